@@ -1,0 +1,57 @@
+package io.hdstore.application.load;
+
+import io.hdstore.application.proxy.Identity;
+import io.hdstore.domain.error.HdException;
+import io.hdstore.domain.schema.Schema;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Loads one file as one write: whole or not at all. Failures are {@link HdException}s. */
+public interface Loader {
+  Outcome load(Identity identity, Request request, Progress progress);
+
+  /** The files to load for these paths, with folders opened, in a stable order. */
+  List<Path> filesIn(List<Path> paths);
+
+  /**
+   * @param name what errors call the file
+   * @param format null to tell it from the name and the content
+   * @param schema creates the dataset if it is missing; null to infer one
+   * @param timeField the time index of an inferred schema; null to find it
+   */
+  record Request(
+      String datasetId,
+      Path file,
+      String name,
+      @Nullable FileFormat format,
+      @Nullable Schema schema,
+      @Nullable String timeField,
+      Repeat repeat) {}
+
+  /** How a second load of the same records is recognised. */
+  sealed interface Repeat {
+    /** By a fingerprint of the file's bytes. */
+    record ByContent() implements Repeat {}
+
+    /** By a key that the caller chose. */
+    record ByKey(String key) implements Repeat {}
+
+    /** It is not: the records are added again. */
+    record Never() implements Repeat {}
+  }
+
+  /**
+   * @param inferred whether this load created the dataset with a schema taken from the data
+   * @param duplicate whether the records were already there, so that nothing was added
+   */
+  record Outcome(Schema schema, boolean inferred, long records, boolean duplicate) {}
+
+  /** Hears how far a load has come, from any thread. */
+  interface Progress {
+    /**
+     * @param fraction of the file, from 0 to 1, or negative if it is unknown
+     */
+    void advanced(long records, double fraction);
+  }
+}

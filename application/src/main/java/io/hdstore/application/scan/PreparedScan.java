@@ -1,0 +1,19 @@
+package io.hdstore.application.scan;
+
+import io.hdstore.domain.column.RowStream;
+import io.hdstore.domain.query.ScanDeclined;
+import io.hdstore.domain.query.ScanStats;
+
+/** A scan that can be read any number of times, with the same rows each time. */
+public interface PreparedScan {
+  /** At least as many rows as the scan gives, known without reading any. */
+  long rowBound();
+
+  /**
+   * Starts reading. Several threads may call the stream's {@code next} at once, and each gets other
+   * rows. Its first call may throw {@link ScanDeclined} if the scan aggregates or has an order.
+   */
+  RowStream open();
+
+  ScanStats stats();
+}

@@ -1,0 +1,16 @@
+package io.hdstore.application.scan;
+
+import io.hdstore.domain.query.Scan;
+
+/** One statement's view of the data. Closing it releases the snapshot, once no scan is reading. */
+public interface Query extends AutoCloseable {
+  /**
+   * Checks the scan and prunes blocks, without reading rows.
+   *
+   * @throws ScanDeclined if the planner must ask for less
+   */
+  PreparedScan prepare(Scan scan);
+
+  @Override
+  void close();
+}

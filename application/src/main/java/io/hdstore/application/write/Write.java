@@ -1,0 +1,25 @@
+package io.hdstore.application.write;
+
+import io.hdstore.domain.column.Rows;
+import java.util.Optional;
+
+/** One unit of commit, used by one thread at a time. */
+public interface Write extends AutoCloseable {
+  /**
+   * @param duplicate whether the ledger had the write's ID, so that these records were there
+   */
+  record Receipt(long records, boolean duplicate) {}
+
+  /** The receipt, if the ledger already has this write's ID and sending it again is pointless. */
+  Optional<Receipt> earlierReceipt();
+
+  /** Adds records, with one column for each field in the schema's order. It keeps the columns. */
+  void append(Rows rows);
+
+  /** The end-of-batch marker: returns once every record is durable and visible. */
+  Receipt commit();
+
+  /** Without a commit this is the bad batch notice, and discards the write. */
+  @Override
+  void close();
+}

@@ -1,0 +1,36 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>io.hdstore</groupId>
+    <artifactId>hdstore</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>hdstore-bootstrap</artifactId>
+  <description>Wiring, settings and commands: the one deployable.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.hdstore</groupId>
+      <artifactId>hdstore-adapters-storage</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.hdstore</groupId>
+      <artifactId>hdstore-adapters-duckdb</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.hdstore</groupId>
+      <artifactId>hdstore-adapters-pgwire</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.hdstore</groupId>
+      <artifactId>hdstore-adapters-web</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,13 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>io.hdstore</groupId>
+    <artifactId>hdstore</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>hdstore-domain</artifactId>
+  <description>Schemas, encodings, indexes and scan kernels. Uses only the JDK.</description>
+</project>

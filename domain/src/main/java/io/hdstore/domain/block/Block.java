@@ -1,0 +1,20 @@
+package io.hdstore.domain.block;
+
+import io.hdstore.domain.index.ColumnIndex;
+import io.hdstore.domain.schema.Field;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
+/** Encoded rows of one dataset, wherever their bytes lie. Many threads may read one block. */
+public interface Block {
+  BlockHeader header();
+
+  /** The chunk's bytes, known to be undamaged, or null if the block has no such chunk. */
+  @Nullable MemorySegment chunk(ChunkKey key);
+
+  /** The field's index, if it has one. A store may keep what this returns in a cache. */
+  default @Nullable ColumnIndex index(Field field) {
+    MemorySegment bytes = chunk(new ChunkKey(ChunkKey.Role.INDEX, field.id()));
+    return bytes == null ? null : ColumnIndex.read(bytes, field.kind());
+  }
+}

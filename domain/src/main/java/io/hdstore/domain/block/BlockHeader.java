@@ -1,0 +1,74 @@
+package io.hdstore.domain.block;
+
+import io.hdstore.domain.encoding.ByteSink;
+import io.hdstore.domain.encoding.ByteSource;
+import io.hdstore.domain.schema.Field;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What is known about a block without reading a chunk: its row count and each column's bounds.
+ *
+ * <p>Layout: the row count and the column count; then for each column its field ID, its null count
+ * and, unless every row is null, its least and its greatest value.
+ */
+public final class BlockHeader {
+  private final int rows;
+  private final @Nullable ColumnBounds[] boundsByFieldId;
+
+  BlockHeader(int rows, Map<Integer, ColumnBounds> bounds) {
+    this.rows = rows;
+    this.boundsByFieldId = new ColumnBounds[Collections.max(bounds.keySet()) + 1];
+    bounds.forEach((id, column) -> boundsByFieldId[id] = column);
+  }
+
+  public static BlockHeader read(MemorySegment bytes) {
+    ByteSource source = new ByteSource(bytes);
+    int rows = source.readCount();
+    Map<Integer, ColumnBounds> bounds = new HashMap<>();
+    for (int columns = source.readCount(); columns > 0; columns--) {
+      int id = source.readCount();
+      int nulls = source.readCount();
+      bounds.put(
+          id,
+          nulls == rows
+              ? new ColumnBounds(null, null, nulls)
+              : new ColumnBounds(source.readValue(), source.readValue(), nulls));
+    }
+    return new BlockHeader(rows, bounds);
+  }
+
+  public int rows() {
+    return rows;
+  }
+
+  /** The field's bounds. A field that the block does not hold is null in every row. */
+  public ColumnBounds bounds(Field field) {
+    ColumnBounds bounds = field.id() < boundsByFieldId.length ? boundsByFieldId[field.id()] : null;
+    return bounds == null ? new ColumnBounds(null, null, rows) : bounds;
+  }
+
+  public byte[] toBytes() {
+    ByteSink sink = new ByteSink(256);
+    sink.writeCount(rows);
+    sink.writeCount((int) Arrays.stream(boundsByFieldId).filter(Objects::nonNull).count());
+    for (int id = 0; id < boundsByFieldId.length; id++) {
+      ColumnBounds bounds = boundsByFieldId[id];
+      if (bounds == null) {
+        continue;
+      }
+      sink.writeCount(id);
+      sink.writeCount(bounds.nullCount());
+      if (bounds.min() != null && bounds.max() != null) {
+        sink.writeValue(bounds.min());
+        sink.writeValue(bounds.max());
+      }
+    }
+    return sink.toBytes();
+  }
+}

@@ -1,0 +1,29 @@
+package io.hdstore.domain.error;
+
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A failure whose message is written for the user. */
+public class HdException extends RuntimeException {
+  private static final long serialVersionUID = 1;
+
+  private final ErrorCode code;
+
+  public HdException(ErrorCode code, String message) {
+    this(code, message, null);
+  }
+
+  public HdException(ErrorCode code, String message, @Nullable Throwable cause) {
+    super(message, cause);
+    this.code = code;
+  }
+
+  public ErrorCode code() {
+    return code;
+  }
+
+  @Override
+  public String getMessage() {
+    return Objects.requireNonNull(super.getMessage());
+  }
+}

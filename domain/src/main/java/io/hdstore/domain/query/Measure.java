@@ -1,0 +1,34 @@
+package io.hdstore.domain.query;
+
+import io.hdstore.domain.expression.Expression;
+import io.hdstore.domain.value.Kind;
+
+/**
+ * An aggregate function over the rows of a group that pass {@code filter}. It skips nulls, so
+ * {@code count(*)} counts a constant.
+ */
+public record Measure(Aggregate aggregate, Expression argument, Expression filter) {
+  public static final Measure COUNT_ROWS = of(Aggregate.COUNT, Expression.TRUE);
+
+  public enum Aggregate {
+    COUNT,
+    COUNT_DISTINCT,
+    /** Exact for whole numbers, up to 128 bits. */
+    SUM,
+    MIN,
+    MAX,
+    AVG
+  }
+
+  public static Measure of(Aggregate aggregate, Expression argument) {
+    return new Measure(aggregate, argument, Expression.TRUE);
+  }
+
+  public Kind kind() {
+    return switch (aggregate) {
+      case COUNT, COUNT_DISTINCT -> Kind.WHOLE;
+      case SUM, MIN, MAX -> argument.kind();
+      case AVG -> Kind.REAL;
+    };
+  }
+}

@@ -1,0 +1,35 @@
+package io.hdstore.domain.query;
+
+import io.hdstore.domain.expression.Expression;
+import io.hdstore.domain.schema.Field;
+import io.hdstore.domain.schema.Schema;
+import java.util.List;
+
+/**
+ * What one table reference asks of the storage nodes. They enforce all of it exactly, or decline.
+ *
+ * @param filter rows are kept where it is true; its ranges on the batch field are the window
+ * @param order how the output is sorted, or empty for any order
+ * @param limit the most rows wanted, or {@link #NO_LIMIT}
+ */
+public record Scan(
+    Schema dataset, Expression filter, Output output, List<SortKey> order, long limit) {
+  public static final long NO_LIMIT = Long.MAX_VALUE;
+
+  public static Scan of(Schema dataset, Expression filter, Output output) {
+    return new Scan(dataset, filter, output, List.of(), NO_LIMIT);
+  }
+
+  public sealed interface Output {}
+
+  /** One row for each record, with these fields. With no fields, rows are only counted. */
+  public record Projection(List<Field> fields) implements Output {}
+
+  /** One row for each group: the keys, then the measures. With no keys there is always one row. */
+  public record Aggregation(List<Expression> keys, List<Measure> measures) implements Output {}
+
+  /**
+   * @param column a position in the output
+   */
+  public record SortKey(int column, boolean descending, boolean nullsFirst) {}
+}

@@ -1,0 +1,115 @@
+package io.hdstore.domain.schema;
+
+import io.hdstore.domain.error.ErrorCode;
+import io.hdstore.domain.error.HdException;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A dataset's fields, and how its records fall into batches.
+ *
+ * @param id the name of its SQL table
+ * @param name its readable name
+ * @param timeField its time index, if it has one
+ * @param batchField the field that batch IDs are made from, usually the time index
+ * @param interval the seconds in a batch, when batches are made from the time index
+ */
+public record Schema(
+    String id,
+    String name,
+    List<Field> fields,
+    @Nullable Field timeField,
+    Field batchField,
+    long interval) {
+  public static final long DEFAULT_INTERVAL = 60;
+  public static final int MAX_FIELDS = 1000;
+
+  private static final long MAX_INTERVAL = 366L * 24 * 3600;
+  private static final Pattern ID = Pattern.compile("[A-Za-z0-9_][A-Za-z0-9_.-]{0,62}");
+
+  public Schema {
+    fields = List.copyOf(fields);
+    require(
+        ID.matcher(id).matches(),
+        id,
+        "an ID is 1 to 63 letters, digits, '_', '-' or '.', and starts with no '-' or '.'");
+    require(
+        !fields.isEmpty() && fields.size() <= MAX_FIELDS,
+        id,
+        "it needs 1 to " + MAX_FIELDS + " fields");
+    Set<String> names = new HashSet<>();
+    Set<Integer> ids = new HashSet<>();
+    for (Field field : fields) {
+      require(
+          !field.name().isBlank() && field.name().chars().noneMatch(Character::isISOControl),
+          id,
+          "a field's name is empty or holds a control character");
+      require(
+          names.add(field.name().toLowerCase(Locale.ROOT)),
+          id,
+          "two fields are named " + field.name() + ", and SQL ignores letter case");
+      require(
+          field.id() >= 0 && ids.add(field.id()),
+          id,
+          "field " + field.name() + " has no ID of its own");
+    }
+    require(
+        interval >= 1 && interval <= MAX_INTERVAL,
+        id,
+        "time_index_interval must be 1 to " + MAX_INTERVAL + " seconds");
+    if (timeField != null) {
+      require(
+          fields.contains(timeField) && !timeField.nullable(),
+          id,
+          "the time index " + timeField.name() + " must be a field that is not nullable");
+      require(
+          timeField.type().isTime() || timeField.type().isInteger(),
+          id,
+          "the time index " + timeField.name() + " must be a timestamp, a datetime or an integer");
+    }
+    require(
+        fields.contains(batchField) && !batchField.nullable(),
+        id,
+        "the batch ID " + batchField.name() + " must be a field that is not nullable");
+    require(
+        batchField.equals(timeField)
+            || batchField.type().isInteger()
+            || batchField.type() == ValueType.STRING,
+        id,
+        "the batch ID " + batchField.name() + " must be the time index, a string or an integer");
+  }
+
+  /** A dataset in batches of one minute. */
+  public static Schema byTime(String id, List<Field> fields, Field timeField) {
+    return new Schema(id, id, fields, timeField, timeField, DEFAULT_INTERVAL);
+  }
+
+  /** The field with this name, in any letter case. */
+  public Optional<Field> field(String name) {
+    return fields.stream().filter(field -> field.name().equalsIgnoreCase(name)).findFirst();
+  }
+
+  public boolean isBatchedByTime() {
+    return batchField.equals(timeField);
+  }
+
+  /** How many values of the batch field one batch spans. */
+  public long batchWidth() {
+    if (!isBatchedByTime()) {
+      return 1;
+    }
+    return batchField.type() == ValueType.DATETIME ? interval * 1_000_000 : interval;
+  }
+
+  private static void require(boolean condition, String id, String rule) {
+    if (!condition) {
+      throw new HdException(
+          ErrorCode.INVALID_SCHEMA, "Cannot use the schema of \"" + id + "\": " + rule);
+    }
+  }
+}
