@@ -1,15 +1,27 @@
 package io.hdstore.domain.value;
 
 import io.hdstore.domain.value.Value.Address;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.net.Inet6Address;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Optional;
-import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Reads and writes addresses and networks. Never looks up a name. */
 public final class Addresses {
+  public static final int MAX_TEXT_BYTES = 39;
+
+  private static final VarHandle FOUR_BYTES =
+      MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
+
+  /** The text of each part of a dotted quad, with its dot, so that one store writes it. */
+  private static final int[] DOTTED_PARTS =
+      IntStream.range(0, 256).map(Addresses::dottedPart).toArray();
+
   private Addresses() {}
 
   /** Reads a dotted quad or an IPv6 literal with no zone. */
@@ -81,36 +93,65 @@ public final class Addresses {
 
   /** A dotted quad for IPv4, and otherwise the short form of RFC 5952. */
   public static String format(Address address) {
-    long low = address.low();
-    if (address.isIpv4()) {
-      return (low >>> 24 & 255)
-          + "."
-          + (low >>> 16 & 255)
-          + "."
-          + (low >>> 8 & 255)
-          + "."
-          + (low & 255);
+    byte[] text = new byte[MAX_TEXT_BYTES];
+    int end = format(address.high(), address.low(), text, 0);
+    return new String(text, 0, end, StandardCharsets.ISO_8859_1);
+  }
+
+  /** Writes the text into room of {@link #MAX_TEXT_BYTES}, and returns where it ends. */
+  public static int format(long high, long low, byte[] text, int start) {
+    return Address.isIpv4(high, low)
+        ? formatIpv4(low, text, start)
+        : formatIpv6(high, low, text, start);
+  }
+
+  private static int formatIpv4(long number, byte[] text, int start) {
+    int end = start;
+    for (int shift = 24; shift >= 0; shift -= 8) {
+      int part = DOTTED_PARTS[(int) (number >>> shift) & 255];
+      FOUR_BYTES.set(text, end, part);
+      end += 4 - (Integer.numberOfLeadingZeros(part) >>> 3);
     }
-    int[] groups = new int[8];
+    return end - 1;
+  }
+
+  private static int formatIpv6(long high, long low, byte[] text, int start) {
     int gapEnd = -1;
     int gapLength = 1;
     for (int i = 0, zeros = 0; i < 8; i++) {
-      groups[i] = (int) ((i < 4 ? address.high() : low) >>> (48 - 16 * (i % 4))) & 0xffff;
-      zeros = groups[i] == 0 ? zeros + 1 : 0;
+      zeros = group(high, low, i) == 0 ? zeros + 1 : 0;
       if (zeros > gapLength) {
         gapLength = zeros;
         gapEnd = i + 1;
       }
     }
-    return gapEnd < 0
-        ? hex(groups, 0, 8)
-        : hex(groups, 0, gapEnd - gapLength) + "::" + hex(groups, gapEnd, 8);
+    int end = start;
+    for (int i = 0; i < 8; i++) {
+      if (i == gapEnd - gapLength) {
+        text[end++] = ':';
+        text[end++] = ':';
+      } else if (i < gapEnd - gapLength || i >= gapEnd) {
+        if (i > 0 && i != gapEnd) {
+          text[end++] = ':';
+        }
+        int group = group(high, low, i);
+        for (int shift = (31 - Integer.numberOfLeadingZeros(group | 1)) & ~3;
+            shift >= 0;
+            shift -= 4) {
+          text[end++] = (byte) Character.forDigit(group >>> shift & 15, 16);
+        }
+      }
+    }
+    return end;
   }
 
-  private static String hex(int[] groups, int from, int to) {
-    return Arrays.stream(groups, from, to)
-        .mapToObj(Integer::toHexString)
-        .collect(Collectors.joining(":"));
+  private static int group(long high, long low, int index) {
+    return (int) ((index < 4 ? high : low) >>> (48 - 16 * (index % 4))) & 0xffff;
+  }
+
+  private static int dottedPart(int part) {
+    byte[] text = (part + ".").getBytes(StandardCharsets.ISO_8859_1);
+    return (int) FOUR_BYTES.get(Arrays.copyOf(text, 4), 0);
   }
 
   private static long leadingOnes(int count) {
