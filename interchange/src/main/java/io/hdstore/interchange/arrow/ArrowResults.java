@@ -1,0 +1,96 @@
+package io.hdstore.interchange.arrow;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.hdstore.application.sql.Result;
+import io.hdstore.application.sql.ResultColumn;
+import io.hdstore.domain.column.Rows;
+import io.hdstore.domain.error.HdException;
+import io.hdstore.interchange.text.OutputBuffer;
+import io.hdstore.interchange.text.ResultOutput;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.channels.WritableByteChannel;
+import java.time.ZoneId;
+import java.util.List;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.memory.RootAllocator;
+import org.apache.arrow.vector.ipc.ArrowStreamWriter;
+import org.apache.arrow.vector.ipc.WriteChannel;
+import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
+import org.apache.arrow.vector.ipc.message.IpcOption;
+import org.apache.arrow.vector.ipc.message.MessageSerializer;
+
+/** Writes a result as an Arrow IPC stream. */
+public final class ArrowResults {
+  public static final String MEDIA_TYPE = "application/vnd.apache.arrow.stream";
+
+  /** Rows can share their bytes and Arrow's cannot, so larger groups of rows are cut. */
+  private static final long BATCH_BYTES = 64 << 20;
+
+  private ArrowResults() {}
+
+  /**
+   * Writes the rest of the result, and closes neither it nor the stream. A failure is thrown on,
+   * and output that has begun then ends inside a message, because readers take a stream that just
+   * stops between two batches for a whole one.
+   */
+  public static void write(Result result, ZoneId zone, OutputStream out) throws IOException {
+    ResultOutput output = new ResultOutput(out);
+    WriteChannel channel = new WriteChannel(new OutputChannel(output));
+    try (BufferAllocator allocator = new RootAllocator()) {
+      MessageSerializer.serialize(channel, ArrowFields.schema(result, zone));
+      ArrowBatch batches = new ArrowBatch(allocator);
+      for (Rows rows = result.next(); rows != null; rows = result.next()) {
+        writeRows(rows, result.columns(), batches, channel);
+      }
+    } catch (RuntimeException failure) {
+      output.spoil(failure, ArrowResults::writeCutMessage);
+      throw failure;
+    }
+    ArrowStreamWriter.writeEndOfStream(channel, IpcOption.DEFAULT);
+    output.finish();
+  }
+
+  private static void writeRows(
+      Rows rows, List<ResultColumn> columns, ArrowBatch batches, WriteChannel channel)
+      throws IOException {
+    if (rows.size() > 1 && rows.bytes() > BATCH_BYTES) {
+      writeRows(rows.slice(0, rows.size() / 2), columns, batches, channel);
+      writeRows(rows.slice(rows.size() / 2, rows.size()), columns, batches, channel);
+      return;
+    }
+    try (ArrowRecordBatch batch = batches.of(rows, columns)) {
+      MessageSerializer.serialize(channel, batch);
+    }
+  }
+
+  private static void writeCutMessage(HdException cause, OutputBuffer out) {
+    byte[] text = ("ERROR: this result is incomplete. " + cause.getMessage()).getBytes(UTF_8);
+    out.putInt32(MessageSerializer.IPC_CONTINUATION_TOKEN);
+    out.putInt32(Integer.reverseBytes(text.length + 8));
+    out.put(text);
+  }
+
+  /** Copies in larger steps than the JDK's own channel over a stream does. */
+  private record OutputChannel(ResultOutput output) implements WritableByteChannel {
+    @Override
+    public int write(ByteBuffer source) throws IOException {
+      OutputBuffer buffer = output.buffer();
+      int length = Math.min(source.remaining(), 128 << 10);
+      source.get(buffer.reserve(length), buffer.size(), length);
+      buffer.resize(buffer.size() + length);
+      output.sendIfFull();
+      return length;
+    }
+
+    @Override
+    public boolean isOpen() {
+      return true;
+    }
+
+    @Override
+    public void close() {}
+  }
+}
