@@ -44,8 +44,14 @@ public interface Loader {
   /**
    * @param inferred whether this load created the dataset with a schema taken from the data
    * @param duplicate whether the records were already there, so that nothing was added
+   * @param notices sentences to show the user, such as which lines above the header were left out
    */
-  record Outcome(Schema schema, boolean inferred, long records, boolean duplicate) {}
+  record Outcome(
+      Schema schema, boolean inferred, long records, boolean duplicate, List<String> notices) {
+    public Outcome(Schema schema, boolean inferred, long records, boolean duplicate) {
+      this(schema, inferred, records, duplicate, List.of());
+    }
+  }
 
   /** Hears how far a load has come, from any thread. */
   interface Progress {

@@ -1,0 +1,18 @@
+package io.hdstore.application.load;
+
+import java.util.List;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Some records as a file holds them. The columns may differ from those of the file's other records.
+ *
+ * @param places says where a row begins, such as "line 12"
+ * @param header where the columns are named, if they are named in one line
+ */
+public record SourceRows(
+    int size, List<SourceColumn> columns, IntFunction<String> places, @Nullable String header) {
+  String place(int row) {
+    return places.apply(row);
+  }
+}
