@@ -1,0 +1,67 @@
+package io.hdstore.application.sql;
+
+import io.hdstore.application.proxy.Identity;
+import io.hdstore.application.proxy.Proxy;
+import io.hdstore.application.scan.Query;
+import io.hdstore.domain.query.QueryContext;
+import io.hdstore.domain.query.QueryLifecycle;
+import io.hdstore.domain.schema.SqlType;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Gives each query its snapshot and its time-out, and starts it on the engine. */
+record Queries(
+    Proxy proxy, SqlEngine engine, long memoryBudget, Clock clock, ScheduledExecutorService timer) {
+
+  SqlSession.Description describe(
+      String text,
+      List<@Nullable SqlType> parameterTypes,
+      Identity identity,
+      SessionVariables variables) {
+    return engine.describe(request(text, identity, variables), parameterTypes);
+  }
+
+  /**
+   * @param wantsRows false only plans the query
+   */
+  QueryResult start(
+      String text,
+      List<SqlSession.Parameter> parameters,
+      Identity identity,
+      SessionVariables variables,
+      QueryLifecycle lifecycle,
+      boolean wantsRows) {
+    Duration limit = variables.timeout();
+    Future<?> alarm =
+        timer.schedule(() -> lifecycle.timeOut(limit), limit.toMillis(), TimeUnit.MILLISECONDS);
+    lifecycle.onEnd(() -> alarm.cancel(false));
+
+    SqlEngine.Request request = request(text, identity, variables);
+    boolean summaries = variables.isOn(Variable.HD_SUMMARIES);
+    Query query = proxy.beginQuery(identity, new QueryContext(lifecycle, memoryBudget, summaries));
+    try {
+      SqlEngine.Execution execution =
+          wantsRows
+              ? engine.execute(request, parameters, query, lifecycle)
+              : engine.plan(request, parameters, query, lifecycle);
+      return new QueryResult(execution, query, lifecycle);
+    } catch (RuntimeException | Error failure) {
+      query.close();
+      throw failure;
+    }
+  }
+
+  private SqlEngine.Request request(String text, Identity identity, SessionVariables variables) {
+    return new SqlEngine.Request(
+        text,
+        proxy.datasets(identity),
+        variables.zone(),
+        clock.instant(),
+        variables.isOn(Variable.HD_PUSHDOWN));
+  }
+}

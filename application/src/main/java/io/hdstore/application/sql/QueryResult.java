@@ -1,0 +1,112 @@
+package io.hdstore.application.sql;
+
+import io.hdstore.application.scan.Query;
+import io.hdstore.domain.column.Rows;
+import io.hdstore.domain.error.ErrorCode;
+import io.hdstore.domain.error.HdException;
+import io.hdstore.domain.query.QueryLifecycle;
+import io.hdstore.domain.query.ScanStats;
+import java.util.List;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/** A query's rows. However they end, it ends the lifecycle and releases the snapshot. */
+final class QueryResult implements Result {
+  private final SqlEngine.Execution execution;
+  private final Query query;
+  private final QueryLifecycle lifecycle;
+  private boolean exhausted;
+  private boolean closed;
+
+  QueryResult(SqlEngine.Execution execution, Query query, QueryLifecycle lifecycle) {
+    this.execution = execution;
+    this.query = query;
+    this.lifecycle = lifecycle;
+  }
+
+  /** Ends the lifecycle with the failure, and returns that as the user should see it. */
+  static HdException fail(QueryLifecycle lifecycle, Throwable failure) {
+    HdException reason =
+        switch (failure) {
+          case HdException known -> known;
+          case OutOfMemoryError _ ->
+              new HdException(ErrorCode.OUT_OF_MEMORY, "The query ran out of memory", failure);
+          case StackOverflowError _ ->
+              new HdException(
+                  ErrorCode.LIMIT_EXCEEDED, "The statement is nested too deeply", failure);
+          default ->
+              new HdException(ErrorCode.INTERNAL_ERROR, "The query failed: " + failure, failure);
+        };
+    lifecycle.fail(reason);
+    return reason;
+  }
+
+  @Override
+  public String command() {
+    return "SELECT";
+  }
+
+  @Override
+  public List<ResultColumn> columns() {
+    return execution.columns();
+  }
+
+  @Override
+  public List<String> notices() {
+    return execution.notices();
+  }
+
+  @Override
+  public ScanStats stats() {
+    return execution.stats();
+  }
+
+  @Override
+  public synchronized @Nullable Rows next() {
+    if (exhausted) {
+      return null;
+    }
+    try {
+      lifecycle.checkRunning();
+      Rows rows = execution.next();
+      if (rows == null) {
+        exhausted = true;
+        close();
+      }
+      return rows;
+    } catch (RuntimeException | OutOfMemoryError failure) {
+      HdException reason = fail(lifecycle, failure);
+      close();
+      throw reason;
+    }
+  }
+
+  /** The lines of {@code EXPLAIN}. To analyze, it reads and drops every row. */
+  List<String> explain(boolean analyze) {
+    long count = 0;
+    if (analyze) {
+      for (Rows rows = next(); rows != null; rows = next()) {
+        count += rows.size();
+      }
+    }
+    return Explanation.lines(execution, analyze ? OptionalLong.of(count) : OptionalLong.empty());
+  }
+
+  synchronized boolean isClosed() {
+    return closed;
+  }
+
+  @Override
+  public void close() {
+    // Ending the lifecycle first stops a next() on another thread, which holds the lock.
+    lifecycle.complete();
+    synchronized (this) {
+      if (!closed) {
+        closed = true;
+        try (query) {
+          execution.close();
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,30 @@
+package io.hdstore.application.sql;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What an operator can choose about SQL.
+ *
+ * @param timeout how long a statement may take, with the time that its caller takes to read it
+ * @param memoryBudget the bytes that the engine, and each scan, may hold for one statement
+ * @param pushdown whether a new session lets scans filter, aggregate and sort
+ * @param summaries whether a new session lets aggregates use summaries
+ * @param tempDirectory where the engine spills; with none, a statement fails at its budget
+ */
+public record SqlSettings(
+    Duration timeout,
+    long memoryBudget,
+    boolean pushdown,
+    boolean summaries,
+    @Nullable Path tempDirectory) {
+
+  public static final Duration DEFAULT_TIMEOUT = Duration.ofMinutes(5);
+
+  /** Five minutes, a quarter of the heap, and everything switched on. */
+  public static SqlSettings defaults(@Nullable Path tempDirectory) {
+    return new SqlSettings(
+        DEFAULT_TIMEOUT, Runtime.getRuntime().maxMemory() / 4, true, true, tempDirectory);
+  }
+}
