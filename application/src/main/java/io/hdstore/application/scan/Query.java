@@ -1,5 +1,6 @@
 package io.hdstore.application.scan;
 
+import io.hdstore.domain.batch.Manifest;
 import io.hdstore.domain.query.Scan;
 
 /** One statement's view of the data. Closing it releases the snapshot, once no scan is reading. */
@@ -10,6 +11,9 @@ public interface Query extends AutoCloseable {
    * @throws ScanDeclined if the planner must ask for less
    */
   PreparedScan prepare(Scan scan);
+
+  /** Which batches of the scan's window hold records. It may read the batch field to tell. */
+  Manifest manifest(Scan scan);
 
   @Override
   void close();

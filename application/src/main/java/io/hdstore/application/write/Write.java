@@ -1,5 +1,6 @@
 package io.hdstore.application.write;
 
+import io.hdstore.domain.batch.BatchId;
 import io.hdstore.domain.column.Rows;
 import java.util.Optional;
 
@@ -13,8 +14,15 @@ public interface Write extends AutoCloseable {
   /** The receipt, if the ledger already has this write's ID and sending it again is pointless. */
   Optional<Receipt> earlierReceipt();
 
-  /** Adds records, with one column for each field in the schema's order. It keeps the columns. */
+  /**
+   * Adds records, with one column for each field in the schema's order. It keeps the columns.
+   *
+   * @throws InvalidRecord for the first record that does not fit the schema
+   */
   void append(Rows rows);
+
+  /** Adds records that must all belong under this batch ID. */
+  void append(BatchId batch, Rows rows);
 
   /** The end-of-batch marker: returns once every record is durable and visible. */
   Receipt commit();

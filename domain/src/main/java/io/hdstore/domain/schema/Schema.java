@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param timeField its time index, if it has one
  * @param batchField the field that batch IDs are made from, usually the time index
  * @param interval the seconds in a batch, when batches are made from the time index
+ * @param recordLength the bytes in a fixed-width record if the schema gives them, and otherwise 0
  */
 public record Schema(
     String id,
@@ -25,7 +26,8 @@ public record Schema(
     List<Field> fields,
     @Nullable Field timeField,
     Field batchField,
-    long interval) {
+    long interval,
+    int recordLength) {
   public static final long DEFAULT_INTERVAL = 60;
   public static final int MAX_FIELDS = 1000;
 
@@ -84,6 +86,16 @@ public record Schema(
         "the batch ID " + batchField.name() + " must be the time index, a string or an integer");
   }
 
+  public Schema(
+      String id,
+      String name,
+      List<Field> fields,
+      @Nullable Field timeField,
+      Field batchField,
+      long interval) {
+    this(id, name, fields, timeField, batchField, interval, 0);
+  }
+
   /** A dataset in batches of one minute. */
   public static Schema byTime(String id, List<Field> fields, Field timeField) {
     return new Schema(id, id, fields, timeField, timeField, DEFAULT_INTERVAL);
@@ -106,7 +118,7 @@ public record Schema(
     return batchField.type() == ValueType.DATETIME ? interval * 1_000_000 : interval;
   }
 
-  private static void require(boolean condition, String id, String rule) {
+  static void require(boolean condition, String id, String rule) {
     if (!condition) {
       throw new HdException(
           ErrorCode.INVALID_SCHEMA, "Cannot use the schema of \"" + id + "\": " + rule);

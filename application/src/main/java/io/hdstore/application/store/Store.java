@@ -1,0 +1,29 @@
+package io.hdstore.application.store;
+
+import io.hdstore.domain.error.HdException;
+import io.hdstore.domain.schema.Schema;
+import java.util.List;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/** The port to a node's durable data. Failures are {@link HdException}s. */
+public interface Store extends AutoCloseable {
+  /** Every dataset, ordered by ID. */
+  List<Schema> datasets();
+
+  /** Creating one again with an equal schema does nothing. IDs clash in any letter case. */
+  void createDataset(Schema schema);
+
+  /** How many records the write with this ID added, if it is in the dataset's ledger. */
+  OptionalLong committedRecords(Schema dataset, String writeId);
+
+  /** Starts to collect a write, whose commit creates the dataset if it is missing. */
+  Draft draft(Schema dataset, @Nullable String writeId);
+
+  /** Pins every write that has been acknowledged, in constant time. */
+  Snapshot snapshot();
+
+  /** Gives up the data. Open drafts fail, and snapshots stay readable until they are closed. */
+  @Override
+  void close();
+}

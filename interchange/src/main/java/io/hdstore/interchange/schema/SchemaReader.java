@@ -1,0 +1,138 @@
+package io.hdstore.interchange.schema;
+
+import io.hdstore.domain.schema.Field;
+import io.hdstore.domain.schema.RecordLayout;
+import io.hdstore.domain.schema.Schema;
+import io.hdstore.domain.schema.ValueType;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** Turns one dataset's JSON object into a schema. */
+final class SchemaReader {
+  private static final List<String> DATASET_KEYS =
+      List.of(
+          "id",
+          "name",
+          "fields",
+          "time_index_field",
+          "time_index_interval",
+          "batch_id_field",
+          "record_len");
+  private static final Set<String> IGNORED_DATASET_KEYS =
+      Set.of("dataset_type", "storage_query_targets", "purpose", "enums");
+  private static final List<String> FIELD_KEYS =
+      List.of(
+          "name",
+          "type",
+          "nullable",
+          "purpose",
+          "first_byte_position",
+          "last_byte_position",
+          "field_id");
+  private static final Set<String> UNSUPPORTED_FIELD_KEYS =
+      Set.of("enum", "array", "time_reference");
+
+  private SchemaReader() {}
+
+  static Schema read(JsonObject unnamed) {
+    String id = unnamed.text("id");
+    JsonObject dataset = unnamed.called("the schema of \"" + id + "\"");
+    dataset.allowOnly(DATASET_KEYS, IGNORED_DATASET_KEYS);
+    refuseUnsupported(dataset, "enums");
+    List<Field> fields = new ArrayList<>();
+    for (JsonNode field : dataset.list("fields")) {
+      fields.add(field(field, fields.size(), dataset.place()));
+    }
+    Field time = namedField(dataset, "time_index_field", fields);
+    Field batch = namedField(dataset, "batch_id_field", fields);
+    int interval = dataset.count("time_index_interval", 0);
+    if (batch == null) {
+      batch = time;
+    } else if (time == null
+        && (batch.type().isTime() || (batch.type().isInteger() && interval > 0))) {
+      time = batch;
+    }
+    if (batch == null) {
+      throw dataset.invalid("name a \"time_index_field\" or a \"batch_id_field\"");
+    }
+    Schema schema =
+        new Schema(
+            id,
+            dataset.text("name", id),
+            fields,
+            time,
+            batch,
+            time != null && dataset.has("time_index_interval")
+                ? Math.max(1, interval)
+                : Schema.DEFAULT_INTERVAL,
+            dataset.count("record_len", 0));
+    var _ = RecordLayout.of(schema);
+    return schema;
+  }
+
+  private static Field field(JsonNode node, int position, String dataset) {
+    JsonObject unnamed = new JsonObject(node, "field " + (position + 1) + " in " + dataset);
+    String name = unnamed.text("name");
+    JsonObject field = unnamed.called("field " + name + " in " + dataset);
+    field.allowOnly(FIELD_KEYS, UNSUPPORTED_FIELD_KEYS);
+    UNSUPPORTED_FIELD_KEYS.forEach(key -> refuseUnsupported(field, key));
+    int id = field.count("field_id", position);
+    if (id > Character.MAX_VALUE) {
+      throw field.invalid("\"field_id\" must be less than 65536");
+    }
+    return new Field(
+        id,
+        name,
+        type(field),
+        field.flag("nullable"),
+        field.text("purpose", ""),
+        field.has("first_byte_position") || field.has("last_byte_position")
+            ? new Field.ByteRange(
+                field.count("first_byte_position"), field.count("last_byte_position"))
+            : null);
+  }
+
+  private static ValueType type(JsonObject field) {
+    String label = field.text("type");
+    return ValueType.named(label)
+        .orElseThrow(
+            () ->
+                field.invalid(
+                    "this version has no type \"%s\". Use %s"
+                        .formatted(
+                            label,
+                            Arrays.stream(ValueType.values())
+                                .map(ValueType::label)
+                                .collect(Collectors.joining(", ")))));
+  }
+
+  /** The field that a key names, by a string or by an object that may repeat the field's entry. */
+  private static @Nullable Field namedField(JsonObject dataset, String key, List<Field> fields) {
+    if (!dataset.has(key)) {
+      return null;
+    }
+    String name;
+    if (dataset.node().get(key).isObject()) {
+      JsonObject entry = new JsonObject(dataset.node().get(key), key + " in " + dataset.place());
+      entry.allowOnly(FIELD_KEYS, Set.of());
+      name = entry.text("name");
+    } else {
+      name = dataset.text(key);
+    }
+    return fields.stream()
+        .filter(field -> field.name().equalsIgnoreCase(name))
+        .findFirst()
+        .orElseThrow(() -> dataset.invalid(key + " names " + name + ", which is not a field"));
+  }
+
+  private static void refuseUnsupported(JsonObject object, String key) {
+    if (object.has(key)) {
+      throw object.invalid("this version does not support \"" + key + "\". Remove the key");
+    }
+  }
+}
