@@ -9,7 +9,9 @@ public record ChunkKey(Role role, int fieldId) {
     /** A column's value counts, value map or Bloom filter. */
     INDEX,
     /** Counts, sums and bounds for each batch and each value of a column. */
-    SUMMARY
+    SUMMARY,
+    /** Counts, sums and bounds for each batch, under the batch field's ID. */
+    TOTALS
   }
 
   /** Whether the chunk can be made again from the block's data. */

@@ -37,12 +37,12 @@ public sealed interface Expression {
   }
 
   /** Adds the fields that the expression reads. */
-  default void collectFields(Set<Field> fields) {
-    if (this instanceof FieldValue(Field field)) {
+  static void collectFields(Expression expression, Set<Field> fields) {
+    if (expression instanceof FieldValue(Field field)) {
       fields.add(field);
     }
-    for (Expression operand : operands()) {
-      operand.collectFields(fields);
+    for (Expression operand : expression.operands()) {
+      collectFields(operand, fields);
     }
   }
 
