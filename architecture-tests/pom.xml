@@ -16,6 +16,22 @@
       <groupId>io.hdstore</groupId>
       <artifactId>hdstore-bootstrap</artifactId>
       <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit-junit6</artifactId>
+      <version>1.5.1</version>
+      <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration><skipIfEmpty>true</skipIfEmpty></configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>
