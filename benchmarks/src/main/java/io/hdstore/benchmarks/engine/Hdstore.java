@@ -1,0 +1,156 @@
+package io.hdstore.benchmarks.engine;
+
+import io.hdstore.benchmarks.workload.Workload;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.ipc.ArrowReader;
+import org.apache.arrow.vector.ipc.ArrowStreamReader;
+import tools.jackson.databind.json.JsonMapper;
+
+/**
+ * {@code hdstore serve} in a process of its own, with default settings on free ports.
+ *
+ * @param javaOptions added to {@code JAVA_OPTS}
+ */
+public record Hdstore(Path launcher, String javaOptions) implements Engine {
+  @Override
+  public String name() {
+    return HDSTORE;
+  }
+
+  /** Lets the launcher build the program now, so that no measurement includes that. */
+  public void build() throws IOException, InterruptedException {
+    run(command("--help"));
+  }
+
+  @Override
+  public Instance start(Workload workload, Path data) throws IOException, InterruptedException {
+    return new Server(workload, data);
+  }
+
+  private ProcessBuilder command(Object... arguments) {
+    ProcessBuilder builder = new ProcessBuilder(launcher.toString());
+    Arrays.stream(arguments).map(Object::toString).forEach(builder.command()::add);
+    builder.environment().merge("JAVA_OPTS", javaOptions, (given, added) -> given + " " + added);
+    return builder;
+  }
+
+  private static void run(ProcessBuilder command) throws IOException, InterruptedException {
+    Process process = command.redirectErrorStream(true).start();
+    String output = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
+    if (process.waitFor() != 0) {
+      throw new IOException(String.join(" ", command.command()) + " failed:\n" + output);
+    }
+  }
+
+  private final class Server implements ArrowInstance {
+    private final Workload workload;
+    private final Path data;
+    private final String postgresAddress;
+    private final String httpAddress;
+    private final HttpClient http =
+        HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+    private final ServerProcess process;
+
+    Server(Workload workload, Path data) throws IOException, InterruptedException {
+      this.workload = workload;
+      this.data = data;
+      List<String> addresses =
+          ServerProcess.freePorts(3).stream()
+              .map(port -> ServerProcess.LOOPBACK + ":" + port)
+              .toList();
+      postgresAddress = addresses.get(0);
+      httpAddress = addresses.get(1);
+      ProcessBuilder serve = command("serve", "--data", data);
+      serve.environment().put("HD_SQL_PGWIRE_ADDRESS", postgresAddress);
+      serve.environment().put("HD_SQL_HTTP_ADDRESS", httpAddress);
+      serve.environment().put("HD_SQL_HEALTH_ADDRESS", addresses.get(2));
+      URI health = URI.create("http://" + addresses.get(2) + "/health");
+      process =
+          new ServerProcess(
+              serve,
+              workload.folder().resolve("hdstore.log"),
+              () -> fetch(HttpRequest.newBuilder(health)));
+    }
+
+    @Override
+    public Connection connect() throws SQLException {
+      return DriverManager.getConnection(
+          "jdbc:postgresql://" + postgresAddress + "/hd?sslmode=disable", "benchmark", "");
+    }
+
+    @Override
+    public void load(Path file) throws IOException, InterruptedException {
+      run(
+          command(
+              "load",
+              workload.dataset().id(),
+              file,
+              "--schema",
+              workload.schema(),
+              "--data",
+              data));
+    }
+
+    @Override
+    public void append(Path file) throws IOException, InterruptedException {
+      fetch(
+          request("/v1/datasets/" + workload.dataset().id() + "/records")
+              .header("Content-Type", "application/vnd.apache.parquet")
+              .POST(HttpRequest.BodyPublishers.ofFile(file)));
+    }
+
+    @Override
+    public ArrowReader export(String sql, BufferAllocator allocator)
+        throws IOException, InterruptedException {
+      String body = JsonMapper.shared().writeValueAsString(Map.of("sql", sql));
+      return new ArrowStreamReader(
+          open(
+              request("/v1/query")
+                  .header("Accept", "application/vnd.apache.arrow.stream")
+                  .POST(HttpRequest.BodyPublishers.ofString(body))),
+          allocator);
+    }
+
+    @Override
+    public void close() {
+      http.shutdownNow();
+      process.close();
+    }
+
+    private HttpRequest.Builder request(String path) {
+      return HttpRequest.newBuilder(URI.create("http://" + httpAddress + path));
+    }
+
+    private byte[] fetch(HttpRequest.Builder request) throws IOException, InterruptedException {
+      try (InputStream body = open(request)) {
+        return body.readAllBytes();
+      }
+    }
+
+    private InputStream open(HttpRequest.Builder request) throws IOException, InterruptedException {
+      HttpResponse<InputStream> response =
+          http.send(request.build(), HttpResponse.BodyHandlers.ofInputStream());
+      if (response.statusCode() / 100 == 2) {
+        return response.body();
+      }
+      try (InputStream body = response.body()) {
+        throw new IOException(
+            response + ": " + new String(body.readAllBytes(), StandardCharsets.UTF_8));
+      }
+    }
+  }
+}

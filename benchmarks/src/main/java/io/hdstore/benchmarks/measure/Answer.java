@@ -1,0 +1,114 @@
+package io.hdstore.benchmarks.measure;
+
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.sql.Timestamp;
+import java.time.Instant;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+
+/**
+ * What is kept of a result to compare it with another engine's. An IPv4 address or network counts
+ * as its number, and a time as Unix seconds, because engines present those differently.
+ *
+ * @param digest of every value but the floating-point ones
+ * @param reals the floating-point values, whose last digits depend on the order of summing
+ */
+public record Answer(long rows, long digest, double[] reals) {
+  private static final double TOLERANCE = 1e-9;
+  private static final long NULL = 0x6e75_6c6c_6e75_6c6cL;
+
+  private enum Form {
+    WHOLE,
+    REAL,
+    BOOLEAN,
+    TIME,
+    TEXT
+  }
+
+  /** Reads every value of every row. */
+  public static Answer read(ResultSet result, boolean ordered) throws SQLException {
+    Form[] forms = forms(result.getMetaData());
+    DoubleStream.Builder reals = DoubleStream.builder();
+    long rows = 0;
+    long digest = 0;
+    while (result.next()) {
+      long row = ordered ? rows : 0;
+      for (int column = 1; column <= forms.length; column++) {
+        long value = value(result, column, forms[column - 1], reals);
+        row = mix(row + (result.wasNull() ? NULL : value));
+      }
+      digest += row;
+      rows++;
+    }
+    return new Answer(rows, digest, reals.build().toArray());
+  }
+
+  public boolean agreesWith(Answer other) {
+    return rows == other.rows
+        && digest == other.digest
+        && reals.length == other.reals.length
+        && IntStream.range(0, reals.length)
+            .allMatch(i -> Math.abs(reals[i] - other.reals[i]) <= TOLERANCE * Math.abs(reals[i]));
+  }
+
+  private static Form[] forms(ResultSetMetaData columns) throws SQLException {
+    Form[] forms = new Form[columns.getColumnCount()];
+    for (int i = 0; i < forms.length; i++) {
+      forms[i] =
+          switch (columns.getColumnTypeName(i + 1).toLowerCase(Locale.ROOT)) {
+            case "float4", "float8", "float", "double" -> Form.REAL;
+            case "bool", "boolean" -> Form.BOOLEAN;
+            case "timestamp", "timestamptz" -> Form.TIME;
+            case "text", "varchar", "inet", "cidr" -> Form.TEXT;
+            default -> Form.WHOLE;
+          };
+    }
+    return forms;
+  }
+
+  private static long value(ResultSet result, int column, Form form, DoubleStream.Builder reals)
+      throws SQLException {
+    return switch (form) {
+      case WHOLE -> result.getLong(column);
+      case BOOLEAN -> result.getBoolean(column) ? 1 : 0;
+      case TEXT -> text(Objects.requireNonNullElse(result.getString(column), ""));
+      case TIME -> {
+        Timestamp time = result.getTimestamp(column);
+        Instant instant = time == null ? Instant.EPOCH : time.toInstant();
+        yield instant.getEpochSecond() + ((long) instant.getNano() << 32);
+      }
+      case REAL -> {
+        reals.add(result.getDouble(column));
+        yield 0;
+      }
+    };
+  }
+
+  private static long text(String text) {
+    long address = 0;
+    int octet = 0;
+    int dots = 0;
+    for (int i = 0; i < text.length() && text.charAt(i) != '/'; i++) {
+      char next = text.charAt(i);
+      if (next == '.') {
+        address = (address << 8) + octet;
+        octet = 0;
+        dots++;
+      } else if (next >= '0' && next <= '9') {
+        octet = 10 * octet + next - '0';
+      } else {
+        return text.hashCode();
+      }
+    }
+    return dots == 3 ? (address << 8) + octet : text.hashCode();
+  }
+
+  private static long mix(long value) {
+    long mixed = (value + 1) * 0x9e37_79b9_7f4a_7c15L;
+    return mixed ^ (mixed >>> 29);
+  }
+}

@@ -1,0 +1,41 @@
+package io.hdstore.benchmarks.part;
+
+import io.hdstore.benchmarks.engine.Engine;
+import io.hdstore.benchmarks.measure.Store;
+import io.hdstore.benchmarks.report.Table;
+import io.hdstore.benchmarks.workload.Workload;
+import java.nio.file.Path;
+import java.util.List;
+
+/** Load rates, and the size of the loaded data. */
+final class Loads {
+  private Loads() {}
+
+  static void fromParquet(Setup setup) throws Exception {
+    Table table = table(setup, setup.engines(), setup.flows(), setup.flows().parquet());
+    setup.report().section("Load from Parquet", "Durable, with indexes.", table);
+  }
+
+  static void fromCsv(Setup setup) throws Exception {
+    List<Engine> engines = setup.among(Engine.HDSTORE, Engine.DUCKDB);
+    if (!engines.isEmpty()) {
+      Table table = table(setup, engines, setup.flows(), setup.flows().csv());
+      setup.report().section("Load from CSV", "Durable, with indexes.", table);
+    }
+  }
+
+  static Table table(Setup setup, List<Engine> engines, Workload workload, Path file)
+      throws Exception {
+    Table table = new Table("Engine", "Seconds", "Million rows a second", "Bytes a row", "Files");
+    for (Engine engine : engines) {
+      Store store = setup.store(engine, workload, file);
+      table.add(
+          engine.name(),
+          Table.number(store.loadMillis() / 1000),
+          Table.number(workload.dataset().rows() / store.loadMillis() / 1000),
+          Table.number(store.bytesPerRow()),
+          Integer.toString(store.fileCount()));
+    }
+    return table;
+  }
+}

@@ -1,0 +1,30 @@
+package io.hdstore.benchmarks.part;
+
+/** One measurement, which can be chosen on the command line. */
+public enum Part {
+  LOAD,
+  CSV,
+  QUERIES,
+  SUMMARIES,
+  ARROW,
+  RESTART,
+  CONCURRENT,
+  SPARSE,
+  SCALE,
+  GENERAL;
+
+  public void run(Setup setup) throws Exception {
+    switch (this) {
+      case LOAD -> Loads.fromParquet(setup);
+      case CSV -> Loads.fromCsv(setup);
+      case QUERIES -> Queries.flows(setup);
+      case SUMMARIES -> Queries.withoutSummaries(setup);
+      case ARROW -> ArrowExport.run(setup);
+      case RESTART -> Restart.run(setup);
+      case CONCURRENT -> Concurrent.run(setup);
+      case SPARSE -> Shapes.sparse(setup);
+      case SCALE -> Shapes.scale(setup);
+      case GENERAL -> Queries.general(setup);
+    }
+  }
+}
