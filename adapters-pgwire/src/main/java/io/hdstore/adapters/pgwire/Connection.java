@@ -1,0 +1,104 @@
+package io.hdstore.adapters.pgwire;
+
+import io.hdstore.application.sql.SqlSession;
+import io.hdstore.domain.query.QueryLifecycle;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+
+/** One client, from its first byte until either side hangs up. */
+final class Connection {
+  private static final int AUTHENTICATED = 0;
+
+  /** What drivers read to choose their SQL and their formats. */
+  private static final Map<String, String> SERVER_PARAMETERS =
+      Map.of(
+          "server_version", "15.0 (hdstore)",
+          "server_encoding", "UTF8",
+          "client_encoding", "UTF8",
+          "DateStyle", "ISO, MDY",
+          "IntervalStyle", "postgres",
+          "integer_datetimes", "on",
+          "standard_conforming_strings", "on",
+          "is_superuser", "off");
+
+  private final ClientSocket socket;
+  private final Sessions sessions;
+  private final PostgresSettings settings;
+  private final MessageReader messages;
+  private final Replies replies;
+  private final RunningQuery running = new RunningQuery();
+  private final long accepted = System.nanoTime();
+  private volatile boolean loggedIn;
+
+  Connection(ClientSocket socket, Sessions sessions, PostgresSettings settings) {
+    this.socket = socket;
+    this.sessions = sessions;
+    this.settings = settings;
+    this.messages = new MessageReader(socket, settings.maxMessageBytes());
+    this.replies = new Replies(socket);
+  }
+
+  void run() {
+    try {
+      socket.tune();
+      switch (Startup.read(messages, replies)) {
+        case Startup.Cancel cancel -> sessions.cancel(cancel.key());
+        case Startup.Login login -> logIn(login);
+      }
+    } catch (IOException gone) {
+      PostgresServer.LOG.log(System.Logger.Level.DEBUG, "A PostgreSQL client has gone", gone);
+    } catch (RuntimeException failure) {
+      refuse(WireError.of(failure));
+    } finally {
+      socket.close();
+    }
+  }
+
+  /** Tells the client why, and hangs up. */
+  void refuse(WireError reason) {
+    try (socket) {
+      replies.fatal(reason);
+    } catch (IOException gone) {
+      PostgresServer.LOG.log(System.Logger.Level.DEBUG, "A refused client has gone", gone);
+    }
+  }
+
+  /** Ends the connection if its client has left or is too slow. Called from another thread. */
+  void watch(Duration interval) {
+    boolean lost =
+        loggedIn
+            ? socket.isStalled(settings.stallTimeout()) || socket.isDeserted(interval)
+            : System.nanoTime() - accepted > settings.startupTimeout().toNanos();
+    if (lost) {
+      abort();
+    }
+  }
+
+  /** Hangs up and stops the query. Called from another thread. */
+  void abort() {
+    socket.close();
+    running.abandon();
+  }
+
+  private void logIn(Startup.Login login) throws IOException {
+    sessions.authenticate(login.user(), messages, replies);
+    replies.authentication(AUTHENTICATED, "");
+    login.checkDatabase();
+    Sessions.Key key = sessions.admit(running);
+    loggedIn = true;
+    try (SqlSession session = sessions.open(login.user())) {
+      for (String statement : login.settingStatements()) {
+        session.execute(statement, List.of(), new QueryLifecycle()).close();
+      }
+      SERVER_PARAMETERS.forEach(replies::parameterStatus);
+      replies.parameterStatus("session_authorization", login.user());
+      replies.parameterStatus("application_name", login.applicationName());
+      replies.backendKey(key);
+      new Conversation(session, messages, replies, running).run();
+    } finally {
+      sessions.release(key);
+    }
+  }
+}

@@ -1,0 +1,221 @@
+package io.hdstore.adapters.pgwire;
+
+import io.hdstore.application.sql.ResultColumn;
+import io.hdstore.application.sql.SqlSession;
+import io.hdstore.application.sql.SqlSession.Parameter;
+import io.hdstore.domain.error.ErrorCode;
+import io.hdstore.domain.error.HdException;
+import java.io.IOException;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Answers a session's messages in order: simple queries, and the steps of extended ones. */
+final class Conversation {
+  private static final Pattern TO_SAVEPOINT = Pattern.compile("(?i)\\bTO\\b");
+  private static final Pattern LAST_NAME = Pattern.compile("(?:\"([^\"]+)\"|\\b(\\w+))[\\s;]*+$");
+
+  private final SqlSession session;
+  private final MessageReader messages;
+  private final Replies replies;
+  private final RunningQuery running;
+  private final Named<Prepared> statements = Named.statements();
+  private final Named<Portal> portals = Named.portals();
+  private boolean inTransaction;
+  private boolean skippingToSync;
+  private @Nullable ZoneId reportedZone;
+
+  Conversation(SqlSession session, MessageReader messages, Replies replies, RunningQuery running) {
+    this.session = session;
+    this.messages = messages;
+    this.replies = replies;
+    this.running = running;
+  }
+
+  /** Returns when the client says goodbye. */
+  void run() throws IOException {
+    try {
+      ready();
+      for (Message next = messages.next(); next.type() != 'X'; next = messages.next()) {
+        if (next.type() == 'S') {
+          skippingToSync = false;
+          ready();
+        } else if (!skippingToSync) {
+          answer(next);
+        }
+      }
+    } finally {
+      portals.forEach(Portal::cancel);
+      portals.clear();
+    }
+  }
+
+  private void answer(Message message) throws IOException {
+    boolean standsAlone = message.type() == 'Q' || message.type() == 'F';
+    try {
+      switch (message.type()) {
+        case 'Q' -> query(message);
+        case 'P' -> parse(message);
+        case 'B' -> bind(message);
+        case 'D' -> describe(message);
+        case 'E' -> execute(message);
+        case 'C' -> close(message);
+        case 'H' -> replies.send();
+        case 'F' -> throw new WireError(WireError.NOT_SUPPORTED, "Call functions with SELECT");
+        default -> {} // The protocol says to ignore the messages of a COPY when none is running.
+      }
+      replies.sendIfFull();
+    } catch (RuntimeException | OutOfMemoryError | StackOverflowError failure) {
+      skippingToSync = !standsAlone;
+      replies.error(WireError.of(failure));
+    }
+    if (standsAlone) {
+      ready();
+    }
+  }
+
+  private void ready() throws IOException {
+    if (!inTransaction) {
+      portals.clear();
+    }
+    ZoneId zone = session.timeZone();
+    if (!zone.equals(reportedZone)) {
+      reportedZone = zone;
+      replies.parameterStatus("TimeZone", zoneName(zone));
+    }
+    replies.readyForQuery(inTransaction);
+  }
+
+  private void query(Message message) throws IOException {
+    String script = message.string();
+    message.end();
+    statements.remove("");
+    List<String> texts = session.split(script);
+    if (texts.isEmpty()) {
+      replies.signal(Replies.EMPTY_QUERY);
+    }
+    for (String text : texts) {
+      Portal portal = new Portal(new Prepared(session, text, new int[0]), List.of(), Formats.TEXT);
+      portals.put("", portal, 0);
+      portal.open(running, replies);
+      List<ResultColumn> columns = portal.describe();
+      if (!columns.isEmpty()) {
+        replies.rowDescription(columns, Formats.TEXT);
+      }
+      runPortal(portal, 0);
+    }
+    portals.remove("");
+  }
+
+  private void parse(Message message) {
+    String name = message.string();
+    String script = message.string();
+    int[] oids = new int[message.count()];
+    Arrays.setAll(oids, _ -> message.int32());
+    message.end();
+    if (name.isEmpty()) {
+      statements.remove(name);
+    }
+    List<String> texts = session.split(script);
+    if (texts.size() > 1) {
+      throw new HdException(
+          ErrorCode.INVALID_STATEMENT,
+          "A prepared statement is one statement, and this text has " + texts.size());
+    }
+    String text = texts.isEmpty() ? "" : texts.getFirst();
+    statements.put(name, new Prepared(session, text, oids), message.size());
+    replies.signal(Replies.PARSE_COMPLETE);
+  }
+
+  private void bind(Message message) {
+    String name = message.string();
+    Prepared statement = statements.get(message.string());
+    List<Parameter> parameters = Parameters.read(message, statement);
+    Formats formats = Formats.read(message);
+    message.end();
+    portals.put(name, new Portal(statement, parameters, formats), message.size());
+    replies.signal(Replies.BIND_COMPLETE);
+  }
+
+  private void describe(Message message) throws IOException {
+    boolean ofStatement = namesStatement(message);
+    String name = message.string();
+    message.end();
+    if (ofStatement) {
+      Prepared statement = statements.get(name);
+      List<ResultColumn> columns = statement.describe();
+      replies.parameterDescription(statement.parameterOids());
+      replies.rowDescription(columns, Formats.TEXT);
+      return;
+    }
+    Portal portal = portals.get(name);
+    Message following = messages.peek();
+    if (following != null && following.type() == 'E' && following.beginsWith(name)) {
+      // It is about to run anyway, and its result describes it without planning it twice.
+      portal.open(running, replies);
+    }
+    replies.rowDescription(portal.describe(), portal.formats());
+  }
+
+  private void execute(Message message) throws IOException {
+    String name = message.string();
+    int rowLimit = message.int32();
+    message.end();
+    runPortal(portals.get(name), rowLimit);
+  }
+
+  private void close(Message message) {
+    Named<?> owner = namesStatement(message) ? statements : portals;
+    String name = message.string();
+    message.end();
+    owner.remove(name);
+    replies.signal(Replies.CLOSE_COMPLETE);
+  }
+
+  /** Runs a portal, and follows the commands that change what this door keeps for the session. */
+  private void runPortal(Portal portal, int rowLimit) throws IOException {
+    portal.execute(rowLimit, running, replies);
+    switch (portal.command()) {
+      case "BEGIN", "START TRANSACTION" -> inTransaction = true;
+      case "COMMIT", "ROLLBACK" -> {
+        if (!TO_SAVEPOINT.matcher(portal.text()).find()) {
+          inTransaction = false;
+          portals.clear();
+        }
+      }
+      case "DEALLOCATE ALL", "DISCARD ALL" -> statements.clear();
+      case "DEALLOCATE" -> deallocate(portal.text());
+      default -> {}
+    }
+  }
+
+  private void deallocate(String command) {
+    Matcher name = LAST_NAME.matcher(command);
+    if (name.find()) {
+      statements.remove(
+          name.group(1) == null ? name.group(2).toLowerCase(Locale.ROOT) : name.group(1));
+    }
+  }
+
+  private static boolean namesStatement(Message message) {
+    char kind = message.character();
+    if (kind != 'S' && kind != 'P') {
+      throw WireError.protocol("Message '" + message.type() + "' names no statement or portal");
+    }
+    return kind == 'S';
+  }
+
+  /** PostgreSQL counts a bare offset westward, as POSIX does. */
+  private static String zoneName(ZoneId zone) {
+    if (!(zone instanceof ZoneOffset offset)) {
+      return zone.getId();
+    }
+    int seconds = offset.getTotalSeconds();
+    return seconds == 0 ? "UTC" : "<" + offset + ">" + ZoneOffset.ofTotalSeconds(-seconds);
+  }
+}

@@ -1,0 +1,69 @@
+package io.hdstore.adapters.pgwire;
+
+import io.hdstore.application.proxy.Identity;
+import io.hdstore.application.sql.SqlService;
+import io.hdstore.application.sql.SqlSession;
+import java.io.IOException;
+import java.security.SecureRandom;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** Lets clients in, up to the limit, and finds the session that a cancel request names. */
+final class Sessions {
+  /** What a client quotes, on another connection, to cancel its query. */
+  record Key(int id, int secret) {}
+
+  private final SqlService sql;
+  private final int limit;
+  private final @Nullable Scram password;
+  private final SecureRandom random = new SecureRandom();
+  private final Map<Key, RunningQuery> open = new ConcurrentHashMap<>();
+  private int lastId;
+
+  Sessions(SqlService sql, PostgresSettings settings) {
+    this.sql = sql;
+    this.limit = settings.maxConnections();
+    this.password = settings.password() == null ? null : new Scram(settings.password(), random);
+  }
+
+  void authenticate(String user, MessageReader messages, Replies replies) throws IOException {
+    if (password != null) {
+      password.authenticate(user, messages, replies);
+    }
+  }
+
+  synchronized Key admit(RunningQuery query) {
+    if (open.size() >= limit) {
+      throw full();
+    }
+    lastId = lastId % Integer.MAX_VALUE + 1;
+    Key key = new Key(lastId, random.nextInt());
+    open.put(key, query);
+    return key;
+  }
+
+  SqlSession open(String user) {
+    return sql.openSession(new Identity(user));
+  }
+
+  void release(Key key) {
+    open.remove(key);
+  }
+
+  void cancel(Key key) {
+    RunningQuery query = open.get(key);
+    if (query != null) {
+      query.cancel();
+    }
+  }
+
+  int count() {
+    return open.size();
+  }
+
+  WireError full() {
+    return new WireError(
+        WireError.TOO_MANY_CONNECTIONS, "The server already has its most connections, " + limit);
+  }
+}
