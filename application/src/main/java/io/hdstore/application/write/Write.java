@@ -6,6 +6,12 @@ import java.util.Optional;
 
 /** One unit of commit, used by one thread at a time. */
 public interface Write extends AutoCloseable {
+  /** The most bytes in one string or bytes value. */
+  int MAX_VALUE_BYTES = 1 << 20;
+
+  /** The most characters in a write's ID. */
+  int MAX_ID_LENGTH = 512;
+
   /**
    * @param duplicate whether the ledger had the write's ID, so that these records were there
    */

@@ -1,0 +1,133 @@
+package io.hdstore.application.write;
+
+import io.hdstore.domain.batch.BatchId;
+import io.hdstore.domain.column.Column;
+import io.hdstore.domain.column.Columns;
+import io.hdstore.application.store.Draft;
+import io.hdstore.domain.error.ErrorCode;
+import io.hdstore.domain.schema.Field;
+import io.hdstore.domain.error.HdException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalLong;
+import io.hdstore.domain.value.Range;
+import io.hdstore.domain.column.Rows;
+import io.hdstore.domain.schema.Schema;
+import java.nio.charset.StandardCharsets;
+import io.hdstore.application.store.Store;
+import io.hdstore.domain.value.Value;
+import io.hdstore.domain.batch.WriteState;
+
+/** A write that lets only records that fit the schema reach the store, whichever door sent them. */
+public final class CheckedWrite implements Write {
+  private final Store store;
+  private final Schema dataset;
+  private final @Nullable String id;
+  private final Draft draft;
+  private WriteState state = WriteState.OPEN;
+  private long records;
+
+  public CheckedWrite(Store store, Schema dataset, @Nullable String id) {
+    if (id != null
+        && (id.isEmpty()
+            || id.length() > MAX_ID_LENGTH
+            || !StandardCharsets.UTF_8.newEncoder().canEncode(id))) {
+      throw new HdException(
+          ErrorCode.INVALID_REQUEST, "A write's ID must be 1 to " + MAX_ID_LENGTH + " characters");
+    }
+    this.store = store;
+    this.dataset = dataset;
+    this.id = id;
+    this.draft = store.draft(dataset, id);
+  }
+
+  @Override
+  public Optional<Receipt> earlierReceipt() {
+    OptionalLong earlier = id == null ? OptionalLong.empty() : store.committedRecords(dataset, id);
+    return earlier.isPresent()
+        ? Optional.of(new Receipt(earlier.getAsLong(), true))
+        : Optional.empty();
+  }
+
+  @Override
+  public void append(Rows rows) {
+    add(null, rows);
+  }
+
+  @Override
+  public void append(BatchId batch, Rows rows) {
+    add(batch, rows);
+  }
+
+  @Override
+  public Receipt commit() {
+    state.checkOpen();
+    try {
+      Receipt receipt = draft.commit();
+      state = WriteState.COMMITTED;
+      return receipt;
+    } finally {
+      close();
+    }
+  }
+
+  @Override
+  public void close() {
+    if (state == WriteState.OPEN) {
+      state = WriteState.DISCARDED;
+    }
+    draft.close();
+  }
+
+  private void add(@Nullable BatchId batch, Rows rows) {
+    state.checkOpen();
+    try {
+      checkValues(rows);
+      if (batch != null) {
+        checkBatch(batch, rows);
+      }
+      draft.append(rows);
+      records += rows.size();
+    } catch (RuntimeException | Error failure) {
+      close();
+      throw failure;
+    }
+  }
+
+  private void checkValues(Rows rows) {
+    List<Field> fields = dataset.fields();
+    if (rows.columns().size() != fields.size()) {
+      throw new HdException(
+          ErrorCode.INVALID_RECORD,
+          "Cannot write %d columns to %s, which has %d fields"
+              .formatted(rows.columns().size(), dataset.id(), fields.size()));
+    }
+    InvalidRecord first = null;
+    for (int i = 0; i < fields.size() && rows.size() > 0; i++) {
+      ColumnCheck.Fault fault = ColumnCheck.firstFault(dataset, fields.get(i), rows.column(i));
+      if (fault != null && (first == null || records + fault.row() < first.position())) {
+        first = new InvalidRecord(records + fault.row(), fields.get(i).name(), fault.reason());
+      }
+    }
+    if (first != null) {
+      throw first;
+    }
+  }
+
+  private void checkBatch(BatchId batch, Rows rows) {
+    Field field = dataset.batchField();
+    Range allowed = batch.values(dataset);
+    Column column = rows.column(dataset.fields().indexOf(field));
+    for (int row = 0; row < rows.size(); row++) {
+      Value value = Objects.requireNonNull(Columns.value(column, field.kind(), row));
+      if (allowed.startsAfter(value) || allowed.endsBefore(value)) {
+        throw new InvalidRecord(
+            records + row,
+            field.name(),
+            "%s is \"%s\", which lies outside batch %s".formatted(field.name(), value, batch));
+      }
+    }
+  }
+}

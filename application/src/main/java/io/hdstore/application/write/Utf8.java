@@ -1,0 +1,31 @@
+package io.hdstore.application.write;
+
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.charset.CharsetDecoder;
+import java.nio.charset.StandardCharsets;
+
+import java.nio.charset.CoderResult;
+
+/** Tells whether bytes are UTF-8, for one thread. */
+final class Utf8 {
+  private final CharsetDecoder decoder = StandardCharsets.UTF_8.newDecoder();
+  private final CharBuffer scratch = CharBuffer.allocate(256);
+
+  boolean isValid(byte[] bytes, int start, int end) {
+    int bits = 0;
+    for (int i = start; i < end; i++) {
+      bits |= bytes[i];
+    }
+    if (bits >= 0) {
+      return true;
+    }
+    ByteBuffer input = ByteBuffer.wrap(bytes, start, end - start);
+    decoder.reset();
+    CoderResult result;
+    do {
+      result = decoder.decode(input, scratch.clear(), true);
+    } while (result.isOverflow());
+    return !result.isError();
+  }
+}
