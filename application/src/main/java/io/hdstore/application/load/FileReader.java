@@ -10,8 +10,8 @@ import org.jspecify.annotations.Nullable;
  * always one literal name. Failures are {@link Refusal}s.
  */
 public interface FileReader {
-  /** The data files among these paths, with folders opened, in a stable order. */
-  List<Path> filesIn(List<Path> paths);
+  /** The file itself, or the data files in a folder and its subfolders, ordered by name. */
+  List<Path> filesIn(Path path);
 
   /** Differs between files unless their bytes are equal. The work is spread over the executor. */
   String fingerprint(Path file, Executor executor);

@@ -2,6 +2,7 @@ package io.hdstore.application.load;
 
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
+import io.hdstore.domain.schema.Schema;
 import org.jspecify.annotations.Nullable;
 
 /** Why a file cannot be loaded. Whoever knows the file's name makes the message from it. */
@@ -23,6 +24,11 @@ public final class Refusal extends RuntimeException {
   /** A fault in the file's content. */
   public Refusal(@Nullable String place, String reason) {
     this(ErrorCode.INVALID_RECORD, place, reason);
+  }
+
+  public static Refusal tooManyColumns(@Nullable String place) {
+    return new Refusal(
+        ErrorCode.LIMIT_EXCEEDED, place, "it has more than " + Schema.MAX_FIELDS + " columns");
   }
 
   public HdException naming(String file) {

@@ -15,4 +15,9 @@ public record SourceRows(
   String place(int row) {
     return places.apply(row);
   }
+
+  /** Where to look for a column that is wrong, or absent, in this row. */
+  @Nullable String placeOfColumn(int row) {
+    return header != null || size == 0 ? header : place(row);
+  }
 }

@@ -2,34 +2,98 @@ package io.hdstore.adapters.duckdb.files;
 
 import io.hdstore.application.load.FileFormat;
 import io.hdstore.application.load.FileReader;
+import io.hdstore.application.load.Refusal;
 import io.hdstore.application.load.Source;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.util.List;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
-/** Reads files from the local disk. */
+/**
+ * Reads files from the local disk. Parquet goes through a DuckDB instance of its own, which starts
+ * when it is first needed.
+ */
 public final class LocalFileReader implements FileReader, AutoCloseable {
+  private static final byte[] BYTE_ORDER_MARK = "\ufeff".getBytes(StandardCharsets.UTF_8);
+
+  private final ParquetFiles parquet = new ParquetFiles();
+
   @Override
-  public List<Path> filesIn(List<Path> paths) {
-    return paths;
+  public List<Path> filesIn(Path path) {
+    try {
+      if (!Files.readAttributes(path, BasicFileAttributes.class).isDirectory()) {
+        return List.of(path);
+      }
+      List<Path> files = Folders.filesIn(path);
+      if (files.isEmpty()) {
+        throw Refusals.request("the folder holds no data files");
+      }
+      return files;
+    } catch (IOException failure) {
+      throw Refusals.unreadable(failure);
+    }
   }
 
   @Override
   public String fingerprint(Path file, Executor executor) {
-    throw new UnsupportedOperationException();
+    try {
+      return Fingerprint.of(file, executor);
+    } catch (IOException failure) {
+      throw Refusals.unreadable(failure);
+    }
   }
 
   @Override
   public String version(Path file) {
-    throw new UnsupportedOperationException();
+    try {
+      BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
+      if (!attributes.isRegularFile()) {
+        throw Refusals.request("it is not a plain file; save a pipe's output as one first");
+      }
+      return attributes.fileKey() + " " + attributes.size() + " " + attributes.lastModifiedTime();
+    } catch (IOException failure) {
+      throw Refusals.unreadable(failure);
+    }
   }
 
   @Override
   public Source open(Path file, String name, @Nullable FileFormat format) {
-    throw new UnsupportedOperationException();
+    try {
+      Input input = new Input(file);
+      try {
+        return read(input, name, format);
+      } catch (IOException | RuntimeException failure) {
+        input.close();
+        throw failure;
+      }
+    } catch (IOException failure) {
+      throw Refusals.unreadable(failure);
+    }
   }
 
   @Override
-  public void close() {}
+  public void close() {
+    parquet.close();
+  }
+
+  private Source read(Input input, String name, @Nullable FileFormat given) throws IOException {
+    if (input.startsWith(BYTE_ORDER_MARK)) {
+      input.stream().skipNBytes(BYTE_ORDER_MARK.length);
+    }
+    String head = Formats.head(input);
+    if (head.isEmpty()) {
+      throw new Refusal(null, "it is empty");
+    }
+    return switch (given == null ? Formats.of(head, name) : given) {
+      case CSV -> new CsvSource(input, ',');
+      case TSV -> new CsvSource(input, '\t');
+      case JSONL -> new JsonSource(input);
+      case PARQUET -> parquet.open(input);
+      case ARROW -> ArrowSource.ofFile(input, head);
+    };
+  }
 }

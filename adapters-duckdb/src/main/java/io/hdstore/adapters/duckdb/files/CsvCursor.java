@@ -1,0 +1,221 @@
+package io.hdstore.adapters.duckdb.files;
+
+import io.hdstore.application.load.Refusal;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import java.util.BitSet;
+
+/**
+ * Finds the cells of one record after another in a buffer. Records end at LF, CRLF or CR. A cell
+ * loses the blanks around it, and may be quoted as RFC 4180 describes.
+ */
+final class CsvCursor {
+  /** The spare bytes that a buffer needs after its content, since it is read by words. */
+  static final int SLACK = 16;
+
+  private static final VarHandle WORDS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+  private static final long ONES = 0x0101_0101_0101_0101L;
+  private static final int INCOMPLETE = -1;
+
+  private final byte[] data;
+  private final int limit;
+  private final boolean last;
+  private final byte separator;
+  private final long separators;
+  private int position;
+  private long line;
+  private int[] bounds = new int[64];
+  private int count;
+  private int quoted;
+  private int lineBreaks;
+  private final BitSet escaped = new BitSet();
+
+  /**
+   * @param last whether the file ends at {@code limit}
+   * @param line the number of the line at {@code position}
+   */
+  CsvCursor(byte[] data, int position, int limit, boolean last, char separator, long line) {
+    this.data = data;
+    this.position = position;
+    this.limit = limit;
+    this.last = last;
+    this.separator = (byte) separator;
+    this.separators = ONES * separator;
+    this.line = line;
+    data[limit] = '\n';
+  }
+
+  /** Moves over the next record, unless the buffer does not hold all of it. */
+  boolean next() {
+    if (position >= limit) {
+      return false;
+    }
+    count = 0;
+    quoted = 0;
+    lineBreaks = 0;
+    escaped.clear();
+    int end = position - 1;
+    do {
+      int start = end + 1;
+      end = data[start] > '"' ? bareCell(start) : unusualCell(start);
+      if (end == INCOMPLETE) {
+        return false;
+      }
+    } while (data[end] == separator);
+    if (!last && end + 1 >= limit) {
+      return false;
+    }
+    position = Math.min(limit, data[end] == '\r' && data[end + 1] == '\n' ? end + 2 : end + 1);
+    line += lineBreaks + 1;
+    for (int cell = escaped.nextSetBit(0); cell >= 0; cell = escaped.nextSetBit(cell + 1)) {
+      unescape(cell);
+    }
+    return true;
+  }
+
+  /** Where the record after this one starts. */
+  int position() {
+    return position;
+  }
+
+  /** The line on which the record after this one starts. */
+  long line() {
+    return line;
+  }
+
+  int count() {
+    return count;
+  }
+
+  int start(int cell) {
+    return bounds[2 * cell];
+  }
+
+  /** This is 0 for a cell with nothing in it, not even quotes. */
+  int end(int cell) {
+    return bounds[2 * cell + 1];
+  }
+
+  /** How many cells there are up to the last that is not empty. */
+  int filledCount() {
+    int filled = count;
+    while (filled > 0 && start(filled - 1) == end(filled - 1)) {
+      filled--;
+    }
+    return filled;
+  }
+
+  int quotedCount() {
+    return quoted;
+  }
+
+  private int bareCell(int start) {
+    int stop = nextBreak(start);
+    int end = stop;
+    while (end > start && isBlank(data[end - 1])) {
+      end--;
+    }
+    if (end == start) {
+      add(0, 0);
+    } else {
+      add(start, end);
+    }
+    return stop;
+  }
+
+  /** A cell that may be padded or quoted. */
+  private int unusualCell(int from) {
+    int start = skipBlanks(from);
+    return data[start] == '"' ? quotedCell(start) : bareCell(start);
+  }
+
+  private int quotedCell(int open) {
+    int breaks = 0;
+    boolean doubled = false;
+    int close = open + 1;
+    for (; close < limit; close++) {
+      byte letter = data[close];
+      if (letter == '"') {
+        if (data[close + 1] != '"') {
+          break;
+        }
+        doubled = true;
+        close++;
+      } else if (letter == '\n' || (letter == '\r' && data[close + 1] != '\n')) {
+        breaks++;
+      }
+    }
+    if (close >= limit) {
+      if (last) {
+        throw new Refusal(Refusals.line(line + lineBreaks), "a quote opens and is never closed");
+      }
+      return INCOMPLETE;
+    }
+    int stop = skipBlanks(close + 1);
+    if (!isBreak(data[stop])) {
+      // As in "GET /" 200, the quotes do not enclose the cell, so they are part of its text.
+      return bareCell(open);
+    }
+    escaped.set(count, doubled);
+    quoted++;
+    lineBreaks += breaks;
+    add(open + 1, close);
+    return stop;
+  }
+
+  /** The next separator or line end, found eight bytes at a time. */
+  private int nextBreak(int from) {
+    int at = from;
+    while (true) {
+      long word = (long) WORDS.get(data, at);
+      long others = word ^ separators;
+      long controls = (word - ONES * ('\r' + 1)) & ~word;
+      long found = (((others - ONES) & ~others) | controls) & (ONES << 7);
+      if (found == 0) {
+        at += Long.BYTES;
+      } else {
+        at += Long.numberOfTrailingZeros(found) >>> 3;
+        if (isBreak(data[at])) {
+          return at;
+        }
+        at++;
+      }
+    }
+  }
+
+  private int skipBlanks(int from) {
+    int at = from;
+    while (isBlank(data[at])) {
+      at++;
+    }
+    return at;
+  }
+
+  private boolean isBlank(byte letter) {
+    return (letter == ' ' || letter == '\t') && letter != separator;
+  }
+
+  private boolean isBreak(byte letter) {
+    return letter == separator || letter == '\n' || letter == '\r';
+  }
+
+  private void add(int start, int end) {
+    if (2 * count == bounds.length) {
+      bounds = Arrays.copyOf(bounds, 2 * bounds.length);
+    }
+    bounds[2 * count] = start;
+    bounds[2 * count++ + 1] = end;
+  }
+
+  /** Halves doubled quotes in place, which is safe once the record is known to be whole. */
+  private void unescape(int cell) {
+    int to = start(cell);
+    for (int from = to; from < end(cell); from += data[to++] == '"' ? 2 : 1) {
+      data[to] = data[from];
+    }
+    bounds[2 * cell + 1] = to;
+  }
+}

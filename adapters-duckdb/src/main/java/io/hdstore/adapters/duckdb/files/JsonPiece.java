@@ -1,0 +1,103 @@
+package io.hdstore.adapters.duckdb.files;
+
+import io.hdstore.application.load.Notation;
+import io.hdstore.application.load.Refusal;
+import io.hdstore.application.load.SourceColumn;
+import io.hdstore.application.load.SourceRows;
+import io.hdstore.domain.column.ColumnBuilder;
+import io.hdstore.domain.schema.Schema;
+import io.hdstore.domain.value.Kind;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/** Collects the members of some JSON objects as columns of text, one for each key. */
+final class JsonPiece {
+  private static final int MAX_ROWS = 32_768;
+  private static final int MAX_CELLS = 1 << 20;
+  private static final int MAX_BYTES = 8 << 20;
+
+  private final Map<String, Member> bySpelling = new HashMap<>();
+  private final Map<String, Member> byName = new LinkedHashMap<>();
+  private final long[] lines = new long[MAX_ROWS];
+  private int size;
+  private long bytes;
+  private long bytesBeforeRow;
+
+  private static final class Member {
+    final String name;
+    final ColumnBuilder values = new ColumnBuilder(Kind.BYTES, 64);
+    boolean strings;
+
+    Member(String name) {
+      this.name = name;
+    }
+
+    void padTo(int size) {
+      while (values.size() < size) {
+        values.addNull();
+      }
+    }
+  }
+
+  int size() {
+    return size;
+  }
+
+  boolean isFull() {
+    return size == MAX_ROWS || bytes > MAX_BYTES || size * byName.size() > MAX_CELLS;
+  }
+
+  void beginRow(long line) {
+    lines[size++] = line;
+    bytesBeforeRow = bytes;
+  }
+
+  void addNull(String key) {
+    member(key).values.addNull();
+  }
+
+  /**
+   * @param string whether the text is anything but a number or a boolean
+   */
+  void add(String key, byte[] text, int length, boolean string) {
+    bytes += length;
+    if (bytes - bytesBeforeRow > Refusals.MAX_RECORD) {
+      throw Refusals.tooLong(lines[size - 1], "");
+    }
+    Member member = member(key);
+    member.strings |= string;
+    member.values.addBytes(text, 0, length);
+  }
+
+  SourceRows rows() {
+    List<SourceColumn> columns = new ArrayList<>();
+    for (Member member : byName.values()) {
+      member.padTo(size);
+      Notation notation = member.strings ? Notation.Text.STRING : Notation.Text.LITERAL;
+      columns.add(new SourceColumn(member.name, notation, member.values.build()));
+    }
+    return new SourceRows(size, columns, row -> Refusals.line(lines[row]), null);
+  }
+
+  /** The key's column, ready for the current row's value. */
+  private Member member(String key) {
+    Member member = bySpelling.get(key);
+    if (member == null) {
+      member = byName.computeIfAbsent(key.strip().toLowerCase(Locale.ROOT), _ -> new Member(key));
+      bySpelling.put(key, member);
+      if (byName.size() > Schema.MAX_FIELDS) {
+        throw Refusal.tooManyColumns(Refusals.line(lines[size - 1]));
+      }
+    }
+    if (member.values.size() == size) {
+      throw new Refusal(
+          Refusals.line(lines[size - 1]), "it has the key " + Refusal.quote(key) + " twice");
+    }
+    member.padTo(size - 1);
+    return member;
+  }
+}

@@ -1,0 +1,18 @@
+package io.hdstore.adapters.duckdb.files;
+
+import org.junit.jupiter.api.AfterEach;
+import io.hdstore.application.load.FileReader;
+
+class LocalFileReaderTest extends FileReaderContract {
+  private final LocalFileReader reader = new LocalFileReader();
+
+  @Override
+  FileReader reader() {
+    return reader;
+  }
+
+  @AfterEach
+  void close() {
+    reader.close();
+  }
+}

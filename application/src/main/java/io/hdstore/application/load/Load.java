@@ -1,0 +1,174 @@
+package io.hdstore.application.load;
+
+import io.hdstore.application.write.Write;
+import io.hdstore.domain.column.Rows;
+import io.hdstore.domain.schema.Schema;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.Executor;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The load of one file. It makes a plan from the first records and writes by it. If a later record
+ * overturns that plan, it discards the write, surveys the whole file and writes once more. So a
+ * value counts the same wherever it stands, and yet most files are read once.
+ */
+final class Load {
+  private final FileReader files;
+  private final Executor executor;
+  private final Loader.Request request;
+  private final @Nullable Schema schema;
+  private final Loader.Progress progress;
+  private final Inference inference;
+
+  /** Some records after their conversion, with what they showed if that is being watched. */
+  private record Step(Conversion.Result result, List<ColumnSurvey> shown) {}
+
+  /** Where the rows go. */
+  interface Target {
+    Write begin(Schema dataset);
+
+    Write.Receipt commit(Write write);
+  }
+
+  /**
+   * @param schema null to infer one
+   */
+  Load(
+      FileReader files,
+      Executor executor,
+      Loader.Request request,
+      @Nullable Schema schema,
+      Loader.Progress progress) {
+    this.files = files;
+    this.executor = executor;
+    this.request = request;
+    this.schema = schema;
+    this.progress = progress;
+    this.inference = new Inference(request.datasetId(), request.timeField());
+  }
+
+  Loader.Outcome run(Target target) {
+    try (Source source = open()) {
+      SourceRows first = first(source);
+      Survey sample = new Survey();
+      sample.add(survey(cellsOf(first)));
+      Plan guess = guess(sample);
+      Loader.Outcome outcome = guess == null ? null : write(source, first, guess, sample, target);
+      if (outcome != null) {
+        return outcome;
+      }
+    }
+    Plan plan = plan(surveyAll());
+    try (Source source = open()) {
+      return Objects.requireNonNull(write(source, first(source), plan, null, target));
+    }
+  }
+
+  /**
+   * @param sample what the plan rests on, if that is less than the whole file
+   * @return null if the file overturned the sample, and nothing was written
+   */
+  private Loader.@Nullable Outcome write(
+      Source source, SourceRows first, Plan plan, @Nullable Survey sample, Target target) {
+    Conversion conversion = new Conversion(plan.schema(), plan.conventions());
+    Survey watched = schema == null ? sample : null;
+    Function<SourceRows, Step> work =
+        rows -> {
+          List<Cells> cells = cellsOf(rows);
+          List<ColumnSurvey> shown = watched == null ? List.of() : survey(cells);
+          return new Step(conversion.convert(rows, cells), shown);
+        };
+    Set<String> notices = new LinkedHashSet<>(source.notices());
+    long records = 0;
+    try (Write write = target.begin(plan.schema());
+        ReadAhead<Step> steps = new ReadAhead<>(source, first, executor, work)) {
+      for (Step step = steps.next(); step != null; step = steps.next()) {
+        if (watched != null && watched.add(step.shown()) && !stillHolds(plan, watched)) {
+          return null;
+        }
+        switch (step.result()) {
+          case Conversion.Failed failed
+              when sample != null && (failed.unsettled() || watched != null) -> {
+            return null;
+          }
+          case Conversion.Failed failed -> throw failed.refusal();
+          case Conversion.Converted(Rows rows, Set<String> more) -> {
+            if (rows.size() > 0) {
+              write.append(rows);
+            }
+            records += rows.size();
+            notices.addAll(more);
+            progress.advanced(records, source.fraction());
+          }
+        }
+      }
+      Write.Receipt receipt = target.commit(write);
+      progress.advanced(records, 1);
+      return new Loader.Outcome(
+          plan.schema(),
+          schema == null && !receipt.duplicate(),
+          receipt.records(),
+          receipt.duplicate(),
+          List.copyOf(notices));
+    }
+  }
+
+  private Survey surveyAll() {
+    Survey survey = new Survey();
+    try (Source source = open();
+        ReadAhead<List<ColumnSurvey>> steps =
+            new ReadAhead<>(source, first(source), executor, rows -> survey(cellsOf(rows)))) {
+      for (List<ColumnSurvey> shown = steps.next(); shown != null; shown = steps.next()) {
+        survey.add(shown);
+        progress.advanced(0, -1);
+      }
+    }
+    return survey;
+  }
+
+  private boolean stillHolds(Plan plan, Survey survey) {
+    Plan now = guess(survey);
+    return now != null && now.schema().equals(plan.schema());
+  }
+
+  /** The plan, or null if only more of the file could give one. */
+  private @Nullable Plan guess(Survey sample) {
+    try {
+      return plan(sample);
+    } catch (Refusal notYet) {
+      return null;
+    }
+  }
+
+  private Plan plan(Survey survey) {
+    return schema == null ? inference.plan(survey) : Plan.of(schema, survey);
+  }
+
+  private Source open() {
+    return files.open(request.file(), request.name(), request.format());
+  }
+
+  private SourceRows first(Source source) {
+    SourceRows first = Objects.requireNonNull(source.next());
+    if (schema == null
+        && first.size() == 0
+        && first.columns().stream().allMatch(each -> each.notation() instanceof Notation.Text)) {
+      throw new Refusal(null, "it has no records to infer a schema from; give a schema");
+    }
+    return first;
+  }
+
+  private List<ColumnSurvey> survey(List<Cells> columns) {
+    return columns.stream()
+        .map(cells -> TraitFinder.survey(cells, inference.mayBeTime(cells.name())))
+        .toList();
+  }
+
+  private static List<Cells> cellsOf(SourceRows rows) {
+    return rows.columns().stream().map(Cells::new).toList();
+  }
+}

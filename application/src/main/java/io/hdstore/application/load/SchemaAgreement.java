@@ -1,0 +1,65 @@
+package io.hdstore.application.load;
+
+import io.hdstore.domain.error.ErrorCode;
+import io.hdstore.domain.schema.Field;
+import io.hdstore.domain.schema.Schema;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Checks that what a request says of a dataset is true of the dataset that exists. */
+final class SchemaAgreement {
+  private SchemaAgreement() {}
+
+  /** Descriptions and the order of fields may differ, since neither changes what is stored. */
+  static void requireSame(Schema given, Schema existing) {
+    List<String> wanted = facts(given);
+    List<String> actual = facts(existing);
+    List<String> onlyWanted = wanted.stream().filter(fact -> !actual.contains(fact)).toList();
+    List<String> onlyActual = actual.stream().filter(fact -> !wanted.contains(fact)).toList();
+    if (!onlyWanted.isEmpty() || !onlyActual.isEmpty()) {
+      throw new Refusal(
+          ErrorCode.DATASET_EXISTS,
+          null,
+          "the schema differs from that of the dataset "
+              + existing.id()
+              + only("schema", onlyWanted)
+              + only("dataset", onlyActual));
+    }
+  }
+
+  static void requireTimeField(String name, Schema schema) {
+    Field time = schema.timeField();
+    if (time == null || !time.equals(new FieldNames(schema).field(name))) {
+      throw new Refusal(
+          ErrorCode.INVALID_REQUEST,
+          null,
+          "the time field of %s is %s, and not %s"
+              .formatted(schema.id(), time == null ? "absent" : time.name(), Refusal.quote(name)));
+    }
+  }
+
+  private static String only(String owner, List<String> facts) {
+    return facts.isEmpty() ? "" : "; only the " + owner + " has " + FieldNames.list(facts.stream());
+  }
+
+  private static List<String> facts(Schema schema) {
+    List<String> facts = new ArrayList<>();
+    for (Field field : schema.fields()) {
+      facts.add(
+          "%s (%s%s)"
+              .formatted(
+                  FieldNames.key(field.name()),
+                  field.nullable() ? "nullable " : "",
+                  field.type().label()));
+    }
+    Field time = schema.timeField();
+    if (time != null) {
+      facts.add("the time field " + FieldNames.key(time.name()));
+    }
+    facts.add(
+        schema.isBatchedByTime()
+            ? "batches of " + schema.interval() + " seconds"
+            : "batches by " + FieldNames.key(schema.batchField().name()));
+    return facts;
+  }
+}
