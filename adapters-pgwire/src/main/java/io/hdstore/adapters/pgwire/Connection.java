@@ -1,10 +1,8 @@
 package io.hdstore.adapters.pgwire;
 
 import io.hdstore.application.sql.SqlSession;
-import io.hdstore.domain.query.QueryLifecycle;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.List;
 import java.util.Map;
 
 /** One client, from its first byte until either side hangs up. */
@@ -14,7 +12,7 @@ final class Connection {
   /** What drivers read to choose their SQL and their formats. */
   private static final Map<String, String> SERVER_PARAMETERS =
       Map.of(
-          "server_version", "15.0 (hdstore)",
+          "server_version", "16.0",
           "server_encoding", "UTF8",
           "client_encoding", "UTF8",
           "DateStyle", "ISO, MDY",
@@ -89,14 +87,12 @@ final class Connection {
     Sessions.Key key = sessions.admit(running);
     loggedIn = true;
     try (SqlSession session = sessions.open(login.user())) {
-      for (String statement : login.settingStatements()) {
-        session.execute(statement, List.of(), new QueryLifecycle()).close();
-      }
+      login.applySettings(session);
       SERVER_PARAMETERS.forEach(replies::parameterStatus);
       replies.parameterStatus("session_authorization", login.user());
       replies.parameterStatus("application_name", login.applicationName());
       replies.backendKey(key);
-      new Conversation(session, messages, replies, running).run();
+      new Conversation(session, login, messages, replies, running).run();
     } finally {
       sessions.release(key);
     }

@@ -21,6 +21,7 @@ final class Conversation {
   private static final Pattern LAST_NAME = Pattern.compile("(?:\"([^\"]+)\"|\\b(\\w+))[\\s;]*+$");
 
   private final SqlSession session;
+  private final Startup.Login login;
   private final MessageReader messages;
   private final Replies replies;
   private final RunningQuery running;
@@ -30,8 +31,14 @@ final class Conversation {
   private boolean skippingToSync;
   private @Nullable ZoneId reportedZone;
 
-  Conversation(SqlSession session, MessageReader messages, Replies replies, RunningQuery running) {
+  Conversation(
+      SqlSession session,
+      Startup.Login login,
+      MessageReader messages,
+      Replies replies,
+      RunningQuery running) {
     this.session = session;
+    this.login = login;
     this.messages = messages;
     this.replies = replies;
     this.running = running;
@@ -188,18 +195,27 @@ final class Conversation {
           portals.clear();
         }
       }
-      case "DEALLOCATE ALL", "DISCARD ALL" -> statements.clear();
-      case "DEALLOCATE" -> deallocate(portal.text());
+      case "DEALLOCATE ALL" -> statements.clear();
+      case "DEALLOCATE" -> statements.remove(lastName(portal.text()));
+      case "DISCARD ALL" -> {
+        statements.clear();
+        login.applySettings(session);
+      }
+      case "RESET" -> {
+        if (lastName(portal.text()).equals("all")) {
+          login.applySettings(session);
+        }
+      }
       default -> {}
     }
   }
 
-  private void deallocate(String command) {
+  private static String lastName(String command) {
     Matcher name = LAST_NAME.matcher(command);
-    if (name.find()) {
-      statements.remove(
-          name.group(1) == null ? name.group(2).toLowerCase(Locale.ROOT) : name.group(1));
+    if (!name.find()) {
+      return "";
     }
+    return name.group(1) == null ? name.group(2).toLowerCase(Locale.ROOT) : name.group(1);
   }
 
   private static boolean namesStatement(Message message) {

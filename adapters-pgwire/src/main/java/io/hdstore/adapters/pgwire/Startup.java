@@ -1,5 +1,7 @@
 package io.hdstore.adapters.pgwire;
 
+import io.hdstore.application.sql.SqlSession;
+import io.hdstore.domain.query.QueryLifecycle;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -54,20 +56,19 @@ sealed interface Startup {
       }
     }
 
-    /** A {@code SET} for each setting that the client asks for, such as its time zone. */
-    List<String> settingStatements() {
+    /** Gives the session the settings that the client asks for, such as its time zone. */
+    void applySettings(SqlSession session) {
       Map<String, String> settings = options();
       settings.putAll(parameters);
       settings.keySet().removeAll(NO_SETTINGS);
-      List<String> statements = new ArrayList<>();
       settings.forEach(
           (name, value) -> {
             if (!NAME.matcher(name).matches()) {
               throw WireError.protocol("\"" + name + "\" is not the name of a setting");
             }
-            statements.add("SET " + name + " = '" + value.replace("'", "''") + "'");
+            String statement = "SET " + name + " = '" + value.replace("'", "''") + "'";
+            session.execute(statement, List.of(), new QueryLifecycle()).close();
           });
-      return statements;
     }
 
     /** The settings in {@code options}, where libpq puts {@code -c name=value} from PGOPTIONS. */

@@ -1,0 +1,38 @@
+package io.hdstore.adapters.pgwire;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Timeout;
+
+/** A server over {@link FakeSql} on a free loopback port. */
+@Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+abstract class ServerFixture {
+  static final InetSocketAddress LOOPBACK =
+      new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
+
+  final FakeSql sql = new FakeSql();
+  PostgresServer server = PostgresServer.start(PostgresSettings.of(LOOPBACK, null), sql);
+
+  @AfterEach
+  void everyResultIsClosedWithTheServer() {
+    server.close();
+    assertThat(sql.openResults).hasValue(0);
+    assertThat(server.sessions()).isZero();
+  }
+
+  void restart(PostgresSettings settings) {
+    server.close();
+    server = PostgresServer.start(settings, sql);
+  }
+
+  Connection connect(String options) throws SQLException {
+    return DriverManager.getConnection(
+        "jdbc:postgresql://127.0.0.1:" + server.port() + "/hd?user=ann&" + options);
+  }
+}
