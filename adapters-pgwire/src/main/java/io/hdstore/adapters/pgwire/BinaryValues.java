@@ -45,10 +45,12 @@ final class BinaryValues {
               out.putInt64(since2000(longs[row], PgType.EPOCH_MICROS, TimeText.INFINITE_MICROS));
       case INTERVAL -> intervals(ValueText.wides(column));
       case UUID -> uuids(ValueText.wides(column));
-      case LIST ->
-          PgType.arrayElement(type) instanceof SqlType element
-              ? arrays(element, (Column.Lists) column, zone)
-              : ValueText.writer(type, column, zone);
+      case LIST -> {
+        SqlType element = PgType.arrayElement(type);
+        yield element == null
+            ? ValueText.writer(type, column, zone)
+            : arrays(element, (Column.Lists) column, zone);
+      }
     };
   }
 

@@ -129,10 +129,13 @@ final class Portal {
     while (sent < limit && result != null) {
       if (unsent != null && unsent.hasMore()) {
         sent += unsent.send(limit - sent, replies);
-      } else if (result.next() instanceof Rows rows) {
-        unsent = new DataRows(rows, types, formats, zone);
       } else {
-        close();
+        Rows rows = result.next();
+        if (rows == null) {
+          close();
+        } else {
+          unsent = new DataRows(rows, types, formats, zone);
+        }
       }
     }
     return sent;

@@ -8,6 +8,7 @@ import io.hdstore.domain.schema.SqlType.Name;
 import io.hdstore.interchange.text.OutputBuffer;
 import java.time.ZoneOffset;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -49,9 +50,10 @@ class BinaryFormatTest {
   @Test
   void anyBytesGiveTextOrAnErrorWithACode() {
     Random random = new Random(1);
+    List<PgType> types = List.of(PgType.values());
     int refused = 0;
     for (int i = 0; i < 30_000; i++) {
-      PgType type = PgType.values()[i % PgType.values().length];
+      PgType type = types.get(i % types.size());
       byte[] bytes = new byte[random.nextInt(24)];
       for (int at = 0; at < bytes.length; at++) {
         bytes[at] = (byte) (random.nextBoolean() ? 0 : random.nextInt());
