@@ -3,6 +3,7 @@ package io.hdstore.domain.column;
 import io.hdstore.domain.value.Kind;
 import io.hdstore.domain.value.Value;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +19,10 @@ public final class Columns {
       builder.add(value);
     }
     return builder.build();
+  }
+
+  public static Column ofNulls(Kind kind, int size) {
+    return of(kind, Collections.<@Nullable Value>nCopies(size, null));
   }
 
   /** One row's value as an object, or null. */
@@ -43,7 +48,11 @@ public final class Columns {
 
   /** The rows at the first {@code count} positions, in that order. */
   public static Column take(Column column, int[] positions, int count) {
-    boolean[] nulls = takeNulls(column.nulls(), positions, count);
+    return take(column, positions, count, takeNulls(column.nulls(), positions, count));
+  }
+
+  /** The values at the first {@code count} positions, with other nulls. */
+  public static Column take(Column column, int[] positions, int count, boolean @Nullable [] nulls) {
     return switch (column) {
       case Column.Longs longs ->
           new Column.Longs(count, take(longs.values(), positions, count), nulls);

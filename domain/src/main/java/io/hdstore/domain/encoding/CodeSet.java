@@ -1,0 +1,143 @@
+package io.hdstore.domain.encoding;
+
+import java.util.Arrays;
+import java.util.BitSet;
+
+/** A set of longs as ordered ranges, with tests that run over a page at a time. */
+public final class CodeSet {
+  private static final int MAX_MAP_BITS = 22;
+
+  /** The two inclusive ends of each range. */
+  private final long[] ends;
+
+  /** One bit for each stretch of {@code 2^shift} codes, set if the stretch has a member. */
+  private final long[] map;
+
+  private final int shift;
+
+  private CodeSet(long[] ends) {
+    this.ends = ends;
+    if (size() < 2) {
+      map = new long[0];
+      shift = 0;
+      return;
+    }
+    long span = high(size() - 1) - low(0);
+    int mapBits = Math.min(MAX_MAP_BITS, 42 - Integer.numberOfLeadingZeros(size()));
+    shift = Math.max(0, 64 - Long.numberOfLeadingZeros(span) - mapBits);
+    BitSet stretches = new BitSet();
+    for (int range = 0; range < size(); range++) {
+      stretches.set(
+          (int) ((low(range) - low(0)) >>> shift), (int) ((high(range) - low(0)) >>> shift) + 1);
+    }
+    map = stretches.toLongArray();
+  }
+
+  public static CodeSet between(long low, long high) {
+    return new Builder().add(low, high).build();
+  }
+
+  /** Collects ranges in rising order. */
+  public static final class Builder {
+    private long[] ends = new long[2];
+    private int count;
+
+    public Builder add(long low, long high) {
+      if (low > high) {
+        return this;
+      }
+      if (count > 0 && ends[count - 1] >= low - 1) {
+        ends[count - 1] = high;
+        return this;
+      }
+      if (count == ends.length) {
+        ends = Arrays.copyOf(ends, 2 * count);
+      }
+      ends[count++] = low;
+      ends[count++] = high;
+      return this;
+    }
+
+    public CodeSet build() {
+      return new CodeSet(Arrays.copyOf(ends, count));
+    }
+  }
+
+  int size() {
+    return ends.length / 2;
+  }
+
+  long low(int range) {
+    return ends[2 * range];
+  }
+
+  long high(int range) {
+    return ends[2 * range + 1];
+  }
+
+  /** The first range that does not end below the code, or the size if there is none. */
+  int firstReaching(long code) {
+    int first = 0;
+    int last = size();
+    while (first < last) {
+      int middle = (first + last) >>> 1;
+      if (high(middle) < code) {
+        first = middle + 1;
+      } else {
+        last = middle;
+      }
+    }
+    return first;
+  }
+
+  /** Writes 1 for each code in the set, and 0 for each other. The arrays may be the same. */
+  public void test(long[] codes, int count, long[] out) {
+    if (size() != 1) {
+      for (int i = 0; i < count; i++) {
+        out[i] = member(codes[i]);
+      }
+      return;
+    }
+    // A range that holds more than half of all longs is tested by way of its complement.
+    long inverted = (high(0) - low(0)) >>> 63;
+    long low = inverted == 0 ? low(0) : high(0) + 1;
+    long span = inverted == 0 ? high(0) - low : low(0) - 1 - low;
+    for (int i = 0; i < count; i++) {
+      out[i] = outside(codes[i] - low, span) ^ inverted ^ 1;
+    }
+  }
+
+  /** Keeps the position of each code in the set, and overwrites the codes. */
+  int keep(long[] codes, int[] positions, int count) {
+    test(codes, count, codes);
+    return keepBetween(1, 1, codes, positions, count);
+  }
+
+  /** Keeps the position of each code in a range of fewer than 2^63 codes, without a branch. */
+  public static int keepBetween(long low, long high, long[] codes, int[] positions, int count) {
+    int kept = 0;
+    for (int i = 0; i < count; i++) {
+      positions[kept] = positions[i];
+      kept += 1 - (int) outside(codes[i] - low, high - low);
+    }
+    return kept;
+  }
+
+  private static long outside(long distance, long span) {
+    return ((span - distance) | distance) >>> 63;
+  }
+
+  private long member(long code) {
+    if (ends.length == 0) {
+      return 0;
+    }
+    long stretch = (code - ends[0]) >>> shift;
+    long word = stretch >>> 6;
+    long marked = word < map.length ? map[(int) word] >>> stretch & 1 : 0;
+    if (shift == 0 || marked == 0) {
+      return marked;
+    }
+    int range = firstReaching(code);
+    return range < size() && low(range) <= code ? 1 : 0;
+  }
+}

@@ -1,0 +1,163 @@
+package io.hdstore.domain.encoding;
+
+import io.hdstore.domain.column.Column;
+import io.hdstore.domain.error.ErrorCode;
+import io.hdstore.domain.error.HdException;
+import io.hdstore.domain.value.Kind;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.util.function.IntToLongFunction;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One column of one block, read in place.
+ *
+ * <pre>
+ * coding:1  section: the coding's details  section: nulls, or empty  codes
+ * </pre>
+ *
+ * A section is a length and that many bytes. Codes and nulls (1 for null) are {@link PackedLongs}.
+ * The details of real codes are their form; those of a dictionary are its entries.
+ */
+public final class ColumnChunk {
+  private static final int INTEGERS = 0;
+  private static final int REALS = 1;
+  private static final int LONG_DICTIONARY = 2;
+  private static final int REAL_DICTIONARY = 3;
+  private static final int WIDE_DICTIONARY = 4;
+  private static final int BYTES_DICTIONARY = 5;
+
+  private final Kind kind;
+  private final int tag;
+  private final MemorySegment details;
+  private final @Nullable PackedLongs nulls;
+  private final PackedLongs codes;
+  private @Nullable Coding coding;
+
+  /** Opens the chunk for one thread. */
+  public ColumnChunk(MemorySegment bytes, Kind kind) {
+    this.kind = kind;
+    ByteSource source = new ByteSource(bytes);
+    tag = source.readByte();
+    details = source.readSection();
+    MemorySegment nullBytes = source.readSection();
+    nulls = nullBytes.byteSize() == 0 ? null : new PackedLongs(nullBytes);
+    codes = new PackedLongs(source.rest());
+  }
+
+  public static byte[] write(CodedColumn column) {
+    return write(column.coding(), column.codes(), column.size(), column.nulls());
+  }
+
+  public static byte[] write(Coding coding, long[] codes, int size, boolean @Nullable [] nulls) {
+    ByteSink details = new ByteSink(16);
+    int tag =
+        switch (coding) {
+          case IntegerCoding _ -> INTEGERS;
+          case RealCoding reals -> {
+            details.writeByte(reals.form());
+            yield REALS;
+          }
+          case DictionaryCoding dictionary -> writeEntries(dictionary.entries(), details);
+        };
+    byte[] packed = PackedLongs.pack(codes, size);
+    ByteSink sink = new ByteSink(16);
+    sink.writeByte(tag);
+    sink.writeSection(details.toBytes());
+    sink.writeSection(nulls == null ? new byte[0] : pack(size, row -> nulls[row] ? 1 : 0));
+    sink.writeBytes(packed, 0, packed.length);
+    return sink.toBytes();
+  }
+
+  private static int writeEntries(Column entries, ByteSink sink) {
+    int size = entries.size();
+    switch (entries) {
+      case Column.Longs longs -> {
+        sink.writeSection(PackedLongs.pack(longs.values(), size));
+        return LONG_DICTIONARY;
+      }
+      case Column.Doubles doubles -> {
+        sink.writeSection(pack(size, i -> RealCoding.orderedBits(doubles.values()[i])));
+        return REAL_DICTIONARY;
+      }
+      case Column.Wides wides -> {
+        sink.writeSection(PackedLongs.pack(wides.high(), size));
+        sink.writeSection(PackedLongs.pack(wides.low(), size));
+        return WIDE_DICTIONARY;
+      }
+      case Column.Bytes bytes -> {
+        sink.writeSection(pack(size, i -> (long) bytes.ends()[i] - bytes.starts()[i]));
+        for (int i = 0; i < size; i++) {
+          sink.writeBytes(bytes.data(), bytes.starts()[i], bytes.ends()[i]);
+        }
+        return BYTES_DICTIONARY;
+      }
+      case Column.Lists _ -> throw new IllegalArgumentException("Lists cannot be stored");
+    }
+  }
+
+  private static byte[] pack(int size, IntToLongFunction value) {
+    return PackedLongs.pack(IntStream.range(0, size).mapToLong(value).toArray(), size);
+  }
+
+  public PackedLongs codes() {
+    return codes;
+  }
+
+  public @Nullable PackedLongs nulls() {
+    return nulls;
+  }
+
+  /** The coding. A dictionary is read on the first call. */
+  public Coding coding(Page scratch) {
+    if (coding == null) {
+      ByteSource source = new ByteSource(details);
+      coding =
+          switch (tag) {
+            case INTEGERS -> IntegerCoding.of(kind);
+            case REALS -> new RealCoding(source.readByte());
+            default -> new DictionaryCoding(kind, readEntries(source, scratch));
+          };
+    }
+    return coding;
+  }
+
+  /** Every row's value. */
+  public Column decode(Page scratch) {
+    boolean[] flags = null;
+    if (nulls != null) {
+      long[] marks = nulls.toArray(scratch);
+      flags = new boolean[marks.length];
+      for (int row = 0; row < marks.length; row++) {
+        flags[row] = marks[row] != 0;
+      }
+    }
+    return coding(scratch).decode(codes.toArray(scratch), codes.size(), flags);
+  }
+
+  private Column readEntries(ByteSource source, Page scratch) {
+    long[] first = new PackedLongs(source.readSection()).toArray(scratch);
+    int size = first.length;
+    return switch (tag) {
+      case LONG_DICTIONARY -> Column.Longs.of(first);
+      case REAL_DICTIONARY -> RealCoding.DOUBLES.decode(first, size, null);
+      case WIDE_DICTIONARY ->
+          new Column.Wides(
+              size, first, new PackedLongs(source.readSection()).toArray(scratch), null);
+      case BYTES_DICTIONARY -> {
+        int[] starts = new int[size];
+        int[] ends = new int[size];
+        for (int i = 0, end = 0; i < size; i++) {
+          starts[i] = end;
+          end += (int) first[i];
+          ends[i] = end;
+        }
+        yield new Column.Bytes(
+            size, source.rest().toArray(ValueLayout.JAVA_BYTE), starts, ends, null);
+      }
+      default ->
+          throw new HdException(ErrorCode.DAMAGED_FILE, "Unknown coding of a column: " + tag);
+    };
+  }
+}

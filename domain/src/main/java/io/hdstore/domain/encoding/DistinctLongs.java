@@ -1,0 +1,112 @@
+package io.hdstore.domain.encoding;
+
+import io.hdstore.domain.column.Hashes;
+
+/**
+ * The distinct values of a column of longs. Values near the minimum are marked in an array, and
+ * only the others are hashed, because most columns crowd at their low end.
+ */
+final class DistinctLongs {
+  private static final int WINDOW = 1 << 16;
+
+  private final long min;
+  private final byte[] marks;
+
+  /** Offsets from the minimum. One beyond the window is never 0, so 0 is an empty slot. */
+  private long[] table = new long[64];
+
+  private int hashed;
+  private int rowsBeyondWindow;
+
+  DistinctLongs(long[] values, int size, long min, long max) {
+    this.min = min;
+    int most = Math.min(WINDOW, 16 * size);
+    marks = new byte[Long.compareUnsigned(max - min, most) < 0 ? (int) (max - min) + 1 : most];
+    long previous = 0;
+    for (int i = 0; i < size; i++) {
+      long offset = values[i] - min;
+      if (offset >= 0 && offset < marks.length) {
+        marks[(int) offset] = 1;
+      } else {
+        rowsBeyondWindow++;
+        if (offset != previous) {
+          add(offset);
+          previous = offset;
+        }
+      }
+    }
+  }
+
+  int rowsBeyondWindow() {
+    return rowsBeyondWindow;
+  }
+
+  /** The distinct values, in no useful order. */
+  long[] values() {
+    int marked = 0;
+    for (byte mark : marks) {
+      marked += mark;
+    }
+    long[] values = new long[marked + hashed];
+    int next = 0;
+    for (int offset = 0; next < marked; offset++) {
+      values[next] = min + offset;
+      next += marks[offset];
+    }
+    for (int slot = 0; next < values.length; slot++) {
+      long offset = table[slot];
+      values[next] = min + offset;
+      next += (int) ((offset | -offset) >>> 63);
+    }
+    return values;
+  }
+
+  /** Each value's position among the distinct values, which are given in order. */
+  long[] ranks(long[] values, int size, long[] ordered) {
+    char[] nearRanks = new char[marks.length];
+    char[] farRanks = new char[table.length];
+    for (int rank = 0; rank < ordered.length; rank++) {
+      long offset = ordered[rank] - min;
+      if (offset >= 0 && offset < marks.length) {
+        nearRanks[(int) offset] = (char) rank;
+      } else {
+        farRanks[slotOf(offset)] = (char) rank;
+      }
+    }
+    long[] ranks = new long[size];
+    for (int i = 0; i < size; i++) {
+      long offset = values[i] - min;
+      ranks[i] =
+          offset >= 0 && offset < nearRanks.length
+              ? nearRanks[(int) offset]
+              : farRanks[slotOf(offset)];
+    }
+    return ranks;
+  }
+
+  private void add(long offset) {
+    int slot = slotOf(offset);
+    if (table[slot] != 0) {
+      return;
+    }
+    table[slot] = offset;
+    if (++hashed * 2 > table.length) {
+      long[] old = table;
+      table = new long[old.length * (old.length < 1 << 16 ? 8 : 2)];
+      for (long kept : old) {
+        if (kept != 0) {
+          table[slotOf(kept)] = kept;
+        }
+      }
+    }
+  }
+
+  private int slotOf(long offset) {
+    int mask = table.length - 1;
+    int slot = (int) (Hashes.spread(offset) >>> 40) & mask;
+    while (table[slot] != offset && table[slot] != 0) {
+      slot = (slot + 1) & mask;
+    }
+    return slot;
+  }
+}

@@ -1,0 +1,243 @@
+package io.hdstore.domain.encoding;
+
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.util.Arrays;
+
+/**
+ * Longs in pages of 1,024, each page as offsets from its own minimum. The few offsets that need
+ * more bits than the rest keep their upper bits in a list of patches.
+ *
+ * <pre>
+ * count:4  directory entry for each page  data of each page  padding:8
+ * entry:   min:8  max:8  data offset:4  width:1  patch width:1  patch count:2
+ * data:    offsets' lower bits, packed  patches, packed: upper bits &lt;&lt; 10 | position
+ * </pre>
+ */
+public final class PackedLongs {
+  private static final int ENTRY = 24;
+  private static final int MAX = 8;
+  private static final int OFFSET = 16;
+  private static final int SHAPE = 20;
+  private static final int POSITION_BITS = 10;
+  private static final int SAMPLES = 64;
+
+  /** Below one row in this many, reading single numbers beats unpacking the page. */
+  private static final int SPARSE = 6;
+
+  /** What a patch costs beyond its bits, so that slow patches stay rare. */
+  private static final int PATCH_PENALTY = 14;
+
+  private final MemorySegment bytes;
+  private final int size;
+
+  public PackedLongs(MemorySegment bytes) {
+    this.bytes = bytes;
+    this.size = bytes.get(ByteSource.INT, 0);
+  }
+
+  public static byte[] pack(long[] values, int size) {
+    int pages = Page.countFor(size);
+    ByteSink directory = new ByteSink(4 + pages * ENTRY + 8);
+    ByteSink out = new ByteSink(64 + pages * ENTRY + 3 * size);
+    out.advance(4 + pages * ENTRY);
+    directory.writeInt(size);
+    long[] patches = new long[Math.min(size, Page.ROWS)];
+    for (int page = 0; page < pages; page++) {
+      packPage(values, page * Page.ROWS, Page.rowsIn(page, size), patches, directory, out);
+    }
+    out.writeLong(0);
+    byte[] packed = out.toBytes();
+    System.arraycopy(directory.toBytes(), 0, packed, 0, directory.size());
+    return packed;
+  }
+
+  private static void packPage(
+      long[] values, int from, int count, long[] patches, ByteSink directory, ByteSink out) {
+    long min = values[from];
+    long max = min;
+    for (int i = from; i < from + count; i++) {
+      min = Math.min(min, values[i]);
+      max = Math.max(max, values[i]);
+    }
+    int fullWidth = BitPacking.widthOf(max - min);
+    int width = fullWidth == 64 ? 64 : cheapestWidth(values, from, count, min, fullWidth);
+    int patchCount = 0;
+    if (width < fullWidth) {
+      for (int i = 0; i < count; i++) {
+        long upper = (values[from + i] - min) >>> width;
+        patches[patchCount] = upper << POSITION_BITS | i;
+        patchCount += (int) (-upper >>> 63);
+      }
+    }
+    int patchWidth = fullWidth - width + POSITION_BITS;
+    directory.writeLong(min);
+    directory.writeLong(max);
+    directory.writeInt(out.size());
+    directory.writeInt(width | patchWidth << 8 | patchCount << 16);
+    BitPacking.pack(values, from, count, min, width, out);
+    BitPacking.pack(patches, 0, patchCount, 0, patchWidth, out);
+  }
+
+  /** Judges from a sample, because counting every value would cost more than packing it. */
+  private static int cheapestWidth(long[] values, int from, int count, long min, int fullWidth) {
+    if (count < SAMPLES || fullWidth <= 3) {
+      return fullWidth;
+    }
+    byte[] needing = new byte[65];
+    for (int i = 0; i < SAMPLES; i++) {
+      needing[64 - Long.numberOfLeadingZeros(values[from + i * count / SAMPLES] - min)]++;
+    }
+    int best = fullWidth;
+    int bestCost = SAMPLES * fullWidth;
+    int patched = 1;
+    for (int width = fullWidth - 1; width >= Math.max(0, fullWidth + POSITION_BITS - 56); width--) {
+      patched += needing[width + 1];
+      int cost = SAMPLES * width + patched * (fullWidth - width + POSITION_BITS + PATCH_PENALTY);
+      if (cost < bestCost) {
+        best = width;
+        bestCost = cost;
+      }
+    }
+    return best;
+  }
+
+  public int size() {
+    return size;
+  }
+
+  public long min(int page) {
+    return bytes.get(ByteSource.LONG, entry(page));
+  }
+
+  public long max(int page) {
+    return bytes.get(ByteSource.LONG, entry(page) + MAX);
+  }
+
+  public long[] toArray(Page scratch) {
+    long[] values = new long[size];
+    for (int page = 0; page < Page.countFor(size); page++) {
+      readPage(page, values, page * Page.ROWS, scratch);
+    }
+    return values;
+  }
+
+  /**
+   * Reads the page's values at {@code count} rising positions. When that is every row, the
+   * positions are not looked at.
+   */
+  public void read(int page, int[] positions, int count, long[] out, int at, Page scratch) {
+    int rows = Page.rowsIn(page, size);
+    if (count == rows) {
+      readPage(page, out, at, scratch);
+    } else if (count * SPARSE < rows) {
+      readSingly(page, positions, count, out, at);
+    } else {
+      long[] all = scratch.codes;
+      readPage(page, all, 0, scratch);
+      for (int i = 0; i < count; i++) {
+        out[at + i] = all[positions[i]];
+      }
+    }
+  }
+
+  /**
+   * Keeps the positions whose value is in the set, and returns how many they are. When {@code
+   * count} is every row, the positions need not be filled in, going in or coming out.
+   */
+  public int select(int page, CodeSet set, int[] positions, int count, Page scratch) {
+    long min = min(page);
+    long max = max(page);
+    int range = set.firstReaching(min);
+    if (range == set.size() || set.low(range) > max) {
+      return 0;
+    }
+    if (set.low(range) <= min && set.high(range) >= max) {
+      return count;
+    }
+    boolean oneRange = range + 1 == set.size() || set.low(range + 1) > max;
+    long low = Math.max(min, set.low(range));
+    long high = Math.min(max, set.high(range));
+    int shape = shape(page);
+    int width = shape & 0xff;
+    boolean everyRow = count == Page.rowsIn(page, size);
+    if (everyRow && oneRange && shape >>> 16 == 0 && width <= 18) {
+      return BitPacking.select(
+          copyPacked(page, count, width, scratch), count, width, low - min, high - low, positions);
+    }
+    if (everyRow) {
+      Arrays.setAll(positions, i -> i);
+    }
+    long[] codes = scratch.codes;
+    read(page, positions, count, codes, 0, scratch);
+    return oneRange && high - low >= 0
+        ? CodeSet.keepBetween(low, high, codes, positions, count)
+        : set.keep(codes, positions, count);
+  }
+
+  private void readPage(int page, long[] out, int at, Page scratch) {
+    int rows = Page.rowsIn(page, size);
+    int shape = shape(page);
+    int width = shape & 0xff;
+    if (width == 0) {
+      Arrays.fill(out, at, at + rows, min(page));
+    } else {
+      BitPacking.unpack(copyPacked(page, rows, width, scratch), rows, min(page), width, out, at);
+    }
+    long patches = offset(page) + BitPacking.byteSize(rows, width);
+    for (int i = 0; i < shape >>> 16; i++) {
+      long patch = number(patches, i, shape >>> 8 & 0xff);
+      out[at + (int) (patch & (Page.ROWS - 1))] += patch >>> POSITION_BITS << width;
+    }
+  }
+
+  private void readSingly(int page, int[] positions, int count, long[] out, int at) {
+    int shape = shape(page);
+    int width = shape & 0xff;
+    long min = min(page);
+    long data = offset(page);
+    for (int i = 0; i < count; i++) {
+      out[at + i] = min + number(data, positions[i], width);
+    }
+    long patches = data + BitPacking.byteSize(Page.rowsIn(page, size), width);
+    for (int i = 0, next = 0; i < shape >>> 16 && next < count; i++) {
+      long patch = number(patches, i, shape >>> 8 & 0xff);
+      int position = (int) (patch & (Page.ROWS - 1));
+      while (next < count && positions[next] < position) {
+        next++;
+      }
+      if (next < count && positions[next] == position) {
+        out[at + next] += patch >>> POSITION_BITS << width;
+      }
+    }
+  }
+
+  private long number(long start, int index, int width) {
+    int bit = index * width;
+    return bytes.get(ByteSource.LONG, start + (bit >>> 3)) >>> (bit & 7) & BitPacking.mask(width);
+  }
+
+  /** One bulk copy lets the kernels run on a plain array, whatever memory the block lies in. */
+  private byte[] copyPacked(int page, int rows, int width, Page scratch) {
+    MemorySegment.copy(
+        bytes,
+        ValueLayout.JAVA_BYTE,
+        offset(page),
+        scratch.bytes,
+        0,
+        BitPacking.byteSize(rows, width));
+    return scratch.bytes;
+  }
+
+  private long offset(int page) {
+    return bytes.get(ByteSource.INT, entry(page) + OFFSET);
+  }
+
+  private int shape(int page) {
+    return bytes.get(ByteSource.INT, entry(page) + SHAPE);
+  }
+
+  private static long entry(int page) {
+    return 4 + (long) page * ENTRY;
+  }
+}
