@@ -1,0 +1,173 @@
+package io.hdstore.adapters.web.api;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.hdstore.adapters.web.server.Bodies;
+import io.hdstore.adapters.web.server.ErrorBody;
+import io.hdstore.adapters.web.server.Json;
+import io.hdstore.application.load.Loader;
+import io.hdstore.domain.error.ErrorCode;
+import io.hdstore.domain.error.HdException;
+import io.hdstore.domain.query.QueryLifecycle;
+import io.hdstore.interchange.answer.AnswerFormat;
+import java.io.BufferedInputStream;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.HttpURLConnection;
+import java.net.URI;
+import java.net.URLDecoder;
+import java.net.UnknownHostException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Base64;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.io.JsonStringEncoder;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * The commands' end of the API. It uses {@link HttpURLConnection}, which starts several times
+ * faster than the JDK's newer client, and delivers every byte that came before a connection broke.
+ */
+public final class ApiClient {
+  private static final int CONNECT_MILLIS = 10_000;
+  private static final int CHUNK = 256 * 1024;
+
+  private final URI service;
+  private final @Nullable String password;
+  private final QueryLifecycle lifecycle;
+
+  /**
+   * @param lifecycle its end breaks off the request
+   */
+  public ApiClient(URI service, @Nullable String password, QueryLifecycle lifecycle) {
+    this.service = service;
+    this.password = password;
+    this.lifecycle = lifecycle;
+  }
+
+  /**
+   * @throws IOException if {@code out} fails; other failures are {@link HdException}s
+   */
+  public void query(String script, AnswerFormat format, Consumer<String> notices, OutputStream out)
+      throws IOException {
+    // No JSON mapper here: making one would take longer than the rest of the command.
+    var body = new StringBuilder("{\"sql\":\"");
+    JsonStringEncoder.getInstance().quoteAsString(script, body);
+    byte[] bytes = body.append("\"}").toString().getBytes(UTF_8);
+    HttpURLConnection call = post("/v1/query", format.contentType(), bytes, null);
+    for (int i = 0; call.getHeaderField(i) != null; i++) {
+      if (Queries.NOTICE_HEADER.equalsIgnoreCase(call.getHeaderFieldKey(i))) {
+        notices.accept(URLDecoder.decode(call.getHeaderField(i), UTF_8));
+      }
+    }
+    try (InputStream in = call.getInputStream()) {
+      AnswerCopier.copy(in, out, this::broken);
+    }
+  }
+
+  /** Loads a file by sending it. */
+  public Loader.Outcome upload(Loader.Request request, Loader.Progress progress) {
+    return LoadMessages.outcome(load(LoadMessages.order(request), request.file(), progress));
+  }
+
+  /** Lets the service read the file, and sends it only if that fails. For the folder's owner. */
+  public Loader.Outcome loadInPlace(Loader.Request request, Loader.Progress progress) {
+    LocalFile file;
+    try {
+      file = LocalFile.of(request.file());
+    } catch (IOException e) {
+      throw new HdException(ErrorCode.INVALID_REQUEST, "Cannot read " + request.name(), e);
+    }
+    JsonNode last = load(file.addTo(LoadMessages.order(request)), null, progress);
+    return last.equals(LoadMessages.sendContent())
+        ? upload(request, progress)
+        : LoadMessages.outcome(last);
+  }
+
+  private JsonNode load(JsonNode order, @Nullable Path file, Loader.Progress progress) {
+    HttpURLConnection call = post("/v1/loads", "*/*", Json.toLine(order), file);
+    try (InputStream in = new BufferedInputStream(call.getInputStream())) {
+      for (byte[] bytes = Bodies.line(in); bytes != null; bytes = Bodies.line(in)) {
+        if (bytes.length > 0) {
+          Optional<ErrorBody> error = ErrorBody.parse(bytes);
+          if (error.isPresent()) {
+            throw error.get().toException();
+          }
+          JsonNode line = Json.parse(bytes);
+          if (!LoadMessages.report(line, progress)) {
+            return line;
+          }
+        }
+      }
+      throw new IOException("The reply ended early");
+    } catch (IOException e) {
+      throw broken(e);
+    }
+  }
+
+  /** Sends the bytes and then the file, and returns once the reply has begun well. */
+  private HttpURLConnection post(String path, String accept, byte[] start, @Nullable Path file) {
+    try {
+      HttpURLConnection call = open(path);
+      call.setRequestProperty("Accept", accept);
+      call.setFixedLengthStreamingMode(start.length + (file == null ? 0 : Files.size(file)));
+      call.connect();
+      // Disconnecting waits for a read that is under way, so it needs a thread of its own.
+      lifecycle.onEnd(() -> Thread.ofPlatform().daemon().start(call::disconnect));
+      try (OutputStream out = new BufferedOutputStream(call.getOutputStream(), CHUNK)) {
+        out.write(start);
+        if (file != null) {
+          Files.copy(file, out);
+        }
+      }
+      if (call.getResponseCode() != HttpURLConnection.HTTP_OK) {
+        throw refusal(call);
+      }
+      return call;
+    } catch (IOException e) {
+      throw broken(e);
+    }
+  }
+
+  private HttpURLConnection open(String path) throws IOException {
+    var url = URI.create(service.toString().replaceFirst("/+$", "") + path).toURL();
+    var call = (HttpURLConnection) url.openConnection();
+    call.setRequestMethod("POST");
+    call.setDoOutput(true);
+    call.setInstanceFollowRedirects(false);
+    call.setConnectTimeout(CONNECT_MILLIS);
+    if (password != null) {
+      String pair = Base64.getEncoder().encodeToString(("hdstore:" + password).getBytes(UTF_8));
+      call.setRequestProperty("Authorization", "Basic " + pair);
+    }
+    return call;
+  }
+
+  private HdException refusal(HttpURLConnection call) throws IOException {
+    if (call.getResponseCode() == HttpURLConnection.HTTP_UNAUTHORIZED) {
+      return new HdException(
+          ErrorCode.UNAUTHENTICATED,
+          service + " needs its password. Name the file in HD_SQL_HTTP_PASSWORD_FILE");
+    }
+    try (InputStream body = call.getErrorStream()) {
+      byte[] bytes = body == null ? new byte[0] : body.readNBytes(Bodies.MAX_DOCUMENT);
+      String otherwise = service + " answered with status " + call.getResponseCode();
+      return ErrorBody.parse(bytes)
+          .map(ErrorBody::toException)
+          .orElseGet(() -> new HdException(ErrorCode.UPSTREAM_UNAVAILABLE, otherwise));
+    }
+  }
+
+  private HdException broken(IOException cause) {
+    lifecycle.checkRunning();
+    String reason = cause instanceof UnknownHostException ? "no such host" : cause.getMessage();
+    return new HdException(
+        ErrorCode.UPSTREAM_UNAVAILABLE,
+        "The connection to the service at " + service + " failed: " + reason,
+        cause);
+  }
+}

@@ -1,0 +1,93 @@
+package io.hdstore.adapters.web.api;
+
+import io.hdstore.adapters.web.server.Json;
+import io.hdstore.application.load.FileFormat;
+import io.hdstore.application.load.Loader;
+import io.hdstore.domain.error.ErrorCode;
+import io.hdstore.domain.error.HdException;
+import io.hdstore.domain.schema.Schema;
+import io.hdstore.interchange.schema.SchemaJson;
+import java.nio.file.Path;
+import java.util.Locale;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * The lines of {@code POST /v1/loads}, for both ends. The request is one line that orders the load,
+ * and then the file. The reply is any number of progress lines, and then the outcome.
+ */
+final class LoadMessages {
+  private LoadMessages() {}
+
+  static ObjectNode order(Loader.Request request) {
+    ObjectNode order =
+        Json.object()
+            .put("dataset", request.datasetId())
+            .put("name", request.name())
+            .put("time_field", request.timeField());
+    if (request.format() != null) {
+      order.put("format", request.format().name().toLowerCase(Locale.ROOT));
+    }
+    if (request.schema() != null) {
+      order.set("schema", SchemaJson.toTree(request.schema()));
+    }
+    return order;
+  }
+
+  static Loader.Request request(JsonNode order, Path file) {
+    String format = Json.optionalText(order, "format");
+    return new Loader.Request(
+        Json.text(order, "dataset"),
+        file,
+        Json.text(order, "name"),
+        format == null ? null : format(format),
+        order.hasNonNull("schema") ? schema(order) : null,
+        Json.optionalText(order, "time_field"),
+        new Loader.Repeat.ByContent());
+  }
+
+  static JsonNode progress(long records, double fraction) {
+    return Json.object().put("records", records).put("fraction", fraction);
+  }
+
+  /** Passes the line on, and returns true, if it reports progress. */
+  static boolean report(JsonNode line, Loader.Progress progress) {
+    if (line.has("fraction")) {
+      progress.advanced(line.path("records").asLong(), line.path("fraction").asDouble());
+    }
+    return line.has("fraction");
+  }
+
+  /** Ends the reply when the service cannot read the file that the order names. */
+  static JsonNode sendContent() {
+    return Json.object().put("send_content", true);
+  }
+
+  static JsonNode outcomeToJson(Loader.Outcome outcome) {
+    return Json.object()
+        .put("records", outcome.records())
+        .put("duplicate", outcome.duplicate())
+        .put("inferred", outcome.inferred())
+        .set("schema", SchemaJson.toTree(outcome.schema()));
+  }
+
+  static Loader.Outcome outcome(JsonNode line) {
+    return new Loader.Outcome(
+        schema(line),
+        line.path("inferred").asBoolean(),
+        line.path("records").asLong(),
+        line.path("duplicate").asBoolean());
+  }
+
+  private static Schema schema(JsonNode holder) {
+    return SchemaJson.read(holder.path("schema").toString());
+  }
+
+  private static FileFormat format(String name) {
+    try {
+      return FileFormat.valueOf(name.toUpperCase(Locale.ROOT));
+    } catch (IllegalArgumentException e) {
+      throw new HdException(ErrorCode.INVALID_REQUEST, "There is no format \"" + name + "\"", e);
+    }
+  }
+}

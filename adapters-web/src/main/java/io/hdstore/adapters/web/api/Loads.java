@@ -1,0 +1,174 @@
+package io.hdstore.adapters.web.api;
+
+import io.hdstore.adapters.web.server.Access;
+import io.hdstore.adapters.web.server.Bodies;
+import io.hdstore.adapters.web.server.Json;
+import io.hdstore.adapters.web.server.Reply;
+import io.hdstore.adapters.web.server.Workers;
+import io.hdstore.application.load.FileFormat;
+import io.hdstore.application.load.Loader;
+import io.hdstore.domain.error.ErrorCode;
+import io.hdstore.domain.error.HdException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.MediaType;
+import org.springframework.web.reactive.function.server.ServerRequest;
+import org.springframework.web.reactive.function.server.ServerResponse;
+import org.springframework.web.server.ResponseStatusException;
+import reactor.core.publisher.Mono;
+import tools.jackson.databind.JsonNode;
+
+/** Takes uploads, and hands each to the loader as one write. */
+final class Loads {
+  private static final int MAX_KEY_LENGTH = 200;
+  private static final long PROGRESS_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
+  private static final Map<String, FileFormat> FORMATS =
+      Map.ofEntries(
+          Map.entry("text/csv", FileFormat.CSV),
+          Map.entry("text/tab-separated-values", FileFormat.TSV),
+          Map.entry("application/json", FileFormat.JSONL),
+          Map.entry("application/jsonl", FileFormat.JSONL),
+          Map.entry("application/jsonlines", FileFormat.JSONL),
+          Map.entry("application/x-jsonlines", FileFormat.JSONL),
+          Map.entry("application/ndjson", FileFormat.JSONL),
+          Map.entry("application/x-ndjson", FileFormat.JSONL),
+          Map.entry("application/vnd.apache.parquet", FileFormat.PARQUET),
+          Map.entry("application/x-parquet", FileFormat.PARQUET),
+          Map.entry("application/vnd.apache.arrow.stream", FileFormat.ARROW),
+          Map.entry("application/vnd.apache.arrow.file", FileFormat.ARROW));
+
+  /** What clients send when nobody chose a type. The content then tells the format. */
+  private static final Set<String> UNTYPED =
+      Set.of(
+          "",
+          "application/octet-stream",
+          "application/x-www-form-urlencoded",
+          "application/gzip",
+          "text/plain");
+
+  private final Loader loader;
+  private final Datasets datasets;
+  private final Spool spool;
+  private final Workers workers;
+
+  Loads(Loader loader, Datasets datasets, Spool spool, Workers workers) {
+    this.loader = loader;
+    this.datasets = datasets;
+    this.spool = spool;
+    this.workers = workers;
+  }
+
+  Mono<ServerResponse> addRecords(ServerRequest request) {
+    FileFormat format = format(request);
+    Loader.Repeat repeat = repeat(request);
+    return workers.respond(
+        reply -> {
+          String id = datasets.named(request).id();
+          Function<Path, Loader.Outcome> load =
+              file ->
+                  loader.load(
+                      Access.identity(request),
+                      new Loader.Request(id, file, "the request", format, null, null, repeat),
+                      (records, fraction) -> reply.lifecycle().checkRunning());
+          try (InputStream body = Bodies.stream(request, spool.limit())) {
+            Loader.Outcome outcome = spool.withFile(body, load);
+            var receipt = Json.object().put("records", outcome.records());
+            reply.json(outcome.duplicate() ? receipt.put("duplicate", true) : receipt);
+          }
+        });
+  }
+
+  Mono<ServerResponse> loadUpload(ServerRequest request) {
+    return workers.respond(reply -> load(request, reply, /* mayNameFiles= */ false));
+  }
+
+  Mono<ServerResponse> loadUploadOrLocalFile(ServerRequest request) {
+    return workers.respond(reply -> load(request, reply, /* mayNameFiles= */ true));
+  }
+
+  private void load(ServerRequest request, Reply reply, boolean mayNameFiles) throws IOException {
+    reply.headers().setContentType(MediaType.APPLICATION_NDJSON);
+    try (InputStream body = Bodies.stream(request, spool.limit())) {
+      JsonNode order = Json.parse(Objects.requireNonNullElse(Bodies.line(body), new byte[0]));
+      Function<Path, JsonNode> load =
+          file ->
+              LoadMessages.outcomeToJson(
+                  loader.load(
+                      Access.identity(request),
+                      LoadMessages.request(order, file),
+                      progressTo(reply)));
+      Optional<LocalFile> named = LocalFile.in(order);
+      if (named.isPresent() && !mayNameFiles) {
+        throw new HdException(
+            ErrorCode.FORBIDDEN, "Only the data folder's owner may name a file. Send its content");
+      }
+      JsonNode last =
+          named.isEmpty()
+              ? spool.withFile(body, load)
+              : named.get().find().map(load).orElseGet(LoadMessages::sendContent);
+      reply.write(Json.toLine(last));
+    }
+  }
+
+  private static Loader.Progress progressTo(Reply reply) {
+    return new Loader.Progress() {
+      private long reported = System.nanoTime();
+
+      @Override
+      public synchronized void advanced(long records, double fraction) {
+        reply.lifecycle().checkRunning();
+        if (System.nanoTime() - reported > PROGRESS_NANOS) {
+          reported = System.nanoTime();
+          reply.write(Json.toLine(LoadMessages.progress(records, fraction)));
+          reply.push();
+        }
+      }
+    };
+  }
+
+  private static @Nullable FileFormat format(ServerRequest request) {
+    String encoding = header(request, HttpHeaders.CONTENT_ENCODING);
+    if (!Set.of("", "identity", "gzip", "x-gzip").contains(encoding)) {
+      throw new ResponseStatusException(
+          HttpStatus.UNSUPPORTED_MEDIA_TYPE, "Cannot read the encoding " + encoding + ". Use gzip");
+    }
+    String type = header(request, HttpHeaders.CONTENT_TYPE);
+    if (!FORMATS.containsKey(type) && !UNTYPED.contains(type)) {
+      throw new ResponseStatusException(
+          HttpStatus.UNSUPPORTED_MEDIA_TYPE,
+          "Cannot read " + type + ". Send one of " + new TreeSet<>(FORMATS.keySet()));
+    }
+    return FORMATS.get(type);
+  }
+
+  /** The header's value in lower case, without parameters. */
+  private static String header(ServerRequest request, String name) {
+    String value = Objects.requireNonNullElse(request.headers().firstHeader(name), "");
+    return value.split(";", 2)[0].strip().toLowerCase(Locale.ROOT);
+  }
+
+  private static Loader.Repeat repeat(ServerRequest request) {
+    String key = request.headers().firstHeader("Idempotency-Key");
+    if (key == null) {
+      return new Loader.Repeat.Never();
+    }
+    if (key.isBlank() || key.length() > MAX_KEY_LENGTH) {
+      throw new HdException(
+          ErrorCode.INVALID_REQUEST,
+          "An Idempotency-Key must have 1 to " + MAX_KEY_LENGTH + " characters");
+    }
+    return new Loader.Repeat.ByKey(key);
+  }
+}

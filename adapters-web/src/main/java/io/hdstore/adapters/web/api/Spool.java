@@ -1,0 +1,37 @@
+package io.hdstore.adapters.web.api;
+
+import io.hdstore.domain.error.ErrorCode;
+import io.hdstore.domain.error.HdException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.function.Function;
+
+/**
+ * Where uploads wait as files while they are loaded.
+ *
+ * @param limit the most bytes in one upload, as it is sent
+ */
+public record Spool(Path folder, long limit) {
+  /** Copies the stream to a file that exists while the reader runs. */
+  public <T> T withFile(InputStream content, Function<Path, T> reader) {
+    try {
+      Path file = Files.createTempFile(Files.createDirectories(folder), "upload-", "");
+      try {
+        try (OutputStream out = Files.newOutputStream(file)) {
+          content.transferTo(out);
+        }
+        return reader.apply(file);
+      } finally {
+        Files.deleteIfExists(file);
+      }
+    } catch (IOException e) {
+      throw new HdException(
+          ErrorCode.STORAGE_FAILED,
+          "Cannot keep the records in " + folder + ": " + e.getMessage(),
+          e);
+    }
+  }
+}

@@ -1,0 +1,74 @@
+package io.hdstore.adapters.web.health;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.hdstore.adapters.web.server.Reply;
+import io.hdstore.adapters.web.server.Routes;
+import io.hdstore.application.proxy.Proxy;
+import io.hdstore.application.sql.SqlService;
+import io.micrometer.core.instrument.binder.jvm.JvmGcMetrics;
+import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
+import io.micrometer.core.instrument.binder.jvm.JvmThreadMetrics;
+import io.micrometer.core.instrument.binder.system.FileDescriptorMetrics;
+import io.micrometer.core.instrument.binder.system.ProcessorMetrics;
+import io.micrometer.core.instrument.binder.system.UptimeMetrics;
+import io.micrometer.prometheusmetrics.PrometheusConfig;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.util.List;
+import org.springframework.http.HttpMethod;
+import org.springframework.http.MediaType;
+import org.springframework.web.reactive.function.server.RouterFunction;
+import org.springframework.web.reactive.function.server.ServerResponse;
+import reactor.core.publisher.Mono;
+
+/** Counts what passes through the ports that all doors share, and serves the figures. */
+public final class Metrics implements AutoCloseable {
+  public static final String HEALTH_PATH = "/health";
+
+  private static final String HEALTHY = "{\"status\":\"ok\"}\n";
+  private static final MediaType PROMETHEUS =
+      MediaType.parseMediaType("text/plain;version=0.0.4;charset=utf-8");
+
+  private final PrometheusMeterRegistry registry =
+      new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+  private final JvmGcMetrics collector = new JvmGcMetrics();
+
+  public Metrics() {
+    List.of(
+            collector,
+            new JvmMemoryMetrics(),
+            new JvmThreadMetrics(),
+            new ProcessorMetrics(),
+            new FileDescriptorMetrics(),
+            new UptimeMetrics())
+        .forEach(binder -> binder.bindTo(registry));
+  }
+
+  public SqlService metered(SqlService sql) {
+    return new MeteredSql(sql, registry);
+  }
+
+  public Proxy metered(Proxy proxy) {
+    return new MeteredProxy(proxy, registry);
+  }
+
+  /** The routes of a listener that opens after all the others, and closes before them. */
+  public RouterFunction<ServerResponse> routes() {
+    return new Routes()
+        .add(HttpMethod.GET, HEALTH_PATH, request -> text(MediaType.APPLICATION_JSON, HEALTHY))
+        .add(HttpMethod.GET, "/metrics", request -> text(PROMETHEUS, registry.scrape()))
+        .build();
+  }
+
+  @Override
+  public void close() {
+    collector.close();
+    registry.close();
+  }
+
+  private static Mono<ServerResponse> text(MediaType type, String text) {
+    return ServerResponse.ok()
+        .contentType(type)
+        .body((response, context) -> Reply.sendWhole(response, UTF_8.encode(text)));
+  }
+}
