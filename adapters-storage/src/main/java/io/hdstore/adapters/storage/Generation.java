@@ -1,0 +1,68 @@
+package io.hdstore.adapters.storage;
+
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.Collection;
+import io.hdstore.domain.error.ErrorCode;
+import io.hdstore.domain.error.HdException;
+import java.util.List;
+import java.util.Map;
+import io.hdstore.domain.schema.Schema;
+import io.hdstore.adapters.storage.segment.Segment;
+import java.util.TreeMap;
+
+/** What one version of the catalog names. It holds its segments until its last pin is gone. */
+final class Generation {
+  private final Map<String, Dataset> datasets;
+  private final List<Schema> schemas;
+  private final AtomicInteger pins = new AtomicInteger(1);
+
+  /** The creator has the first pin. */
+  Generation(Collection<Dataset> all) {
+    datasets = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    for (Dataset dataset : all) {
+      datasets.put(dataset.schema().id(), dataset);
+      dataset.segments().forEach(Segment::hold);
+    }
+    schemas = datasets.values().stream().map(Dataset::schema).toList();
+  }
+
+  List<Schema> schemas() {
+    return schemas;
+  }
+
+  Collection<Dataset> datasets() {
+    return datasets.values();
+  }
+
+  /** The dataset with this ID, in any letter case. */
+  Dataset named(String id) {
+    Dataset dataset = datasets.get(id);
+    if (dataset == null) {
+      throw new HdException(ErrorCode.UNKNOWN_DATASET, "There is no dataset named " + id);
+    }
+    return dataset;
+  }
+
+  /** Whether the dataset exists. It is an error if another schema has its ID. */
+  boolean has(Schema schema) {
+    Dataset dataset = datasets.get(schema.id());
+    if (dataset != null && !dataset.schema().equals(schema)) {
+      throw new HdException(
+          ErrorCode.DATASET_EXISTS,
+          "The dataset %s already exists with another schema. Use that schema, or another ID"
+              .formatted(dataset.schema().id()));
+    }
+    return dataset != null;
+  }
+
+  /** Adds a pin, unless the last one is gone. */
+  boolean tryPin() {
+    return pins.getAndUpdate(count -> count == 0 ? 0 : count + 1) > 0;
+  }
+
+  void unpin() {
+    if (pins.decrementAndGet() == 0) {
+      datasets.values().forEach(dataset -> dataset.segments().forEach(Segment::release));
+    }
+  }
+}

@@ -1,0 +1,85 @@
+package io.hdstore.adapters.storage;
+
+import java.util.ArrayList;
+import java.util.stream.Collectors;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import io.hdstore.adapters.storage.segment.SegmentInfo;
+import java.util.TreeMap;
+
+/**
+ * Chooses segments to merge. Weights fall into tiers, each four times the last, and only four or
+ * more segments of one tier merge. So above the lowest tier a row is written once more for each.
+ */
+final class MergePolicy {
+  private static final int MIN_GROUP = 4;
+  private static final int MAX_GROUP = 16;
+
+  private final long lowestTier;
+  private final long fullWeight;
+  private final long maxWeight;
+
+  MergePolicy(long runWeight) {
+    lowestTier = Math.max(1, runWeight / 256);
+    fullWeight = runWeight / 4;
+    maxWeight = runWeight * 64;
+  }
+
+  /**
+   * The next group, lightest tier first, or none. Small segments merge wherever they lie, and full
+   * ones only where they cover the same batches.
+   *
+   * @param segments ordered by their first batch
+   */
+  List<SegmentInfo> choose(List<SegmentInfo> segments) {
+    Map<Integer, List<SegmentInfo>> tiers =
+        segments.stream().collect(Collectors.groupingBy(this::tier, TreeMap::new, Collectors.toList()));
+    for (List<SegmentInfo> tier : tiers.values()) {
+      List<SegmentInfo> group =
+          limited(tier.getFirst().weight() < fullWeight ? tier : overlapping(tier));
+      if (group.size() >= MIN_GROUP) {
+        return group;
+      }
+    }
+    return List.of();
+  }
+
+  /** Whether merging the group takes only a moment. */
+  boolean isQuick(List<SegmentInfo> group) {
+    return group.stream().mapToLong(SegmentInfo::weight).sum() <= 2 * fullWeight;
+  }
+
+  private int tier(SegmentInfo segment) {
+    return (Long.SIZE + 1 - Long.numberOfLeadingZeros(segment.weight() / lowestTier)) / 2;
+  }
+
+  /** The first segments that all overlap, by more than the batch where one ends and one begins. */
+  private static List<SegmentInfo> overlapping(List<SegmentInfo> tier) {
+    List<SegmentInfo> open = new ArrayList<>();
+    for (SegmentInfo next : tier) {
+      Predicate<SegmentInfo> ended = earlier -> earlier.high().compareTo(next.low()) <= 0;
+      if (open.size() >= MIN_GROUP && (open.size() == MAX_GROUP || open.stream().anyMatch(ended))) {
+        break;
+      }
+      open.removeIf(ended);
+      if (!ended.test(next)) {
+        open.add(next);
+      }
+    }
+    return open;
+  }
+
+  private List<SegmentInfo> limited(List<SegmentInfo> candidates) {
+    int count = 0;
+    long weight = 0;
+    for (SegmentInfo segment : candidates) {
+      weight += segment.weight();
+      if (count == MAX_GROUP || weight > maxWeight) {
+        break;
+      }
+      count++;
+    }
+    return candidates.subList(0, count);
+  }
+}

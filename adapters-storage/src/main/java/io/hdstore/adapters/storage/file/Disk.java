@@ -1,0 +1,149 @@
+package io.hdstore.adapters.storage.file;
+
+import io.hdstore.domain.error.ErrorCode;
+import java.nio.channels.FileChannel;
+import java.io.FileOutputStream;
+import java.nio.file.Files;
+import io.hdstore.domain.error.HdException;
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.nio.channels.ClosedByInterruptException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
+import java.util.List;
+import java.lang.foreign.MemorySegment;
+import java.nio.file.NoSuchFileException;
+import java.util.Objects;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.util.stream.Stream;
+
+import java.nio.channels.AsynchronousFileChannel;
+
+/**
+ * Durable steps on files. An interrupt closes a {@link FileChannel}, so they avoid or retry one:
+ * a caller's interrupt must not fail what others depend on.
+ */
+public final class Disk {
+  public static final String TEMPORARY = ".tmp";
+
+  private static final System.Logger LOG = System.getLogger(Disk.class.getName());
+
+  private Disk() {}
+
+  /** A step that may fail on the disk. */
+  public interface Step {
+    void run() throws IOException;
+  }
+
+  public static void attempt(String action, Path file, Step step) {
+    try {
+      step.run();
+    } catch (IOException e) {
+      throw failed(action, file, e);
+    }
+  }
+
+  public static HdException failed(String action, Path file, IOException cause) {
+    return cause instanceof NoSuchFileException
+        ? damaged(file, "it is missing")
+        : new HdException(
+            ErrorCode.STORAGE_FAILED, "Cannot " + action + " " + file + ": " + reason(cause), cause);
+  }
+
+  public static HdException damaged(Path file, String reason) {
+    return new HdException(ErrorCode.DAMAGED_FILE, "Cannot read " + file + ": " + reason);
+  }
+
+  public static MemorySegment read(Path file) {
+    try {
+      return MemorySegment.ofArray(Files.readAllBytes(file));
+    } catch (IOException e) {
+      throw failed("read", file, e);
+    }
+  }
+
+  public static MemorySegment map(Path file, Arena arena) {
+    try (FileChannel channel = FileChannel.open(file)) {
+      return channel.map(FileChannel.MapMode.READ_ONLY, 0, channel.size(), arena);
+    } catch (ClosedByInterruptException e) {
+      var _ = Thread.interrupted();
+      try {
+        return map(file, arena);
+      } finally {
+        Thread.currentThread().interrupt();
+      }
+    } catch (IOException e) {
+      throw failed("read", file, e);
+    }
+  }
+
+  public static List<Path> list(Path folder) {
+    try (Stream<Path> files = Files.list(folder)) {
+      return files.toList();
+    } catch (IOException e) {
+      throw failed("list", folder, e);
+    }
+  }
+
+  /** Gives the file this content, whole or not at all. Its folder must be synced afterwards. */
+  public static void replace(Path file, byte[]... content) {
+    Path temporary = temporary(file);
+    try (FileOutputStream out = new FileOutputStream(temporary.toFile())) {
+      for (byte[] bytes : content) {
+        out.write(bytes);
+      }
+      out.getFD().sync();
+    } catch (IOException e) {
+      delete(temporary);
+      throw failed("write", temporary, e);
+    }
+    rename(temporary, file);
+  }
+
+  public static Path temporary(Path file) {
+    return file.resolveSibling(file.getFileName() + TEMPORARY);
+  }
+
+  public static void rename(Path from, Path to) {
+    attempt("replace", to, () -> Files.move(from, to, StandardCopyOption.ATOMIC_MOVE));
+  }
+
+  /** Creates a folder and any missing ones above it, durably. */
+  public static void createFolder(Path folder) {
+    Path parent = folder.toAbsolutePath().getParent();
+    if (parent != null && !Files.isDirectory(folder)) {
+      createFolder(parent);
+      attempt("create the folder", folder, () -> Files.createDirectories(folder));
+      syncFolder(parent);
+    }
+  }
+
+  /** Makes the names in a folder durable. */
+  public static void syncFolder(Path folder) {
+    try (AsynchronousFileChannel channel =
+        AsynchronousFileChannel.open(folder, StandardOpenOption.READ)) {
+      channel.force(true);
+    } catch (IOException e) {
+      throw failed("sync", folder, e);
+    }
+  }
+
+  /** Deletes a file that nothing refers to. One that stays is removed at the next start. */
+  public static void delete(Path file) {
+    try {
+      Files.deleteIfExists(file);
+    } catch (IOException e) {
+      LOG.log(System.Logger.Level.WARNING, "Cannot delete " + file + ": " + reason(e));
+    }
+  }
+
+  private static String reason(IOException cause) {
+    return switch (cause) {
+      case AccessDeniedException _ -> "permission denied";
+      case FileAlreadyExistsException _ -> "a file has that name";
+      default -> Objects.requireNonNullElse(cause.getMessage(), cause.toString());
+    };
+  }
+}

@@ -1,0 +1,53 @@
+package io.hdstore.adapters.storage.file;
+
+import io.hdstore.domain.encoding.ByteSink;
+import io.hdstore.domain.encoding.ByteSource;
+import java.util.Locale;
+import java.lang.foreign.MemorySegment;
+import java.nio.file.Path;
+import java.nio.charset.StandardCharsets;
+
+/** The kinds of file. Each starts with four letters, its format version and its ID. */
+public enum FileKind {
+  CATALOG("HDCT", 1),
+  LEDGER("HDLD", 1),
+  LOG("HDLG", 1),
+  SEGMENT("HDSG", 1),
+  SIDE("HDSD", 1);
+
+  public static final int HEADER_BYTES = 16;
+
+  private final int magic;
+  private final int version;
+
+  FileKind(String letters, int version) {
+    this.magic =
+        MemorySegment.ofArray(letters.getBytes(StandardCharsets.US_ASCII)).get(ByteSource.INT, 0);
+    this.version = version;
+  }
+
+  public byte[] header(long id) {
+    ByteSink sink = new ByteSink(HEADER_BYTES);
+    sink.writeInt(magic);
+    sink.writeInt(version);
+    sink.writeLong(id);
+    return sink.toBytes();
+  }
+
+  public void checkHeader(Path file, MemorySegment content, long id) {
+    if (content.byteSize() < HEADER_BYTES || content.get(ByteSource.INT, 0) != magic) {
+      throw Disk.damaged(
+          file, "it does not start as a " + name().toLowerCase(Locale.ROOT) + " file does");
+    }
+    int foundVersion = content.get(ByteSource.INT, 4);
+    if (foundVersion != version) {
+      throw Disk.damaged(
+          file,
+          "its format version is %d, and this program reads %d".formatted(foundVersion, version));
+    }
+    long foundId = content.get(ByteSource.LONG, 8);
+    if (foundId != id) {
+      throw Disk.damaged(file, "its ID is %x, and should be %x".formatted(foundId, id));
+    }
+  }
+}

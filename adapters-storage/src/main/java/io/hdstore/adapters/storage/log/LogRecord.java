@@ -1,0 +1,77 @@
+package io.hdstore.adapters.storage.log;
+
+import io.hdstore.domain.block.BlockEncoder;
+import io.hdstore.adapters.storage.catalog.Ledger;
+import java.util.Optional;
+
+import java.util.ArrayList;
+import io.hdstore.domain.block.BlockHeader;
+import io.hdstore.domain.encoding.ByteSink;
+import io.hdstore.domain.encoding.ByteSource;
+import io.hdstore.domain.block.ChunkKey;
+import io.hdstore.domain.block.EncodedBlock;
+import io.hdstore.adapters.storage.file.Frames;
+import java.util.function.Function;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+import io.hdstore.domain.schema.Schema;
+import java.lang.foreign.ValueLayout;
+
+/**
+ * One small write. The log holds its data chunks, and recovery derives the others.
+ *
+ * @param writeId null for a write that has none
+ */
+public record LogRecord(Schema dataset, @Nullable String writeId, List<EncodedBlock> blocks) {
+  public long rows() {
+    long rows = 0;
+    for (EncodedBlock block : blocks) {
+      rows += block.header().rows();
+    }
+    return rows;
+  }
+
+  public Optional<Ledger.Entry> ledgerEntry() {
+    return Optional.ofNullable(writeId)
+        .map(id -> new Ledger.Entry(new Ledger.Key(dataset.id(), id), rows()));
+  }
+
+  byte[] toFrame() {
+    ByteSink sink = new ByteSink(1024);
+    Frames.writeText(sink, dataset.id());
+    Frames.writeText(sink, writeId == null ? "" : writeId);
+    sink.writeCount(blocks.size());
+    for (EncodedBlock block : blocks) {
+      Map<ChunkKey, byte[]> data = new HashMap<>(block.chunks());
+      data.keySet().removeIf(ChunkKey::isDerived);
+      sink.writeSection(block.header().toBytes());
+      sink.writeCount(data.size());
+      data.forEach(
+          (key, chunk) -> {
+            Frames.writeKey(sink, key);
+            sink.writeSection(chunk);
+          });
+    }
+    return Frames.frame(sink);
+  }
+
+  static LogRecord read(MemorySegment payload, Function<String, Schema> schemas) {
+    ByteSource source = new ByteSource(payload);
+    Schema dataset = schemas.apply(Frames.readText(source));
+    String writeId = Frames.readText(source);
+    List<EncodedBlock> blocks = new ArrayList<>();
+    for (int left = source.readCount(); left > 0; left--) {
+      BlockHeader header = BlockHeader.read(source.readSection());
+      Map<ChunkKey, byte[]> chunks = new HashMap<>();
+      for (int count = source.readCount(); count > 0; count--) {
+        chunks.put(Frames.readKey(source), source.readSection().toArray(ValueLayout.JAVA_BYTE));
+      }
+      chunks.putAll(BlockEncoder.derive(dataset, new EncodedBlock(header, chunks)));
+      blocks.add(new EncodedBlock(header, chunks));
+    }
+    return new LogRecord(dataset, writeId.isEmpty() ? null : writeId, blocks);
+  }
+}

@@ -1,0 +1,126 @@
+package io.hdstore.adapters.storage.segment;
+
+import java.lang.foreign.Arena;
+import java.util.concurrent.atomic.AtomicInteger;
+import io.hdstore.domain.block.Block;
+import io.hdstore.domain.block.BlockHeader;
+import io.hdstore.domain.block.ChunkKey;
+import io.hdstore.domain.index.ColumnIndex;
+import io.hdstore.domain.schema.Field;
+import io.hdstore.adapters.storage.file.FileKind;
+import java.util.stream.IntStream;
+import java.util.List;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+import java.nio.file.Path;
+import io.hdstore.domain.schema.Schema;
+
+/** A committed segment. It is mapped when first read, and unmapped when its last holder lets go. */
+public final class Segment {
+  private final SegmentFolder folder;
+  private final Schema dataset;
+  private final SegmentInfo info;
+  private final AtomicInteger holders = new AtomicInteger();
+  private @Nullable Arena arena;
+  private List<Block> blocks = List.of();
+  private boolean replaced;
+
+  public Segment(SegmentFolder folder, Schema dataset, SegmentInfo info) {
+    this.folder = folder;
+    this.dataset = dataset;
+    this.info = info;
+  }
+
+  public SegmentInfo info() {
+    return info;
+  }
+
+  /** The blocks, for a caller that holds the segment. */
+  @SuppressWarnings("MustBeClosedChecker") // The last release closes the arena.
+  public synchronized List<Block> blocks() {
+    if (arena == null) {
+      Arena opened = Arena.ofShared();
+      try {
+        blocks = map(opened);
+      } catch (RuntimeException e) {
+        opened.close();
+        throw e;
+      }
+      arena = opened;
+    }
+    return blocks;
+  }
+
+  public void hold() {
+    holders.incrementAndGet();
+  }
+
+  public void release() {
+    if (holders.decrementAndGet() == 0) {
+      dispose();
+    }
+  }
+
+  /** Notes that the catalog no longer names the segment, so that its last release deletes it. */
+  public synchronized void markReplaced() {
+    replaced = true;
+  }
+
+  private synchronized void dispose() {
+    if (arena != null) {
+      blocks.forEach(block -> folder.indexes().forget(block, dataset.fields()));
+      arena.close();
+    }
+    if (replaced) {
+      folder.delete(List.of(info));
+    }
+  }
+
+  private List<Block> map(Arena into) {
+    Path file = folder.segmentFile(info.id());
+    List<Block> data =
+        ChunkDirectory.map(file, FileKind.SEGMENT, info.id(), into).stream()
+            .<Block>map(chunks -> new DataBlock(chunks.readHeader(), chunks))
+            .toList();
+    SideFile side = new SideFile(folder.sideFile(info.id()), info.id(), dataset, data, into);
+    return IntStream.range(0, data.size())
+        .<Block>mapToObj(i -> new WholeBlock(data.get(i), side, i, folder.indexes()))
+        .toList();
+  }
+
+  private record DataBlock(BlockHeader header, ChunkDirectory chunks) implements Block {
+    @Override
+    public @Nullable MemorySegment chunk(ChunkKey key) {
+      return chunks.chunk(key);
+    }
+  }
+
+  private static final class WholeBlock implements Block {
+    private final Block data;
+    private final SideFile side;
+    private final int position;
+    private final IndexCache indexes;
+
+    WholeBlock(Block data, SideFile side, int position, IndexCache indexes) {
+      this.data = data;
+      this.side = side;
+      this.position = position;
+      this.indexes = indexes;
+    }
+
+    @Override
+    public BlockHeader header() {
+      return data.header();
+    }
+
+    @Override
+    public @Nullable MemorySegment chunk(ChunkKey key) {
+      return key.isDerived() ? side.chunk(position, key) : data.chunk(key);
+    }
+
+    @Override
+    public @Nullable ColumnIndex index(Field field) {
+      return indexes.get(this, field, () -> Block.super.index(field));
+    }
+  }
+}

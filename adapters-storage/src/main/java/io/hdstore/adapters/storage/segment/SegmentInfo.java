@@ -1,0 +1,35 @@
+package io.hdstore.adapters.storage.segment;
+
+import io.hdstore.domain.encoding.ByteSink;
+import io.hdstore.domain.encoding.ByteSource;
+import io.hdstore.domain.value.Value;
+
+/**
+ * What the catalog knows about a segment without opening it.
+ *
+ * @param weight its rows, or more if they are wide: see {@link #weightOf}
+ * @param low the batch where most of its rows begin
+ * @param high the batch where most of its rows end
+ */
+public record SegmentInfo(long id, long weight, Value low, Value high) {
+  private static final int BYTES_PER_ROW = 128;
+
+  /** The measure of all sizes: a count of rows, in which a wide row counts as several. */
+  static long weightOf(long rows, long decodedBytes) {
+    return Math.max(rows, decodedBytes / BYTES_PER_ROW);
+  }
+
+  public static SegmentInfo read(ByteSource source) {
+    return new SegmentInfo(
+source.readLong(), source.readLong(),
+        source.readValue(),
+        source.readValue());
+  }
+
+  public void write(ByteSink sink) {
+    sink.writeLong(id);
+    sink.writeLong(weight);
+    sink.writeValue(low);
+    sink.writeValue(high);
+  }
+}

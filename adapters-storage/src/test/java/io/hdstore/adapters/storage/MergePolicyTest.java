@@ -1,0 +1,71 @@
+package io.hdstore.adapters.storage;
+
+import java.util.ArrayList;
+import java.util.stream.IntStream;
+import java.util.function.IntToLongFunction;
+import java.util.List;
+import io.hdstore.adapters.storage.segment.SegmentInfo;
+import org.junit.jupiter.api.Test;
+import io.hdstore.domain.value.Value;
+import static org.assertj.core.api.Assertions.assertThat;
+
+class MergePolicyTest {
+  private static final long RUN = 1 << 20;
+
+  private final MergePolicy policy = new MergePolicy(RUN);
+
+  @Test
+  void fullSegmentsThatOnlyTouchAreLeftAlone() {
+    assertThat(policy.choose(segments(100, RUN, i -> 60L * i, 60))).isEmpty();
+  }
+
+  @Test
+  void fullSegmentsInsideOneBatchAreLeftAlone() {
+    assertThat(policy.choose(segments(100, RUN, _ -> 0, 0))).isEmpty();
+  }
+
+  @Test
+  void fourFullSegmentsThatOverlapMergeAndThreeDoNot() {
+    assertThat(policy.choose(segments(4, RUN, i -> 60L * i, 6000))).hasSize(4);
+    assertThat(policy.choose(segments(3, RUN, i -> 60L * i, 6000))).isEmpty();
+  }
+
+  @Test
+  void smallSegmentsMergeWhereverTheyLie() {
+    assertThat(policy.choose(segments(40, 10, i -> 60_000L * i, 0))).hasSize(16);
+  }
+
+  @Test
+  void noMergeMakesASegmentPastTheLimit() {
+    assertThat(policy.choose(segments(10, 20 * RUN, _ -> 0, 6000))).isEmpty();
+  }
+
+  @Test
+  void aStreamOfSmallOverlappingSegmentsIsRewrittenABoundedNumberOfTimes() {
+    List<SegmentInfo> live = new ArrayList<>();
+    long added = 0;
+    long rewritten = 0;
+    for (int id = 1; id <= 50_000; id++) {
+      live.add(new SegmentInfo(id, 2000, Value.of(0), Value.of(6000)));
+      added += 2000;
+      for (var group = policy.choose(live); !group.isEmpty(); group = policy.choose(live)) {
+        long weight = group.stream().mapToLong(SegmentInfo::weight).sum();
+        live.removeAll(group);
+        live.add(new SegmentInfo(-id, weight, Value.of(0), Value.of(6000)));
+        rewritten += weight;
+      }
+      assertThat(live.size()).isLessThan(30);
+    }
+    assertThat(rewritten).isLessThan(8 * added);
+  }
+
+  private static List<SegmentInfo> segments(
+      int count, long weight, IntToLongFunction low, long span) {
+    return IntStream.range(0, count)
+        .mapToObj(
+            i ->
+                new SegmentInfo(
+                    i, weight, Value.of(low.applyAsLong(i)), Value.of(low.applyAsLong(i) + span)))
+        .toList();
+  }
+}

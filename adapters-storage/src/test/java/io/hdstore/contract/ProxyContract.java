@@ -1,0 +1,51 @@
+package io.hdstore.contract;
+
+import io.hdstore.application.proxy.Identity;
+import java.util.List;
+import io.hdstore.application.proxy.Proxy;
+import io.hdstore.application.scan.Query;
+import io.hdstore.domain.query.QueryContext;
+import io.hdstore.domain.schema.Schema;
+import io.hdstore.application.node.StorageNode;
+import org.junit.jupiter.api.Test;
+import io.hdstore.application.write.Write;
+import static org.assertj.core.api.Assertions.assertThat;
+
+/** What every proxy does: to one identity it is the cluster behind it. */
+public abstract class ProxyContract extends ControllerContract {
+  private static final Identity USER = new Identity("ana");
+
+  protected abstract Proxy proxy();
+
+  @Override
+  protected final StorageNode node() {
+    return new StorageNode() {
+      @Override
+      public List<Schema> datasets() {
+        return proxy().datasets(USER);
+      }
+
+      @Override
+      public void createDataset(Schema schema) {
+        proxy().createDataset(USER, schema);
+      }
+
+      @Override
+      public Write beginWrite(Schema dataset, String writeId) {
+        return proxy().beginWrite(USER, dataset, writeId);
+      }
+
+      @Override
+      public Query beginQuery(QueryContext context) {
+        return proxy().beginQuery(USER, context);
+      }
+    };
+  }
+
+  @Test
+  void aDatasetIsFoundInAnyLetterCase() {
+    proxy().createDataset(USER, Events.SCHEMA);
+    assertThat(proxy().dataset(USER, "EVENTS")).hasValue(Events.SCHEMA);
+    assertThat(proxy().dataset(USER, "event")).isEmpty();
+  }
+}

@@ -1,0 +1,201 @@
+package io.hdstore.contract;
+
+import java.util.Arrays;
+import io.hdstore.domain.batch.BatchId;
+import io.hdstore.domain.column.Columns;
+import io.hdstore.domain.error.ErrorCode;
+import io.hdstore.domain.expression.Expression;
+import io.hdstore.domain.schema.Field;
+import io.hdstore.application.write.InvalidRecord;
+import io.hdstore.domain.value.Kind;
+import java.util.List;
+import io.hdstore.domain.batch.Manifest;
+import java.util.Map;
+import java.util.Objects;
+import io.hdstore.application.scan.PreparedScan;
+import io.hdstore.application.scan.Query;
+import io.hdstore.domain.query.QueryContext;
+import io.hdstore.domain.query.QueryLifecycle;
+import io.hdstore.domain.value.Range;
+import io.hdstore.domain.column.RowStream;
+import io.hdstore.domain.column.Rows;
+import io.hdstore.domain.query.Scan;
+import io.hdstore.domain.schema.Schema;
+import io.hdstore.application.node.StorageNode;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import io.hdstore.domain.value.Value;
+import io.hdstore.domain.value.ValueSet;
+import io.hdstore.domain.schema.ValueType;
+import io.hdstore.application.write.Write;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import static io.hdstore.contract.Events.SCHEMA;
+import static io.hdstore.contract.Events.assertFails;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
+/** What every storage node does, and so every role in front of one. */
+public abstract class StorageNodeContract {
+  protected static final Scan ALL = scan(SCHEMA, Expression.TRUE);
+
+  /** The node under test, which starts empty. */
+  protected abstract StorageNode node();
+
+  @Test
+  void aCreatedDatasetIsListedAndEmpty() {
+    node().createDataset(SCHEMA);
+    assertThat(node().datasets()).containsExactly(SCHEMA);
+    assertThat(census()).isEmpty();
+  }
+
+  @Test
+  void scanningAnUnknownDatasetIsAnError() {
+    assertFails(ErrorCode.UNKNOWN_DATASET, this::census);
+  }
+
+  @Test
+  void aRetryIsToldOfTheEarlierWrite() {
+    try (Write write = node().beginWrite(SCHEMA, "id")) {
+      assertThat(write.earlierReceipt()).isEmpty();
+      write.append(Events.rows(1, 0, 2, row -> row));
+      write.append(Events.rows(1, 2, 5, row -> row));
+      assertThat(write.commit()).isEqualTo(new Write.Receipt(5, false));
+      assertFails(ErrorCode.INVALID_REQUEST, write::commit);
+    }
+    try (Write retry = node().beginWrite(SCHEMA, "id")) {
+      assertThat(retry.earlierReceipt()).hasValue(new Write.Receipt(5, true));
+    }
+    assertThat(census()).isEqualTo(Map.of(1, 5));
+  }
+
+  @Test
+  void aWriteIdHasLimits() {
+    for (String id : List.of("", "x".repeat(Write.MAX_ID_LENGTH + 1), "half \ud800")) {
+      assertFails(ErrorCode.INVALID_REQUEST, () -> node().beginWrite(SCHEMA, id));
+    }
+  }
+
+  @Test
+  void aBadBatchNoticeDiscardsOnlyItsOwnWrite() {
+    try (Write good = node().beginWrite(SCHEMA, null)) {
+      good.append(Events.rows(1, 3));
+      try (Write bad = node().beginWrite(SCHEMA, null)) {
+        bad.append(Events.rows(2, 3));
+      }
+      good.commit();
+    }
+    assertThat(census()).isEqualTo(Map.of(1, 3));
+  }
+
+  @Test
+  void aRefusedRecordIsNamedAndDiscardsTheWrite() {
+    try (Write write = node().beginWrite(SCHEMA, null)) {
+      write.append(Events.rows(1, 10));
+      InvalidRecord refusal =
+          assertThrows(InvalidRecord.class, () -> write.append(Events.rows(-1, 2)));
+      assertThat(refusal.position()).isEqualTo(10);
+      assertThat(refusal.field()).isEqualTo("write");
+      assertFails(ErrorCode.INVALID_REQUEST, write::commit);
+    }
+    assertThat(node().datasets()).isEmpty();
+  }
+
+  @Test
+  void aRecordOutsideItsBatchIdsWindowIsRefused() {
+    BatchId minute = BatchId.ofTime(60, 120, 60);
+    try (Write write = node().beginWrite(SCHEMA, null)) {
+      write.append(minute, Events.rows(1, 0, 60, row -> 60 + row));
+      assertThatThrownBy(() -> write.append(minute, Events.rows(2, 0, 2, row -> 119 + row)))
+          .hasMessage(
+              "Cannot write record 62: time is \"120\", which lies outside batch [60, 120)");
+    }
+  }
+
+  @Test
+  void allScansOfAQuerySeeOneSnapshot() {
+    write(SCHEMA, Events.rows(1, 3));
+    try (Query query = begin(new QueryLifecycle())) {
+      write(SCHEMA, Events.rows(2, 3));
+      assertThat(census(query.prepare(ALL))).isEqualTo(Map.of(1, 3));
+    }
+    assertThat(census()).isEqualTo(Map.of(1, 3, 2, 3));
+  }
+
+  @Test
+  void aClosedQueryFailsInsteadOfEndingEarly() {
+    write(SCHEMA, Events.rows(1, 3));
+    Query query = begin(new QueryLifecycle());
+    try (RowStream stream = query.prepare(ALL).open()) {
+      query.close();
+      query.close();
+      assertFails(ErrorCode.QUERY_CANCELLED, stream::next);
+    }
+  }
+
+  @Test
+  void theManifestFindsTheGapsInsideABlock() {
+    long[] times = {5, 65, 70, 6000, 60_000_000};
+    write(SCHEMA, Events.rows(1, 0, times.length, row -> times[row]));
+    ValueSet window = ValueSet.of(Range.closed(Value.of(100), Value.of(6061)));
+    try (Query query = begin(new QueryLifecycle())) {
+      Manifest manifest =
+          query.manifest(scan(SCHEMA, new Expression.Within(Expression.of(Events.TIME), window)));
+      assertThat(manifest.found().ranges()).containsExactly(span(60, 120), span(6000, 6060));
+      assertThat(manifest.missing().ranges()).containsExactly(span(120, 6000), span(6060, 6120));
+      assertThat(query.manifest(ALL).foundCount()).isEqualTo(4);
+      assertThat(query.manifest(ALL).missingCount()).isEqualTo(1_000_001 - 4);
+    }
+  }
+
+  @Test
+  void aDatasetCanBeBatchedByAString() {
+    Field site = new Field(0, "site", ValueType.STRING, false);
+    Schema sites = new Schema("sites", "sites", List.of(site), null, site, 60);
+    write(sites, texts("oslo", "bern", "lima", "oslo"));
+    assertThatThrownBy(() -> write(sites, texts("x".repeat(64), "x".repeat(65))))
+        .hasMessageContainingAll("record 2", "65 bytes", "batch ID");
+    ValueSet named = ValueSet.ofValues(List.of(Value.of("lima"), Value.of("kyiv")));
+    try (Query query = begin(new QueryLifecycle())) {
+      Manifest manifest =
+          query.manifest(scan(sites, new Expression.Within(Expression.of(site), named)));
+      assertThat(manifest.found().ranges()).containsExactly(Range.of(Value.of("lima")));
+      assertThat(manifest.missing().ranges()).containsExactly(Range.of(Value.of("kyiv")));
+    }
+  }
+
+  protected final Query begin(QueryLifecycle lifecycle) {
+    return node().beginQuery(new QueryContext(lifecycle, 1 << 26, true));
+  }
+
+  protected final void write(Schema dataset, Rows rows) {
+    try (Write write = node().beginWrite(dataset, null)) {
+      write.append(rows);
+      write.commit();
+    }
+  }
+
+  private Map<Integer, Integer> census() {
+    try (Query query = begin(new QueryLifecycle())) {
+      return census(query.prepare(ALL));
+    }
+  }
+
+  private static Map<Integer, Integer> census(PreparedScan scan) {
+    try (RowStream stream = scan.open()) {
+      return Events.count(Stream.generate(stream::next).takeWhile(Objects::nonNull).toList());
+    }
+  }
+
+  private static Scan scan(Schema dataset, Expression filter) {
+    return Scan.of(dataset, filter, new Scan.Projection(dataset.fields()));
+  }
+
+  private static Range span(long from, long to) {
+    return new Range(Value.of(from), true, Value.of(to), false);
+  }
+
+  private static Rows texts(String... texts) {
+    return Rows.of(Columns.of(Kind.BYTES, Arrays.stream(texts).map(Value::of).toList()));
+  }
+}
