@@ -79,6 +79,12 @@ public final class FolderStore implements Store {
     return open(folder, executor, Tuning.forHeap(Runtime.getRuntime().maxMemory()));
   }
 
+  /** Opens the folder with an index cache of this many bytes. */
+  public static FolderStore open(Path folder, Executor executor, long indexCacheBytes) {
+    Tuning tuning = Tuning.forHeap(Runtime.getRuntime().maxMemory());
+    return open(folder, executor, tuning.withIndexCache(indexCacheBytes));
+  }
+
   static FolderStore open(Path folder, Executor executor, Tuning tuning) {
     Disk.createFolder(folder);
     FolderLock ownership = FolderLock.acquire(folder);

@@ -22,4 +22,8 @@ record Tuning(
   static Tuning forHeap(long heapBytes) {
     return new Tuning(1 << 20, 1 << 15, 128, heapBytes / 4, heapBytes / 8, Duration.ofMillis(200));
   }
+
+  Tuning withIndexCache(long bytes) {
+    return new Tuning(runWeight, smallWeight, logWrites, bufferBytes, bytes, poll);
+  }
 }
