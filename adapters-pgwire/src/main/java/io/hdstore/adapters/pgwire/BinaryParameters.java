@@ -13,7 +13,6 @@ import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.time.ZoneOffset;
 import java.util.HexFormat;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.UUID;
 
@@ -37,9 +36,7 @@ final class BinaryParameters {
           WireError.INVALID_BINARY_VALUE,
           "Parameter $%s is no binary %s%s that the server can read"
               .formatted(
-                  number,
-                  type.name().toLowerCase(Locale.ROOT),
-                  oid == type.oid() ? "" : " array of one dimension"));
+                  number, type.typeName(), oid == type.oid() ? "" : " array of one dimension"));
     }
   }
 

@@ -4,6 +4,7 @@ import io.hdstore.domain.schema.SqlType;
 import io.hdstore.domain.schema.SqlType.Name;
 import java.util.EnumMap;
 import java.util.HashMap;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -67,6 +68,15 @@ enum PgType {
 
   int oid() {
     return oid;
+  }
+
+  int arrayOid() {
+    return arrayOid;
+  }
+
+  /** The name in PostgreSQL's catalog. */
+  String typeName() {
+    return name().toLowerCase(Locale.ROOT);
   }
 
   SqlType sqlType() {

@@ -58,11 +58,11 @@ final class Portal {
     }
     running.begin(lifecycle);
     try {
-      Result opened = statement.session().execute(text(), parameters, lifecycle);
+      Result opened = statement.execute(parameters, lifecycle);
       result = opened;
       columns = opened.columns();
       command = opened.command();
-      zone = statement.session().timeZone();
+      zone = statement.timeZone();
       opened.notices().forEach(replies::notice);
     } catch (RuntimeException cause) {
       throw failed(cause, running);

@@ -1,9 +1,13 @@
 package io.hdstore.adapters.pgwire;
 
+import io.hdstore.application.sql.Result;
 import io.hdstore.application.sql.ResultColumn;
 import io.hdstore.application.sql.SqlSession;
 import io.hdstore.application.sql.SqlSession.Description;
+import io.hdstore.application.sql.SqlSession.Parameter;
+import io.hdstore.domain.query.QueryLifecycle;
 import io.hdstore.domain.schema.SqlType;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -27,8 +31,8 @@ final class Prepared {
     this.declaredOids = declaredOids;
   }
 
-  SqlSession session() {
-    return session;
+  ZoneId timeZone() {
+    return session.timeZone();
   }
 
   String text() {
@@ -70,9 +74,17 @@ final class Prepared {
   }
 
   Description describe(List<@Nullable SqlType> parameterTypes) {
-    return text.isEmpty()
-        ? new Description(List.of(), List.of())
-        : session.describe(text, parameterTypes);
+    if (text.isEmpty()) {
+      return new Description(List.of(), List.of());
+    }
+    return TypeLookup.answer(text, List.of())
+        .map(answer -> new Description(List.of(), answer.columns()))
+        .orElseGet(() -> session.describe(text, parameterTypes));
+  }
+
+  Result execute(List<Parameter> parameters, QueryLifecycle lifecycle) {
+    return TypeLookup.answer(text, parameters)
+        .orElseGet(() -> session.execute(text, parameters, lifecycle));
   }
 
   /** Notes the columns that the client was last told, since it may not ask again. */
