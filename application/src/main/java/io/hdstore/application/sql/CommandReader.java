@@ -69,6 +69,7 @@ final class CommandReader {
       case "DISCARD" -> new CommandReader(text).discard();
       case "BEGIN", "COMMIT", "ROLLBACK", "SAVEPOINT", "RELEASE", "UNLISTEN" ->
           new CommandReader(text).acknowledge(word);
+      case "DEALLOCATE" -> new CommandReader(text).deallocate();
       case "START" -> new CommandReader(text).acknowledge("START TRANSACTION");
       case "END" -> new CommandReader(text).acknowledge("COMMIT");
       case "ABORT" -> new CommandReader(text).acknowledge("ROLLBACK");
@@ -122,6 +123,12 @@ final class CommandReader {
 
   private Command discard() {
     return accept("ALL") ? finished(new Command.ResetAll("DISCARD ALL")) : acknowledge("DISCARD");
+  }
+
+  /** The door that keeps the prepared statements acts on the tag. */
+  private Command deallocate() {
+    accept("PREPARE");
+    return acknowledge(accept("ALL") ? "DEALLOCATE ALL" : "DEALLOCATE");
   }
 
   private Command show() {
