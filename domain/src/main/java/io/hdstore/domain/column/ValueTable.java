@@ -26,7 +26,8 @@ public final class ValueTable {
     return numberOf(source, start, end, Hashes.of(source, start, end));
   }
 
-  public int numberOf(byte[] source, int start, int end, long hash) {
+  /** The value's number, or a negative one if it has none: the complement of its free slot. */
+  public int find(byte[] source, int start, int end, long hash) {
     int mask = slots.length - 1;
     int slot = (int) (hash >>> 32) & mask;
     for (long entry; (entry = slots[slot]) != 0; slot = (slot + 1) & mask) {
@@ -36,8 +37,16 @@ public final class ValueTable {
         return number;
       }
     }
+    return ~slot;
+  }
+
+  public int numberOf(byte[] source, int start, int end, long hash) {
+    int found = find(source, start, end, hash);
+    if (found >= 0) {
+      return found;
+    }
     append(source, start, end);
-    slots[slot] = hash >>> 32 << 32 | size;
+    slots[~found] = hash >>> 32 << 32 | size;
     if (size * 2 > slots.length) {
       growSlots();
     }

@@ -91,7 +91,7 @@ public final class CodeSet {
   }
 
   /** Writes 1 for each code in the set, and 0 for each other. The arrays may be the same. */
-  public void test(long[] codes, int count, long[] out) {
+  public void test(long[] codes, long[] out, int count) {
     if (size() != 1) {
       for (int i = 0; i < count; i++) {
         out[i] = member(codes[i]);
@@ -107,9 +107,25 @@ public final class CodeSet {
     }
   }
 
+  /** Writes the position of each code in the set, and returns how many they are. */
+  public int find(long[] codes, int count, int[] positions) {
+    if (ends.length == 0) {
+      return 0;
+    }
+    long low = low(0);
+    long high = high(size() - 1);
+    int found = 0;
+    for (int i = 0; i < count; i++) {
+      if (codes[i] >= low && codes[i] <= high && (size() == 1 || member(codes[i]) != 0)) {
+        positions[found++] = i;
+      }
+    }
+    return found;
+  }
+
   /** Keeps the position of each code in the set, and overwrites the codes. */
   int keep(long[] codes, int[] positions, int count) {
-    test(codes, count, codes);
+    test(codes, codes, count);
     return keepBetween(1, 1, codes, positions, count);
   }
 

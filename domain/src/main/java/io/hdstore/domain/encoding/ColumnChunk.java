@@ -125,15 +125,19 @@ public final class ColumnChunk {
 
   /** Every row's value. */
   public Column decode(Page scratch) {
+    return decode(codes.toArray(scratch), nulls == null ? null : nulls.toArray(scratch), scratch);
+  }
+
+  /** The values of some rows, from what was read of their codes and null marks. */
+  public Column decode(long[] rowCodes, long @Nullable [] marks, Page scratch) {
     boolean[] flags = null;
-    if (nulls != null) {
-      long[] marks = nulls.toArray(scratch);
+    if (marks != null) {
       flags = new boolean[marks.length];
       for (int row = 0; row < marks.length; row++) {
         flags[row] = marks[row] != 0;
       }
     }
-    return coding(scratch).decode(codes.toArray(scratch), codes.size(), flags);
+    return coding(scratch).decode(rowCodes, rowCodes.length, flags);
   }
 
   private Column readEntries(ByteSource source, Page scratch) {

@@ -166,7 +166,7 @@ public final class PackedLongs {
           copyPacked(page, count, width, scratch), count, width, low - min, high - low, positions);
     }
     if (everyRow) {
-      Arrays.setAll(positions, i -> i);
+      Page.selectAll(positions, count);
     }
     long[] codes = scratch.codes;
     read(page, positions, count, codes, 0, scratch);

@@ -1,5 +1,7 @@
 package io.hdstore.domain.encoding;
 
+import io.hdstore.domain.column.RadixSort;
+
 /** The rows that kernels handle at once, and one thread's scratch space for doing so. */
 public final class Page {
   public static final int ROWS = 1024;
@@ -9,6 +11,12 @@ public final class Page {
 
   final byte[] bytes = new byte[8 * ROWS + BitPacking.PADDING];
   final long[] codes = new long[ROWS];
+
+  private static final int[] EVERY_ROW = RadixSort.identity(ROWS);
+
+  public static void selectAll(int[] positions, int count) {
+    System.arraycopy(EVERY_ROW, 0, positions, 0, count);
+  }
 
   public static int countFor(int rows) {
     return (rows + ROWS - 1) / ROWS;

@@ -91,6 +91,13 @@ public final class Addresses {
         new Address(address.high() | ~high, address.low() | ~low));
   }
 
+  /** The first address of its network, by the prefix length for its family. */
+  public static Address networkOf(Address address, int ipv4Prefix, int ipv6Prefix) {
+    int prefix = address.isIpv4() ? 96 + ipv4Prefix : ipv6Prefix;
+    return new Address(
+        address.high() & leadingOnes(prefix), address.low() & leadingOnes(prefix - 64));
+  }
+
   /** A dotted quad for IPv4, and otherwise the short form of RFC 5952. */
   public static String format(Address address) {
     byte[] text = new byte[MAX_TEXT_BYTES];

@@ -1,0 +1,125 @@
+package io.hdstore.application.scan;
+
+import io.hdstore.domain.aggregation.AggregationPlan;
+import io.hdstore.domain.aggregation.Feeder;
+import io.hdstore.domain.aggregation.Grouping;
+import io.hdstore.domain.aggregation.Stage;
+import io.hdstore.domain.column.Rows;
+import io.hdstore.domain.evaluation.Symbols;
+import io.hdstore.domain.query.QueryContext;
+import io.hdstore.domain.scan.ScanCounters;
+import io.hdstore.domain.scan.ScanPlan;
+import io.hdstore.domain.scan.TopRows;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import org.jspecify.annotations.Nullable;
+
+/** One reading of a scan that aggregates. */
+final class GroupScan {
+  private final AggregationPlan aggregation;
+  private final ScanPlan plan;
+  private final QueryContext context;
+  private final Crew crew;
+  private final ScanCounters counters;
+  private final Symbols symbols;
+  private final long stageBudget;
+  private @Nullable Grouping pass;
+  private int parts = -1;
+  private int nextPart;
+  private boolean counted;
+
+  GroupScan(AggregationPlan aggregation, QueryContext context, Crew crew, ScanCounters counters) {
+    this.aggregation = aggregation;
+    this.plan = aggregation.scanPlan();
+    this.context = context;
+    this.crew = crew;
+    this.counters = counters;
+    this.symbols = plan.newSymbols(context.memoryBudget() / 2);
+    this.stageBudget = context.memoryBudget() / (aggregation.distincts().isEmpty() ? 1 : 2);
+    this.pass = firstPass(aggregation.main());
+  }
+
+  /** Some more groups, or null after the last. */
+  @Nullable List<Rows> next() {
+    if (pass == null) {
+      return null;
+    }
+    return plan.scan().order().isEmpty() ? nextParts(pass) : List.of(allSorted());
+  }
+
+  private List<Rows> nextParts(Grouping grouping) {
+    if (parts < 0) {
+      parts = fill(grouping);
+    }
+    Queue<Rows> rows = new ConcurrentLinkedQueue<>();
+    nextPart =
+        crew.run(
+            nextPart,
+            Math.min(parts, nextPart + 4 * crew.size()),
+            () -> true,
+            (worker, part) -> rows.add(aggregation.rows(grouping.part(worker, part), symbols)));
+    if (nextPart == parts) {
+      pass = grouping.nextPass();
+      parts = -1;
+      nextPart = 0;
+    }
+    return List.copyOf(rows);
+  }
+
+  private Rows allSorted() {
+    TopRows top =
+        new TopRows(
+            aggregation.kinds(), plan.scan().order(), plan.scan().limit(), context.memoryBudget());
+    for (; pass != null; pass = pass.nextPass()) {
+      Grouping grouping = pass;
+      crew.run(
+          0,
+          fill(grouping),
+          (worker, part) -> aggregation.offer(grouping.part(worker, part), symbols, top));
+    }
+    return top.result();
+  }
+
+  /** Gives a pass of the main stage all its input, and returns how many parts its result has. */
+  private int fill(Grouping groups) {
+    aggregation.addStandingGroup(groups);
+    if (aggregation.mainReadsData()) {
+      read(aggregation.main(), groups);
+    }
+    for (AggregationPlan.Distinct distinct : aggregation.distincts()) {
+      for (Grouping next = firstPass(distinct.stage()); next != null; next = next.nextPass()) {
+        Grouping values = next;
+        read(distinct.stage(), values);
+        crew.run(
+            0,
+            values.seal(),
+            (worker, part) ->
+                aggregation.count(distinct, values.part(worker, part), groups, worker));
+      }
+    }
+    return groups.seal();
+  }
+
+  private void read(Stage stage, Grouping grouping) {
+    // The figures describe the blocks, so only the first reading of them counts.
+    ScanCounters tally = counted ? new ScanCounters(plan) : counters;
+    counted = true;
+    @Nullable Feeder[] feeders = new Feeder[crew.size()];
+    crew.run(
+        0,
+        plan.candidates().size(),
+        (worker, block) -> {
+          Feeder feeder = feeders[worker];
+          if (feeder == null) {
+            feeder = new Feeder(stage, symbols, context.useSummaries());
+            feeders[worker] = feeder;
+          }
+          feeder.feed(plan.candidates().get(block), tally, grouping, worker);
+        });
+  }
+
+  private Grouping firstPass(Stage stage) {
+    return stage.firstPass(crew.size(), stageBudget, context.useSummaries());
+  }
+}

@@ -1,0 +1,179 @@
+package io.hdstore.application.scan;
+
+import io.hdstore.domain.block.ColumnBounds;
+import io.hdstore.domain.column.Rows;
+import io.hdstore.domain.evaluation.Symbols;
+import io.hdstore.domain.pruning.FieldTest;
+import io.hdstore.domain.pruning.Filter;
+import io.hdstore.domain.pruning.Pruner;
+import io.hdstore.domain.pruning.Verdict;
+import io.hdstore.domain.query.QueryContext;
+import io.hdstore.domain.query.Scan;
+import io.hdstore.domain.scan.Projector;
+import io.hdstore.domain.scan.ScanCounters;
+import io.hdstore.domain.scan.ScanPlan;
+import io.hdstore.domain.scan.ScanPlan.Candidate;
+import io.hdstore.domain.scan.TopRows;
+import io.hdstore.domain.schema.Field;
+import io.hdstore.domain.value.Value;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** One reading of a scan that gives records. */
+final class RowScan {
+  /** How far the scan runs ahead of its reader. */
+  private static final long ROWS_AHEAD = 64 * 1024;
+
+  private static final long BYTES_AHEAD = 16L << 20;
+
+  private final ScanPlan plan;
+  private final Scan scan;
+  private final List<Field> fields;
+  private final QueryContext context;
+  private final Crew crew;
+  private final ScanCounters counters;
+  private final Symbols symbols;
+  private final @Nullable Projector[] projectors;
+  private final AtomicLong found = new AtomicLong();
+  private int nextBlock;
+
+  RowScan(
+      ScanPlan plan, List<Field> fields, QueryContext context, Crew crew, ScanCounters counters) {
+    this.plan = plan;
+    this.scan = plan.scan();
+    this.fields = fields;
+    this.context = context;
+    this.crew = crew;
+    this.counters = counters;
+    this.symbols = plan.newSymbols(context.memoryBudget());
+    this.projectors = new Projector[crew.size()];
+  }
+
+  /** The rows of the next few blocks, or null after the last. */
+  @Nullable List<Rows> nextInStoredOrder() {
+    List<Candidate> candidates = plan.candidates();
+    if (nextBlock == candidates.size()) {
+      return null;
+    }
+    long enough = Math.min(scan.limit(), found.get() + ROWS_AHEAD);
+    AtomicLong bytes = new AtomicLong();
+    Map<Integer, List<Rows>> byBlock = Collections.synchronizedMap(new TreeMap<>());
+    // The first block alone often fills a limit.
+    int end = nextBlock == 0 && scan.limit() != Scan.NO_LIMIT ? 1 : candidates.size();
+    nextBlock =
+        crew.run(
+            nextBlock,
+            end,
+            () -> found.get() < enough && bytes.get() < BYTES_AHEAD,
+            (worker, block) ->
+                read(
+                    worker,
+                    candidates.get(block),
+                    rows -> {
+                      byBlock.computeIfAbsent(block, _ -> new ArrayList<>()).add(rows);
+                      found.addAndGet(rows.size());
+                      bytes.addAndGet(rows.bytes());
+                    }));
+    if (found.get() >= scan.limit()) {
+      counters.skippedByLimit((long) candidates.size() - nextBlock);
+      nextBlock = candidates.size();
+    }
+    return byBlock.values().stream().flatMap(List::stream).toList();
+  }
+
+  /** Every row within the limit, and then null. The most promising blocks are read first. */
+  @Nullable List<Rows> allSorted() {
+    if (nextBlock > 0 || plan.candidates().isEmpty()) {
+      return null;
+    }
+    TopRows top =
+        new TopRows(
+            fields.stream().map(Field::kind).toList(),
+            scan.order(),
+            scan.limit(),
+            context.memoryBudget());
+    Field key = fields.get(top.firstKey().column());
+    List<Candidate> candidates = new ArrayList<>(plan.candidates());
+    boolean limited = scan.limit() != Scan.NO_LIMIT;
+    if (limited) {
+      candidates.sort(byPromise(key, top.firstKey()));
+    }
+    Crew.Task task =
+        (worker, block) -> {
+          Candidate candidate = candidates.get(block);
+          Filter rest = Filter.allOf(List.of(candidate.filter(), withinLimit(top, key, candidate)));
+          if (rest == Verdict.NO_ROW) {
+            counters.skippedByLimit(1);
+          } else {
+            read(worker, new Candidate(candidate.block(), rest), top::add);
+          }
+        };
+    // The first block alone often sets a cutoff that no other block reaches.
+    int started = limited ? 1 : 0;
+    crew.run(0, started, task);
+    int promising = candidates.size();
+    for (int low = started; low < promising; ) {
+      int middle = (low + promising) >>> 1;
+      if (withinLimit(top, key, candidates.get(middle)) == Verdict.NO_ROW) {
+        promising = middle;
+      } else {
+        low = middle + 1;
+      }
+    }
+    counters.skippedByLimit((long) candidates.size() - promising);
+    crew.run(started, promising, task);
+    nextBlock = candidates.size();
+    return List.of(top.result());
+  }
+
+  private Filter withinLimit(TopRows top, Field key, Candidate candidate) {
+    TopRows.Cutoff cutoff = top.cutoff();
+    return cutoff == null
+        ? Verdict.EVERY_ROW
+        : Pruner.byBounds(
+                scan.dataset(),
+                candidate.block(),
+                FieldTest.of(key, cutoff.values(), cutoff.nulls()))
+            .rest();
+  }
+
+  /** Orders blocks by the first value that each could give, where null stands for SQL's null. */
+  private static Comparator<Candidate> byPromise(Field field, Scan.SortKey key) {
+    return (first, second) -> {
+      Value a = firstValue(first.block().header().bounds(field), key);
+      Value b = firstValue(second.block().header().bounds(field), key);
+      if (a == null || b == null) {
+        return Boolean.compare(a == null, b == null) * (key.nullsFirst() ? -1 : 1);
+      }
+      return key.descending() ? b.compareTo(a) : a.compareTo(b);
+    };
+  }
+
+  private static @Nullable Value firstValue(ColumnBounds bounds, Scan.SortKey key) {
+    if (key.nullsFirst() && bounds.nullCount() > 0) {
+      return null;
+    }
+    return key.descending() ? bounds.max() : bounds.min();
+  }
+
+  private void read(int worker, Candidate candidate, Consumer<Rows> sink) {
+    Filter rest = counters.prune(scan.dataset(), candidate);
+    if (rest == Verdict.NO_ROW) {
+      return;
+    }
+    Projector projector = projectors[worker];
+    if (projector == null) {
+      projector = new Projector(fields, symbols, plan::span);
+      projectors[worker] = projector;
+    }
+    counters.scanned(candidate.block());
+    projector.project(candidate.block(), rest, sink);
+  }
+}

@@ -1,0 +1,131 @@
+package io.hdstore.application.scan;
+
+import io.hdstore.domain.aggregation.AggregationPlan;
+import io.hdstore.domain.block.Block;
+import io.hdstore.domain.column.RowStream;
+import io.hdstore.domain.column.Rows;
+import io.hdstore.domain.query.QueryContext;
+import io.hdstore.domain.query.Scan;
+import io.hdstore.domain.query.ScanStats;
+import io.hdstore.domain.scan.ScanCounters;
+import io.hdstore.domain.scan.ScanPlan;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.Executor;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs scans over blocks. It reads them only inside {@code prepare} and a stream's {@code next}.
+ */
+public final class Scanner {
+  private final Executor executor;
+  private final int parallelism;
+
+  public Scanner(Executor executor, int parallelism) {
+    this.executor = executor;
+    this.parallelism = parallelism;
+  }
+
+  /**
+   * @throws ScanDeclined if the planner must ask for less
+   */
+  public PreparedScan prepare(Scan scan, List<? extends Block> blocks, QueryContext context) {
+    ScanPlan plan = new ScanPlan(scan, blocks);
+    Crew crew = new Crew(executor, parallelism, context.lifecycle());
+    return switch (scan.output()) {
+      case Scan.Projection projection ->
+          new Prepared(
+              plan,
+              plan.rows(),
+              counters -> {
+                RowScan rows = new RowScan(plan, projection.fields(), context, crew, counters);
+                return scan.order().isEmpty() ? rows::nextInStoredOrder : rows::allSorted;
+              });
+      case Scan.Aggregation aggregation -> {
+        AggregationPlan groups = new AggregationPlan(plan, aggregation);
+        yield new Prepared(
+            plan,
+            groups.groupBound(),
+            counters -> new GroupScan(groups, context, crew, counters)::next);
+      }
+    };
+  }
+
+  /** Gives a scan's rows in runs, which may be empty, and then null. */
+  private interface Source {
+    @Nullable List<Rows> next();
+  }
+
+  private static final class Prepared implements PreparedScan {
+    private final ScanPlan plan;
+    private final long rowBound;
+    private final Function<ScanCounters, Source> sources;
+    private volatile ScanCounters latest;
+
+    Prepared(ScanPlan plan, long rowBound, Function<ScanCounters, Source> sources) {
+      this.plan = plan;
+      this.rowBound = Math.min(rowBound, plan.scan().limit());
+      this.sources = sources;
+      this.latest = new ScanCounters(plan);
+    }
+
+    @Override
+    public long rowBound() {
+      return rowBound;
+    }
+
+    @Override
+    public RowStream open() {
+      ScanCounters counters = new ScanCounters(plan);
+      latest = counters;
+      return new Limited(sources.apply(counters), plan.scan().limit(), counters);
+    }
+
+    @Override
+    public ScanStats stats() {
+      return latest.stats();
+    }
+  }
+
+  private static final class Limited implements RowStream {
+    private final Deque<Rows> ready = new ArrayDeque<>();
+    private final ScanCounters counters;
+    private @Nullable Source source;
+    private long remaining;
+
+    Limited(Source source, long limit, ScanCounters counters) {
+      this.source = source;
+      this.remaining = limit;
+      this.counters = counters;
+    }
+
+    @Override
+    public synchronized @Nullable Rows next() {
+      while (remaining > 0 && source != null) {
+        Rows rows = ready.poll();
+        if (rows == null) {
+          List<Rows> more = source.next();
+          if (more == null) {
+            break;
+          }
+          ready.addAll(more);
+        } else if (rows.size() > 0) {
+          rows = rows.slice(0, (int) Math.min(rows.size(), remaining));
+          remaining -= rows.size();
+          counters.returned(rows);
+          return rows;
+        }
+      }
+      close();
+      return null;
+    }
+
+    @Override
+    public synchronized void close() {
+      source = null;
+      ready.clear();
+    }
+  }
+}

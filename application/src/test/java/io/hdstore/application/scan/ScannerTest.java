@@ -1,0 +1,234 @@
+package io.hdstore.application.scan;
+
+import static io.hdstore.application.scan.Sample.FIELDS;
+import static io.hdstore.application.scan.Sample.HOST;
+import static io.hdstore.application.scan.Sample.HUGE;
+import static io.hdstore.application.scan.Sample.KIND;
+import static io.hdstore.application.scan.Sample.LABEL;
+import static io.hdstore.application.scan.Sample.PORT;
+import static io.hdstore.application.scan.Sample.RATE;
+import static io.hdstore.application.scan.Sample.SCHEMA;
+import static io.hdstore.application.scan.Sample.SIZE;
+import static io.hdstore.application.scan.Sample.TIME;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.hdstore.domain.block.BlockEncoder;
+import io.hdstore.domain.block.ChunkKey;
+import io.hdstore.domain.block.EncodedBlock;
+import io.hdstore.domain.column.Columns;
+import io.hdstore.domain.column.RowStream;
+import io.hdstore.domain.column.Rows;
+import io.hdstore.domain.error.HdException;
+import io.hdstore.domain.expression.Expression;
+import io.hdstore.domain.expression.Operator;
+import io.hdstore.domain.query.Measure;
+import io.hdstore.domain.query.QueryContext;
+import io.hdstore.domain.query.QueryLifecycle;
+import io.hdstore.domain.query.Scan;
+import io.hdstore.domain.query.ScanDeclined;
+import io.hdstore.domain.query.ScanStats;
+import io.hdstore.domain.schema.Field;
+import io.hdstore.domain.value.Kind;
+import io.hdstore.domain.value.Range;
+import io.hdstore.domain.value.Value;
+import io.hdstore.domain.value.ValueSet;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ForkJoinPool;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ScannerTest {
+  private static final long AMPLE = 1L << 28;
+  private static final Sample DENSE = new Sample(1, 24_000, 300, 11_000);
+
+  private final Scanner scanner = new Scanner(ForkJoinPool.commonPool(), 3);
+
+  @ParameterizedTest
+  @CsvSource({"24000, 300, 11000", "3000, 900, 97", "6000, 400000, 4000"})
+  void randomScansEqualANaiveEvaluation(int rows, int seconds, int blockRows) {
+    long seed = Long.getLong("seed", 7);
+    Sample sample = new Sample(seed, rows, seconds, blockRows);
+    RandomScans scans = new RandomScans(seed, sample);
+    int rounds = Integer.getInteger("rounds", 200);
+    int declined = 0;
+    for (int round = 0; round < rounds; round++) {
+      try {
+        check(sample, scans.next(), AMPLE);
+      } catch (ScanDeclined e) {
+        declined++;
+      }
+    }
+    assertThat(declined).isLessThan(rounds / 4);
+  }
+
+  @Test
+  void eachKindOfIndexRemovesBlocks() {
+    int blocks = DENSE.blocks.size();
+    assertThat(count(TIME, Range.above(Value.of(1000), true)).skippedByWindow()).isEqualTo(blocks);
+    assertThat(count(PORT, Range.above(Value.of(6000), true)).skippedByBounds()).isEqualTo(blocks);
+    assertThat(count(PORT, Range.of(Value.of(1001))).skippedByValues())
+        .as("ports are even")
+        .isEqualTo(blocks);
+    assertThat(count(LABEL, Range.of(Value.of("b"))).skippedByValues()).isEqualTo(blocks);
+    assertThat(count(HOST, Range.of(Value.Address.ipv4(0x0b000000))).skippedByBloom())
+        .isEqualTo(blocks);
+  }
+
+  @Test
+  void aLimitedOrderSkipsBlocksByTheirBounds() {
+    Scan latest =
+        new Scan(
+            SCHEMA,
+            Expression.TRUE,
+            new Scan.Projection(List.of(TIME)),
+            List.of(new Scan.SortKey(0, true, false)),
+            5);
+    assertThat(check(DENSE, latest, AMPLE).skippedByLimit()).isEqualTo(DENSE.blocks.size() - 1L);
+  }
+
+  @Test
+  void aDashboardQueryReadsNoRows() {
+    Expression minute =
+        new Expression.Arithmetic(Operator.FLOOR_DIVIDE, Expression.of(TIME), Expression.of(60));
+    Expression bits =
+        new Expression.Arithmetic(Operator.MULTIPLY, Expression.of(SIZE), Expression.of(8));
+    List<Measure> measures =
+        List.of(
+            Measure.COUNT_ROWS,
+            Measure.of(Measure.Aggregate.SUM, bits),
+            Measure.of(Measure.Aggregate.AVG, Expression.of(RATE)),
+            Measure.of(Measure.Aggregate.MAX, Expression.of(TIME)));
+    ScanStats stats =
+        check(
+            DENSE,
+            Scan.of(
+                SCHEMA,
+                Expression.TRUE,
+                new Scan.Aggregation(List.of(minute, Expression.of(KIND)), measures)),
+            AMPLE);
+    assertThat(stats.summarized()).isEqualTo(DENSE.blocks.size());
+  }
+
+  @ParameterizedTest
+  @ValueSource(longs = {1L << 18, 1L << 20, 1L << 22})
+  void groupsThatOutgrowTheBudgetAreStillExact(long budget) {
+    List<Expression> keys = List.of(Expression.of(HUGE), Expression.of(HOST));
+    List<Measure> measures =
+        List.of(
+            Measure.of(Measure.Aggregate.SUM, Expression.of(HUGE)),
+            Measure.of(Measure.Aggregate.COUNT_DISTINCT, Expression.of(PORT)));
+    Scan.Aggregation groups = new Scan.Aggregation(keys, measures);
+    assertThat(check(DENSE, Scan.of(SCHEMA, Expression.TRUE, groups), budget).rowsReturned())
+        .isEqualTo(DENSE.records.size());
+    check(
+        DENSE,
+        new Scan(SCHEMA, Expression.TRUE, groups, List.of(new Scan.SortKey(2, true, false)), 3),
+        4 * budget);
+    check(
+        DENSE,
+        Scan.of(
+            SCHEMA, Expression.TRUE, new Scan.Aggregation(List.of(Expression.of(HOST)), measures)),
+        budget);
+  }
+
+  @Test
+  void declinesArithmeticThatMightOverflow() {
+    Expression doubled =
+        new Expression.Arithmetic(Operator.ADD, Expression.of(HUGE), Expression.of(HUGE));
+    Expression narrowed = new Expression.Checked(Expression.of(PORT), 0, 255);
+    for (Expression key : List.of(doubled, narrowed)) {
+      Scan scan = Scan.of(SCHEMA, Expression.TRUE, new Scan.Aggregation(List.of(key), List.of()));
+      assertThatThrownBy(() -> check(DENSE, scan, AMPLE)).isInstanceOf(ScanDeclined.class);
+    }
+  }
+
+  @Test
+  void aCancelledScanReadsNoBlock() {
+    QueryLifecycle lifecycle = new QueryLifecycle();
+    PreparedScan scan =
+        scanner.prepare(
+            Scan.of(SCHEMA, Expression.TRUE, new Scan.Projection(FIELDS)),
+            DENSE.blocks,
+            new QueryContext(lifecycle, AMPLE, true));
+    lifecycle.cancel();
+    assertThatThrownBy(scan.open()::next)
+        .isInstanceOf(HdException.class)
+        .hasMessageContaining("cancelled");
+    assertThat(scan.stats().scanned()).isZero();
+  }
+
+  @Test
+  void derivedChunksCanBeMadeAgain() {
+    for (EncodedBlock block : DENSE.blocks) {
+      Map<ChunkKey, byte[]> derived = BlockEncoder.derive(SCHEMA, block);
+      assertThat(derived.keySet())
+          .containsExactlyElementsOf(
+              block.chunks().keySet().stream().filter(ChunkKey::isDerived).toList());
+      derived.forEach((key, bytes) -> assertThat(bytes).isEqualTo(block.chunks().get(key)));
+    }
+  }
+
+  private ScanStats count(Field field, Range range) {
+    Expression filter = new Expression.Within(Expression.of(field), ValueSet.of(range));
+    return check(
+        DENSE,
+        Scan.of(SCHEMA, filter, new Scan.Aggregation(List.of(), List.of(Measure.COUNT_ROWS))),
+        AMPLE);
+  }
+
+  private ScanStats check(Sample sample, Scan scan, long budget) {
+    List<Kind> kinds =
+        switch (scan.output()) {
+          case Scan.Projection rows -> rows.fields().stream().map(Field::kind).toList();
+          case Scan.Aggregation groups ->
+              Stream.concat(
+                      groups.keys().stream().map(Expression::kind),
+                      groups.measures().stream().map(Measure::kind))
+                  .toList();
+        };
+    PreparedScan prepared =
+        scanner.prepare(scan, sample.blocks, new QueryContext(new QueryLifecycle(), budget, true));
+    List<List<Value>> actual = new ArrayList<>();
+    try (RowStream stream = prepared.open()) {
+      for (Rows rows; (rows = stream.next()) != null; ) {
+        for (int row = 0; row < rows.size(); row++) {
+          List<Value> values = new ArrayList<>();
+          for (int column = 0; column < kinds.size(); column++) {
+            values.add(Columns.value(rows.column(column), kinds.get(column), row));
+          }
+          actual.add(values);
+        }
+      }
+    }
+    List<List<Value>> expected = new ArrayList<>(Naive.answer(scan, sample.records));
+    Comparator<List<Value>> everyColumn =
+        Naive.order(
+            IntStream.range(0, kinds.size())
+                .mapToObj(column -> new Scan.SortKey(column, false, false))
+                .toList());
+    if (scan.order().isEmpty()) {
+      actual.sort(everyColumn);
+      expected.sort(everyColumn);
+    }
+    assertThat(actual.size())
+        .as("%s", scan)
+        .isEqualTo(expected.size())
+        .isLessThanOrEqualTo((int) prepared.rowBound());
+    for (int row = 0; row < actual.size(); row++) {
+      if (everyColumn.compare(actual.get(row), expected.get(row)) != 0) {
+        assertThat(actual.get(row))
+            .as("row %d of %s %s", row, scan.filter(), scan.output())
+            .isEqualTo(expected.get(row));
+      }
+    }
+    return prepared.stats();
+  }
+}

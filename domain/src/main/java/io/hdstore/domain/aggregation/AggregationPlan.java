@@ -1,0 +1,181 @@
+package io.hdstore.domain.aggregation;
+
+import io.hdstore.domain.column.Column;
+import io.hdstore.domain.column.Rows;
+import io.hdstore.domain.encoding.Page;
+import io.hdstore.domain.evaluation.Symbols;
+import io.hdstore.domain.expression.Expression;
+import io.hdstore.domain.pruning.Filter;
+import io.hdstore.domain.pruning.Verdict;
+import io.hdstore.domain.query.Measure;
+import io.hdstore.domain.query.Scan;
+import io.hdstore.domain.scan.ScanPlan;
+import io.hdstore.domain.scan.TopRows;
+import io.hdstore.domain.value.Kind;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** The stages of an aggregation, and how their groups become rows. */
+public final class AggregationPlan {
+  /** A stage that finds distinct values, and the accumulator of the main stage that counts them. */
+  public record Distinct(Stage stage, int accumulator) {}
+
+  private final ScanPlan plan;
+  private final Scan.Aggregation aggregation;
+  private final Stage main;
+  private final List<Distinct> distincts = new ArrayList<>();
+  private final List<Function<Groups, Column>> measures = new ArrayList<>();
+  private boolean mainReadsData;
+
+  /**
+   * @throws ScanDeclined if a key or a measure might not be computed exactly
+   */
+  public AggregationPlan(ScanPlan plan, Scan.Aggregation aggregation) {
+    this.plan = plan;
+    this.aggregation = aggregation;
+    List<Expression> keys = aggregation.keys();
+    int firstState = new KeyLayout(keys, plan).shape(List.of()).keyWords();
+    List<Accumulator> accumulators = new ArrayList<>();
+    mainReadsData = aggregation.measures().isEmpty();
+    for (Measure measure : aggregation.measures()) {
+      if (measure.aggregate() != Measure.Aggregate.COUNT_DISTINCT) {
+        MeasurePlan folded = new MeasurePlan(measure, plan, !keys.isEmpty(), accumulators);
+        measures.add(groups -> folded.finish(groups, firstState));
+        mainReadsData = true;
+        continue;
+      }
+      int position = accumulators.size();
+      Expression nothing = new Expression.Constant(Kind.WHOLE, null);
+      // It takes nothing from rows, and is unlike every accumulator that measures may share.
+      accumulators.add(new Accumulator(Fold.ADD, nothing, Expression.FALSE));
+      measures.add(
+          groups ->
+              Column.Longs.of(
+                  Arrays.copyOf(groups.columns()[firstState + position], groups.size())));
+      boolean nullable = plan.span(measure.argument()).nullable();
+      Filter counted =
+          Filter.of(
+              new Expression.And(
+                  List.of(
+                      measure.filter(),
+                      nullable
+                          ? new Expression.Not(new Expression.IsNull(measure.argument()))
+                          : Expression.TRUE)));
+      distincts.add(
+          new Distinct(
+              new Stage(
+                  plan,
+                  Stream.concat(keys.stream(), Stream.of(measure.argument())).toList(),
+                  List.of(),
+                  counted),
+              position));
+      // A group none of whose rows are counted must still appear.
+      mainReadsData |= counted != Verdict.EVERY_ROW && !keys.isEmpty();
+    }
+    main = new Stage(plan, keys, accumulators, Verdict.EVERY_ROW);
+  }
+
+  public ScanPlan scanPlan() {
+    return plan;
+  }
+
+  public Stage main() {
+    return main;
+  }
+
+  /** False if the main stage gets all it needs from the distinct values. */
+  public boolean mainReadsData() {
+    return mainReadsData;
+  }
+
+  public List<Distinct> distincts() {
+    return distincts;
+  }
+
+  /** At least as many groups as there are. */
+  public long groupBound() {
+    return Math.clamp(plan.rows(), 1, 1L << Math.min(62, main.shape.keyBits()));
+  }
+
+  public List<Kind> kinds() {
+    return Stream.concat(
+            aggregation.keys().stream().map(Expression::kind),
+            aggregation.measures().stream().map(Measure::kind))
+        .toList();
+  }
+
+  /** Without keys there is one group even if there is no row. */
+  public void addStandingGroup(Grouping grouping) {
+    if (aggregation.keys().isEmpty()) {
+      grouping.add(0, identities(1), 0, 1);
+    }
+  }
+
+  /** Counts each of a distinct stage's groups in its group of the main stage. */
+  public void count(Distinct distinct, Groups values, Grouping grouping, int worker) {
+    long[][] columns = identities(Math.min(Page.ROWS, values.size()));
+    Arrays.fill(columns[main.shape.keyWords() + distinct.accumulator()], 1);
+    for (int from = 0; from < values.size(); from += Page.ROWS) {
+      int count = Math.min(Page.ROWS, values.size() - from);
+      main.keys.copyFrom(values.columns(), from, count, columns);
+      grouping.add(worker, columns, 0, count);
+    }
+  }
+
+  public Rows rows(Groups groups, Symbols symbols) {
+    return new Rows(
+        groups.size(),
+        IntStream.range(0, main.keys.size() + measures.size())
+            .mapToObj(column -> column(column, groups, symbols))
+            .toList());
+  }
+
+  /** Adds the groups that can still be among the first, and finishes no others. */
+  public void offer(Groups groups, Symbols symbols, TopRows top) {
+    int from = 0;
+    if (top.cutoff() == null && plan.scan().limit() < Page.ROWS / 2 && groups.size() > Page.ROWS) {
+      // Sorting a few groups gives a cutoff that spares sorting the others.
+      from = Page.ROWS;
+      top.add(rows(new Groups(groups.columns(), from), symbols));
+    }
+    if (top.cutoff() == null) {
+      top.add(rows(groups, symbols));
+      return;
+    }
+    int[] positions = new int[groups.size()];
+    int count = top.candidates(column(top.firstKey().column(), groups, symbols), positions);
+    int skipped = 0;
+    while (skipped < count && positions[skipped] < from) {
+      skipped++;
+    }
+    if (count > skipped) {
+      top.add(
+          rows(
+              groups.take(Arrays.copyOfRange(positions, skipped, count), count - skipped),
+              symbols));
+    }
+  }
+
+  private Column column(int column, Groups groups, Symbols symbols) {
+    int keys = main.keys.size();
+    return column < keys
+        ? main.keys.unpack(column, groups, symbols)
+        : measures.get(column - keys).apply(groups);
+  }
+
+  private long[][] identities(int size) {
+    long[][] columns = new long[main.shape.width()][];
+    int words = main.shape.keyWords();
+    Arrays.setAll(
+        columns,
+        column ->
+            column < words
+                ? new long[size]
+                : main.shape.folds().get(column - words).newState(size));
+    return columns;
+  }
+}

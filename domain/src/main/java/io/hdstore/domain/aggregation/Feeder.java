@@ -1,0 +1,124 @@
+package io.hdstore.domain.aggregation;
+
+import io.hdstore.domain.block.Block;
+import io.hdstore.domain.encoding.Page;
+import io.hdstore.domain.evaluation.Cursor;
+import io.hdstore.domain.evaluation.Evaluator;
+import io.hdstore.domain.evaluation.Node;
+import io.hdstore.domain.evaluation.Span;
+import io.hdstore.domain.evaluation.Symbols;
+import io.hdstore.domain.evaluation.Vector;
+import io.hdstore.domain.expression.Expression;
+import io.hdstore.domain.pruning.Filter;
+import io.hdstore.domain.pruning.Pruner;
+import io.hdstore.domain.pruning.Verdict;
+import io.hdstore.domain.scan.ScanCounters;
+import io.hdstore.domain.scan.ScanPlan;
+import io.hdstore.domain.scan.Selector;
+import io.hdstore.domain.schema.Schema;
+import io.hdstore.domain.summary.Summary;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** One thread's work in a stage: it turns a block's rows, or a summary's cells, into input. */
+public final class Feeder {
+  private final Stage stage;
+  private final Cursor cursor = new Cursor();
+  private final Evaluator evaluator;
+  private final Selector selector;
+  private final @Nullable SummaryUse summaries;
+  private final Node[] keys;
+  private final Node[] fromRows;
+  private Node @Nullable [] fromCells;
+  private final long[][] columns;
+  private final long[] @Nullable [] withoutNulls;
+
+  public Feeder(Stage stage, Symbols symbols, boolean useSummaries) {
+    this.stage = stage;
+    evaluator =
+        new Evaluator(
+            cursor, symbols, field -> field.id() < 0 ? Span.EMPTY : stage.plan.span(field));
+    selector = new Selector(cursor, evaluator);
+    summaries = useSummaries ? new SummaryUse(stage) : null;
+    keys = new Node[stage.keys.size()];
+    Arrays.setAll(keys, key -> evaluator.ordered(stage.keys.expression(key)));
+    fromRows = inputs(Accumulator::fromRows);
+    columns = new long[stage.shape.width()][];
+    Arrays.setAll(columns, column -> new long[column < stage.shape.keyWords() ? Page.ROWS : 0]);
+    withoutNulls = new long[fromRows.length][];
+  }
+
+  public void feed(
+      ScanPlan.Candidate candidate, ScanCounters counters, Grouping grouping, int worker) {
+    Schema schema = stage.plan.scan().dataset();
+    Block block = candidate.block();
+    Filter filter = counters.prune(schema, candidate);
+    if (filter == Verdict.NO_ROW) {
+      return;
+    }
+    if (stage.filter != Verdict.EVERY_ROW) {
+      filter = Filter.allOf(List.of(filter, Pruner.byBounds(schema, block, stage.filter).rest()));
+    }
+    Summary summary = summaries == null ? null : summaries.find(block, filter, cursor.scratch());
+    Node[] inputs = fromRows;
+    if (summary == null) {
+      counters.scanned(block);
+      cursor.open(block);
+    } else {
+      counters.summarized();
+      cursor.open(summary.cells(), summary::open);
+      if (fromCells == null) {
+        fromCells = inputs(accumulator -> Objects.requireNonNull(accumulator.fromCells()));
+      }
+      inputs = fromCells;
+    }
+    Node[] chosen = inputs;
+    selector.forEachPage(
+        filter,
+        (_, _, count) -> {
+          fill(chosen, count);
+          grouping.add(worker, columns, 0, count);
+        });
+  }
+
+  private void fill(Node[] inputs, int count) {
+    int words = stage.shape.keyWords();
+    for (int word = 0; word < words; word++) {
+      Arrays.fill(columns[word], 0, count, 0);
+    }
+    for (int key = 0; key < keys.length; key++) {
+      stage.keys.pack(key, keys[key].evaluate(), columns, count);
+    }
+    for (int i = 0; i < inputs.length; i++) {
+      Vector input = inputs[i].evaluate();
+      columns[words + i] = input.hasNulls() ? replaceNulls(i, input, count) : input.values;
+    }
+  }
+
+  private long[] replaceNulls(int accumulator, Vector input, int count) {
+    long[] out = withoutNulls[accumulator];
+    if (out == null) {
+      out = new long[Page.ROWS];
+      withoutNulls[accumulator] = out;
+    }
+    long identity = stage.shape.folds().get(accumulator).identity;
+    long[] nulls = input.nulls();
+    for (int i = 0; i < count; i++) {
+      out[i] = input.values[i] ^ ((input.values[i] ^ identity) & -nulls[i]);
+    }
+    return out;
+  }
+
+  private Node[] inputs(Function<Accumulator, Expression> input) {
+    return stage.accumulators.stream()
+        .map(
+            each ->
+                each.fold() == Fold.ADD_REAL
+                    ? evaluator.node(input.apply(each))
+                    : evaluator.ordered(input.apply(each)))
+        .toArray(Node[]::new);
+  }
+}

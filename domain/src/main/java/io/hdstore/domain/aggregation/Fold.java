@@ -1,0 +1,62 @@
+package io.hdstore.domain.aggregation;
+
+import java.util.Arrays;
+
+/**
+ * How two partial results of a measure combine. A row is a partial result too, so the same loops
+ * serve rows, summaries and the merging of threads.
+ */
+enum Fold {
+  ADD(0) {
+    @Override
+    void apply(long[] state, int[] groups, long[] input, int from, int count) {
+      for (int i = 0; i < count; i++) {
+        state[groups[i]] += input[from + i];
+      }
+    }
+  },
+  ADD_REAL(0) {
+    @Override
+    void apply(long[] state, int[] groups, long[] input, int from, int count) {
+      for (int i = 0; i < count; i++) {
+        double sum =
+            Double.longBitsToDouble(state[groups[i]]) + Double.longBitsToDouble(input[from + i]);
+        state[groups[i]] = Double.doubleToRawLongBits(sum);
+      }
+    }
+  },
+  MIN(Long.MAX_VALUE) {
+    @Override
+    void apply(long[] state, int[] groups, long[] input, int from, int count) {
+      for (int i = 0; i < count; i++) {
+        state[groups[i]] = Math.min(state[groups[i]], input[from + i]);
+      }
+    }
+  },
+  MAX(Long.MIN_VALUE) {
+    @Override
+    void apply(long[] state, int[] groups, long[] input, int from, int count) {
+      for (int i = 0; i < count; i++) {
+        state[groups[i]] = Math.max(state[groups[i]], input[from + i]);
+      }
+    }
+  };
+
+  /** The state of a group with no rows, and what a null counts as. */
+  final long identity;
+
+  Fold(long identity) {
+    this.identity = identity;
+  }
+
+  /** Folds {@code input[from + i]} into {@code state[groups[i]]}. */
+  abstract void apply(long[] state, int[] groups, long[] input, int from, int count);
+
+  long[] newState(int size) {
+    long[] state = new long[size];
+    if (identity != 0) {
+      Arrays.fill(state, identity);
+    }
+    return state;
+  }
+}

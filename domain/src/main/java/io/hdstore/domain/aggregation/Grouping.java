@@ -1,0 +1,174 @@
+package io.hdstore.domain.aggregation;
+
+import io.hdstore.domain.encoding.Page;
+import io.hdstore.domain.error.ErrorCode;
+import io.hdstore.domain.error.HdException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Groups partial results from several threads, in one pass over the data.
+ *
+ * <p>A small key indexes an array. Otherwise each thread has a hash table that fits its cache, and
+ * when that fills, its groups go to partitions. When those outgrow the memory budget, the pass
+ * gives up the later partitions, and the data is read again for them.
+ */
+public final class Grouping {
+  private static final int MAX_TABLE_GROUPS = 1 << 16;
+
+  /** After a table fill that merged few rows, this many fills' worth skip the table. */
+  private static final int BYPASS_FILLS = 24;
+
+  private final Shape shape;
+  private final long budgetPerWorker;
+  private final boolean direct;
+  private final int tableGroups;
+  private final @Nullable Worker[] workers;
+  private final int first;
+  private final AtomicInteger end;
+  private boolean partitioned;
+
+  Grouping(Shape shape, int workerCount, long expectedRows, long budget, int first, int end) {
+    this.shape = shape;
+    this.budgetPerWorker = budget / workerCount;
+    long arrayBytes = (8L * shape.width()) << Math.min(shape.keyBits(), 32);
+    this.direct =
+        shape.keyBits() <= 10
+            || (shape.keyBits() <= ArrayTable.MAX_KEY_BITS
+                && expectedRows >> shape.keyBits() > 8
+                && arrayBytes < budgetPerWorker / 2);
+    this.tableGroups =
+        Math.clamp(budgetPerWorker / (32L * (shape.width() + 2)), 2 * Page.ROWS, MAX_TABLE_GROUPS);
+    this.workers = new Worker[workerCount];
+    this.first = first;
+    this.end = new AtomicInteger(end);
+  }
+
+  void add(int worker, long[][] columns, int from, int count) {
+    worker(worker).add(columns, from, count);
+  }
+
+  /** Ends the input, and returns into how many parts the result falls. */
+  public int seal() {
+    List<Worker> used = used();
+    partitioned = first > 0 || used.stream().anyMatch(worker -> worker.partitions != null);
+    if (!partitioned) {
+      return used.isEmpty() ? 0 : 1;
+    }
+    used.forEach(Worker::flush);
+    return end.get() - first;
+  }
+
+  /** The final groups of one part, valid until the worker asks for its next. */
+  public Groups part(int worker, int part) {
+    if (direct) {
+      return ArrayTable.merge(
+          used().stream().map(each -> Objects.requireNonNull(each.array)).toList());
+    }
+    if (!partitioned) {
+      List<Worker> used = used();
+      HashTable merged = used.getFirst().table;
+      for (Worker other : used.subList(1, used.size())) {
+        merged.add(other.table.groups().columns(), 0, other.table.size());
+      }
+      return merged.groups();
+    }
+    HashTable table = worker(worker).partitionTable;
+    table.clear();
+    for (Worker each : used()) {
+      if (each.partitions != null) {
+        each.partitions.drainTo(table, first + part);
+      }
+    }
+    return table.groups();
+  }
+
+  /** The pass for the partitions that this one gave up, or null if there are none. */
+  public @Nullable Grouping nextPass() {
+    int done = end.get();
+    if (done == Partitions.COUNT) {
+      return null;
+    }
+    return new Grouping(
+        shape,
+        workers.length,
+        0,
+        budgetPerWorker * workers.length,
+        done,
+        Math.min(Partitions.COUNT, 2 * done - first));
+  }
+
+  private synchronized List<Worker> used() {
+    return Arrays.stream(workers).filter(Objects::nonNull).toList();
+  }
+
+  private Worker worker(int number) {
+    Worker worker = workers[number];
+    if (worker == null) {
+      worker = new Worker();
+      synchronized (this) {
+        workers[number] = worker;
+      }
+    }
+    return worker;
+  }
+
+  private final class Worker {
+    final @Nullable ArrayTable array = direct ? new ArrayTable(shape) : null;
+    final HashTable table = new HashTable(shape);
+    final HashTable partitionTable = new HashTable(shape);
+    @Nullable Partitions partitions;
+    private long rowsInTable;
+    private long rowsToBypass;
+
+    void add(long[][] columns, int from, int count) {
+      if (array != null) {
+        array.add(columns, from, count);
+      } else if (rowsToBypass > 0) {
+        rowsToBypass -= count;
+        partition(columns, from, count);
+      } else {
+        table.add(columns, from, count);
+        rowsInTable += count;
+        if (table.size() > tableGroups - Page.ROWS) {
+          rowsToBypass = rowsInTable < 2L * table.size() ? (long) BYPASS_FILLS * tableGroups : 0;
+          flush();
+        }
+      }
+    }
+
+    void flush() {
+      partition(table.groups().columns(), 0, table.size());
+      table.clear();
+      rowsInTable = 0;
+    }
+
+    private void partition(long[][] columns, int from, int count) {
+      if (partitions == null) {
+        partitions = new Partitions(shape, budgetPerWorker);
+      }
+      partitions.add(columns, from, count, first, end.get());
+      if (partitions.bytes() > budgetPerWorker * 3 / 4) {
+        makeRoom(partitions);
+      }
+    }
+
+    private void makeRoom(Partitions crowded) {
+      int wanted = end.get();
+      crowded.compact(partitionTable, first, wanted);
+      while (crowded.bytes() > budgetPerWorker / 2) {
+        if (wanted - first == 1) {
+          throw new HdException(
+              ErrorCode.OUT_OF_MEMORY,
+              "The query has too many groups for its memory budget. Narrow it, or raise the"
+                  + " budget");
+        }
+        wanted = end.accumulateAndGet((first + wanted) / 2, Math::min);
+        crowded.dropFrom(wanted);
+      }
+    }
+  }
+}

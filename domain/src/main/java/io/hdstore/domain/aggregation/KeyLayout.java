@@ -1,0 +1,143 @@
+package io.hdstore.domain.aggregation;
+
+import io.hdstore.domain.column.Column;
+import io.hdstore.domain.column.ColumnBuilder;
+import io.hdstore.domain.encoding.IntegerCoding;
+import io.hdstore.domain.encoding.RealCoding;
+import io.hdstore.domain.evaluation.Span;
+import io.hdstore.domain.evaluation.Spans;
+import io.hdstore.domain.evaluation.Symbols;
+import io.hdstore.domain.evaluation.Vector;
+import io.hdstore.domain.expression.Expression;
+import io.hdstore.domain.scan.ScanPlan;
+import io.hdstore.domain.value.Kind;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Packs grouping keys into as few longs as their spans allow. Each key is an offset from its least
+ * value, and a key that can be null has one more bit.
+ */
+final class KeyLayout {
+  private record Bits(int word, int shift, int width) {
+    long of(long[][] words, int row) {
+      return width == 0 ? 0 : words[word][row] >>> shift & (-1L >>> (64 - width));
+    }
+  }
+
+  private record Key(Expression expression, boolean symbolic, long base, Bits value, Bits isNull) {}
+
+  private final List<Key> keys = new ArrayList<>();
+  private final List<Integer> usedBits = new ArrayList<>(List.of(0));
+
+  KeyLayout(List<Expression> expressions, ScanPlan plan) {
+    for (Expression expression : expressions) {
+      Span span = plan.span(expression);
+      Kind kind = expression.kind();
+      boolean symbolic =
+          kind == Kind.BYTES
+              || (kind == Kind.ADDRESS
+                  ? plan.hasWideAddresses()
+                  : kind == Kind.WHOLE && !span.isNarrow());
+      Spans.require(
+          !symbolic || kind != Kind.WHOLE || expression instanceof Expression.FieldValue,
+          "a key does not fit 64 bits");
+      long base = symbolic || kind == Kind.REAL ? 0 : span.low();
+      long greatest;
+      if (symbolic) {
+        greatest =
+            kind == Kind.ADDRESS
+                ? 0xffff_ffffL
+                : Symbols.greatestFor(expression, plan.stringConstants());
+      } else {
+        greatest = kind == Kind.REAL ? -1 : span.high() - base;
+      }
+      keys.add(
+          new Key(
+              expression,
+              symbolic,
+              base,
+              place(64 - Long.numberOfLeadingZeros(greatest)),
+              place(span.nullable() ? 1 : 0)));
+    }
+  }
+
+  private Bits place(int width) {
+    int word = 0;
+    while (usedBits.get(word) + width > 64) {
+      if (++word == usedBits.size()) {
+        usedBits.add(0);
+      }
+    }
+    return new Bits(word, usedBits.set(word, usedBits.get(word) + width), width);
+  }
+
+  Shape shape(List<Fold> folds) {
+    return new Shape(usedBits.size(), usedBits.stream().mapToInt(Integer::intValue).sum(), folds);
+  }
+
+  int size() {
+    return keys.size();
+  }
+
+  Expression expression(int key) {
+    return keys.get(key).expression();
+  }
+
+  /** Adds a key's values to words that start as zeros. */
+  void pack(int number, Vector vector, long[][] words, int count) {
+    Key key = keys.get(number);
+    long[] values = vector.values;
+    long[] word = words[key.value().word()];
+    long base = key.base();
+    int shift = key.value().shift();
+    if (!vector.hasNulls()) {
+      for (int i = 0; i < count; i++) {
+        word[i] |= (values[i] - base) << shift;
+      }
+      return;
+    }
+    long[] nulls = vector.nulls();
+    long[] nullWord = words[key.isNull().word()];
+    for (int i = 0; i < count; i++) {
+      word[i] |= ((values[i] - base) & (nulls[i] - 1)) << shift;
+      nullWord[i] |= nulls[i] << key.isNull().shift();
+    }
+  }
+
+  /** Copies the keys that this layout shares with a longer one that starts with them. */
+  void copyFrom(long[][] longer, int from, int count, long[][] words) {
+    for (int word = 0; word < usedBits.size(); word++) {
+      long mask = usedBits.get(word) == 0 ? 0 : -1L >>> (64 - usedBits.get(word));
+      for (int i = 0; i < count; i++) {
+        words[word][i] = longer[word][from + i] & mask;
+      }
+    }
+  }
+
+  Column unpack(int number, Groups groups, Symbols symbols) {
+    Key key = keys.get(number);
+    Kind kind = key.expression().kind();
+    long[] values = new long[groups.size()];
+    boolean[] nulls = key.isNull().width() == 0 ? null : new boolean[values.length];
+    for (int row = 0; row < values.length; row++) {
+      values[row] = key.base() + key.value().of(groups.columns(), row);
+      if (nulls != null) {
+        nulls[row] = key.isNull().of(groups.columns(), row) != 0;
+      }
+    }
+    if (!key.symbolic()) {
+      return (kind == Kind.REAL ? RealCoding.DOUBLES : IntegerCoding.of(kind))
+          .decode(values, values.length, nulls);
+    }
+    ColumnBuilder builder = new ColumnBuilder(kind, values.length);
+    for (int row = 0; row < values.length; row++) {
+      if (nulls != null && nulls[row]) {
+        builder.addNull();
+      } else {
+        symbols.copyTo(builder, kind, values[row]);
+      }
+    }
+    return builder.build();
+  }
+}

@@ -1,0 +1,45 @@
+package io.hdstore.domain.aggregation;
+
+import io.hdstore.domain.encoding.Page;
+import io.hdstore.domain.expression.Expression;
+import io.hdstore.domain.pruning.Filter;
+import io.hdstore.domain.pruning.Verdict;
+import io.hdstore.domain.scan.ScanPlan;
+import java.util.List;
+
+/**
+ * One reading of the data that fills a {@link Grouping}. An aggregation has one for its folded
+ * measures, and one for each count of distinct values, which groups by the value too.
+ */
+public final class Stage {
+  final ScanPlan plan;
+  final KeyLayout keys;
+  final List<Accumulator> accumulators;
+  final Shape shape;
+
+  /** What a row must pass beyond the scan's filter. */
+  final Filter filter;
+
+  Stage(ScanPlan plan, List<Expression> keys, List<Accumulator> accumulators, Filter filter) {
+    this.plan = plan;
+    this.keys = new KeyLayout(keys, plan);
+    this.accumulators = List.copyOf(accumulators);
+    this.shape = this.keys.shape(accumulators.stream().map(Accumulator::fold).toList());
+    this.filter = filter;
+  }
+
+  public Grouping firstPass(int workers, long memoryBudget, boolean useSummaries) {
+    boolean fewRows =
+        useSummaries
+            && !plan.candidates().isEmpty()
+            && new SummaryUse(this).chunkFor(Verdict.EVERY_ROW) != null
+            && plan.candidates().get(plan.candidates().size() / 2).filter() == Verdict.EVERY_ROW;
+    return new Grouping(
+        shape,
+        workers,
+        fewRows ? plan.rows() / Page.ROWS : plan.rows(),
+        memoryBudget,
+        0,
+        Partitions.COUNT);
+  }
+}

@@ -1,0 +1,245 @@
+package io.hdstore.domain.evaluation;
+
+import io.hdstore.domain.encoding.CodeSet;
+import io.hdstore.domain.encoding.CodeSets;
+import io.hdstore.domain.encoding.DictionaryCoding;
+import io.hdstore.domain.encoding.IntegerCoding;
+import io.hdstore.domain.encoding.RealCoding;
+import io.hdstore.domain.expression.Comparison;
+import io.hdstore.domain.expression.Expression;
+import io.hdstore.domain.expression.Expression.FieldValue;
+import io.hdstore.domain.expression.Operator;
+import io.hdstore.domain.schema.Field;
+import io.hdstore.domain.value.Kind;
+import io.hdstore.domain.value.Value;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns expressions that {@link Spans} has accepted into nodes over one cursor. Equal expressions
+ * share a node, so each is computed once for a page.
+ */
+public final class Evaluator {
+  private final Cursor cursor;
+  private final Symbols symbols;
+  private final Function<Field, Span> spans;
+  private final Map<Expression, Node> nodes = new HashMap<>();
+  private final Map<Node, Node> orderedNodes = new IdentityHashMap<>();
+
+  public Evaluator(Cursor cursor, Symbols symbols, Function<Field, Span> spans) {
+    this.cursor = cursor;
+    this.symbols = symbols;
+    this.spans = spans;
+  }
+
+  public Node node(Expression expression) {
+    Node node = nodes.get(expression);
+    if (node == null) {
+      node = build(expression);
+      nodes.put(expression, node);
+    }
+    return node;
+  }
+
+  /** Like {@link #node}, but a double becomes a long that can be compared and grouped by. */
+  public Node ordered(Expression expression) {
+    Node node = node(expression);
+    return expression.kind() == Kind.REAL
+        ? orderedNodes.computeIfAbsent(node, real -> unary(real, Kernels::order))
+        : node;
+  }
+
+  private Node build(Expression expression) {
+    return switch (expression) {
+      case FieldValue(Field field) -> {
+        boolean symbolic = field.kind() == Kind.WHOLE && !spans.apply(field).isNarrow();
+        yield new FieldNode(
+            cursor, field, coding -> Translations.toValues(coding, symbolic, symbols));
+      }
+      case Expression.Constant constant -> constant(constant.value());
+      case Expression.Checked checked -> node(checked.operand());
+      case Expression.Arithmetic arithmetic -> arithmetic(arithmetic);
+      case Expression.Conversion conversion ->
+          unary(node(conversion.operand()), Kernels.of(conversion.converter()));
+      case Expression.Network network -> network(network);
+      case Expression.Choice choice ->
+          choice(isTrue(node(choice.condition())), node(choice.then()), node(choice.otherwise()));
+      case Expression.Within within -> within(within.operand(), new CodeSets(within.values()));
+      case Expression.Compare compare ->
+          binary(
+              ordered(compare.left()), ordered(compare.right()), Kernels.of(compare.comparison()));
+      case Expression.Like like -> {
+        LikePattern pattern = new LikePattern(like.pattern());
+        yield new FieldNode(
+            cursor,
+            ((FieldValue) like.operand()).field(),
+            coding -> Translations.toMatches((DictionaryCoding) coding, pattern));
+      }
+      case Expression.IsNull isNull -> isNull(isNull.operand());
+      case Expression.Not not ->
+          binary(node(not.operand()), node(Expression.TRUE), Kernels.whole(Operator.BIT_XOR));
+      case Expression.And and -> junction(and.operands(), 0);
+      case Expression.Or or -> junction(or.operands(), 1);
+    };
+  }
+
+  private Node constant(@Nullable Value value) {
+    return new Node(cursor) {
+      private int filled;
+
+      @Override
+      void compute(Vector out, int count) {
+        if (count > filled) {
+          Arrays.fill(
+              value == null ? out.writeNulls() : out.values,
+              filled,
+              count,
+              value == null ? 1 : symbols.of(value));
+          filled = count;
+        }
+      }
+    };
+  }
+
+  private Node arithmetic(Expression.Arithmetic arithmetic) {
+    Node left = node(arithmetic.left());
+    Node right = node(arithmetic.right());
+    Operator operator = arithmetic.operator();
+    if (arithmetic.kind() == Kind.REAL) {
+      return binary(left, right, Kernels.real(operator));
+    }
+    if (operator != Operator.DIVIDE
+        && operator != Operator.REMAINDER
+        && operator != Operator.FLOOR_DIVIDE) {
+      return binary(left, right, Kernels.whole(operator));
+    }
+    long divisor = Buckets.positiveConstant(arithmetic.right());
+    if (divisor > 1) {
+      return binary(left, right, Kernels.divisionBy(divisor, operator));
+    }
+    Node isZero = isTrue(binary(right, node(Expression.FALSE), Kernels.of(Comparison.EQUAL)));
+    return choice(isZero, constant(null), binary(left, right, Kernels.whole(operator)));
+  }
+
+  private Node network(Expression.Network network) {
+    if (network.operand() instanceof FieldValue(Field field)) {
+      return new FieldNode(
+          cursor, field, coding -> Translations.toNetworks(coding, network, symbols));
+    }
+    return unary(
+        node(network.operand()),
+        (in, out, count) -> Kernels.maskIpv4(in, network.ipv4Prefix(), out, count));
+  }
+
+  private Node within(Expression operand, CodeSets sets) {
+    if (operand instanceof FieldValue(Field field)) {
+      return new FieldNode(cursor, field, coding -> Translations.toTruth(sets.in(coding)));
+    }
+    CodeSet codes =
+        sets.in(
+            operand.kind() == Kind.REAL ? RealCoding.DOUBLES : IntegerCoding.of(operand.kind()));
+    return unary(ordered(operand), codes::test);
+  }
+
+  private Node isNull(Expression operand) {
+    Node source =
+        operand instanceof FieldValue(Field field)
+            ? new FieldNode(cursor, field, _ -> (_, _) -> {})
+            : node(operand);
+    return computed(
+        (out, count) -> System.arraycopy(source.evaluate().nulls(), 0, out.values, 0, count));
+  }
+
+  /** 1 where the condition is true, and 0 where it is false or null. */
+  public Node isTrue(Node condition) {
+    return computed(
+        (out, count) -> {
+          Vector in = condition.evaluate();
+          long[] nulls = in.nulls();
+          for (int i = 0; i < count; i++) {
+            out.values[i] = in.values[i] & (nulls[i] ^ 1);
+          }
+        });
+  }
+
+  private Node choice(Node isTrue, Node then, Node otherwise) {
+    return computed(
+        (out, count) -> {
+          long[] condition = isTrue.evaluate().values;
+          Vector a = then.evaluate();
+          Vector b = otherwise.evaluate();
+          Kernels.choose(condition, a.values, b.values, out.values, count);
+          out.clearNulls();
+          if (a.hasNulls() || b.hasNulls()) {
+            Kernels.choose(condition, a.nulls(), b.nulls(), out.writeNulls(), count);
+          }
+        });
+  }
+
+  /**
+   * @param decisive the value of an operand that decides the whole: 0 for AND, 1 for OR
+   */
+  private Node junction(List<Expression> operands, long decisive) {
+    List<Node> parts = operands.stream().map(this::node).toList();
+    return computed(
+        (out, count) -> {
+          long[] decided = out.values;
+          Arrays.fill(decided, 0, count, 0);
+          out.clearNulls();
+          for (Node part : parts) {
+            Vector in = part.evaluate();
+            long[] nulls = in.nulls();
+            for (int i = 0; i < count; i++) {
+              decided[i] |= ~(in.values[i] ^ decisive) & (nulls[i] ^ 1);
+            }
+            out.inheritNulls(out, in, count);
+          }
+          if (out.hasNulls()) {
+            long[] nulls = out.writeNulls();
+            for (int i = 0; i < count; i++) {
+              nulls[i] &= ~decided[i];
+            }
+          }
+          for (int i = 0; i < count; i++) {
+            decided[i] ^= decisive ^ 1;
+          }
+        });
+  }
+
+  private Node unary(Node operand, Kernels.Unary kernel) {
+    return computed(
+        (out, count) -> {
+          Vector in = operand.evaluate();
+          kernel.apply(in.values, out.values, count);
+          out.inheritNulls(in, in, count);
+        });
+  }
+
+  private Node binary(Node left, Node right, Kernels.Binary kernel) {
+    return computed(
+        (out, count) -> {
+          Vector a = left.evaluate();
+          Vector b = right.evaluate();
+          kernel.apply(a.values, b.values, out.values, count);
+          out.inheritNulls(a, b, count);
+        });
+  }
+
+  private interface Computation {
+    void into(Vector out, int count);
+  }
+
+  private Node computed(Computation computation) {
+    return new Node(cursor) {
+      @Override
+      void compute(Vector out, int count) {
+        computation.into(out, count);
+      }
+    };
+  }
+}

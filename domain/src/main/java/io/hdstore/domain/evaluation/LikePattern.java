@@ -1,0 +1,49 @@
+package io.hdstore.domain.evaluation;
+
+import java.nio.charset.StandardCharsets;
+
+/** SQL's {@code LIKE} on UTF-8: {@code %} is any text, and {@code _} is one character. */
+final class LikePattern {
+  private final byte[] pattern;
+
+  LikePattern(String pattern) {
+    this.pattern = pattern.getBytes(StandardCharsets.UTF_8);
+  }
+
+  boolean matches(byte[] text, int start, int end) {
+    int at = start;
+    int next = 0;
+    // Only the latest % ever needs to take more text.
+    int afterWildcard = -1;
+    int wildcardEnd = start;
+    while (at < end) {
+      if (next < pattern.length && pattern[next] == '%') {
+        afterWildcard = ++next;
+        wildcardEnd = at;
+        if (next == pattern.length) {
+          return true;
+        }
+      } else if (next < pattern.length && (pattern[next] == '_' || pattern[next] == text[at])) {
+        at = pattern[next++] == '_' ? afterCharacter(text, at, end) : at + 1;
+      } else if (afterWildcard >= 0) {
+        wildcardEnd = afterCharacter(text, wildcardEnd, end);
+        at = wildcardEnd;
+        next = afterWildcard;
+      } else {
+        return false;
+      }
+    }
+    while (next < pattern.length && pattern[next] == '%') {
+      next++;
+    }
+    return next == pattern.length;
+  }
+
+  private static int afterCharacter(byte[] text, int at, int end) {
+    int next = at + 1;
+    while (next < end && (text[next] & 0xc0) == 0x80) {
+      next++;
+    }
+    return next;
+  }
+}

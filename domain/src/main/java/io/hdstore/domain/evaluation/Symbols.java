@@ -1,0 +1,124 @@
+package io.hdstore.domain.evaluation;
+
+import io.hdstore.domain.column.ColumnBuilder;
+import io.hdstore.domain.column.Hashes;
+import io.hdstore.domain.column.ValueTable;
+import io.hdstore.domain.expression.Expression;
+import io.hdstore.domain.query.ScanDeclined;
+import io.hdstore.domain.value.Kind;
+import io.hdstore.domain.value.Value;
+import java.util.Arrays;
+import java.util.Collection;
+
+/**
+ * Numbers that stand for strings and wide values throughout one scan, so that kernels compare and
+ * group only longs. All threads of the scan share them.
+ */
+public final class Symbols {
+  public static final long MAX_COUNT = 1L << 28;
+
+  /**
+   * Where addresses of both families occur, an IPv4 address below this stands for itself and the
+   * others get numbers from here up, in the reserved 240.0.0.0/4. So every address takes 32 bits.
+   */
+  private static final long FIRST_ADDRESS = (1L << 32) - MAX_COUNT;
+
+  private static final int SHARDS = 16;
+
+  private final ValueTable[] shards = new ValueTable[SHARDS];
+  private final boolean wideAddresses;
+  private final long budget;
+
+  /** The strings that the scan's expressions name, which take the first numbers. */
+  private final ValueTable constants = new ValueTable();
+
+  /**
+   * @param wideAddresses whether any address of the scan is not IPv4
+   */
+  public Symbols(Collection<Value.Bytes> strings, boolean wideAddresses, long budget) {
+    this.wideAddresses = wideAddresses;
+    this.budget = budget;
+    strings.forEach(text -> constants.numberOf(text.bytes(), 0, text.bytes().length));
+    Arrays.setAll(shards, _ -> new ValueTable());
+  }
+
+  /**
+   * The greatest symbol that a string expression can give. Constants are numbered before all else,
+   * so a choice among them needs few bits.
+   */
+  public static long greatestFor(Expression expression, int constants) {
+    return switch (expression) {
+      case Expression.Constant _ -> Math.max(0, constants - 1);
+      case Expression.Choice choice ->
+          Math.max(
+              greatestFor(choice.then(), constants), greatestFor(choice.otherwise(), constants));
+      default -> MAX_COUNT - 1;
+    };
+  }
+
+  public boolean wideAddresses() {
+    return wideAddresses;
+  }
+
+  /** The long that a vector holds for a constant. */
+  long of(Value value) {
+    return switch (value) {
+      case Value.Whole whole -> whole.low();
+      case Value.Real real -> Double.doubleToRawLongBits(real.value());
+      case Value.Address address -> ofAddress(address.high(), address.low());
+      case Value.Bytes text -> ofBytes(text.bytes(), 0, text.bytes().length);
+    };
+  }
+
+  long ofIpv4(long number) {
+    return number < FIRST_ADDRESS || !wideAddresses
+        ? number
+        : FIRST_ADDRESS + ofWide(0, Value.Address.IPV4_PREFIX | number);
+  }
+
+  long ofAddress(long high, long low) {
+    return Value.Address.isIpv4(high, low)
+        ? ofIpv4(low & 0xffff_ffffL)
+        : FIRST_ADDRESS + ofWide(high, low);
+  }
+
+  long ofWide(long high, long low) {
+    return ofBytes(ValueTable.bytesOf(high, low), 0, 16);
+  }
+
+  long ofBytes(byte[] data, int start, int end) {
+    long hash = Hashes.of(data, start, end);
+    int constant = constants.find(data, start, end, hash);
+    if (constant >= 0) {
+      return constant;
+    }
+    int shard = (int) (hash >>> 24) & (SHARDS - 1);
+    ValueTable table = shards[shard];
+    synchronized (table) {
+      long symbol =
+          (long) table.numberOf(data, start, end, hash) * SHARDS + shard + constants.size();
+      if (symbol >= MAX_COUNT
+          || table.bytes() > Math.max(1 << 16, Math.min(budget / SHARDS, 1 << 30))) {
+        throw new ScanDeclined("the distinct strings or addresses outgrow the memory budget");
+      }
+      return symbol;
+    }
+  }
+
+  /** Adds the value that a symbol stands for. */
+  public void copyTo(ColumnBuilder builder, Kind kind, long symbol) {
+    if (kind == Kind.ADDRESS && symbol < FIRST_ADDRESS) {
+      builder.addLong(symbol);
+      return;
+    }
+    int number = (int) (symbol & (MAX_COUNT - 1)) - constants.size();
+    if (number < 0) {
+      constants.copyTo(builder, kind, number + constants.size());
+      return;
+    }
+    ValueTable table = shards[number % SHARDS];
+    synchronized (table) {
+      table.copyTo(builder, kind, number / SHARDS);
+    }
+  }
+}

@@ -1,0 +1,128 @@
+package io.hdstore.domain.evaluation;
+
+import io.hdstore.domain.column.Column;
+import io.hdstore.domain.encoding.CodeSet;
+import io.hdstore.domain.encoding.Coding;
+import io.hdstore.domain.encoding.DictionaryCoding;
+import io.hdstore.domain.encoding.IntegerCoding;
+import io.hdstore.domain.encoding.RealCoding;
+import io.hdstore.domain.evaluation.FieldNode.Translation;
+import io.hdstore.domain.expression.Expression;
+import io.hdstore.domain.value.Addresses;
+import io.hdstore.domain.value.Kind;
+import io.hdstore.domain.value.Value;
+import java.util.Arrays;
+import java.util.function.IntToLongFunction;
+
+/** Ways from a block's codes to a vector's longs. Each works once on a dictionary's entry. */
+final class Translations {
+  private static final long UNKNOWN = -1;
+
+  private Translations() {}
+
+  /**
+   * @param symbolic whether the field has wide whole numbers, so that all of them are symbols
+   */
+  static Translation toValues(Coding coding, boolean symbolic, Symbols symbols) {
+    return switch (coding) {
+      case IntegerCoding integers -> ofLongs(integers == IntegerCoding.IPV4, symbolic, symbols);
+      case RealCoding reals ->
+          (codes, count) -> {
+            for (int i = 0; i < count; i++) {
+              codes[i] = Double.doubleToRawLongBits(reals.real(codes[i]));
+            }
+          };
+      case DictionaryCoding dictionary -> ofEntries(dictionary, symbolic, symbols);
+    };
+  }
+
+  static Translation toNetworks(Coding coding, Expression.Network network, Symbols symbols) {
+    Translation mask =
+        (codes, count) -> Kernels.maskIpv4(codes, network.ipv4Prefix(), codes, count);
+    if (!(coding instanceof DictionaryCoding dictionary)) {
+      Translation toSymbols = ofLongs(true, false, symbols);
+      return (codes, count) -> {
+        mask.apply(codes, count);
+        toSymbols.apply(codes, count);
+      };
+    }
+    return lazily(
+        dictionary,
+        code ->
+            symbols.of(
+                Addresses.networkOf(
+                    (Value.Address) dictionary.value(code),
+                    network.ipv4Prefix(),
+                    network.ipv6Prefix())));
+  }
+
+  static Translation toTruth(CodeSet matches) {
+    return (codes, count) -> matches.test(codes, codes, count);
+  }
+
+  static Translation toMatches(DictionaryCoding dictionary, LikePattern pattern) {
+    Column.Bytes text = (Column.Bytes) dictionary.entries();
+    return lazily(
+        dictionary,
+        code -> pattern.matches(text.data(), text.starts()[code], text.ends()[code]) ? 1 : 0);
+  }
+
+  private static Translation ofLongs(boolean addresses, boolean symbolic, Symbols symbols) {
+    if (!symbolic && !(addresses && symbols.wideAddresses())) {
+      return (_, _) -> {};
+    }
+    return (codes, count) -> {
+      for (int i = 0; i < count; i++) {
+        codes[i] = addresses ? symbols.ofIpv4(codes[i]) : symbols.ofWide(codes[i] >> 63, codes[i]);
+      }
+    };
+  }
+
+  private static Translation ofEntries(
+      DictionaryCoding dictionary, boolean symbolic, Symbols symbols) {
+    boolean addresses = dictionary.kind() == Kind.ADDRESS;
+    long[] table = new long[dictionary.entries().size()];
+    switch (dictionary.entries()) {
+      case Column.Longs longs -> {
+        System.arraycopy(longs.values(), 0, table, 0, table.length);
+        ofLongs(addresses, symbolic, symbols).apply(table, table.length);
+      }
+      case Column.Doubles doubles ->
+          Arrays.setAll(table, i -> Double.doubleToRawLongBits(doubles.values()[i]));
+      case Column.Wides wides -> {
+        for (int i = 0; i < table.length; i++) {
+          table[i] =
+              addresses
+                  ? symbols.ofAddress(wides.high()[i], wides.low()[i])
+                  : symbols.ofWide(wides.high()[i], wides.low()[i]);
+        }
+      }
+      case Column.Bytes bytes -> {
+        return lazily(
+            dictionary,
+            code -> symbols.ofBytes(bytes.data(), bytes.starts()[code], bytes.ends()[code]));
+      }
+      case Column.Lists _ -> throw new IllegalArgumentException("Lists cannot be stored");
+    }
+    return (codes, count) -> {
+      for (int i = 0; i < count; i++) {
+        codes[i] = table[(int) codes[i]];
+      }
+    };
+  }
+
+  /** For work that is dear, and so is done only for the entries that selected rows use. */
+  private static Translation lazily(DictionaryCoding dictionary, IntToLongFunction entry) {
+    long[] table = new long[dictionary.entries().size()];
+    Arrays.fill(table, UNKNOWN);
+    return (codes, count) -> {
+      for (int i = 0; i < count; i++) {
+        int code = (int) codes[i];
+        if (table[code] == UNKNOWN) {
+          table[code] = entry.applyAsLong(code);
+        }
+        codes[i] = table[code];
+      }
+    };
+  }
+}

@@ -1,0 +1,169 @@
+package io.hdstore.domain.scan;
+
+import io.hdstore.domain.block.Block;
+import io.hdstore.domain.evaluation.Span;
+import io.hdstore.domain.evaluation.Spans;
+import io.hdstore.domain.evaluation.Symbols;
+import io.hdstore.domain.expression.Comparison;
+import io.hdstore.domain.expression.Expression;
+import io.hdstore.domain.pruning.Filter;
+import io.hdstore.domain.pruning.Pruner;
+import io.hdstore.domain.pruning.Verdict;
+import io.hdstore.domain.query.Scan;
+import io.hdstore.domain.query.ScanStats;
+import io.hdstore.domain.schema.Field;
+import io.hdstore.domain.value.Kind;
+import io.hdstore.domain.value.Value;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** The blocks that a scan may need, as their headers tell, and what its fields span in them. */
+public final class ScanPlan {
+  /** A block, and what its bounds leave open of the filter. */
+  public record Candidate(Block block, Filter filter) {}
+
+  private final Scan scan;
+  private final List<Candidate> candidates = new ArrayList<>();
+  private final Map<Field, Span> spans = new ConcurrentHashMap<>();
+  private final Set<Value.Bytes> strings = new HashSet<>();
+  private final ScanStats pruned;
+  private final boolean wideAddresses;
+  private long rows;
+
+  /**
+   * @throws ScanDeclined if the scan's filter might not be evaluated exactly
+   */
+  public ScanPlan(Scan scan, List<? extends Block> blocks) {
+    this.scan = scan;
+    Filter filter = Filter.of(scan.filter());
+    long outsideWindow = 0;
+    for (Block block : blocks) {
+      Pruner.Ruling ruling = Pruner.byBounds(scan.dataset(), block, filter);
+      if (ruling.rest() != Verdict.NO_ROW) {
+        candidates.add(new Candidate(block, ruling.rest()));
+        rows += block.header().rows();
+      } else if (ruling.evidence() == Pruner.Evidence.WINDOW) {
+        outsideWindow++;
+      }
+    }
+    pruned =
+        new ScanStats(
+            blocks.size(),
+            outsideWindow,
+            blocks.size() - outsideWindow - candidates.size(),
+            0,
+            0,
+            0,
+            0,
+            0,
+            0,
+            0);
+
+    List<Expression> evaluated = new ArrayList<>();
+    Filter.forEachLeaf(
+        filter,
+        leaf -> {
+          if (leaf instanceof Filter.Computed computed) {
+            evaluated.add(computed.condition());
+          }
+        });
+    if (scan.output() instanceof Scan.Aggregation aggregation) {
+      evaluated.addAll(aggregation.keys());
+      aggregation
+          .measures()
+          .forEach(measure -> evaluated.addAll(List.of(measure.argument(), measure.filter())));
+    }
+    evaluated.forEach(this::span);
+    evaluated.forEach(this::collectStrings);
+    wideAddresses = evaluated.stream().anyMatch(this::readsWideAddresses);
+    Spans.require(
+        !wideAddresses || evaluated.stream().noneMatch(ScanPlan::ordersAddresses),
+        "computed addresses are ordered only where all are IPv4");
+  }
+
+  public Scan scan() {
+    return scan;
+  }
+
+  public List<Candidate> candidates() {
+    return candidates;
+  }
+
+  /** The rows of the candidates. */
+  public long rows() {
+    return rows;
+  }
+
+  /** What the headers removed. */
+  public ScanStats pruned() {
+    return pruned;
+  }
+
+  public Symbols newSymbols(long memoryBudget) {
+    return new Symbols(strings, wideAddresses, memoryBudget);
+  }
+
+  /** How many different strings the expressions name. */
+  public int stringConstants() {
+    return strings.size();
+  }
+
+  public boolean hasWideAddresses() {
+    return wideAddresses;
+  }
+
+  public Span span(Field field) {
+    return spans.computeIfAbsent(
+        field,
+        _ -> {
+          Span span = Span.EMPTY;
+          for (Candidate candidate : candidates) {
+            span = span.union(Span.of(candidate.block().header().bounds(field)));
+          }
+          return span;
+        });
+  }
+
+  public Span span(Expression expression) {
+    return Spans.of(expression, this::span);
+  }
+
+  private void collectStrings(Expression expression) {
+    if (expression instanceof Expression.Constant(Kind _, Value.Bytes text)) {
+      strings.add(text);
+    }
+    expression.operands().forEach(this::collectStrings);
+  }
+
+  /** Whether the evaluator must hold an address that is not IPv4. A test of a field holds none. */
+  private boolean readsWideAddresses(Expression expression) {
+    if (isFieldTest(expression)) {
+      return false;
+    }
+    return (expression.kind() == Kind.ADDRESS && !span(expression).isNarrow())
+        || expression.operands().stream().anyMatch(this::readsWideAddresses);
+  }
+
+  /** Whether an address is used as a number, which its symbol is not. */
+  private static boolean ordersAddresses(Expression expression) {
+    boolean orders =
+        switch (expression) {
+          case Expression.Compare compare ->
+              compare.comparison() == Comparison.LESS && compare.left().kind() == Kind.ADDRESS;
+          case Expression.Within _, Expression.Network _ ->
+              expression.operands().getFirst().kind() == Kind.ADDRESS
+                  && !(expression.operands().getFirst() instanceof Expression.FieldValue);
+          default -> false;
+        };
+    return orders || expression.operands().stream().anyMatch(ScanPlan::ordersAddresses);
+  }
+
+  private static boolean isFieldTest(Expression expression) {
+    return (expression instanceof Expression.Within || expression instanceof Expression.IsNull)
+        && expression.operands().getFirst() instanceof Expression.FieldValue;
+  }
+}

@@ -1,0 +1,112 @@
+package io.hdstore.domain.scan;
+
+import io.hdstore.domain.column.Column;
+import io.hdstore.domain.column.Columns;
+import io.hdstore.domain.column.Parts;
+import io.hdstore.domain.column.Rows;
+import io.hdstore.domain.encoding.IntegerCoding;
+import io.hdstore.domain.query.Scan.SortKey;
+import io.hdstore.domain.query.ScanDeclined;
+import io.hdstore.domain.value.Kind;
+import io.hdstore.domain.value.Range;
+import io.hdstore.domain.value.Value;
+import io.hdstore.domain.value.ValueSet;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps the first rows of an order, from any number of threads. */
+public final class TopRows {
+  private final List<Kind> kinds;
+  private final List<SortKey> order;
+  private final long limit;
+  private final long memoryBudget;
+  private final List<Rows> kept = new ArrayList<>();
+  private long keptRows;
+  private long keptBytes;
+  private volatile @Nullable Cutoff cutoff;
+
+  /** The values of the first sort key that a row can still have and be within the limit. */
+  public record Cutoff(ValueSet values, boolean nulls) {}
+
+  public TopRows(List<Kind> kinds, List<SortKey> order, long limit, long memoryBudget) {
+    this.kinds = kinds;
+    this.order = order;
+    this.limit = limit;
+    this.memoryBudget = memoryBudget;
+  }
+
+  public SortKey firstKey() {
+    return order.getFirst();
+  }
+
+  /** Null until the limit has been reached. */
+  public @Nullable Cutoff cutoff() {
+    return cutoff;
+  }
+
+  /** Writes the positions of the rows that pass the cutoff, and returns how many they are. */
+  public int candidates(Column firstKey, int[] positions) {
+    Cutoff known = cutoff;
+    Kind kind = kinds.get(firstKey().column());
+    if (known != null && firstKey instanceof Column.Longs longs && longs.nulls() == null) {
+      return IntegerCoding.of(kind)
+          .codesOf(known.values())
+          .find(longs.values(), longs.size(), positions);
+    }
+    int count = 0;
+    for (int row = 0; row < firstKey.size(); row++) {
+      Value value = known == null ? null : Columns.value(firstKey, kind, row);
+      if (known == null || (value == null ? known.nulls() : known.values().contains(value))) {
+        positions[count++] = row;
+      }
+    }
+    return count;
+  }
+
+  public synchronized void add(Rows rows) {
+    kept.add(rows);
+    keptRows += rows.size();
+    keptBytes += rows.bytes();
+    if (keptRows >= limit && (cutoff == null || keptRows - limit >= Math.max(limit, 64))) {
+      cut();
+    }
+    // Sorting holds the rows about three times over.
+    if (keptBytes > memoryBudget / 3 || keptRows > Integer.MAX_VALUE / 2) {
+      throw new ScanDeclined("the rows to sort outgrow the memory budget");
+    }
+  }
+
+  public synchronized Rows result() {
+    cut();
+    return kept.getFirst();
+  }
+
+  private void cut() {
+    Parts parts = new Parts(kept);
+    long[] references = parts.references();
+    List<Column> columns = new ArrayList<>();
+    for (int column = 0; column < kinds.size(); column++) {
+      columns.add(parts.pick(column, kinds.get(column), references));
+    }
+    Rows first = RowOrder.first(new Rows(references.length, columns), kinds, order, limit);
+    kept.clear();
+    kept.add(first);
+    keptRows = first.size();
+    keptBytes = first.bytes();
+    if (keptRows == limit && limit > 0) {
+      cutoff = cutoffAt(first, first.size() - 1);
+    }
+  }
+
+  private Cutoff cutoffAt(Rows rows, int row) {
+    SortKey key = firstKey();
+    Value last = Columns.value(rows.column(key.column()), kinds.get(key.column()), row);
+    if (last == null) {
+      return new Cutoff(key.nullsFirst() ? ValueSet.NONE : ValueSet.ALL, true);
+    }
+    return new Cutoff(
+        ValueSet.of(key.descending() ? Range.above(last, true) : Range.below(last, true)),
+        key.nullsFirst());
+  }
+}
