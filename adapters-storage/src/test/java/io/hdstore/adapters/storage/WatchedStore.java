@@ -1,0 +1,91 @@
+package io.hdstore.adapters.storage;
+
+import io.hdstore.application.node.LocalStorageNode;
+import io.hdstore.application.node.StorageNode;
+import io.hdstore.application.scan.Scanner;
+import io.hdstore.application.store.Draft;
+import io.hdstore.application.store.Snapshot;
+import io.hdstore.application.store.Store;
+import io.hdstore.domain.block.Block;
+import io.hdstore.domain.block.BlockHeader;
+import io.hdstore.domain.block.ChunkKey;
+import io.hdstore.domain.schema.Schema;
+import java.lang.foreign.MemorySegment;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** A store that counts its open snapshots, and tells when a chunk is read. */
+final class WatchedStore implements Store {
+  final AtomicInteger openSnapshots = new AtomicInteger();
+  volatile Runnable onRead = () -> {};
+
+  private final Store store;
+
+  WatchedStore(Path folder) {
+    store = Folders.open(folder);
+  }
+
+  StorageNode node() {
+    return new LocalStorageNode(this, new Scanner(Runnable::run, 1));
+  }
+
+  @Override
+  public List<Schema> datasets() {
+    return store.datasets();
+  }
+
+  @Override
+  public void createDataset(Schema schema) {
+    store.createDataset(schema);
+  }
+
+  @Override
+  public OptionalLong committedRecords(Schema dataset, String writeId) {
+    return store.committedRecords(dataset, writeId);
+  }
+
+  @Override
+  public Draft draft(Schema dataset, String writeId) {
+    return store.draft(dataset, writeId);
+  }
+
+  @Override
+  public Snapshot snapshot() {
+    Snapshot snapshot = store.snapshot();
+    openSnapshots.incrementAndGet();
+    return new Snapshot() {
+      @Override
+      public List<Block> blocks(Schema dataset) {
+        return snapshot.blocks(dataset).stream().map(WatchedStore.this::watched).toList();
+      }
+
+      @Override
+      public void close() {
+        openSnapshots.decrementAndGet();
+        snapshot.close();
+      }
+    };
+  }
+
+  @Override
+  public void close() {
+    store.close();
+  }
+
+  private Block watched(Block block) {
+    return new Block() {
+      @Override
+      public BlockHeader header() {
+        return block.header();
+      }
+
+      @Override
+      public MemorySegment chunk(ChunkKey key) {
+        onRead.run();
+        return block.chunk(key);
+      }
+    };
+  }
+}
