@@ -11,6 +11,11 @@
   <artifactId>hdstore-bootstrap</artifactId>
   <description>Wiring, settings and commands: the one deployable.</description>
 
+  <properties>
+    <archive.format>tar.gz</archive.format>
+    <archive.name>hdstore-${project.version}</archive.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.hdstore</groupId>
@@ -40,10 +45,25 @@
       <groupId>org.springframework.shell</groupId>
       <artifactId>spring-shell-core</artifactId>
       <version>4.0.3</version>
+      <!-- Only annotated commands are validated. -->
+      <exclusions>
+        <exclusion>
+          <groupId>org.hibernate.validator</groupId>
+          <artifactId>hibernate-validator</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>org.glassfish</groupId>
+          <artifactId>jakarta.el</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-simple</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-jdk-platform-logging</artifactId>
     </dependency>
     <dependency>
       <groupId>me.tongfei</groupId>
@@ -61,4 +81,71 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <archive>
+            <manifest><addDefaultImplementationEntries>true</addDefaultImplementationEntries></manifest>
+          </archive>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <version>3.8.1</version>
+        <executions>
+          <execution>
+            <phase>prepare-package</phase>
+            <goals><goal>copy</goal></goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.duckdb</groupId>
+                  <artifactId>duckdb_jdbc</artifactId>
+                  <classifier>nolib</classifier>
+                </artifactItem>
+              </artifactItems>
+              <outputDirectory>${project.build.directory}/duckdb</outputDirectory>
+              <stripVersion>true</stripVersion>
+              <overWriteReleases>true</overWriteReleases>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-assembly-plugin</artifactId>
+        <version>3.8.0</version>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals><goal>single</goal></goals>
+            <configuration>
+              <descriptors><descriptor>src/main/assembly/archive.xml</descriptor></descriptors>
+              <formats><format>${archive.format}</format></formats>
+              <finalName>${archive.name}</finalName>
+              <appendAssemblyId>false</appendAssemblyId>
+              <attach>false</attach>
+              <tarLongFileMode>posix</tarLongFileMode>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <version>3.5.4</version>
+        <executions>
+          <execution>
+            <goals><goal>integration-test</goal><goal>verify</goal></goals>
+            <configuration>
+              <systemPropertyVariables>
+                <archive>${project.build.directory}/${archive.name}.tar.gz</archive>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -1,0 +1,53 @@
+package io.hdstore.bootstrap;
+
+import io.hdstore.bootstrap.command.DemoCommand;
+import io.hdstore.bootstrap.command.LoadCommand;
+import io.hdstore.bootstrap.command.OneShotRunner;
+import io.hdstore.bootstrap.command.ServeCommand;
+import io.hdstore.bootstrap.command.SqlCommand;
+import io.hdstore.bootstrap.command.Stop;
+import io.hdstore.bootstrap.command.Streams;
+import io.hdstore.bootstrap.command.Targets;
+import io.hdstore.bootstrap.settings.Settings;
+import java.util.List;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+
+/**
+ * The beans, with no scanning and no auto-configuration. All are cheap to make: a command opens the
+ * store and the listeners only when it runs, and only if it needs them.
+ */
+@Configuration(proxyBeanMethods = false)
+class Wiring {
+  @Bean
+  Settings settings() {
+    return Settings.of(System.getenv());
+  }
+
+  @Bean
+  Streams streams() {
+    return Streams.standard();
+  }
+
+  @Bean
+  Stop stop() {
+    return new Stop();
+  }
+
+  @Bean
+  Targets targets(Settings settings, Streams streams, Stop stop) {
+    return new Targets(settings, streams, stop);
+  }
+
+  @Bean
+  OneShotRunner runner(Settings settings, Targets targets, Streams streams, Stop stop) {
+    return new OneShotRunner(
+        List.of(
+            new DemoCommand(settings, streams, stop),
+            new ServeCommand(settings, targets, streams, stop),
+            new LoadCommand(targets, streams, stop),
+            new SqlCommand(targets, streams, stop)),
+        streams,
+        stop);
+  }
+}

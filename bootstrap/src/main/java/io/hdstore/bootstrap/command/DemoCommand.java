@@ -1,0 +1,111 @@
+package io.hdstore.bootstrap.command;
+
+import io.hdstore.application.load.FileFormat;
+import io.hdstore.application.load.Loader;
+import io.hdstore.application.proxy.Identity;
+import io.hdstore.bootstrap.service.Core;
+import io.hdstore.bootstrap.service.Endpoint;
+import io.hdstore.bootstrap.service.Service;
+import io.hdstore.bootstrap.settings.Binding;
+import io.hdstore.bootstrap.settings.Settings;
+import io.hdstore.bootstrap.settings.WholeNumbers;
+import io.hdstore.domain.schema.Schema;
+import io.hdstore.interchange.answer.AnswerFormat;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import org.springframework.shell.core.command.CommandOption;
+import org.springframework.util.FileSystemUtils;
+
+/** {@code hdstore demo}. */
+public final class DemoCommand extends HdCommand {
+  private static final long DEFAULT_ROWS = 1_000_000;
+  private static final long MAX_ROWS = 1_000_000_000;
+  private static final CommandOption ROWS =
+      option("rows", "How many flows to make (" + WholeNumbers.show(DEFAULT_ROWS) + ")");
+  private static final String TOP_TALKERS =
+      """
+      SELECT ip_src, count(*) AS flows, sum(bytes) AS bytes FROM ipflow
+      WHERE timestamp > now() - INTERVAL 1 HOUR GROUP BY 1 ORDER BY 3 DESC LIMIT 5\
+      """;
+  private static final String COUNT = "SELECT count(*) FROM ipflow";
+
+  private final Settings settings;
+  private final Streams streams;
+  private final Stop stop;
+
+  public DemoCommand(Settings settings, Streams streams, Stop stop) {
+    super(
+        "demo",
+        "",
+        "Serves a temporary store of sample flows that end now",
+        "hdstore demo --rows 5000000",
+        ROWS);
+    this.settings = settings;
+    this.streams = streams;
+    this.stop = stop;
+  }
+
+  @Override
+  void run(Invocation invocation) throws IOException, InterruptedException {
+    long rows =
+        WholeNumbers.parse(invocation.option(ROWS).orElse("" + DEFAULT_ROWS), 1, MAX_ROWS)
+            .orElseThrow(() -> invocation.bad(ROWS, WholeNumbers.describe(1, MAX_ROWS)));
+    List<Binding> bindings = settings.bindings();
+    Path scratch = Files.createTempDirectory("hdstore-demo-");
+    try (Service service = new Service(scratch.resolve("data"), settings)) {
+      fill(service.core(), rows, scratch.resolve("flows.parquet"));
+      service.listen(bindings, Service.TakenPort.MOVE_IF_DEFAULT);
+      service.notices().forEach(streams::notice);
+      streams.result("The top talkers of the last hour:\n\n" + TOP_TALKERS + "\n");
+      new Target.Folder(service.core(), stop.newLifecycle())
+          .query(TOP_TALKERS, AnswerFormat.TABLE, streams);
+      streams.result("\n" + ServeCommand.describe(service.endpoints()));
+      streams.result("\nFrom another terminal:");
+      for (Endpoint endpoint : service.endpoints()) {
+        showHowToUse(endpoint);
+      }
+      streams.result(
+          "  %s sql --data %s \"%s\""
+              .formatted(
+                  System.getProperty("hdstore.command", "hdstore"),
+                  scratch.resolve("data"),
+                  COUNT));
+      streams.result("\nReady. Ctrl-C stops the demo and removes its data.");
+      stop.awaitRequest();
+    } finally {
+      FileSystemUtils.deleteRecursively(scratch);
+    }
+  }
+
+  private void fill(Core core, long rows, Path file) throws IOException {
+    streams.tell("Making " + WholeNumbers.show(rows) + " sample flows of the last six hours");
+    SampleFlows.write(file, rows, Instant.now(), stop.newLifecycle());
+    Schema schema = SampleFlows.schema();
+    var request =
+        new Loader.Request(
+            schema.id(),
+            file,
+            "flows",
+            FileFormat.PARQUET,
+            schema,
+            null,
+            new Loader.Repeat.Never());
+    try (LoadProgress progress = new LoadProgress(request.name(), streams, stop)) {
+      core.loader().load(Identity.LOCAL, request, progress);
+    }
+    Files.delete(file);
+  }
+
+  private void showHowToUse(Endpoint endpoint) throws IOException {
+    switch (endpoint.door()) {
+      case PGWIRE -> streams.result("  psql %s -c \"%s\"".formatted(endpoint.url(), COUNT));
+      case HTTP ->
+          streams.result(
+              "  curl %s/v1/query -d '{\"sql\": \"%s\"}'".formatted(endpoint.url(), COUNT));
+      case HEALTH -> {}
+    }
+  }
+}

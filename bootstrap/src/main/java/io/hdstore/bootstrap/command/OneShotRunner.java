@@ -1,0 +1,123 @@
+package io.hdstore.bootstrap.command;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.hdstore.domain.error.HdException;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import org.slf4j.LoggerFactory;
+import org.springframework.shell.core.InputReader;
+import org.springframework.shell.core.command.CommandContext;
+import org.springframework.shell.core.command.CommandExecutionException;
+import org.springframework.shell.core.command.CommandExecutor;
+import org.springframework.shell.core.command.CommandRegistry;
+import org.springframework.shell.core.command.ParsedInput;
+
+/** Runs the command that the program's arguments name, and reports how it ended. */
+public final class OneShotRunner {
+  private static final int FAILED = 1;
+  private static final int MISUSED = 2;
+  private static final int PIPE_CLOSED = 141;
+
+  private final List<HdCommand> commands;
+  private final CommandRegistry registry = new CommandRegistry();
+  private final Streams streams;
+  private final Stop stop;
+
+  public OneShotRunner(List<HdCommand> commands, Streams streams, Stop stop) {
+    this.commands = commands;
+    this.streams = streams;
+    this.stop = stop;
+    commands.forEach(registry::registerCommand);
+  }
+
+  /** Returns the exit status. */
+  public int run(List<String> words) {
+    try {
+      return dispatch(words);
+    } catch (CommandExecutionException e) {
+      return report(Objects.requireNonNullElse(e.getCause(), e));
+    } catch (IOException | RuntimeException | OutOfMemoryError e) {
+      return report(e);
+    }
+  }
+
+  private int dispatch(List<String> words) throws IOException {
+    String name = words.isEmpty() ? "help" : words.getFirst();
+    List<String> rest = words.stream().skip(1).toList();
+    switch (name) {
+      case "--version", "version" -> streams.result("hdstore " + version());
+      case "--help", "-h", "help" ->
+          streams.result(rest.isEmpty() ? overview() : command(rest.getFirst()).getHelp());
+      default -> {
+        if (!CommandLine.asksForHelp(rest)) {
+          return execute(CommandLine.parse(command(name), rest));
+        }
+        streams.result(command(name).getHelp());
+      }
+    }
+    return 0;
+  }
+
+  private int execute(ParsedInput input) {
+    var writer = new PrintWriter(streams.out(), true, UTF_8);
+    var context = new CommandContext(input, registry, writer, new InputReader() {});
+    return new CommandExecutor(registry).execute(context).code();
+  }
+
+  private HdCommand command(String name) {
+    return commands.stream()
+        .filter(command -> command.getName().equals(name))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new UsageException(
+                    name.startsWith("-")
+                        ? "The command must come before " + name
+                        : "There is no command \"" + name + "\""));
+  }
+
+  private int report(Throwable failure) {
+    if (stop.status() != 0) {
+      streams.tell("Stopped");
+      return stop.status();
+    }
+    switch (failure) {
+      case UsageException misuse -> {
+        streams.tell("Error: " + misuse.getMessage() + ". See hdstore --help");
+        return MISUSED;
+      }
+      case IOException closed when "Broken pipe".equals(closed.getMessage()) -> {
+        return PIPE_CLOSED;
+      }
+      case HdException known -> streams.tell("Error: " + known.getMessage());
+      case IOException io -> streams.tell("Error: Input or output failed: " + io.getMessage());
+      case OutOfMemoryError _ -> streams.tell("Error: Out of memory. Raise -Xmx in JAVA_OPTS");
+      default -> LoggerFactory.getLogger(OneShotRunner.class).error("A fault in hdstore", failure);
+    }
+    return FAILED;
+  }
+
+  private String overview() {
+    return """
+    hdstore stores time-indexed records, above all network flows, and answers SQL over them.
+
+    Usage: hdstore COMMAND [ARGUMENTS] [OPTIONS]
+
+    %s
+    "hdstore COMMAND --help" shows a command's options, and "hdstore --version" the version.\
+    """
+        .formatted(
+            commands.stream()
+                .map(command -> "  %-7s%s\n".formatted(command.getName(), command.getDescription()))
+                .collect(Collectors.joining()));
+  }
+
+  private static String version() {
+    return Objects.requireNonNullElse(
+        OneShotRunner.class.getPackage().getImplementationVersion(), "(not packaged)");
+  }
+}

@@ -1,0 +1,66 @@
+package io.hdstore.bootstrap.command;
+
+import io.hdstore.bootstrap.service.Endpoint;
+import io.hdstore.bootstrap.service.Service;
+import io.hdstore.bootstrap.settings.Binding;
+import io.hdstore.bootstrap.settings.Settings;
+import io.hdstore.domain.error.ErrorCode;
+import io.hdstore.domain.error.HdException;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** {@code hdstore serve}. */
+public final class ServeCommand extends HdCommand {
+  private final Settings settings;
+  private final Targets targets;
+  private final Streams streams;
+  private final Stop stop;
+
+  public ServeCommand(Settings settings, Targets targets, Streams streams, Stop stop) {
+    super(
+        "serve",
+        "",
+        "Runs the service on a data folder",
+        "HD_SQL_PGWIRE_ADDRESS=:5433 hdstore serve --data /var/lib/hdstore",
+        Targets.DATA);
+    this.settings = settings;
+    this.targets = targets;
+    this.streams = streams;
+    this.stop = stop;
+  }
+
+  @Override
+  void run(Invocation invocation) throws IOException, InterruptedException {
+    Path folder = targets.folder(invocation);
+    List<Binding> bindings = settings.bindings();
+    try (Service service =
+        targets.whenFree(
+            folder,
+            contact -> {
+              throw new HdException(
+                  ErrorCode.FOLDER_IN_USE, "A service is already running on " + folder);
+            },
+            () -> new Service(folder, settings))) {
+      service.listen(bindings, Service.TakenPort.FAIL);
+      streams.result(describe(service.endpoints()));
+      streams.result("Ready, serving " + folder.toAbsolutePath());
+      stop.awaitRequest();
+    }
+  }
+
+  static String describe(List<Endpoint> endpoints) {
+    return endpoints.stream()
+        .map(
+            endpoint ->
+                "%-20s%s%s"
+                    .formatted(
+                        endpoint.door().title(),
+                        endpoint.url(),
+                        endpoint.address().getAddress().isAnyLocalAddress()
+                            ? " and every other address"
+                            : ""))
+        .collect(Collectors.joining("\n"));
+  }
+}

@@ -1,0 +1,48 @@
+package io.hdstore.bootstrap.command;
+
+import io.hdstore.interchange.answer.AnswerFormat;
+import java.io.IOException;
+import java.util.List;
+import org.springframework.shell.core.command.CommandOption;
+
+/** {@code hdstore sql}. */
+public final class SqlCommand extends HdCommand {
+  private static final List<AnswerFormat> FORMATS =
+      List.of(AnswerFormat.TABLE, AnswerFormat.CSV, AnswerFormat.JSON);
+  private static final CommandOption FORMAT =
+      option("format", Invocation.names(FORMATS) + " (table)");
+
+  private final Targets targets;
+  private final Streams streams;
+  private final Stop stop;
+
+  public SqlCommand(Targets targets, Streams streams, Stop stop) {
+    super(
+        "sql",
+        "STATEMENT",
+        "Runs a statement, or with \"-\" the one on standard input",
+        "hdstore sql \"SELECT ip_src, sum(bytes) FROM ipflow GROUP BY 1 ORDER BY 2 DESC LIMIT 5\"",
+        FORMAT,
+        Targets.DATA,
+        Targets.URL);
+    this.targets = targets;
+    this.streams = streams;
+    this.stop = stop;
+  }
+
+  @Override
+  void run(Invocation invocation) throws IOException, InterruptedException {
+    if (invocation.arguments().size() != 1) {
+      throw new UsageException("sql needs one statement, in quotes");
+    }
+    AnswerFormat format = invocation.choice(FORMAT, FORMATS).orElse(AnswerFormat.TABLE);
+    String argument = invocation.arguments().getFirst();
+    String script =
+        argument.equals("-")
+            ? stop.unlessRequested(() -> Documents.read(streams.in(), "standard input"))
+            : argument;
+    try (Target target = targets.open(invocation)) {
+      target.query(script, format, streams);
+    }
+  }
+}

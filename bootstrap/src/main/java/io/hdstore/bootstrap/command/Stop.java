@@ -1,0 +1,75 @@
+package io.hdstore.bootstrap.command;
+
+import io.hdstore.domain.query.QueryLifecycle;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
+import org.jline.utils.Signals;
+
+/** The request to stop, which Ctrl-C and SIGTERM make. A command that hears it ends in order. */
+public final class Stop {
+  private static final Duration GRACE = Duration.ofSeconds(20);
+
+  private final CountDownLatch requested = new CountDownLatch(1);
+  private final QueryLifecycle command = new QueryLifecycle();
+  private final AtomicInteger status = new AtomicInteger();
+
+  public void listenForSignals() {
+    Map.of("HUP", 1, "INT", 2, "TERM", 15)
+        .forEach((name, number) -> Signals.register(name, () -> signalled(128 + number)));
+  }
+
+  /** The exit status that shells expect after the signal, or 0 if there was none. */
+  int status() {
+    return status.get();
+  }
+
+  /** A lifecycle that the request cancels. */
+  QueryLifecycle newLifecycle() {
+    QueryLifecycle lifecycle = new QueryLifecycle();
+    command.onEnd(lifecycle::cancel);
+    return lifecycle;
+  }
+
+  /** Throws once the request has come. */
+  void check() {
+    command.checkRunning();
+  }
+
+  void awaitRequest() throws InterruptedException {
+    requested.await();
+  }
+
+  /** A second signal, or a command that does not end, stops the process as it is. */
+  private void signalled(int exitStatus) {
+    if (status.compareAndSet(0, exitStatus)) {
+      requested.countDown();
+      command.cancel();
+      try {
+        Thread.sleep(GRACE);
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+      }
+    }
+    System.exit(exitStatus);
+  }
+
+  /**
+   * Reads from a source that may block for good, such as a terminal, on a thread of its own so that
+   * the request still ends the command.
+   */
+  <T> T unlessRequested(Supplier<T> blocking) {
+    CompletableFuture<T> value =
+        CompletableFuture.supplyAsync(blocking, task -> Thread.ofPlatform().daemon().start(task));
+    command.onEnd(() -> value.cancel(false));
+    try {
+      return value.join();
+    } catch (CompletionException e) {
+      throw e.getCause() instanceof RuntimeException cause ? cause : e;
+    }
+  }
+}

@@ -1,0 +1,55 @@
+package io.hdstore.bootstrap.command;
+
+import io.hdstore.adapters.web.api.ApiClient;
+import io.hdstore.application.load.Loader;
+import io.hdstore.application.proxy.Identity;
+import io.hdstore.bootstrap.service.Core;
+import io.hdstore.domain.query.QueryLifecycle;
+import io.hdstore.interchange.answer.Answer;
+import io.hdstore.interchange.answer.AnswerFormat;
+import java.io.IOException;
+
+/** What a command works on: a data folder that it has opened, or a service. */
+sealed interface Target extends AutoCloseable {
+  void query(String script, AnswerFormat format, Streams streams) throws IOException;
+
+  Loader.Outcome load(Loader.Request request, Loader.Progress progress);
+
+  @Override
+  default void close() {}
+
+  record Folder(Core core, QueryLifecycle lifecycle) implements Target {
+    @Override
+    public void query(String script, AnswerFormat format, Streams streams) throws IOException {
+      try (Answer answer = Answer.to(script, core.sql(), Identity.LOCAL, lifecycle)) {
+        answer.notices().forEach(streams::notice);
+        answer.write(format, streams.out());
+      }
+    }
+
+    @Override
+    public Loader.Outcome load(Loader.Request request, Loader.Progress progress) {
+      return core.loader().load(Identity.LOCAL, request, progress);
+    }
+
+    @Override
+    public void close() {
+      core.close();
+    }
+  }
+
+  /**
+   * @param asOwner whether the client holds the token from the data folder
+   */
+  record Remote(ApiClient client, boolean asOwner) implements Target {
+    @Override
+    public void query(String script, AnswerFormat format, Streams streams) throws IOException {
+      client.query(script, format, streams::notice, streams.out());
+    }
+
+    @Override
+    public Loader.Outcome load(Loader.Request request, Loader.Progress progress) {
+      return asOwner ? client.loadInPlace(request, progress) : client.upload(request, progress);
+    }
+  }
+}

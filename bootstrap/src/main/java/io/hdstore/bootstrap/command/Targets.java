@@ -1,0 +1,102 @@
+package io.hdstore.bootstrap.command;
+
+import io.hdstore.adapters.web.api.ApiClient;
+import io.hdstore.bootstrap.service.Core;
+import io.hdstore.bootstrap.service.ServiceFile;
+import io.hdstore.bootstrap.settings.Settings;
+import io.hdstore.domain.error.ErrorCode;
+import io.hdstore.domain.error.HdException;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.springframework.shell.core.command.CommandOption;
+
+/** Finds what a command works on, from its options and from who holds the data folder. */
+public final class Targets {
+  static final CommandOption DATA =
+      HdCommand.option("data", "The data folder (HD_DATA_DIR, or ~/.local/share/hdstore)");
+  static final CommandOption URL =
+      HdCommand.option("url", "A service's HTTP API, such as http://127.0.0.1:8081");
+
+  private static final Duration RETRY = Duration.ofMillis(100);
+
+  private final Settings settings;
+  private final Streams streams;
+  private final Stop stop;
+
+  public Targets(Settings settings, Streams streams, Stop stop) {
+    this.settings = settings;
+    this.streams = streams;
+    this.stop = stop;
+  }
+
+  Target open(Invocation invocation) throws InterruptedException {
+    Optional<String> url = invocation.option(URL);
+    if (url.isPresent()) {
+      if (invocation.option(DATA).isPresent()) {
+        throw new UsageException("Give --data or --url, not both");
+      }
+      URI service = service(url.get()).orElseThrow(() -> invocation.bad(URL, "http://HOST:PORT"));
+      return remote(service, settings.httpPassword().orElse(null), /* asOwner= */ false);
+    }
+    Path folder = folder(invocation);
+    return whenFree(
+        folder,
+        contact -> remote(contact.url(), contact.token(), /* asOwner= */ true),
+        () -> new Target.Folder(Core.open(folder, settings), stop.newLifecycle()));
+  }
+
+  Path folder(Invocation invocation) {
+    return invocation.option(DATA).map(Path::of).orElseGet(settings::dataFolder);
+  }
+
+  /** Opens the folder once no other command holds it, unless a service turns out to run on it. */
+  <T> T whenFree(Path folder, Function<ServiceFile.Contact, T> served, Supplier<T> open)
+      throws InterruptedException {
+    long deadline = System.nanoTime() + settings.folderWait().toNanos();
+    if (Files.notExists(folder)) {
+      streams.notice("Starting a new, empty data folder at " + folder.toAbsolutePath());
+    }
+    for (boolean told = false; ; told = true) {
+      Optional<ServiceFile.Contact> contact = ServiceFile.find(folder);
+      if (contact.isPresent()) {
+        return served.apply(contact.get());
+      }
+      try {
+        return open.get();
+      } catch (HdException e) {
+        if (e.code() != ErrorCode.FOLDER_IN_USE || System.nanoTime() - deadline >= 0) {
+          throw e;
+        }
+      }
+      if (!told) {
+        streams.notice("Waiting for another command to finish with " + folder);
+      }
+      Thread.sleep(RETRY);
+      stop.check();
+    }
+  }
+
+  private Target remote(URI service, @Nullable String password, boolean asOwner) {
+    return new Target.Remote(new ApiClient(service, password, stop.newLifecycle()), asOwner);
+  }
+
+  private static Optional<URI> service(String text) {
+    try {
+      return Optional.of(new URI(text))
+          .filter(url -> "http".equals(url.getScheme()) || "https".equals(url.getScheme()))
+          .filter(url -> url.getHost() != null && url.getPort() <= 65_535)
+          .filter(
+              url ->
+                  url.getUserInfo() == null && url.getQuery() == null && url.getFragment() == null);
+    } catch (URISyntaxException e) {
+      return Optional.empty();
+    }
+  }
+}

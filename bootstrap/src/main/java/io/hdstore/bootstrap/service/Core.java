@@ -1,0 +1,108 @@
+package io.hdstore.bootstrap.service;
+
+import io.hdstore.adapters.duckdb.files.LocalFileReader;
+import io.hdstore.adapters.duckdb.sql.DuckDbEngine;
+import io.hdstore.adapters.storage.FolderStore;
+import io.hdstore.application.controller.LocalController;
+import io.hdstore.application.load.FileLoader;
+import io.hdstore.application.load.Loader;
+import io.hdstore.application.node.LocalStorageNode;
+import io.hdstore.application.proxy.LocalProxy;
+import io.hdstore.application.proxy.Proxy;
+import io.hdstore.application.scan.Scanner;
+import io.hdstore.application.sql.SqlService;
+import io.hdstore.application.sql.SqlSessions;
+import io.hdstore.application.sql.SqlSettings;
+import io.hdstore.bootstrap.settings.Settings;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadFactory;
+import java.util.function.UnaryOperator;
+import org.springframework.util.FileSystemUtils;
+
+/** The store, the proxy, SQL and the loader on one data folder, with no listeners. */
+public final class Core implements AutoCloseable {
+  private final Resources resources = new Resources();
+  private final Path scratch;
+  private final Proxy proxy;
+  private final SqlService sql;
+  private final Loader loader;
+
+  /** Opens the folder, which this process then owns until it closes the core. */
+  public static Core open(Path folder, Settings settings) {
+    return new Core(folder, settings, UnaryOperator.identity(), UnaryOperator.identity());
+  }
+
+  Core(
+      Path folder,
+      Settings settings,
+      UnaryOperator<Proxy> aroundProxy,
+      UnaryOperator<SqlService> aroundSql) {
+    scratch = folder.resolve("hdstore.scratch");
+    var sqlSettings =
+        new SqlSettings(
+            settings.queryTimeout(),
+            settings.queryMemory(),
+            settings.pushdown(),
+            settings.summaries(),
+            scratch);
+    int cores = Runtime.getRuntime().availableProcessors();
+    try {
+      ExecutorService executor =
+          resources.add(Executors.newFixedThreadPool(cores, threads("work")));
+      FolderStore store = resources.add(FolderStore.open(folder, executor, settings.indexCache()));
+      clearScratch();
+      resources.add(this::clearScratch);
+      var node = new LocalStorageNode(store, new Scanner(executor, cores));
+      proxy = aroundProxy.apply(new LocalProxy(new LocalController(node)));
+      var engine = resources.add(new DuckDbEngine(sqlSettings, executor));
+      sql =
+          aroundSql.apply(new SqlSessions(proxy, engine, sqlSettings, Clock.systemUTC(), timer()));
+      loader = new FileLoader(proxy, resources.add(new LocalFileReader()), executor);
+    } catch (RuntimeException e) {
+      resources.close();
+      throw e;
+    }
+  }
+
+  public Proxy proxy() {
+    return proxy;
+  }
+
+  public SqlService sql() {
+    return sql;
+  }
+
+  public Loader loader() {
+    return loader;
+  }
+
+  @Override
+  public void close() {
+    resources.close();
+  }
+
+  /** Where uploads wait and queries spill. Nothing in it outlives the core. */
+  Path scratch() {
+    return scratch;
+  }
+
+  private void clearScratch() {
+    FileSystemUtils.deleteRecursively(scratch.toFile());
+  }
+
+  private ScheduledExecutorService timer() {
+    var timer = new ScheduledThreadPoolExecutor(1, threads("timer"));
+    timer.setRemoveOnCancelPolicy(true);
+    timer.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
+    return resources.add(timer);
+  }
+
+  private static ThreadFactory threads(String purpose) {
+    return Thread.ofPlatform().daemon().name(purpose + "-", 0).factory();
+  }
+}

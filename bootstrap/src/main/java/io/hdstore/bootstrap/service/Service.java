@@ -1,0 +1,142 @@
+package io.hdstore.bootstrap.service;
+
+import io.hdstore.adapters.pgwire.PostgresServer;
+import io.hdstore.adapters.pgwire.PostgresSettings;
+import io.hdstore.adapters.web.api.Api;
+import io.hdstore.adapters.web.api.Spool;
+import io.hdstore.adapters.web.health.Metrics;
+import io.hdstore.adapters.web.server.Access;
+import io.hdstore.adapters.web.server.HttpListener;
+import io.hdstore.bootstrap.settings.Binding;
+import io.hdstore.bootstrap.settings.Door;
+import io.hdstore.bootstrap.settings.Settings;
+import io.hdstore.domain.error.ErrorCode;
+import io.hdstore.domain.error.HdException;
+import java.io.IOException;
+import java.net.BindException;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.nio.file.Path;
+import java.security.SecureRandom;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Set;
+import org.springframework.web.reactive.function.server.RouterFunction;
+import org.springframework.web.reactive.function.server.ServerResponse;
+
+/** The core on a data folder, with its listeners. */
+public final class Service implements AutoCloseable {
+  private static final InetSocketAddress FREE_LOOPBACK_PORT = new InetSocketAddress("127.0.0.1", 0);
+
+  private final Resources resources = new Resources();
+  private final List<Endpoint> endpoints = new ArrayList<>();
+  private final List<String> notices = new ArrayList<>();
+  private final Path folder;
+  private final Metrics metrics;
+  private final Core core;
+  private final Api api;
+
+  /** What to do when a door's port is in use. */
+  public enum TakenPort {
+    FAIL,
+    /** Take a free port, unless a setting chose this one. */
+    MOVE_IF_DEFAULT
+  }
+
+  /** Opens the folder. Nothing listens yet. */
+  public Service(Path folder, Settings settings) {
+    this.folder = folder;
+    try {
+      metrics = resources.add(new Metrics());
+      core = resources.add(new Core(folder, settings, metrics::metered, metrics::metered));
+      Spool spool = new Spool(core.scratch(), settings.maxUpload());
+      api = resources.add(new Api(core.sql(), core.proxy(), core.loader(), spool));
+    } catch (RuntimeException e) {
+      resources.close();
+      throw e;
+    }
+  }
+
+  /** Opens the doors. The health check comes last, so that it answers only when all else does. */
+  public void listen(List<Binding> bindings, TakenPort takenPort) throws IOException {
+    listenForCommands();
+    for (Binding binding : bindings) {
+      InetSocketAddress address = binding.address();
+      int port;
+      try {
+        port = open(binding);
+      } catch (HdException taken) {
+        if (takenPort == TakenPort.FAIL || binding.chosen()) {
+          throw taken;
+        }
+        port = open(binding.onFreePort());
+        notices.add(
+            "Port %s is in use, so %s is on %s"
+                .formatted(address.getPort(), binding.door().title(), port));
+      }
+      endpoints.add(
+          new Endpoint(binding.door(), new InetSocketAddress(address.getAddress(), port)));
+    }
+  }
+
+  public Core core() {
+    return core;
+  }
+
+  public List<Endpoint> endpoints() {
+    return endpoints;
+  }
+
+  /** What did not go as the settings said. */
+  public List<String> notices() {
+    return notices;
+  }
+
+  @Override
+  public void close() {
+    resources.close();
+  }
+
+  /** Commands have a listener of their own, so they work whatever the doors' settings are. */
+  private void listenForCommands() throws IOException {
+    byte[] secret = new byte[32];
+    new SecureRandom().nextBytes(secret);
+    String token = HexFormat.of().formatHex(secret);
+    HttpListener listener =
+        resources.add(
+            new HttpListener(FREE_LOOPBACK_PORT, new Access(token, Set.of()), api.ownerRoutes()));
+    URI url = new Endpoint(Door.HTTP, listener.address()).url();
+    resources.add(new ServiceFile(folder, new ServiceFile.Contact(url, token)));
+  }
+
+  private int open(Binding binding) {
+    return switch (binding.door()) {
+      case PGWIRE -> {
+        var settings = PostgresSettings.of(binding.address(), binding.password());
+        yield resources.add(PostgresServer.start(settings, core.sql())).port();
+      }
+      case HTTP -> openHttp(binding, Set.of(), api.routes());
+      case HEALTH -> openHttp(binding, Set.of(Metrics.HEALTH_PATH), metrics.routes());
+    };
+  }
+
+  private int openHttp(
+      Binding binding, Set<String> openPaths, RouterFunction<ServerResponse> routes) {
+    InetSocketAddress address = binding.address();
+    try {
+      Access access = new Access(binding.password(), openPaths);
+      return resources.add(new HttpListener(address, access, routes)).address().getPort();
+    } catch (BindException e) {
+      throw new HdException(
+          ErrorCode.INVALID_REQUEST,
+          "Cannot listen on %s:%s: %s. Choose another with %s"
+              .formatted(
+                  address.getHostString(),
+                  address.getPort(),
+                  e.getMessage(),
+                  binding.door().variable("ADDRESS")),
+          e);
+    }
+  }
+}
