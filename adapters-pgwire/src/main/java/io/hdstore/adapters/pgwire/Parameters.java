@@ -46,7 +46,7 @@ final class Parameters {
 
   private static Parameter typed(int oid, String text) {
     if (oid == PgType.NUMERIC.oid()) {
-      return new Parameter(numericType(text), text);
+      return new Parameter(numericType(text), plain(text));
     }
     if (oid == PgType.INET.oid() && text.indexOf('/') >= 0) {
       return new Parameter(PgType.TEXT.sqlType(), text);
