@@ -4,9 +4,6 @@ import io.hdstore.domain.column.Column;
 import io.hdstore.domain.column.ColumnBuilder;
 import io.hdstore.domain.schema.ValueType;
 import io.hdstore.domain.value.Value;
-import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
-import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 
@@ -30,21 +27,7 @@ final class BytesReader implements ValueReader {
     if (!string || !(cells.values() instanceof Column.Bytes text)) {
       return false;
     }
-    byte[] data = text.data();
-    int start = text.starts()[row];
-    int end = text.ends()[row];
-    int bits = 0;
-    for (int at = start; at < end; at++) {
-      bits |= data[at];
-    }
-    if (bits < 0) {
-      try {
-        StandardCharsets.UTF_8.newDecoder().decode(ByteBuffer.wrap(data, start, end - start));
-      } catch (CharacterCodingException malformed) {
-        throw new Misfit("it is not UTF-8; save the file as UTF-8");
-      }
-    }
-    out.addBytes(data, start, end);
+    out.addBytes(text.data(), text.starts()[row], text.ends()[row]);
     return true;
   }
 

@@ -1,6 +1,5 @@
 package io.hdstore.application.load;
 
-import io.hdstore.domain.batch.BatchId;
 import io.hdstore.domain.column.Column;
 import io.hdstore.domain.column.ColumnBuilder;
 import io.hdstore.domain.column.Rows;
@@ -11,9 +10,11 @@ import io.hdstore.domain.value.Value;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.EnumMap;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -53,6 +54,7 @@ final class Conversion {
       }
     }
     List<Column> converted = new ArrayList<>();
+    Map<Kind, Column> absent = new EnumMap<>(Kind.class);
     List<Failed> failures = new ArrayList<>();
     Set<String> notices = new LinkedHashSet<>();
     for (Field field : schema.fields()) {
@@ -61,7 +63,10 @@ final class Conversion {
         return new Failed(0, new Refusal(source.placeOfColumn(0), missing(field)), false);
       }
       try {
-        converted.add(cells == null ? allNull(field, source.size()) : read(field, cells, notices));
+        converted.add(
+            cells == null
+                ? absent.computeIfAbsent(field.kind(), kind -> allNull(kind, source.size()))
+                : read(field, cells, notices));
       } catch (RowFault fault) {
         failures.add(
             new Failed(
@@ -86,9 +91,7 @@ final class Conversion {
         }
       }
     }
-    if (column instanceof Column.Bytes bytes) {
-      requireLength(field, cells, bytes);
-    }
+
     return column;
   }
 
@@ -113,22 +116,8 @@ final class Conversion {
     return out.build();
   }
 
-  private void requireLength(Field field, Cells cells, Column.Bytes column) throws RowFault {
-    Field.ByteRange range = field.bytes();
-    int limit = range == null ? Integer.MAX_VALUE : range.end() - range.first();
-    if (field.equals(schema.batchField())) {
-      limit = Math.min(limit, BatchId.LENGTH);
-    }
-    for (int row = 0; limit < Integer.MAX_VALUE && row < column.size(); row++) {
-      if (!column.isNull(row) && column.ends()[row] - column.starts()[row] > limit) {
-        Misfit misfit = new Misfit("it is longer than " + limit + " bytes");
-        throw new RowFault(row, misfit.describe(cells.text(row), field), false);
-      }
-    }
-  }
-
-  private static Column allNull(Field field, int size) {
-    ColumnBuilder out = new ColumnBuilder(field.kind(), size);
+  private static Column allNull(Kind kind, int size) {
+    ColumnBuilder out = new ColumnBuilder(kind, size);
     for (int row = 0; row < size; row++) {
       out.addNull();
     }

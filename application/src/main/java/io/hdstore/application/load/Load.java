@@ -1,5 +1,6 @@
 package io.hdstore.application.load;
 
+import io.hdstore.application.write.InvalidRecord;
 import io.hdstore.application.write.Write;
 import io.hdstore.domain.column.Rows;
 import io.hdstore.domain.schema.Schema;
@@ -9,6 +10,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,7 +27,8 @@ final class Load {
   private final Inference inference;
 
   /** Some records after their conversion, with what they showed if that is being watched. */
-  private record Step(Conversion.Result result, List<ColumnSurvey> shown) {}
+  private record Step(
+      Conversion.Result result, List<ColumnSurvey> shown, IntFunction<String> places) {}
 
   /** Where the rows go. */
   interface Target {
@@ -80,7 +83,7 @@ final class Load {
         rows -> {
           List<Cells> cells = cellsOf(rows);
           List<ColumnSurvey> shown = watched == null ? List.of() : survey(cells);
-          return new Step(conversion.convert(rows, cells), shown);
+          return new Step(conversion.convert(rows, cells), shown, rows.places());
         };
     Set<String> notices = new LinkedHashSet<>(source.notices());
     long records = 0;
@@ -97,9 +100,7 @@ final class Load {
           }
           case Conversion.Failed failed -> throw failed.refusal();
           case Conversion.Converted(Rows rows, Set<String> more) -> {
-            if (rows.size() > 0) {
-              write.append(rows);
-            }
+            append(write, rows, records, step.places());
             records += rows.size();
             notices.addAll(more);
             progress.advanced(records, source.fraction());
@@ -114,6 +115,16 @@ final class Load {
           receipt.records(),
           receipt.duplicate(),
           List.copyOf(notices));
+    }
+  }
+
+  private static void append(Write write, Rows rows, long before, IntFunction<String> places) {
+    try {
+      if (rows.size() > 0) {
+        write.append(rows);
+      }
+    } catch (InvalidRecord invalid) {
+      throw new Refusal(places.apply((int) (invalid.position() - before)), invalid.reason());
     }
   }
 

@@ -142,18 +142,20 @@ final class TraitFinder {
       traits.add(Trait.BOOLEAN);
     } else if (NumberText.special(word) != null) {
       traits.addAll(EnumSet.of(Trait.NUMBER, Trait.FRACTION));
-    } else if (!seeNumber(word) && !seeDate(DateText.of(word))) {
+    } else if (!seeNumber(word, row) && !seeDate(DateText.of(word))) {
       traits.add(Trait.TEXT);
     }
   }
 
-  private boolean seeNumber(String word) {
+  private boolean seeNumber(String word, int row) {
     NumberText number = NumberText.of(word);
     BigDecimal value = number.withPoint() == null ? number.withComma() : number.withPoint();
     if (value == null || (!cells.areTableCells() && word.contains(","))) {
       return false;
     }
     addIf(CODE.matcher(word).matches() || Double.isInfinite(value.doubleValue()), Trait.CODE);
+    // Spreadsheets part thousands with a no-break space; a plain one may make a list, as in 80 443.
+    addIf(cells.text(row).strip().contains(" "), Trait.CODE);
     addIf(number.withComma() == null, Trait.DECIMAL_POINT);
     addIf(number.withPoint() == null, Trait.DECIMAL_COMMA);
     boolean exponent = word.contains("e") || word.contains("E");

@@ -6,6 +6,7 @@ import io.hdstore.application.load.SourceRows;
 import io.hdstore.domain.schema.Schema;
 import java.io.IOException;
 import java.util.List;
+import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.ipc.ArrowReader;
@@ -15,9 +16,11 @@ import org.jspecify.annotations.Nullable;
 public final class ArrowRecords {
   private static final int MAX_ROWS = 32_768;
   private static final int MAX_CELLS = 1 << 20;
+  private static final long MAX_BYTES = 16 << 20;
 
   private final ArrowReader reader;
   private int batchSize;
+  private int pieceSize;
   private int position;
   private long count;
   private boolean begun;
@@ -42,8 +45,15 @@ public final class ArrowRecords {
     while (position == batchSize && reader.loadNextBatch()) {
       position = 0;
       batchSize = root.getRowCount();
+      long bytes =
+          vectors.stream()
+              .flatMap(vector -> vector.getFieldBuffers().stream())
+              .mapToLong(ArrowBuf::readableBytes)
+              .sum();
+      long fitting = batchSize * MAX_BYTES / Math.max(1, bytes);
+      pieceSize = Math.clamp(fitting, 1, rowsPerPiece(vectors.size()));
     }
-    int size = Math.min(batchSize - position, rowsPerPiece(vectors.size()));
+    int size = Math.min(batchSize - position, pieceSize);
     if (size == 0 && begun) {
       return null;
     }

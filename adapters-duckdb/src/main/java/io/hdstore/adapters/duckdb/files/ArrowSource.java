@@ -73,11 +73,14 @@ final class ArrowSource implements Source {
       return records.next();
     } catch (Refusal refusal) {
       throw refusal;
-    } catch (OutOfMemoryException tooLarge) {
+    } catch (OutOfMemoryException | OutOfMemoryError tooLarge) {
+      // Arrow allocates whatever length the input claims, and only that one allocation failed.
       throw new Refusal(
           ErrorCode.LIMIT_EXCEEDED,
           "row " + (records.count() + 1),
-          "a batch is larger than " + (MAX_BATCH_BYTES >> 30) + " GiB; write smaller batches");
+          "a batch is damaged, or larger than memory or "
+              + (MAX_BATCH_BYTES >> 30)
+              + " GiB allow; write smaller batches");
     } catch (IOException | RuntimeException failure) {
       // Arrow reports damaged input with unchecked exceptions of every kind.
       throw damaged(format, records.count(), failure);

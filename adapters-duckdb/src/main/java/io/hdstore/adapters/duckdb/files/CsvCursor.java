@@ -20,6 +20,9 @@ final class CsvCursor {
   private static final long ONES = 0x0101_0101_0101_0101L;
   private static final int INCOMPLETE = -1;
 
+  /** More than a schema allows, since a spreadsheet may add thousands of empty cells to a row. */
+  private static final int MAX_CELLS = 1 << 15;
+
   private final byte[] data;
   private final int limit;
   private final boolean last;
@@ -204,6 +207,9 @@ final class CsvCursor {
 
   private void add(int start, int end) {
     if (2 * count == bounds.length) {
+      if (count >= MAX_CELLS) {
+        throw Refusal.tooManyColumns(Refusals.line(line));
+      }
       bounds = Arrays.copyOf(bounds, 2 * bounds.length);
     }
     bounds[2 * count] = start;

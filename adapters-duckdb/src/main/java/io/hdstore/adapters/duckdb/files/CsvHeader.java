@@ -45,8 +45,8 @@ record CsvHeader(
     boolean isStated = stated.lookingAt();
     CsvHeader best = null;
     List<CsvHeader> above = List.of();
-    long bestScore = -1;
-    for (char separator : (isStated ? stated.group(1) : usual + ",;\t|").toCharArray()) {
+    double bestScore = -1;
+    for (char separator : (isStated ? stated.group(1) : usual + ",;\t| ").toCharArray()) {
       byte[] data = Arrays.copyOf(head, head.length + CsvCursor.SLACK);
       int start = isStated ? stated.end() : 0;
       List<CsvHeader> lines =
@@ -55,7 +55,7 @@ record CsvHeader(
               data,
               separator);
       for (int i = 0; i < lines.size(); i++) {
-        long score = lines.get(i).score(lines.subList(i + 1, lines.size()));
+        double score = lines.get(i).score(lines.subList(i + 1, lines.size()));
         if (score > bestScore) {
           bestScore = score;
           best = lines.get(i);
@@ -94,19 +94,22 @@ record CsvHeader(
   private static boolean advance(CsvCursor cursor) {
     try {
       return cursor.next();
-    } catch (Refusal unclosedQuote) {
+    } catch (Refusal fault) {
       return false;
     }
   }
 
   /** How many words it has, but no more than the lines below have cells, which a title may. */
-  private long score(List<CsvHeader> below) {
+  private double score(List<CsvHeader> below) {
     if (names.stream().anyMatch(name -> VALUE.matcher(name).lookingAt())) {
       return 0;
     }
     long words =
         names.stream().filter(name -> name.codePoints().anyMatch(Character::isLetter)).count();
-    return Math.min(words, below.stream().mapToLong(next -> next.names.size()).max().orElse(words));
+    long cells = below.stream().mapToLong(next -> next.names.size()).max().orElse(words);
+    long score = Math.min(words, cells);
+    // Titles and names hold spaces too, so spaces only ever win over a table of one column.
+    return separator == ' ' ? Math.min(score / 2.0, 1.5) : (double) score;
   }
 
   private long filled() {

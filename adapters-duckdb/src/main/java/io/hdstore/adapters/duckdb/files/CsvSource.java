@@ -42,7 +42,8 @@ final class CsvSource implements Source {
     while (true) {
       int before = unread();
       CsvPiece piece =
-          new CsvPiece(header, (int) Math.min(MAX_ROWS, 1.02 * before / rowBytes + 16));
+          new CsvPiece(
+              header, (int) Math.min(MAX_ROWS, 1.02 * Math.min(before, BUFFER) / rowBytes + 16));
       piece.fill(cursor);
       if (piece.size() > 0) {
         rowBytes = (double) (before - unread()) / piece.size();

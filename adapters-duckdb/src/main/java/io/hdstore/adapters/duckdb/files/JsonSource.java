@@ -10,6 +10,7 @@ import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonGenerator;
@@ -21,6 +22,7 @@ import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.core.StreamReadFeature;
 import tools.jackson.core.exc.StreamConstraintsException;
 import tools.jackson.core.json.JsonFactory;
+import tools.jackson.core.json.JsonReadFeature;
 
 /**
  * Reads JSON objects, one after another or in an array. Numbers keep the digits they were written
@@ -29,10 +31,15 @@ import tools.jackson.core.json.JsonFactory;
 final class JsonSource implements Source {
   private static final JsonFactory JSON =
       JsonFactory.builder()
+          .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
           .disable(StreamReadFeature.AUTO_CLOSE_SOURCE)
           .streamReadConstraints(
               StreamReadConstraints.builder().maxStringLength(Refusals.MAX_RECORD).build())
           .build();
+
+  /** Where the parser's messages turn to its own settings and state. */
+  private static final Pattern PARSER_DETAIL =
+      Pattern.compile(" \\((start marker|for |not recognized)|, from `|: enable|\\n");
 
   private final Input input;
   private final JsonParser parser;
@@ -161,9 +168,7 @@ final class JsonSource implements Source {
       return Refusals.unreadable(unreadable);
     }
     String place = Refusals.line(inRecord ? line : parser.currentLocation().getLineNr());
-    String problem =
-        String.valueOf(failure.getOriginalMessage())
-            .split(" \\((start marker|for|not rec|\\d+, from)|\\n|: enable", 2)[0];
+    String problem = PARSER_DETAIL.split(String.valueOf(failure.getOriginalMessage()), 2)[0];
     return failure instanceof StreamConstraintsException
         ? new Refusal(ErrorCode.LIMIT_EXCEEDED, place, problem)
         : new Refusal(place, "it is not valid JSON: " + problem);

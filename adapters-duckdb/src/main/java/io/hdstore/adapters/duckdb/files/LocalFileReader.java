@@ -13,14 +13,9 @@ import java.util.List;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Reads files from the local disk. Parquet goes through a DuckDB instance of its own, which starts
- * when it is first needed.
- */
+/** Reads files from the local disk. Any thread may use it. */
 public final class LocalFileReader implements FileReader, AutoCloseable {
   private static final byte[] BYTE_ORDER_MARK = "\ufeff".getBytes(StandardCharsets.UTF_8);
-
-  private final ParquetFiles parquet = new ParquetFiles();
 
   @Override
   public List<Path> filesIn(Path path) {
@@ -75,12 +70,12 @@ public final class LocalFileReader implements FileReader, AutoCloseable {
     }
   }
 
+  /** Each source owns what it opened, so there is nothing to release. */
   @Override
-  public void close() {
-    parquet.close();
-  }
+  public void close() {}
 
-  private Source read(Input input, String name, @Nullable FileFormat given) throws IOException {
+  private static Source read(Input input, String name, @Nullable FileFormat given)
+      throws IOException {
     if (input.startsWith(BYTE_ORDER_MARK)) {
       input.stream().skipNBytes(BYTE_ORDER_MARK.length);
     }
@@ -92,7 +87,7 @@ public final class LocalFileReader implements FileReader, AutoCloseable {
       case CSV -> new CsvSource(input, ',');
       case TSV -> new CsvSource(input, '\t');
       case JSONL -> new JsonSource(input);
-      case PARQUET -> parquet.open(input);
+      case PARQUET -> ParquetFiles.open(input);
       case ARROW -> ArrowSource.ofFile(input, head);
     };
   }

@@ -1,8 +1,6 @@
 package io.hdstore.adapters.duckdb.files;
 
 import io.hdstore.application.load.Source;
-import io.hdstore.domain.error.ErrorCode;
-import io.hdstore.domain.error.HdException;
 import io.hdstore.interchange.arrow.ArrowRecords;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -17,13 +15,14 @@ import java.util.Properties;
 import java.util.regex.Pattern;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.ipc.ArrowReader;
-import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDriver;
 import org.duckdb.DuckDBResultSet;
-import org.jspecify.annotations.Nullable;
 
-/** Reads Parquet through a DuckDB instance that runs only the statements written here. */
-final class ParquetFiles implements AutoCloseable {
+/**
+ * Reads Parquet through DuckDB. Each file gets an instance of its own, because a damaged one can
+ * leave its instance unable to read any other.
+ */
+final class ParquetFiles {
   private static final String FORMAT = "Parquet";
   private static final Pattern PLAIN_TYPE =
       Pattern.compile(
@@ -37,9 +36,9 @@ final class ParquetFiles implements AutoCloseable {
   /** Strings may be long, so fewer rows make a batch. */
   private static final int ROWS_WITH_STRINGS = 8192;
 
-  private @Nullable DuckDBConnection instance;
+  private ParquetFiles() {}
 
-  Source open(Input input) throws IOException {
+  static Source open(Input input) throws IOException {
     Path file = input.seekable().toAbsolutePath();
     if (GLOB.matcher(file.toString()).find()) {
       file = Files.createSymbolicLink(input.scratch(), file);
@@ -77,18 +76,6 @@ final class ParquetFiles implements AutoCloseable {
     }
   }
 
-  @Override
-  public synchronized void close() {
-    try {
-      if (instance != null) {
-        instance.close();
-      }
-      instance = null;
-    } catch (SQLException failure) {
-      throw new HdException(ErrorCode.INTERNAL_ERROR, "Cannot stop the Parquet reader", failure);
-    }
-  }
-
   /** A column as it is, or as text if no field has its type. */
   private static String selected(String name, String type) {
     String column = '"' + name.replace("\"", "\"\"") + '"';
@@ -99,20 +86,17 @@ final class ParquetFiles implements AutoCloseable {
     return "CAST(" + value + " AS VARCHAR) AS " + column;
   }
 
-  private synchronized Connection connect() throws SQLException {
-    if (instance == null) {
-      Properties settings = new Properties();
-      settings.setProperty(DuckDBDriver.JDBC_STREAM_RESULTS, "true");
-      settings.setProperty("autoinstall_known_extensions", "false");
-      settings.setProperty("autoload_known_extensions", "false");
-      settings.setProperty("enable_external_file_cache", "false");
-      settings.setProperty("memory_limit", "1GiB");
-      settings.setProperty("temp_directory", "");
-      // Encoding keeps the other cores busy, and handing rows between threads costs CPU.
-      int threads = Math.clamp(Runtime.getRuntime().availableProcessors() / 2, 1, 4);
-      settings.setProperty("threads", Integer.toString(threads));
-      instance = (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", settings);
-    }
-    return instance.duplicate();
+  private static Connection connect() throws SQLException {
+    Properties settings = new Properties();
+    settings.setProperty(DuckDBDriver.JDBC_STREAM_RESULTS, "true");
+    settings.setProperty("autoinstall_known_extensions", "false");
+    settings.setProperty("autoload_known_extensions", "false");
+    settings.setProperty("enable_external_file_cache", "false");
+    settings.setProperty("memory_limit", "1GiB");
+    settings.setProperty("temp_directory", "");
+    // Encoding keeps the other cores busy, and handing rows between threads costs CPU.
+    int threads = Math.clamp(Runtime.getRuntime().availableProcessors() / 2, 1, 4);
+    settings.setProperty("threads", Integer.toString(threads));
+    return new DuckDBDriver().connect("jdbc:duckdb:", settings);
   }
 }

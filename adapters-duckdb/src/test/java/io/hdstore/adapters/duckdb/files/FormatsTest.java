@@ -1,17 +1,19 @@
 package io.hdstore.adapters.duckdb.files;
 
-import java.util.Arrays;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.EnumSource;
-import java.nio.file.Files;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import io.hdstore.domain.schema.Schema;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hdstore.adapters.duckdb.files.Fixtures.Form;
+import io.hdstore.domain.error.HdException;
+import io.hdstore.domain.schema.Schema;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class FormatsTest extends LoadFixture {
   private static final Schema EVERY_TYPE =
@@ -53,23 +55,62 @@ class FormatsTest extends LoadFixture {
   void namesThePlaceOfAValueThatDoesNotFitFarIntoTheFile(Form form) throws Exception {
     Path file =
         Fixtures.write(
-            folder, form, "SELECT range AS t, if(range = 99998, 70000, 80) AS port FROM range(100000)");
+            folder,
+            form,
+            "SELECT range AS t, if(range = 99998, 70000, 80) AS port FROM range(100000)");
     String place = form == Form.JSONL ? "line 99999" : form.isText() ? "line 100000" : "row 99999";
     assertThat(refusal(file, schema("t timestamp, port uint16")))
-        .isEqualTo("Cannot load %s, %s: \"70000\" does not fit port (uint16)", file.getFileName(), place);
+        .isEqualTo(
+            "Cannot load %s, %s: \"70000\" does not fit port (uint16)", file.getFileName(), place);
   }
 
   @ParameterizedTest
   @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "FEATHER_LZ4")
   void refusesAFileThatIsCutShort(Form form) throws Exception {
-    Path file = Fixtures.write(folder, form, "SELECT range AS t, hash(range) AS h FROM range(9000)");
-    for (Path whole : form.isText() ? List.of(Fixtures.gzip(file)) : List.of(Fixtures.gzip(file), file)) {
+    Path file =
+        Fixtures.write(folder, form, "SELECT range AS t, hash(range) AS h FROM range(9000)");
+    for (Path whole :
+        form.isText() ? List.of(Fixtures.gzip(file)) : List.of(Fixtures.gzip(file), file)) {
       byte[] bytes = Files.readAllBytes(whole);
       Files.write(whole, Arrays.copyOf(bytes, bytes.length / 2));
       assertThat(refusal(whole, schema("t timestamp, h uint64")))
           .startsWith("Cannot load " + whole.getFileName())
           .containsAnyOf("cut short", "cannot be read as");
     }
+  }
+
+  @Test
+  void namesTheRowOfAValueThatTheWriteRefuses() throws Exception {
+    String query =
+        "SELECT range AS t, repeat('x', if(range = 50000, 2000000, 1)) AS s FROM range(60000)";
+    assertThat(
+            refusal(Fixtures.write(folder, Form.PARQUET, query), schema("t timestamp, s string")))
+        .startsWith("Cannot load data.parquet, row 50001: a value of 2000000 bytes");
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void meetsAnyDamageWithAResultOrARefusal(Form form) throws Exception {
+    Path file = Fixtures.write(folder, form, EXTREMES);
+    byte[] whole = Files.readAllBytes(file);
+    Random random = new Random(3);
+    int refused = 0;
+    for (int round = 0; round < 60; round++) {
+      byte[] bytes = whole.clone();
+      bytes[random.nextInt(bytes.length)] ^= (byte) (1 << random.nextInt(8));
+      Files.write(file, bytes);
+      try {
+        load(file, EVERY_TYPE);
+      } catch (HdException refusal) {
+        assertThat(refusal).hasMessageStartingWith("Cannot load " + file.getFileName());
+        refused++;
+      }
+    }
+    assertThat(refused).isPositive();
+    Files.write(file, whole);
+    assertThat(load(file, EVERY_TYPE).records())
+        .as("an intact file after the damaged ones")
+        .isEqualTo(3);
   }
 
   @Test
@@ -107,9 +148,12 @@ class FormatsTest extends LoadFixture {
   @ParameterizedTest
   @EnumSource(names = {"PARQUET", "JSONL"})
   void keepsNestedValuesAsJson(Form form) throws Exception {
-    String query = "SELECT 1700000000 ts, [1, NULL] l, {'a': 18446744073709551615::UBIGINT, 'b': ['é']} s";
-    assertThat(infer(Fixtures.write(folder, form, query))).isEqualTo("ts timestamp, l string?, s string?");
-    assertThat(records()).containsExactly("1700000000|[1,null]|{\"a\":18446744073709551615,\"b\":[\"é\"]}");
+    String query =
+        "SELECT 1700000000 ts, [1, NULL] l, {'a': 18446744073709551615::UBIGINT, 'b': ['é']} s";
+    assertThat(infer(Fixtures.write(folder, form, query)))
+        .isEqualTo("ts timestamp, l string?, s string?");
+    assertThat(records())
+        .containsExactly("1700000000|[1,null]|{\"a\":18446744073709551615,\"b\":[\"é\"]}");
   }
 
   @Test
@@ -147,10 +191,15 @@ class FormatsTest extends LoadFixture {
           'infinity'::TIMESTAMP; datetime; outside the years
           1704153601.25::DOUBLE; datetime; 2024-01-02T00:00:01.250Z
           """)
-  void convertsAStatedTypeOnlyIfNothingIsLost(String value, String type, String expected) throws Exception {
+  void convertsAStatedTypeOnlyIfNothingIsLost(String value, String type, String expected)
+      throws Exception {
     Path file = Fixtures.write(folder, Form.PARQUET, "SELECT 1 t, " + value + " v");
-    assertThat(valueOrRefusal(file, type)).satisfiesAnyOf(
-        loaded -> assertThat(loaded).isEqualTo(expected),
-        refused -> assertThat(refused).startsWith("Cannot load data.parquet, row 1:").contains(" v (", expected));
+    assertThat(valueOrRefusal(file, type))
+        .satisfiesAnyOf(
+            loaded -> assertThat(loaded).isEqualTo(expected),
+            refused ->
+                assertThat(refused)
+                    .startsWith("Cannot load data.parquet, row 1:")
+                    .contains(" v (", expected));
   }
 }

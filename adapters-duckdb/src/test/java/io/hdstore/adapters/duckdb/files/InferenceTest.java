@@ -1,13 +1,14 @@
 package io.hdstore.adapters.duckdb.files;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import io.hdstore.application.load.Loader;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.hdstore.application.load.Loader;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class InferenceTest extends LoadFixture {
   private static final int PAST_THE_SAMPLE = 70_000;
@@ -24,6 +25,7 @@ class InferenceTest extends LoadFixture {
           1 | 007 | string | 1 | 007
           1 | +4930 | string | 1 | +4930
           1 | x | string | 1 | x
+          1 | 80 443 | string | 1 | 80 443
           1 | 22,8080 | string | 1 | 22,8080
           1 | 18446744073709551615 | uint64 | 1 | 18446744073709551615
           -1 | 18446744073709551615 | string | -1 | 18446744073709551615
@@ -39,16 +41,28 @@ class InferenceTest extends LoadFixture {
           10.0.0.1 | 00:11:22:33:44:55:66:77 | string | 10.0.0.1 | 00:11:22:33:44:55:66:77
           2024-01-01 00:00:00 | never | string | 2024-01-01 00:00:00 | never
           """)
-  void countsAValueLateInTheFileLikeAnyOther(String early, String late, String type, String first, String last) {
+  void countsAValueLateInTheFileLikeAnyOther(
+      String early, String late, String type, String first, String last) {
     Path file =
-        csv("ts,v\n" + ("1700000000," + early + "\n").repeat(PAST_THE_SAMPLE) + "1700000000," + (late.isEmpty() ? "" : '"' + late + '"') + "\n");
+        csv(
+            "ts,v\n"
+                + ("1700000000," + early + "\n").repeat(PAST_THE_SAMPLE)
+                + "1700000000,"
+                + (late.isEmpty() ? "" : '"' + late + '"')
+                + "\n");
     assertThat(infer(file)).isEqualTo("ts timestamp, v " + type + "?");
-    assertThat(records()).hasSize(PAST_THE_SAMPLE + 1).startsWith("1700000000|" + first).endsWith("1700000000|" + last);
+    assertThat(records())
+        .hasSize(PAST_THE_SAMPLE + 1)
+        .startsWith("1700000000|" + first)
+        .endsWith("1700000000|" + last);
   }
 
   @Test
   void addsAKeyThatFirstAppearsLate() {
-    Path file = file("f.jsonl", "{\"ts\":1700000000}\n".repeat(PAST_THE_SAMPLE) + "{\"ts\":1700000000,\"id\":\"12\"}");
+    Path file =
+        file(
+            "f.jsonl",
+            "{\"ts\":1700000000}\n".repeat(PAST_THE_SAMPLE) + "{\"ts\":1700000000,\"id\":\"12\"}");
     assertThat(infer(file)).isEqualTo("ts timestamp, id string?");
     assertThat(records()).startsWith("1700000000|<null>").endsWith("1700000000|12");
   }
@@ -62,9 +76,11 @@ class InferenceTest extends LoadFixture {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"1700000000.5", "1700000000500", "1700000000500000", "1700000000500000000"})
+  @ValueSource(
+      strings = {"1700000000.5", "1700000000500", "1700000000500000", "1700000000500000000"})
   void recognisesTheUnitOfAnEpoch(String epoch) {
-    assertThat(infer(csv("StartTime,n\n" + epoch + ",1\n"))).isEqualTo("StartTime datetime, n int64?");
+    assertThat(infer(csv("StartTime,n\n" + epoch + ",1\n")))
+        .isEqualTo("StartTime datetime, n int64?");
     assertThat(records()).containsExactly("2023-11-14T22:13:20.500Z|1");
   }
 
@@ -80,7 +96,8 @@ class InferenceTest extends LoadFixture {
           response_time,created_at | 12,1700000000 | created_at
           """)
   void findsTheTimeField(String header, String record, String expected) {
-    assertThat(load(csv(header + "\n" + record), null).schema().timeField().name()).isEqualTo(expected);
+    assertThat(load(csv(header + "\n" + record), null).schema().timeField().name())
+        .isEqualTo(expected);
   }
 
   @Test
@@ -96,7 +113,8 @@ class InferenceTest extends LoadFixture {
 
   @Test
   void keepsListsAsTextWhereThePointIsTheDecimalMark() {
-    assertThat(infer(file("f.tsv", "ts\tports\n1700000000.5\t22,8080\n"))).isEqualTo("ts datetime, ports string?");
+    assertThat(infer(file("f.tsv", "ts\tports\n1700000000.5\t22,8080\n")))
+        .isEqualTo("ts datetime, ports string?");
   }
 
   @Test

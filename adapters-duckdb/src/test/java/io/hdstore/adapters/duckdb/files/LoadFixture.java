@@ -1,24 +1,25 @@
 package io.hdstore.adapters.duckdb.files;
-import static org.junit.jupiter.api.Assertions.assertThrows;
-import java.util.concurrent.ForkJoinPool;
 
-import org.junit.jupiter.api.AfterEach;
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import io.hdstore.domain.schema.Field;
-import io.hdstore.application.load.FileLoader;
-import java.nio.file.Files;
-import io.hdstore.domain.error.HdException;
-import java.io.IOException;
-import io.hdstore.application.proxy.Identity;
-import java.util.List;
-import io.hdstore.application.load.Loader;
-import java.nio.file.Path;
-import io.hdstore.domain.schema.Schema;
-import org.junit.jupiter.api.io.TempDir;
-import java.io.UncheckedIOException;
-import io.hdstore.domain.schema.ValueType;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
+import io.hdstore.application.load.FileLoader;
+import io.hdstore.application.load.Loader;
+import io.hdstore.application.proxy.Identity;
+import io.hdstore.domain.error.HdException;
+import io.hdstore.domain.schema.Field;
+import io.hdstore.domain.schema.Schema;
+import io.hdstore.domain.schema.ValueType;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ForkJoinPool;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.io.TempDir;
 
 /** A loader over real files and an in-memory proxy. The dataset is always "d". */
 abstract class LoadFixture {
@@ -30,10 +31,12 @@ abstract class LoadFixture {
 
   @AfterEach
   void everyWriteIsClosed() {
-    assertThat(proxy.openWrites).isZero();
+    assertThat(proxy.openDrafts).isEmpty();
   }
 
-  /** A schema such as "t timestamp, port uint16?", where ? is nullable and the first is the time. */
+  /**
+   * A schema such as "t timestamp, port uint16?", where ? is nullable and the first is the time.
+   */
   static Schema schema(String text) {
     List<Field> fields = new ArrayList<>();
     for (String field : text.split(", ", -1)) {
@@ -63,7 +66,8 @@ abstract class LoadFixture {
   }
 
   static Loader.Request request(Path file, Schema schema, String timeField, Loader.Repeat repeat) {
-    return new Loader.Request("d", file, file.getFileName().toString(), null, schema, timeField, repeat);
+    return new Loader.Request(
+        "d", file, file.getFileName().toString(), null, schema, timeField, repeat);
   }
 
   Loader.Outcome load(Loader.Request request) {

@@ -1,19 +1,20 @@
 package io.hdstore.adapters.duckdb.files;
 
-import java.util.ArrayList;
-import org.junit.jupiter.params.provider.CsvSource;
-import io.hdstore.domain.schema.Field;
-import io.hdstore.domain.error.HdException;
-import io.hdstore.application.proxy.Identity;
-import java.util.List;
-import io.hdstore.application.load.Loader;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import io.hdstore.domain.schema.Schema;
-import org.junit.jupiter.api.Test;
-import io.hdstore.domain.schema.ValueType;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.hdstore.application.load.Loader;
+import io.hdstore.application.proxy.Identity;
+import io.hdstore.domain.error.HdException;
+import io.hdstore.domain.schema.Field;
+import io.hdstore.domain.schema.Schema;
+import io.hdstore.domain.schema.ValueType;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class LoadingTest extends LoadFixture {
   private static final Schema SCHEMA = schema("t timestamp, port uint16");
@@ -51,7 +52,8 @@ class LoadingTest extends LoadFixture {
           t,port~1,\u001b[0m1 | line 2: "\\u001b[0m1" does not fit port (uint16)
           """)
   void namesTheFirstFault(String content, String message) {
-    assertThat(refusal(csv(content.replace('~', '\n')), SCHEMA)).isEqualTo("Cannot load f.csv, " + message);
+    assertThat(refusal(csv(content.replace('~', '\n')), SCHEMA))
+        .isEqualTo("Cannot load f.csv, " + message);
   }
 
   @Test
@@ -59,7 +61,7 @@ class LoadingTest extends LoadFixture {
     Field site = new Field(0, "site", ValueType.STRING, false);
     Schema bySite = new Schema("d", "d", List.of(site), null, site, 60);
     assertThat(refusal(csv("site\n" + "a".repeat(64) + "\n" + "é".repeat(33)), bySite))
-        .contains("line 3", "longer than 64 bytes");
+        .contains("line 3", "site", "at most 64");
   }
 
   @Test
@@ -73,7 +75,8 @@ class LoadingTest extends LoadFixture {
     proxy.createDataset(Identity.LOCAL, SCHEMA);
     Path file = csv("t,port\n1,2\n");
     assertThatThrownBy(() -> load(file, schema("t timestamp, port uint32")))
-        .hasMessageEndingWith("only the schema has port (uint32); only the dataset has port (uint16)");
+        .hasMessageEndingWith(
+            "only the schema has port (uint32); only the dataset has port (uint16)");
     assertThatThrownBy(() -> load(request(file, null, "port", new Loader.Repeat.Never())))
         .hasMessageEndingWith("the time field of d is t, and not \"port\"");
     assertThat(load(file, schema("T timestamp, PORT uint16")).schema()).isEqualTo(SCHEMA);
@@ -96,8 +99,10 @@ class LoadingTest extends LoadFixture {
 
   @Test
   void refusesAFileThatChangesWhileItIsRead() {
-    Loader.Request request = request(csv("t,port\n1,2\n"), SCHEMA, null, new Loader.Repeat.ByContent());
-    assertThatThrownBy(() -> loader.load(Identity.LOCAL, request, (_, _) -> csv("t,port\n1,2\n3,4\n")))
+    Loader.Request request =
+        request(csv("t,port\n1,2\n"), SCHEMA, null, new Loader.Repeat.ByContent());
+    assertThatThrownBy(
+            () -> loader.load(Identity.LOCAL, request, (_, _) -> csv("t,port\n1,2\n3,4\n")))
         .hasMessageContaining("changed while it was read");
     assertThat(proxy.datasets(Identity.LOCAL)).isEmpty();
   }

@@ -1,6 +1,5 @@
 package io.hdstore.adapters.duckdb.files;
 
-import org.junit.jupiter.api.AfterEach;
 import io.hdstore.application.load.FileReader;
 
 class LocalFileReaderTest extends FileReaderContract {
@@ -9,10 +8,5 @@ class LocalFileReaderTest extends FileReaderContract {
   @Override
   FileReader reader() {
     return reader;
-  }
-
-  @AfterEach
-  void close() {
-    reader.close();
   }
 }

@@ -1,33 +1,38 @@
 package io.hdstore.adapters.duckdb.files;
-import io.hdstore.domain.batch.BatchId;
-import java.time.temporal.ChronoUnit;
 
-import java.util.ArrayList;
-import io.hdstore.domain.column.Columns;
-import io.hdstore.domain.schema.Field;
-import java.util.HashMap;
-import java.util.HexFormat;
 import io.hdstore.application.proxy.Identity;
+import io.hdstore.application.proxy.Proxy;
+import io.hdstore.application.scan.Query;
+import io.hdstore.application.store.Draft;
+import io.hdstore.application.store.Snapshot;
+import io.hdstore.application.store.Store;
+import io.hdstore.application.write.CheckedWrite;
+import io.hdstore.application.write.Write;
+import io.hdstore.domain.column.Columns;
+import io.hdstore.domain.column.Rows;
+import io.hdstore.domain.query.QueryContext;
+import io.hdstore.domain.schema.Field;
+import io.hdstore.domain.schema.Schema;
+import io.hdstore.domain.schema.ValueType;
+import io.hdstore.domain.value.Value;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import io.hdstore.application.proxy.Proxy;
-import io.hdstore.application.scan.Query;
-import io.hdstore.domain.query.QueryContext;
-import io.hdstore.domain.column.Rows;
-import io.hdstore.domain.schema.Schema;
-import io.hdstore.domain.value.Value;
-import io.hdstore.domain.schema.ValueType;
-import io.hdstore.application.write.Write;
+import java.util.OptionalLong;
+import java.util.Set;
 
-/** Keeps committed rows in memory, and a ledger of write IDs. */
-final class MemoryProxy implements Proxy {
+/** The real checks of a write, over rows and a ledger that are kept in memory. */
+final class MemoryProxy implements Proxy, Store {
   private final Map<String, Schema> schemas = new LinkedHashMap<>();
   private final Map<String, List<Rows>> rows = new HashMap<>();
   private final Map<String, Long> ledger = new HashMap<>();
-  int openWrites;
+  final Set<Draft> openDrafts = new HashSet<>();
   int appends;
 
   /** Each record of the dataset as its values, parted by bars. */
@@ -58,53 +63,71 @@ final class MemoryProxy implements Proxy {
 
   @Override
   public List<Schema> datasets(Identity identity) {
+    return datasets();
+  }
+
+  @Override
+  public List<Schema> datasets() {
     return List.copyOf(schemas.values());
   }
 
   @Override
   public void createDataset(Identity identity, Schema schema) {
+    createDataset(schema);
+  }
+
+  @Override
+  public void createDataset(Schema schema) {
     schemas.putIfAbsent(schema.id(), schema);
   }
 
   @Override
   public Write beginWrite(Identity identity, Schema dataset, String writeId) {
-    String entry = dataset.id() + "/" + writeId;
-    List<Rows> appended = new ArrayList<>();
-    openWrites++;
-    return new Write() {
-      @Override
-      public Optional<Receipt> earlierReceipt() {
-        return Optional.ofNullable(ledger.get(entry)).map(records -> new Receipt(records, true));
-      }
-
-      @Override
-      public void append(BatchId batch, Rows more) {
- throw new UnsupportedOperationException("A file names no batch");
-}
-
-@Override
-      public void append(Rows more) {
-        appends++;
-        appended.add(more);
-      }
-
-      @Override
-      public Receipt commit() {
-        long records = appended.stream().mapToLong(Rows::size).sum();
-        createDataset(identity, dataset);
-        rows.computeIfAbsent(dataset.id(), _ -> new ArrayList<>()).addAll(appended);
-        if (writeId != null) {
-          ledger.put(entry, records);
-        }
-        return new Receipt(records, false);
-      }
-
-      @Override
-      public void close() {
-        openWrites--;
-      }
-    };
+    return new CheckedWrite(this, dataset, writeId);
   }
+
+  @Override
+  public OptionalLong committedRecords(Schema dataset, String writeId) {
+    Long records = ledger.get(dataset.id() + "/" + writeId);
+    return records == null ? OptionalLong.empty() : OptionalLong.of(records);
+  }
+
+  @Override
+  public Draft draft(Schema dataset, String writeId) {
+    List<Rows> appended = new ArrayList<>();
+    Draft draft =
+        new Draft() {
+          @Override
+          public void append(Rows more) {
+            appends++;
+            appended.add(more);
+          }
+
+          @Override
+          public Write.Receipt commit() {
+            long records = appended.stream().mapToLong(Rows::size).sum();
+            createDataset(dataset);
+            rows.computeIfAbsent(dataset.id(), _ -> new ArrayList<>()).addAll(appended);
+            ledger.put(dataset.id() + "/" + writeId, records);
+            return new Write.Receipt(records, false);
+          }
+
+          @Override
+          public void close() {
+            openDrafts.remove(this);
+          }
+        };
+    openDrafts.add(draft);
+    return draft;
+  }
+
+  @Override
+  public Snapshot snapshot() {
+    throw new UnsupportedOperationException("A load reads no rows");
+  }
+
+  @Override
+  public void close() {}
 
   @Override
   public Query beginQuery(Identity identity, QueryContext context) {

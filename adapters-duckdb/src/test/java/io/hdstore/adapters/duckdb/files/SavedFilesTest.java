@@ -1,17 +1,21 @@
 package io.hdstore.adapters.duckdb.files;
-import java.io.IOException;import java.nio.charset.Charset;
-import java.nio.file.Files;
-import org.junit.jupiter.params.provider.ValueSource;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import java.util.List;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.hdstore.domain.schema.Schema;
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Files as people and spreadsheets save them. */
 class SavedFilesTest extends LoadFixture {
@@ -38,6 +42,7 @@ class SavedFilesTest extends LoadFixture {
         CLEAN.replace("\n", "\r\n"),
         CLEAN.replace('\n', '\r'),
         CLEAN.strip(),
+        CLEAN.replace(" 1", "T1").replace("a b", "\"a b\"").replace(',', ' '),
         "\ufeff" + CLEAN,
         "\ufeffsep=;\r\n" + semicolons,
         "Flows, by host\n\n" + semicolons,
@@ -77,12 +82,15 @@ class SavedFilesTest extends LoadFixture {
   @Test
   void saysWhatItLeftOutAboveTheHeader() {
     assertThat(load(csv("\nFlows\n\n" + CLEAN), SCHEMA).notices())
-        .containsExactly("The header is on line 4; the text above it, from line 2, was not loaded.");
+        .containsExactly(
+            "The header is on line 4; the text above it, from line 2, was not loaded.");
   }
 
   @Test
   void tellsAnEmptyStringFromNullAndKeepsQuotedBlanks() {
-    load(csv("t,a,b\n1,,\n2,\"\",\" x \"\n3,\"GET /\" 200,5\"\n"), schema("t timestamp, a string?, b string"));
+    load(
+        csv("t,a,b\n1,,\n2,\"\",\" x \"\n3,\"GET /\" 200,5\"\n"),
+        schema("t timestamp, a string?, b string"));
     assertThat(records()).containsExactly("1|<null>|", "2|| x ", "3|\"GET /\" 200|5\"");
   }
 
@@ -125,6 +133,24 @@ class SavedFilesTest extends LoadFixture {
   }
 
   @Test
+  void readsTheNumbersThatJsonLacks() {
+    load(
+        file("f", "{\"t\":1,\"v\":NaN}{\"t\":2,\"v\":-Infinity}"), schema("t timestamp, v double"));
+    assertThat(records()).containsExactly("1|NaN", "2|-Infinity");
+  }
+
+  @Test
+  void refusesTooManyColumns() {
+    String names =
+        IntStream.rangeClosed(0, Schema.MAX_FIELDS)
+            .mapToObj(at -> "c" + at)
+            .collect(Collectors.joining(","));
+    assertThat(refusal(csv(names), null)).endsWith("line 1: it has more than 1000 columns");
+    assertThat(refusal(csv(CLEAN + ",".repeat(100_000)), SCHEMA))
+        .endsWith("line 4: it has more than 1000 columns");
+  }
+
+  @Test
   void refusesSerialDatesAsSeconds() {
     assertThat(refusal(csv("t\n45322\n45323\n"), schema("t timestamp"))).contains("serial dates");
   }
@@ -140,8 +166,10 @@ class SavedFilesTest extends LoadFixture {
   void readsARecordLongerThanABufferAndRefusesOnePastTheLimit() {
     assertThat(refusal(csv("time,note\n2024-01-01," + "x".repeat(17 << 20)), SCHEMA))
         .contains("line 2: the record is longer than 16 MiB");
-    load(csv("t,s\n1,a\n2," + "x".repeat(5 << 20) + "\n3,b\n"), schema("t timestamp, s string"));
-    assertThat(records()).extracting(String::length).containsExactly(3, (5 << 20) + 2, 3);
+    load(
+        csv("t,s\n1,a\n2," + "x".repeat(1 << 20) + " ".repeat(4 << 20) + "\n3,b\n"),
+        schema("t timestamp, s string"));
+    assertThat(records()).extracting(String::length).containsExactly(3, (1 << 20) + 2, 3);
   }
 
   @ParameterizedTest
