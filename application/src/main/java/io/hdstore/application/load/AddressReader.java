@@ -31,6 +31,11 @@ final class AddressReader implements ValueReader {
 
   @Override
   public boolean addUsual(int row, ColumnBuilder out) {
+    Value.Address packed = packed(row);
+    if (packed != null) {
+      add(packed, out);
+      return true;
+    }
     long number = -1;
     if (cells.values() instanceof Column.Bytes text && cells.statedType() == null) {
       number = Addresses.parseIpv4(text.data(), text.starts()[row], text.ends()[row]);
@@ -45,16 +50,11 @@ final class AddressReader implements ValueReader {
   }
 
   @Override
-  public void addAny(int row, ColumnBuilder out) {
-    Value.Address address = packed(row);
-    if (address == null) {
-      String word = cells.word(row);
-      if (word == null) {
-        out.addNull();
-        return;
-      }
-      address = Addresses.parse(word).orElseGet(() -> numbered(word));
-    }
+  public void addWord(String word, int row, ColumnBuilder out) {
+    add(Addresses.parse(word).orElseGet(() -> numbered(word)), out);
+  }
+
+  private void add(Value.Address address, ColumnBuilder out) {
     if (!type.holds(address)) {
       throw new Misfit("an ipv6 field holds both families");
     }

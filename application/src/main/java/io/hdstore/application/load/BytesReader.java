@@ -9,6 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads strings and plain bytes. It copies them, so that rows keep no file buffer alive. */
 final class BytesReader implements ValueReader {
+  private static final String HEX = "\\x";
+
   private final boolean string;
   private final Cells cells;
 
@@ -24,7 +26,8 @@ final class BytesReader implements ValueReader {
 
   @Override
   public boolean addUsual(int row, ColumnBuilder out) {
-    if (!string || !(cells.values() instanceof Column.Bytes text)) {
+    if (!(cells.values() instanceof Column.Bytes text)
+        || (!string && cells.text(row).startsWith(HEX))) {
       return false;
     }
     out.addBytes(text.data(), text.starts()[row], text.ends()[row]);
@@ -32,18 +35,14 @@ final class BytesReader implements ValueReader {
   }
 
   @Override
-  public void addAny(int row, ColumnBuilder out) {
-    String text = cells.text(row);
-    if (!string && text.startsWith("\\x")) {
-      try {
-        out.add(new Value.Bytes(HexFormat.of().parseHex(text, 2, text.length())));
-      } catch (IllegalArgumentException notHex) {
-        throw new Misfit("pairs of hex digits must follow \\x");
-      }
-    } else if (cells.values() instanceof Column.Bytes bytes) {
-      out.addBytes(bytes.data(), bytes.starts()[row], bytes.ends()[row]);
-    } else {
-      out.add(Value.of(text));
+  public void addWord(String word, int row, ColumnBuilder out) {
+    try {
+      out.add(
+          word.startsWith(HEX)
+              ? new Value.Bytes(HexFormat.of().parseHex(word.substring(HEX.length())))
+              : Value.of(word));
+    } catch (IllegalArgumentException notHex) {
+      throw new Misfit("pairs of hex digits must follow " + HEX);
     }
   }
 }

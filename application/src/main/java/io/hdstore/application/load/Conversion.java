@@ -107,7 +107,12 @@ final class Conversion {
         if (nulls != null && nulls[row]) {
           out.add(emptyIsValue ? EMPTY : null);
         } else if (!reader.addUsual(row, out)) {
-          reader.addAny(row, out);
+          String word = cells.word(row);
+          if (word == null) {
+            out.addNull();
+          } else {
+            reader.addWord(word, row, out);
+          }
         }
       } catch (Misfit misfit) {
         throw new RowFault(row, misfit.describe(cells.text(row), field), misfit.isUnsettled());

@@ -51,12 +51,7 @@ final class RealReader implements ValueReader {
   }
 
   @Override
-  public void addAny(int row, ColumnBuilder out) {
-    String word = cells.word(row);
-    if (word == null) {
-      out.addNull();
-      return;
-    }
+  public void addWord(String word, int row, ColumnBuilder out) {
     Double special = NumberText.special(word);
     out.addDouble(special != null ? special : nearest(word));
   }

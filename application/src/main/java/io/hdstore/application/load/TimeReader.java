@@ -77,12 +77,7 @@ final class TimeReader implements ValueReader {
   }
 
   @Override
-  public void addAny(int row, ColumnBuilder out) {
-    String word = cells.word(row);
-    if (word == null) {
-      out.addNull();
-      return;
-    }
+  public void addWord(String word, int row, ColumnBuilder out) {
     DateText date = DateText.of(word);
     if (date.isDate()) {
       Instant time = conventions.time(date);

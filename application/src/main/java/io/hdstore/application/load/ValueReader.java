@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Reads one column into one sort of field, in three ways from the cheapest: the whole column as it
- * is, a value in its usual form, and a value as text in any spelling. Only the last refuses values.
+ * is, a value in its usual form, and a value as text in any spelling. A value that does not fit is
+ * a {@link Misfit}.
  */
 interface ValueReader {
   static ValueReader of(Field field, Cells cells, Conventions conventions, Set<String> notices) {
@@ -33,8 +34,8 @@ interface ValueReader {
   /** Adds a row that is not null if its form is a usual one, and says whether it did. */
   boolean addUsual(int row, ColumnBuilder out);
 
-  /** Adds a row that is not null, or throws a {@link Misfit}. */
-  void addAny(int row, ColumnBuilder out);
+  /** Adds a row from its {@link Cells#word}. */
+  void addWord(String word, int row, ColumnBuilder out);
 
   /** The column's whole numbers, if all lie between these bounds. */
   static @Nullable Column wholesWithin(Cells cells, long min, long max) {

@@ -66,12 +66,7 @@ final class WholeReader implements ValueReader {
   }
 
   @Override
-  public void addAny(int row, ColumnBuilder out) {
-    String word = cells.word(row);
-    if (word == null) {
-      out.addNull();
-      return;
-    }
+  public void addWord(String word, int row, ColumnBuilder out) {
     try {
       Value value = Value.Whole.of(number(word, row).toBigIntegerExact());
       if (!type.holds(value)) {
