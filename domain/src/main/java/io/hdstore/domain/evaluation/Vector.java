@@ -39,8 +39,9 @@ public final class Vector {
 
   /** Makes a row null where it is null in either operand. */
   void inheritNulls(Vector first, Vector second, int count) {
-    hasNulls = false;
-    if (first.hasNulls || second.hasNulls) {
+    if (!first.hasNulls && !second.hasNulls) {
+      hasNulls = false;
+    } else {
       long[] a = first.nulls();
       long[] b = second.nulls();
       long[] out = writeNulls();
