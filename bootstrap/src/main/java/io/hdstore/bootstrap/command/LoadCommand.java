@@ -80,6 +80,7 @@ public final class LoadCommand extends HdCommand {
       streams.result(SchemaJson.write(outcome.schema()).strip());
     }
     String name = TerminalText.escape(request.name());
+    outcome.notices().forEach(notice -> streams.notice(name + ": " + notice));
     if (outcome.duplicate()) {
       streams.notice(name + " is already loaded into " + dataset + ", so nothing was added");
     } else {

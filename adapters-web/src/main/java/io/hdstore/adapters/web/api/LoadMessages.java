@@ -68,6 +68,7 @@ final class LoadMessages {
         .put("records", outcome.records())
         .put("duplicate", outcome.duplicate())
         .put("inferred", outcome.inferred())
+        .putPOJO("notices", outcome.notices())
         .set("schema", SchemaJson.toTree(outcome.schema()));
   }
 
@@ -76,7 +77,8 @@ final class LoadMessages {
         schema(line),
         line.path("inferred").asBoolean(),
         line.path("records").asLong(),
-        line.path("duplicate").asBoolean());
+        line.path("duplicate").asBoolean(),
+        line.path("notices").valueStream().map(JsonNode::asString).toList());
   }
 
   private static Schema schema(JsonNode holder) {

@@ -85,6 +85,9 @@ final class Loads {
           try (InputStream body = Bodies.stream(request, spool.limit())) {
             Loader.Outcome outcome = spool.withFile(body, load);
             var receipt = Json.object().put("records", outcome.records());
+            if (!outcome.notices().isEmpty()) {
+              receipt.putPOJO("notices", outcome.notices());
+            }
             reply.json(outcome.duplicate() ? receipt.put("duplicate", true) : receipt);
           }
         });
