@@ -32,18 +32,17 @@ final class Inputs implements AutoCloseable {
 
   List<Input> open(List<String> arguments) throws IOException {
     List<Input> inputs = new ArrayList<>();
-    try (LocalFileReader reader = new LocalFileReader()) {
-      for (String argument : arguments) {
-        Path path = Path.of(argument);
-        if (argument.isEmpty()) {
-          throw new UsageException("A path is empty");
-        } else if (argument.equals("-")) {
-          inputs.add(new Input(copy(() -> standardInput), "standard input"));
-        } else if (Files.exists(path) && !Files.isRegularFile(path) && !Files.isDirectory(path)) {
-          inputs.add(new Input(copy(() -> Files.newInputStream(path)), argument));
-        } else {
-          filesIn(reader, path).forEach(file -> inputs.add(new Input(file, file.toString())));
-        }
+
+    for (String argument : arguments) {
+      Path path = Path.of(argument);
+      if (argument.isEmpty()) {
+        throw new UsageException("A path is empty");
+      } else if (argument.equals("-")) {
+        inputs.add(new Input(copy(() -> standardInput), "standard input"));
+      } else if (Files.exists(path) && !Files.isRegularFile(path) && !Files.isDirectory(path)) {
+        inputs.add(new Input(copy(() -> Files.newInputStream(path)), argument));
+      } else {
+        filesIn(path).forEach(file -> inputs.add(new Input(file, file.toString())));
       }
     }
     return inputs;
@@ -56,9 +55,9 @@ final class Inputs implements AutoCloseable {
     }
   }
 
-  private static List<Path> filesIn(LocalFileReader reader, Path path) {
+  private static List<Path> filesIn(Path path) {
     try {
-      return reader.filesIn(path);
+      return new LocalFileReader().filesIn(path);
     } catch (Refusal refusal) {
       throw refusal.naming(path.toString());
     }

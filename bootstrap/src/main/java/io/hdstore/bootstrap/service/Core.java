@@ -62,7 +62,7 @@ public final class Core implements AutoCloseable {
       var engine = resources.add(new DuckDbEngine(sqlSettings, executor));
       sql =
           aroundSql.apply(new SqlSessions(proxy, engine, sqlSettings, Clock.systemUTC(), timer()));
-      loader = new FileLoader(proxy, resources.add(new LocalFileReader()), executor);
+      loader = new FileLoader(proxy, new LocalFileReader(), executor);
     } catch (RuntimeException e) {
       resources.close();
       throw e;

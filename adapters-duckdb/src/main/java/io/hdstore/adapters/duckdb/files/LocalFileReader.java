@@ -14,7 +14,7 @@ import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /** Reads files from the local disk. Any thread may use it. */
-public final class LocalFileReader implements FileReader, AutoCloseable {
+public final class LocalFileReader implements FileReader {
   private static final byte[] BYTE_ORDER_MARK = "\ufeff".getBytes(StandardCharsets.UTF_8);
 
   @Override
@@ -69,10 +69,6 @@ public final class LocalFileReader implements FileReader, AutoCloseable {
       throw Refusals.unreadable(failure);
     }
   }
-
-  /** Each source owns what it opened, so there is nothing to release. */
-  @Override
-  public void close() {}
 
   private static Source read(Input input, String name, @Nullable FileFormat given)
       throws IOException {
