@@ -1,39 +1,41 @@
 package io.hdstore.contract;
 
-import java.util.Arrays;
-import io.hdstore.domain.batch.BatchId;
-import io.hdstore.domain.column.Columns;
-import io.hdstore.domain.error.ErrorCode;
-import io.hdstore.domain.expression.Expression;
-import io.hdstore.domain.schema.Field;
-import io.hdstore.application.write.InvalidRecord;
-import io.hdstore.domain.value.Kind;
-import java.util.List;
-import io.hdstore.domain.batch.Manifest;
-import java.util.Map;
-import java.util.Objects;
-import io.hdstore.application.scan.PreparedScan;
-import io.hdstore.application.scan.Query;
-import io.hdstore.domain.query.QueryContext;
-import io.hdstore.domain.query.QueryLifecycle;
-import io.hdstore.domain.value.Range;
-import io.hdstore.domain.column.RowStream;
-import io.hdstore.domain.column.Rows;
-import io.hdstore.domain.query.Scan;
-import io.hdstore.domain.schema.Schema;
-import io.hdstore.application.node.StorageNode;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import io.hdstore.domain.value.Value;
-import io.hdstore.domain.value.ValueSet;
-import io.hdstore.domain.schema.ValueType;
-import io.hdstore.application.write.Write;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
 import static io.hdstore.contract.Events.SCHEMA;
 import static io.hdstore.contract.Events.assertFails;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assertions.assertThrows;
+
+import io.hdstore.application.node.StorageNode;
+import io.hdstore.application.scan.PreparedScan;
+import io.hdstore.application.scan.Query;
+import io.hdstore.application.write.InvalidRecord;
+import io.hdstore.application.write.Write;
+import io.hdstore.domain.batch.BatchId;
+import io.hdstore.domain.batch.Manifest;
+import io.hdstore.domain.column.Column;
+import io.hdstore.domain.column.Columns;
+import io.hdstore.domain.column.RowStream;
+import io.hdstore.domain.column.Rows;
+import io.hdstore.domain.error.ErrorCode;
+import io.hdstore.domain.expression.Expression;
+import io.hdstore.domain.query.QueryContext;
+import io.hdstore.domain.query.QueryLifecycle;
+import io.hdstore.domain.query.Scan;
+import io.hdstore.domain.schema.Field;
+import io.hdstore.domain.schema.Schema;
+import io.hdstore.domain.schema.ValueType;
+import io.hdstore.domain.value.Kind;
+import io.hdstore.domain.value.Range;
+import io.hdstore.domain.value.Value;
+import io.hdstore.domain.value.ValueSet;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 
 /** What every storage node does, and so every role in front of one. */
 public abstract class StorageNodeContract {
@@ -161,6 +163,23 @@ public abstract class StorageNodeContract {
           query.manifest(scan(sites, new Expression.Within(Expression.of(site), named)));
       assertThat(manifest.found().ranges()).containsExactly(Range.of(Value.of("lima")));
       assertThat(manifest.missing().ranges()).containsExactly(Range.of(Value.of("kyiv")));
+    }
+  }
+
+  @Test
+  void aDatasetCanBeBatchedByANumberAndItsManifestIsBounded() {
+    Field job = new Field(0, "job", ValueType.UINT64, false);
+    Schema jobs = new Schema("jobs", "jobs", List.of(job), null, job, 60);
+    Scan all = scan(jobs, Expression.TRUE);
+    write(jobs, Rows.of(new Column.Wides(4, new long[4], new long[] {-1, -5, -2, -5}, null)));
+    try (Query query = begin(new QueryLifecycle())) {
+      assertThat(query.manifest(all).foundCount()).isEqualTo(3);
+      assertThat(query.manifest(all).missingCount()).isEqualTo(2);
+    }
+    long[] apart = LongStream.rangeClosed(0, Manifest.MAX_RANGES).map(i -> 2 * i).toArray();
+    write(jobs, Rows.of(Column.Longs.of(apart)));
+    try (Query query = begin(new QueryLifecycle())) {
+      assertFails(ErrorCode.LIMIT_EXCEEDED, () -> query.manifest(all));
     }
   }
 

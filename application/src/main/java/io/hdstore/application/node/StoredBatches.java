@@ -1,12 +1,15 @@
 package io.hdstore.application.node;
 
 import io.hdstore.domain.batch.Batches;
+import io.hdstore.domain.batch.Manifest;
 import io.hdstore.domain.block.Block;
 import io.hdstore.domain.block.ColumnBounds;
 import io.hdstore.domain.column.Column;
 import io.hdstore.domain.column.Columns;
 import io.hdstore.domain.column.RowStream;
 import io.hdstore.domain.column.Rows;
+import io.hdstore.domain.error.ErrorCode;
+import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.expression.Expression;
 import io.hdstore.domain.query.Scan;
 import io.hdstore.domain.schema.Field;
@@ -59,6 +62,12 @@ final class StoredBatches {
     try (RowStream stream = scanner.apply(scan, unclear)) {
       for (Rows rows = stream.next(); rows != null; rows = stream.next()) {
         batches.addAll(batchesOf(dataset, rows.column(0)).ranges());
+        if (batches.size() > Manifest.MAX_RANGES) {
+          throw new HdException(
+              ErrorCode.LIMIT_EXCEEDED,
+              "The batches of %s lie in more than %d ranges. Narrow the window"
+                  .formatted(dataset.id(), Manifest.MAX_RANGES));
+        }
       }
     }
     return ValueSet.of(batches);

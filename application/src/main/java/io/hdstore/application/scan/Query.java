@@ -12,7 +12,11 @@ public interface Query extends AutoCloseable {
    */
   PreparedScan prepare(Scan scan);
 
-  /** Which batches of the scan's window hold records. It may read the batch field to tell. */
+  /**
+   * Which batches of the scan's window hold records. It may read the batch field to tell.
+   *
+   * @throws HdException if they lie in more than {@link Manifest#MAX_RANGES} ranges
+   */
   Manifest manifest(Scan scan);
 
   @Override

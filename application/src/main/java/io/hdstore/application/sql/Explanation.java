@@ -1,5 +1,9 @@
 package io.hdstore.application.sql;
 
+import io.hdstore.application.scan.Query;
+import io.hdstore.domain.batch.Manifest;
+import io.hdstore.domain.error.ErrorCode;
+import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.expression.Expression;
 import io.hdstore.domain.query.Measure;
 import io.hdstore.domain.query.Scan;
@@ -16,7 +20,7 @@ final class Explanation {
   /**
    * @param rows the size of the result, if the query was run
    */
-  static List<String> lines(SqlEngine.Execution execution, OptionalLong rows) {
+  static List<String> lines(SqlEngine.Execution execution, Query query, OptionalLong rows) {
     List<String> lines = new ArrayList<>();
     lines.add(execution.isDirect() ? "Answered by the scan alone" : "Finished by DuckDB");
     rows.ifPresent(count -> lines.add("  Rows: " + count));
@@ -24,9 +28,24 @@ final class Explanation {
       lines.add("Scan of " + report.scan().dataset().id());
       addPushed(report.scan(), lines);
       report.remainder().forEach(part -> lines.add("  Not pushed down: " + part));
+      if (rows.isPresent()) {
+        lines.add("  Batches in the window: " + batches(query, report.scan()));
+      }
       addFigures(report.stats(), rows.isPresent(), lines);
     }
     return lines;
+  }
+
+  private static String batches(Query query, Scan scan) {
+    try {
+      Manifest manifest = query.manifest(scan);
+      return manifest.foundCount() + " found, " + manifest.missingCount() + " missing";
+    } catch (HdException e) {
+      if (e.code() != ErrorCode.LIMIT_EXCEEDED) {
+        throw e;
+      }
+      return "too scattered to count";
+    }
   }
 
   private static void addPushed(Scan scan, List<String> lines) {

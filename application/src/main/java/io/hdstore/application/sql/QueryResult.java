@@ -66,14 +66,18 @@ final class QueryResult implements Result {
     if (exhausted) {
       return null;
     }
+    Rows rows = read();
+    if (rows == null) {
+      exhausted = true;
+      close();
+    }
+    return rows;
+  }
+
+  private @Nullable Rows read() {
     try {
       lifecycle.checkRunning();
-      Rows rows = execution.next();
-      if (rows == null) {
-        exhausted = true;
-        close();
-      }
-      return rows;
+      return execution.next();
     } catch (RuntimeException | OutOfMemoryError failure) {
       HdException reason = fail(lifecycle, failure);
       close();
@@ -82,14 +86,15 @@ final class QueryResult implements Result {
   }
 
   /** The lines of {@code EXPLAIN}. To analyze, it reads and drops every row. */
-  List<String> explain(boolean analyze) {
+  synchronized List<String> explain(boolean analyze) {
     long count = 0;
     if (analyze) {
-      for (Rows rows = next(); rows != null; rows = next()) {
+      for (Rows rows = read(); rows != null; rows = read()) {
         count += rows.size();
       }
     }
-    return Explanation.lines(execution, analyze ? OptionalLong.of(count) : OptionalLong.empty());
+    return Explanation.lines(
+        execution, query, analyze ? OptionalLong.of(count) : OptionalLong.empty());
   }
 
   synchronized boolean isClosed() {

@@ -13,6 +13,9 @@ import java.math.BigInteger;
  * that the window names one by one can be missing.
  */
 public record Manifest(Schema dataset, ValueSet found, ValueSet missing) {
+  /** The most runs of neighbouring batches that a manifest lists as found. */
+  public static final int MAX_RANGES = 250_000;
+
   /**
    * @param window whole batches, from {@link Batches#window}
    * @param stored whole batches that hold records, inside the window or not
