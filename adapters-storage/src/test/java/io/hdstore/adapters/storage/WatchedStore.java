@@ -24,7 +24,7 @@ final class WatchedStore implements Store {
   private final Store store;
 
   WatchedStore(Path folder) {
-    store = Folders.open(folder);
+    store = FolderStore.open(folder, Runnable::run);
   }
 
   StorageNode node() {
