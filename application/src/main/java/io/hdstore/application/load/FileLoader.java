@@ -5,8 +5,6 @@ import io.hdstore.application.proxy.Proxy;
 import io.hdstore.application.write.Write;
 import io.hdstore.domain.schema.Schema;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
@@ -46,19 +44,6 @@ public final class FileLoader implements Loader {
     } catch (Refusal refusal) {
       throw refusal.naming(request.name());
     }
-  }
-
-  @Override
-  public List<Path> filesIn(List<Path> paths) {
-    List<Path> found = new ArrayList<>();
-    for (Path path : paths) {
-      try {
-        found.addAll(files.filesIn(path));
-      } catch (Refusal refusal) {
-        throw refusal.naming(path.toString());
-      }
-    }
-    return found;
   }
 
   private @Nullable Schema knownSchema(Identity identity, Request request) {

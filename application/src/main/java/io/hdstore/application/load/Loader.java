@@ -11,9 +11,6 @@ import org.jspecify.annotations.Nullable;
 public interface Loader {
   Outcome load(Identity identity, Request request, Progress progress);
 
-  /** The files to load for these paths, with folders opened, in a stable order. */
-  List<Path> filesIn(List<Path> paths);
-
   /**
    * @param name what errors call the file
    * @param format null to tell it from the name and the content

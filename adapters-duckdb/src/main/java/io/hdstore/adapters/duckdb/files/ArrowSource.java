@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.util.Objects;
 import java.util.function.LongToDoubleFunction;
+import java.util.regex.Pattern;
 import org.apache.arrow.compression.CommonsCompressionFactory;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.OutOfMemoryException;
@@ -23,6 +24,9 @@ import org.jspecify.annotations.Nullable;
 final class ArrowSource implements Source {
   /** A batch is read whole, so this bounds the memory outside the heap. */
   private static final long MAX_BATCH_BYTES = 2L << 30;
+
+  /** A library names the file by its path, which for a request's body is the service's own. */
+  private static final Pattern QUOTED_PATH = Pattern.compile(" ?(['\"])(/|\\w:\\\\).*\\1");
 
   private final Input input;
   private final String format;
@@ -64,7 +68,10 @@ final class ArrowSource implements Source {
     String message = Objects.requireNonNullElse(failure.getMessage(), failure.toString());
     return new Refusal(
         rowsRead == 0 ? null : "after row " + rowsRead,
-        "it cannot be read as " + format + ": " + message.lines().findFirst().orElse(""));
+        "it cannot be read as "
+            + format
+            + ": "
+            + QUOTED_PATH.matcher(message.lines().findFirst().orElse("")).replaceAll(""));
   }
 
   @Override

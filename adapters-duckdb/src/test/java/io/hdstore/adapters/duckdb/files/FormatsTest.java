@@ -75,7 +75,8 @@ class FormatsTest extends LoadFixture {
       Files.write(whole, Arrays.copyOf(bytes, bytes.length / 2));
       assertThat(refusal(whole, schema("t timestamp, h uint64")))
           .startsWith("Cannot load " + whole.getFileName())
-          .containsAnyOf("cut short", "cannot be read as");
+          .containsAnyOf("cut short", "cannot be read as")
+          .doesNotContain(folder.toString());
     }
   }
 

@@ -110,8 +110,8 @@ class LoadingTest extends LoadFixture {
   @Test
   void namesAPathThatIsNotThere() {
     Path absent = folder.resolve("absent");
-    assertThatThrownBy(() -> loader.filesIn(List.of(csv("x"), absent)))
+    assertThatThrownBy(() -> load(absent, SCHEMA))
         .isInstanceOf(HdException.class)
-        .hasMessage("Cannot load " + absent + ": there is no such file or folder");
+        .hasMessage("Cannot load absent: there is no such file or folder");
   }
 }
