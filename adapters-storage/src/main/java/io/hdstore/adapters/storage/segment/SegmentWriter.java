@@ -1,21 +1,19 @@
 package io.hdstore.adapters.storage.segment;
 
+import io.hdstore.domain.block.Block;
 import io.hdstore.domain.block.BlockDecoder;
 import io.hdstore.domain.block.BlockEncoder;
-
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import io.hdstore.domain.block.Block;
-import java.util.Comparator;
-import java.util.Deque;
 import io.hdstore.domain.block.EncodedBlock;
-import java.util.concurrent.Executor;
-import java.util.concurrent.FutureTask;
-import java.util.List;
-import java.util.Objects;
 import io.hdstore.domain.column.Rows;
 import io.hdstore.domain.schema.Schema;
-
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.Executor;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.RejectedExecutionException;
 
 /**
@@ -168,8 +166,10 @@ public final class SegmentWriter implements AutoCloseable {
     spilled = true;
     encoding.add(run);
     collecting = new Run();
-    for (BlockEncoder.Plan plan : BlockEncoder.plan(dataset, List.copyOf(run.pieces))) {
-      FutureTask<EncodedBlock> task = new FutureTask<>(plan::encode);
+    BufferBudget budget = settings.budget();
+    for (BlockEncoder.Plan plan :
+        budget.withScratch(() -> BlockEncoder.plan(dataset, List.copyOf(run.pieces)))) {
+      FutureTask<EncodedBlock> task = new FutureTask<>(() -> budget.withScratch(plan::encode));
       run.blocks.add(task);
       try {
         executor.execute(task);
