@@ -1,52 +1,160 @@
 package io.hdstore.adapters.duckdb.sql;
 
-import io.hdstore.application.scan.Query;
-import io.hdstore.application.sql.SqlEngine;
-import io.hdstore.application.sql.SqlSession;
-import io.hdstore.application.sql.SqlSettings;
+import java.util.ArrayList;
+import java.util.Collections;
+import io.hdstore.adapters.duckdb.sql.runtime.Cursor;
+import io.hdstore.adapters.duckdb.sql.runtime.DuckDb;
 import io.hdstore.domain.error.ErrorCode;
-import io.hdstore.domain.error.HdException;
-import io.hdstore.domain.query.QueryLifecycle;
-import io.hdstore.domain.schema.SqlType;
-import java.util.List;
 import java.util.concurrent.Executor;
+import io.hdstore.adapters.duckdb.sql.runtime.Feed;
+import java.util.function.Function;
+import io.hdstore.domain.error.HdException;
+import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+import io.hdstore.adapters.duckdb.sql.syntax.Parameters;
+import io.hdstore.adapters.duckdb.sql.planning.Plan;
+import io.hdstore.adapters.duckdb.sql.planning.Planning;
+import io.hdstore.adapters.duckdb.sql.syntax.Preparation;
+import io.hdstore.application.scan.PreparedScan;
+import io.hdstore.application.scan.Query;
+import io.hdstore.domain.query.QueryLifecycle;
+import io.hdstore.domain.column.RowStream;
+import io.hdstore.domain.query.Scan;
+import io.hdstore.domain.query.ScanStats;
+import io.hdstore.application.sql.SqlEngine;
+import io.hdstore.application.sql.SqlSettings;
+import io.hdstore.domain.schema.SqlType;
+import io.hdstore.adapters.duckdb.sql.planning.Tools;
+
+import io.hdstore.application.sql.SqlSession.Description;
+import io.hdstore.application.sql.SqlSession.Parameter;
 
 /** The SQL engine on DuckDB. */
 public final class DuckDbEngine implements SqlEngine, AutoCloseable {
+  private final Tools tools;
 
   /**
    * @param background starts DuckDB, so that the caller does not wait for it
    */
-  public DuckDbEngine(SqlSettings settings, Executor background) {}
+  public DuckDbEngine(SqlSettings settings, Executor background) {
+    tools = Tools.on(new DuckDb(settings.memoryBudget(), settings.tempDirectory()));
+    background.execute(this::warmUp);
+  }
 
   @Override
-  public SqlSession.Description describe(Request request, List<@Nullable SqlType> parameterTypes) {
-    throw unsupported();
+  public Description describe(Request request, List<@Nullable SqlType> declared) {
+    int count = Math.max(declared.size(), Parameters.count(tools.syntax().parse(request.text())));
+    List<@Nullable SqlType> known = new ArrayList<>(declared);
+    known.addAll(Collections.nCopies(count - declared.size(), null));
+    Map<String, SqlType> inferred = known.contains(null) ? infer(request, known) : Map.of();
+    List<SqlType> types = new ArrayList<>();
+    for (SqlType type : known) {
+      String number = Integer.toString(types.size() + 1);
+      types.add(type != null ? type : inferred.getOrDefault(number, SqlType.of(SqlType.Name.TEXT)));
+    }
+    return new Description(types, bindOnly(request, types, Cursor::columns));
   }
 
   @Override
   public Execution execute(
-      Request request,
-      List<SqlSession.Parameter> parameters,
-      Query query,
-      QueryLifecycle lifecycle) {
-    throw unsupported();
+      Request request, List<Parameter> parameters, Query query, QueryLifecycle lifecycle) {
+    return start(request, parameters, query, lifecycle, true);
   }
 
   @Override
   public Execution plan(
-      Request request,
-      List<SqlSession.Parameter> parameters,
-      Query query,
-      QueryLifecycle lifecycle) {
-    throw unsupported();
-  }
-
-  private static HdException unsupported() {
-    return new HdException(ErrorCode.UNSUPPORTED_STATEMENT, "This build answers no queries");
+      Request request, List<Parameter> parameters, Query query, QueryLifecycle lifecycle) {
+    return start(request, parameters, query, lifecycle, false);
   }
 
   @Override
-  public void close() {}
+  public void close() {
+    tools.duckDb().close();
+  }
+
+  private Execution start(
+      Request request, List<Parameter> parameters, Query query, QueryLifecycle lifecycle, boolean willRun) {
+    ObjectNode tree = tools.syntax().parse(request.text());
+    List<String> notices = Preparation.apply(tree, tools.syntax(), request);
+    if (request.text().indexOf('$') >= 0 || request.text().indexOf('?') >= 0) {
+      Parameters.bind(tree, parameters);
+    }
+    Planning planning = new Planning(tools, request, query::prepare, lifecycle, willRun);
+    try {
+      return switch (planning.plan(tree)) {
+        case Plan.Direct direct ->
+            new PlannedExecution(planning, direct.columns(), notices, true, PlannedExecution.direct(direct));
+        case Plan.Rewritten(String sql, List<Feed> feeds) -> {
+          Cursor cursor = tools.duckDb().prepare(sql, feeds, request.zone());
+          yield new PlannedExecution(planning, cursor.columns(), notices, false, PlannedExecution.finished(cursor, lifecycle));
+        }
+      };
+    } catch (RuntimeException | Error failure) {
+      planning.close();
+      if (request.pushdown() && failure instanceof HdException known && known.code() == ErrorCode.INVALID_STATEMENT) {
+        // Bound again over whole datasets, the error speaks of the user's columns and not of ours.
+        return start(withoutPushdown(request), parameters, query, lifecycle, willRun);
+      }
+      throw failure;
+    }
+  }
+
+  /** A parameter that DuckDB cannot place stays text, which adapts when its value arrives. */
+  private Map<String, SqlType> infer(Request request, List<@Nullable SqlType> known) {
+    try {
+      return bindOnly(request, known, Cursor::parameterTypes);
+    } catch (HdException failure) {
+      if (failure.code() == ErrorCode.INVALID_STATEMENT) {
+        return Map.of();
+      }
+      throw failure;
+    }
+  }
+
+  private <T> T bindOnly(Request request, List<? extends @Nullable SqlType> types, Function<Cursor, T> reading) {
+    ObjectNode tree = tools.syntax().parse(request.text());
+    Preparation.apply(tree, tools.syntax(), request);
+    Parameters.bindTypes(tree, types);
+    try (Planning planning = new Planning(tools, withoutPushdown(request), _ -> new NoData(), new QueryLifecycle(), false)) {
+      Plan.Rewritten plan = (Plan.Rewritten) planning.plan(tree);
+      try (Cursor cursor = tools.duckDb().prepare(plan.sql(), plan.feeds(), request.zone())) {
+        return reading.apply(cursor);
+      }
+    }
+  }
+
+  private static Request withoutPushdown(Request request) {
+    return new Request(request.text(), request.datasets(), request.zone(), request.now(), false);
+  }
+
+  /** A failure here shows again, to someone who can see it, in the first statement. */
+  private void warmUp() {
+    try {
+      tools.syntax().parse("SELECT 1");
+      tools.functions().nature("abs");
+    } catch (HdException failure) {
+      System.getLogger(DuckDbEngine.class.getName())
+          .log(System.Logger.Level.DEBUG, "DuckDB did not start ahead of its first use", failure);
+    }
+  }
+
+  /** Stands in for a scan while its query is only bound. */
+  private static final class NoData implements PreparedScan {
+    @Override
+    public long rowBound() {
+      return 0;
+    }
+
+    @Override
+    public RowStream open() {
+      throw new IllegalStateException("A query that is only bound reads no rows");
+    }
+
+    @Override
+    public ScanStats stats() {
+      return ScanStats.NONE;
+    }
+  }
 }

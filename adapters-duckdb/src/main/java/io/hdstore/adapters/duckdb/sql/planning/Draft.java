@@ -1,0 +1,30 @@
+package io.hdstore.adapters.duckdb.sql.planning;
+
+import tools.jackson.databind.JsonNode;
+import java.util.List;
+import io.hdstore.adapters.duckdb.sql.syntax.Nodes;
+import tools.jackson.databind.node.ObjectNode;
+import io.hdstore.application.sql.ResultColumn;
+import io.hdstore.domain.query.Scan;
+
+/**
+ * One way to divide a SELECT between a scan and DuckDB.
+ *
+ * @param select what is left for DuckDB, over a table with the scan's {@code columns}
+ * @param keepsRows whether that neither filters nor groups the scan's rows
+ */
+record Draft(ObjectNode select, Scan.Output output, List<ResultColumn> columns, boolean keepsRows) {
+
+  /** The scan's column that the expression merely names, or -1. */
+  int columnOf(JsonNode expression, String label) {
+    List<String> path = Nodes.columnPath(expression);
+    if (path.size() == 1 || (path.size() == 2 && Nodes.sameName(path.getFirst(), label))) {
+      for (int i = 0; i < columns.size(); i++) {
+        if (Nodes.sameName(columns.get(i).name(), path.getLast())) {
+          return i;
+        }
+      }
+    }
+    return -1;
+  }
+}

@@ -1,0 +1,83 @@
+package io.hdstore.adapters.duckdb.sql.planning;
+
+import java.util.ArrayList;
+import io.hdstore.adapters.duckdb.sql.syntax.Build;
+import io.hdstore.domain.column.Columns;
+import io.hdstore.adapters.duckdb.sql.runtime.Cursor;
+import java.util.HashMap;
+import io.hdstore.domain.error.HdException;
+import java.util.List;
+import java.util.Map;
+import io.hdstore.adapters.duckdb.sql.syntax.Nodes;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+import java.util.Optional;
+import io.hdstore.domain.query.QueryLifecycle;
+import io.hdstore.domain.column.Rows;
+import io.hdstore.domain.schema.SqlType;
+import io.hdstore.adapters.duckdb.sql.translation.Term;
+
+/**
+ * The small queries that the planning of one statement has DuckDB answer. One that fails is simply
+ * not pushed down, and the statement itself then meets the same error if it matters.
+ */
+final class Evaluations {
+  /** Each takes about a millisecond or a scan, so a statement gets only so many. */
+  private static final int MAX_QUERIES = 64;
+
+  private final Planning planning;
+  private final Map<ObjectNode, Optional<List<Term>>> answers = new HashMap<>();
+  private int queries;
+
+  Evaluations(Planning planning) {
+    this.planning = planning;
+  }
+
+  @Nullable Term fold(ObjectNode expression) {
+    if (!planning.tools().functions().isPure(expression)) {
+      return null;
+    }
+    List<Term> values = run(Build.select(Build.unnamed(expression.deepCopy())));
+    return values == null ? null : values.getFirst();
+  }
+
+  /** The rows of a query of one column, which it uses up. */
+  @Nullable List<Term> run(ObjectNode query) {
+    Optional<List<Term>> answer = answers.get(query);
+    if (answer == null) {
+      // A collation changes how text compares, and a bare value would lose it.
+      boolean allowed = ++queries <= MAX_QUERIES && !Nodes.contains(query, node -> node.has("collation") || Nodes.function(node).contains("collat"));
+      ObjectNode key = query.deepCopy();
+      answer = Optional.ofNullable(allowed ? attempt(query) : null);
+      answers.put(key, answer);
+    }
+    return answer.orElse(null);
+  }
+
+  private @Nullable List<Term> attempt(ObjectNode query) {
+    int scans = planning.scanCount();
+    try {
+      Plan.Rewritten plan = (Plan.Rewritten) new Planner(planning, true).plan(query, false);
+      try (Cursor cursor = planning.tools().duckDb().prepare(plan.sql(), plan.feeds(), planning.request().zone())) {
+        SqlType type = cursor.columns().getFirst().type();
+        boolean usable = cursor.columns().size() == 1 && !cursor.convertsColumns() && type.element() == null;
+        return usable ? read(cursor, type) : null;
+      }
+    } catch (HdException failure) {
+      planning.lifecycle().checkRunning();
+      planning.dropScansFrom(scans);
+      return null;
+    }
+  }
+
+  private List<Term> read(Cursor cursor, SqlType type) {
+    List<Term> values = new ArrayList<>();
+    QueryLifecycle lifecycle = planning.lifecycle();
+    for (Rows rows = cursor.next(lifecycle); rows != null; rows = cursor.next(lifecycle)) {
+      for (int row = 0; row < rows.size(); row++) {
+        values.add(Term.constant(Columns.value(rows.column(0), Term.kind(type.name()), row), type));
+      }
+    }
+    return values;
+  }
+}

@@ -1,0 +1,44 @@
+package io.hdstore.adapters.duckdb.sql.planning;
+
+import java.util.ArrayList;
+import io.hdstore.domain.expression.Expression;
+import java.util.List;
+import io.hdstore.adapters.duckdb.sql.translation.Logic;
+import tools.jackson.databind.node.ObjectNode;
+import io.hdstore.adapters.duckdb.sql.translation.Translator;
+
+/** Conditions that must all hold, sorted into those that a scan enforces and the rest. */
+record Filter(List<Pushed> pushed, List<ObjectNode> residual) {
+
+  record Pushed(ObjectNode syntax, Expression condition) {}
+
+  static Filter of(List<ObjectNode> conditions, Translator translator) {
+    Filter filter = new Filter(new ArrayList<>(), new ArrayList<>());
+    for (ObjectNode syntax : conditions) {
+      Expression condition = translator.condition(syntax);
+      if (condition == null) {
+        filter.residual.add(syntax);
+      } else {
+        filter.pushed.add(new Pushed(syntax, condition));
+      }
+    }
+    return filter;
+  }
+
+  Expression expression() {
+    return Logic.and(pushed.stream().map(Pushed::condition).toList());
+  }
+
+  /** The part of it that no node declines. */
+  Filter simplified() {
+    Filter filter = new Filter(new ArrayList<>(), new ArrayList<>(residual));
+    for (Pushed each : pushed) {
+      if (Logic.testsOnlyFields(each.condition())) {
+        filter.pushed.add(each);
+      } else {
+        filter.residual.add(each.syntax());
+      }
+    }
+    return filter;
+  }
+}

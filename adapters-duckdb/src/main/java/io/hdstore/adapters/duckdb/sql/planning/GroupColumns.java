@@ -1,0 +1,149 @@
+package io.hdstore.adapters.duckdb.sql.planning;
+
+import java.util.ArrayList;
+import io.hdstore.adapters.duckdb.sql.syntax.Build;
+import io.hdstore.domain.expression.Expression;
+import io.hdstore.domain.schema.Field;
+import java.util.HashSet;
+import io.hdstore.domain.value.Kind;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import io.hdstore.domain.query.Measure;
+import io.hdstore.adapters.duckdb.sql.syntax.Nodes;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+import java.util.Objects;
+import io.hdstore.application.sql.ResultColumn;
+import io.hdstore.domain.query.Scan;
+import java.util.Set;
+import io.hdstore.domain.schema.SqlType;
+import io.hdstore.adapters.duckdb.sql.translation.Term;
+import io.hdstore.adapters.duckdb.sql.translation.Translator;
+
+import io.hdstore.domain.query.Measure.Aggregate;
+import io.hdstore.domain.schema.SqlType.Name;
+
+/** The keys and measures of an aggregating scan, collected as a query turns out to need them. */
+final class GroupColumns {
+  private final Source source;
+  private final Map<Term, ResultColumn> keys = new LinkedHashMap<>();
+  private final Map<Measure, ResultColumn> measures = new LinkedHashMap<>();
+
+  GroupColumns(Source source) {
+    this.source = source;
+  }
+
+  /** A key that is a plain field keeps its name, as a column of the answer may be named after it. */
+  void addKey(Term key, ObjectNode syntax) {
+    if (!keys.containsKey(key)) {
+      String name =
+          key.expression() instanceof Expression.FieldValue(Field field) && key.equals(Term.of(field))
+              ? field.name()
+              : source.planning().nameFor(syntax);
+      keys.put(key, new ResultColumn(name, key.type()));
+    }
+  }
+
+  /** A reference to the key's column, or null if it is no key. */
+  @Nullable ObjectNode key(Term key) {
+    ResultColumn column = keys.get(key);
+    return column == null ? null : Build.column(source.label(), column.name());
+  }
+
+  boolean hasKeys() {
+    return !keys.isEmpty();
+  }
+
+  boolean keysRead(Field field) {
+    Set<Field> read = new HashSet<>();
+    keys.keySet().forEach(key -> Expression.collectFields(key.expression(), read));
+    return read.contains(field);
+  }
+
+  /**
+   * What stands for a call of an aggregate, or null if a scan cannot work it out.
+   *
+   * @param merging whether DuckDB will merge several of the scan's groups into one
+   */
+  @Nullable ObjectNode measure(ObjectNode call, Translator translator, boolean merging) {
+    List<ObjectNode> arguments = Nodes.arguments(call);
+    Aggregate aggregate = aggregate(call);
+    if (aggregate == null || arguments.size() != (Nodes.function(call).equals("count_star") ? 0 : 1)) {
+      return null;
+    }
+    Term argument = arguments.isEmpty() ? Term.of(Expression.TRUE, Name.INTEGER) : translator.translate(arguments.getFirst());
+    Expression filter = call.has("filter") ? translator.condition(Nodes.child(call, "filter")) : Expression.TRUE;
+    Name type = argument == null ? null : resultType(aggregate, argument);
+    if (argument == null || filter == null || type == null) {
+      return null;
+    }
+    boolean everyRow = aggregate == Aggregate.COUNT && argument.isConstant();
+    Measure measure = new Measure(aggregate, everyRow ? Expression.TRUE : argument.expression(), filter);
+    return merging ? merged(measure, type, argument, call) : column(measure, type, call);
+  }
+
+  /** Null if there is neither a key nor a measure. */
+  @Nullable Draft draft(ObjectNode select, boolean keepsRows) {
+    List<Expression> expressions = keys.keySet().stream().map(Term::expression).toList();
+    List<ResultColumn> columns = new ArrayList<>(keys.values());
+    columns.addAll(measures.values());
+    return columns.isEmpty()
+        ? null
+        : new Draft(select, new Scan.Aggregation(expressions, List.copyOf(measures.keySet())), columns, keepsRows);
+  }
+
+  private @Nullable ObjectNode merged(Measure measure, Name type, Term argument, ObjectNode call) {
+    return switch (measure.aggregate()) {
+      case COUNT_DISTINCT -> null;
+      case SUM, MIN, MAX -> {
+        ObjectNode column = column(measure, type, call);
+        yield column == null ? null : Build.call(Nodes.function(call), column);
+      }
+      case COUNT -> {
+        ObjectNode total = Build.call("sum", Objects.requireNonNull(column(measure, type, call)));
+        yield Build.cast(Build.operator("OPERATOR_COALESCE", total, Build.integer(0)), type);
+      }
+      case AVG -> {
+        Name sumType = argument.isInteger() ? Name.HUGEINT : Name.DOUBLE;
+        ObjectNode sum = column(new Measure(Aggregate.SUM, measure.argument(), measure.filter()), sumType, call);
+        ObjectNode count = column(new Measure(Aggregate.COUNT, measure.argument(), measure.filter()), Name.BIGINT, call);
+        yield sum == null || count == null ? null : Build.call("/", Build.call("sum", sum), Build.call("sum", count)).put("is_operator", true);
+      }
+    };
+  }
+
+  /** Null in the odd case that the query wants one measure in two types. */
+  private @Nullable ObjectNode column(Measure measure, Name type, ObjectNode call) {
+    ResultColumn column =
+        measures.computeIfAbsent(measure, _ -> new ResultColumn(source.planning().nameFor(call), SqlType.of(type)));
+    return column.type().name() == type ? Build.column(source.label(), column.name()) : null;
+  }
+
+  private static @Nullable Aggregate aggregate(ObjectNode call) {
+    boolean distinct = Nodes.flag(call, "distinct");
+    if (!Translator.isPlainCall(call)) {
+      return null;
+    }
+    return switch (Nodes.function(call)) {
+      case "count", "count_star" -> distinct ? Aggregate.COUNT_DISTINCT : Aggregate.COUNT;
+      case "min" -> Aggregate.MIN;
+      case "max" -> Aggregate.MAX;
+      case "sum" -> distinct ? null : Aggregate.SUM;
+      default -> distinct ? null : Aggregate.AVG;
+    };
+  }
+
+  private static @Nullable Name resultType(Aggregate aggregate, Term argument) {
+    if (argument.isConstant() && argument.asLong().isEmpty()) {
+      return null;
+    }
+    boolean real = argument.expression().kind() == Kind.REAL;
+    return switch (aggregate) {
+      case COUNT, COUNT_DISTINCT -> Name.BIGINT;
+      case MIN, MAX -> argument.name();
+      case SUM -> argument.isInteger() ? Name.HUGEINT : real ? Name.DOUBLE : null;
+      case AVG -> argument.isInteger() || real ? Name.DOUBLE : null;
+    };
+  }
+}

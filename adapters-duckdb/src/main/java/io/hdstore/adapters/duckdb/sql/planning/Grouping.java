@@ -1,0 +1,238 @@
+package io.hdstore.adapters.duckdb.sql.planning;
+
+import java.util.ArrayList;
+import io.hdstore.adapters.duckdb.sql.syntax.Build;
+import io.hdstore.domain.expression.Expression;
+import io.hdstore.domain.schema.Field;
+import io.hdstore.adapters.duckdb.sql.syntax.Functions;
+import tools.jackson.databind.JsonNode;
+import io.hdstore.domain.value.Kind;
+import java.util.List;
+import io.hdstore.adapters.duckdb.sql.syntax.Nodes;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+import io.hdstore.adapters.duckdb.sql.syntax.Selects;
+import java.util.Set;
+import io.hdstore.domain.schema.SqlType;
+import io.hdstore.adapters.duckdb.sql.translation.Term;
+import io.hdstore.adapters.duckdb.sql.translation.Times;
+import io.hdstore.adapters.duckdb.sql.translation.Translator;
+import io.hdstore.domain.schema.ValueType;
+
+/**
+ * Moves a SELECT's aggregation into its scan.
+ *
+ * <p>Where the scan can work out every key, its groups are final. Where it cannot, as for {@code
+ * lower(name)} or a day in a zone with summer time, it groups by what the keys and any remaining
+ * conditions are made from, and DuckDB merges those groups.
+ */
+final class Grouping {
+  private static final Set<String> CALENDAR_UNITS =
+      Set.of("minute", "hour", "day", "week", "month", "quarter", "year", "dow", "isodow", "doy", "dayofweek");
+
+  private final ObjectNode select;
+  private final Source source;
+  private final Functions functions;
+  private final Translator translator;
+  private final GroupColumns columns;
+  private final List<ObjectNode> items;
+  private boolean merging;
+
+  /** Where an expression stands, which decides what a name in it means. */
+  private enum Place {
+    /** Before the rows are grouped. Whatever it reads becomes a key. */
+    ROW,
+    ITEM,
+    HAVING,
+    AFTER_ITEMS
+  }
+
+  private Grouping(ObjectNode original, Source source) {
+    this.select = Selects.copy(original);
+    this.source = source;
+    this.functions = source.planning().tools().functions();
+    this.translator = source.translator(Subqueries.Policy.NEVER);
+    this.columns = new GroupColumns(source);
+    this.items = Nodes.list(select, "select_list");
+  }
+
+  /** Null if the SELECT does not aggregate, or not in a way that a scan can help with. */
+  static @Nullable Draft of(ObjectNode select, Source source, List<ObjectNode> residual) {
+    ObjectNode distinct = Selects.modifier(select, "DISTINCT_MODIFIER");
+    boolean aggregates = Selects.hasGroups(select) || aggregates(select.path("select_list"));
+    if (distinct == null ? !aggregates : distinct.has("distinct_on_targets")) {
+      return null;
+    }
+    boolean sortsGroups = Nodes.contains(select.path("modifiers"), Selects::isCommonAggregate);
+    if (!aggregates && (sortsGroups || Nodes.contains(select, node -> Nodes.is(node, "WINDOW")))) {
+      return null;
+    }
+    return new Grouping(select, source).draft(!aggregates, residual.stream().map(ObjectNode::deepCopy).toList());
+  }
+
+  private static boolean aggregates(JsonNode node) {
+    return Selects.isCommonAggregate(node)
+        || (!Nodes.hasType(node, "SELECT_NODE") && Nodes.children(node).stream().anyMatch(Grouping::aggregates));
+  }
+
+  private @Nullable Draft draft(boolean distinctOnly, List<ObjectNode> residual) {
+    List<ObjectNode> keys = keys(distinctOnly);
+    merging = !residual.isEmpty() || select.path("group_sets").size() > 1 || select.path("group_sets").path(0).size() < select.path("group_expressions").size();
+    for (ObjectNode key : keys) {
+      Term term = translator.translate(key);
+      if (term != null && !term.isConstant()) {
+        columns.addKey(term, key);
+      } else if (term == null || Translator.readsRows(key)) {
+        merging = true;
+        if (!rewrite(key.deepCopy(), Place.ROW)) {
+          return null;
+        }
+      }
+    }
+    // With no key a scan gives a row even for no records, and a query with a constant key must not.
+    boolean needsKeys = select.has("group_expressions") || distinctOnly || merging;
+    if (!rewriteAll(residual, Place.ROW) || (needsKeys && !columns.hasKeys()) || !rewriteClauses()) {
+      return null;
+    }
+    Build.setWhere(select, residual);
+    if (!merging) {
+      dropGrouping(distinctOnly);
+    }
+    return columns.draft(select, !merging && !select.has("where_clause"));
+  }
+
+  private List<ObjectNode> keys(boolean distinctOnly) {
+    if (distinctOnly || Selects.groupsByAll(select)) {
+      return items.stream().filter(item -> !aggregates(item)).toList();
+    }
+    return Nodes.list(select, "group_expressions").stream()
+        .map(key -> namesItem(key) ? items.get(Selects.itemNamedBy(key, items)) : key)
+        .toList();
+  }
+
+  /** In GROUP BY, a field comes before an alias. */
+  private boolean namesItem(ObjectNode key) {
+    return source.field(key) == null && Selects.itemNamedBy(key, items) >= 0;
+  }
+
+  private boolean rewriteClauses() {
+    List<ObjectNode> later = new ArrayList<>();
+    for (ObjectNode term : Selects.orders(select)) {
+      ObjectNode expression = Nodes.child(term, "expression");
+      if (!Selects.isAll(expression) && Selects.itemNamedBy(expression, items) < 0) {
+        later.add(expression);
+      }
+    }
+    if (select.has("qualify")) {
+      later.add(Nodes.child(select, "qualify"));
+    }
+    List<ObjectNode> keys = Nodes.list(select, "group_expressions").stream().filter(key -> merging && !namesItem(key)).toList();
+    // The items come last, as the other clauses must see their aliases as they were written.
+    return rewriteAll(later, Place.AFTER_ITEMS)
+        && (!select.has("having") || rewrite(Nodes.child(select, "having"), Place.HAVING))
+        && rewriteAll(keys, Place.ITEM)
+        && rewriteAll(items, Place.ITEM);
+  }
+
+  private void dropGrouping(boolean distinctOnly) {
+    JsonNode having = select.remove("having");
+    Build.setWhere(select, Nodes.conjuncts(having));
+    select.remove(List.of("group_expressions", "group_sets"));
+    select.put("aggregate_handling", "STANDARD_HANDLING");
+    if (distinctOnly) {
+      select.withArrayProperty("modifiers").removeIf(it -> Nodes.hasType(it, "DISTINCT_MODIFIER"));
+    }
+  }
+
+  private boolean rewriteAll(List<ObjectNode> nodes, Place place) {
+    return nodes.stream().allMatch(node -> rewrite(node, place));
+  }
+
+  /** Makes the expression read the scan's columns, and returns whether it could. */
+  private boolean rewrite(ObjectNode node, Place place) {
+    if (Selects.isCommonAggregate(node)) {
+      return place != Place.ROW && replace(node, columns.measure(node, translator, merging));
+    }
+    if (node.has("class") && Translator.readsRows(node) && !mayMeanAlias(node, place) && replace(node, key(translator.translate(node), node, place))) {
+      return true;
+    }
+    return switch (Nodes.text(node, "class")) {
+      case "STAR", "POSITIONAL_REFERENCE", "LAMBDA" -> false;
+      case "COLUMN_REF" ->
+          source.fieldsIn(node).isEmpty()
+              || (place == Place.HAVING && mayMeanAlias(node, place) && source.fieldsIn(node).stream().noneMatch(columns::keysRead));
+      case "SUBQUERY" ->
+          place != Place.ROW
+              && source.fieldsIn(node.path("subquery")).isEmpty()
+              && (!node.has("child") || rewrite(Nodes.child(node, "child"), place));
+      case "WINDOW" -> place != Place.ROW && rewriteAll(Nodes.children(node), place);
+      case "FUNCTION" ->
+          !node.has("schema")
+              && functions.nature(Nodes.function(node)) == Functions.Nature.PURE
+              && rewriteParts(node, place);
+      case "OPERATOR" -> (merging || !Nodes.hasType(node, "GROUPING_FUNCTION")) && rewriteParts(node, place);
+      default -> rewriteParts(node, place);
+    };
+  }
+
+  /** A calendar function needs only the minute of its time, which makes far fewer groups. */
+  private boolean rewriteParts(ObjectNode node, Place place) {
+    ObjectNode argument = merging ? calendarArgument(node) : null;
+    Term time = argument == null || mayMeanAlias(argument, place) ? null : node.has("child") ? translator.translate(argument) : translator.time(argument);
+    if (argument != null
+        && time != null
+        && time.name() == SqlType.Name.TIMESTAMPTZ
+        && !time.isConstant()
+        && replace(argument, key(Times.minuteOf(time), argument, place))) {
+      return true;
+    }
+    return rewriteAll(Nodes.children(node), place);
+  }
+
+  private static @Nullable ObjectNode calendarArgument(ObjectNode node) {
+    List<ObjectNode> arguments = Nodes.arguments(node);
+    if (Nodes.castType(node).equals("DATE")) {
+      return Nodes.child(node, "child");
+    }
+    boolean byUnit = Nodes.function(node).equals("date_trunc") || Nodes.function(node).equals("date_part");
+    return byUnit && arguments.size() == 2 && CALENDAR_UNITS.contains(Nodes.lower(Nodes.literalText(arguments.getFirst())))
+        ? arguments.getLast()
+        : null;
+  }
+
+  private @Nullable ObjectNode key(@Nullable Term term, ObjectNode syntax, Place place) {
+    if (term != null && place == Place.ROW && makesFewGroups(term)) {
+      columns.addKey(term, syntax);
+    }
+    return term == null ? null : columns.key(term);
+  }
+
+  /** Grouping twice by something that is nearly unique would cost more than it saves. */
+  private static boolean makesFewGroups(Term term) {
+    if (term.isConstant() || term.expression().kind() == Kind.REAL) {
+      return false;
+    }
+    if (term.expression() instanceof Expression.FieldValue(Field field)) {
+      return field.type().width() <= 2 || field.type() == ValueType.TIMESTAMP;
+    }
+    return term.name() != SqlType.Name.HUGEINT;
+  }
+
+  /** After the select list, a name that is both a field and an alias may mean either. */
+  private boolean mayMeanAlias(JsonNode node, Place place) {
+    if (place == Place.ROW || place == Place.ITEM || Selects.isCommonAggregate(node)) {
+      return false;
+    }
+    int item = Nodes.is(node, "COLUMN_REF") ? Selects.itemNamedBy(node, items) : -1;
+    Field field = item < 0 ? null : source.field(node);
+    return (field != null && !field.equals(source.field(items.get(item))))
+        || Nodes.children(node).stream().anyMatch(child -> mayMeanAlias(child, place));
+  }
+
+  private static boolean replace(ObjectNode node, @Nullable ObjectNode replacement) {
+    if (replacement != null) {
+      Build.replace(node, replacement);
+    }
+    return replacement != null;
+  }
+}

@@ -1,0 +1,201 @@
+package io.hdstore.adapters.duckdb.sql.planning;
+
+import java.util.ArrayList;
+import io.hdstore.adapters.duckdb.sql.syntax.Build;
+import io.hdstore.domain.expression.Expression;
+import io.hdstore.domain.schema.Field;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import tools.jackson.databind.JsonNode;
+import java.util.List;
+import io.hdstore.adapters.duckdb.sql.translation.Logic;
+import java.util.Map;
+import io.hdstore.adapters.duckdb.sql.syntax.Nodes;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+import java.util.Objects;
+import java.util.Optional;
+import io.hdstore.domain.query.Scan;
+import io.hdstore.domain.schema.Schema;
+import java.util.Set;
+import java.util.stream.Stream;
+import io.hdstore.adapters.duckdb.sql.syntax.Tables;
+import io.hdstore.adapters.duckdb.sql.translation.Translator;
+
+/**
+ * Plans a SELECT from a join. A dataset's scan gets the conditions whose failing rows could not
+ * change the answer. DuckDB keeps them all, so that it still reports an ambiguous name.
+ */
+final class JoinSelect {
+  /** Reading a side twice, first for its keys, costs little up to this size. */
+  private static final long SMALL_ROWS = 200_000;
+
+  private final Planning planning;
+  private final Planner planner;
+  private final ObjectNode select;
+  private final Scope scope;
+  private final List<Side> sides = new ArrayList<>();
+  private final Set<String> mergedNames = new HashSet<>();
+  private boolean natural;
+
+  /** A condition, and the tables that its names can reach. */
+  private record Condition(ObjectNode syntax, List<ObjectNode> tables) {}
+
+  private record Side(Source source, List<Condition> conditions) {}
+
+  JoinSelect(Planning planning, Planner planner, ObjectNode select, Scope scope) {
+    this.planning = planning;
+    this.planner = planner;
+    this.select = select;
+    this.scope = scope;
+  }
+
+  void plan() {
+    ObjectNode from = Nodes.child(select, "from_table");
+    distribute(from, conditions(Nodes.conjuncts(select.get("where_clause")), visibleTables(from)));
+    Map<ObjectNode, Filter> filters = new IdentityHashMap<>();
+    for (Side side : sides) {
+      List<ObjectNode> own = side.conditions().stream().map(Condition::syntax).toList();
+      filters.put(side.source().table(), Filter.of(own, translator(side.source())));
+    }
+    List<List<Expression>> keyTests = sides.stream().map(side -> keyTests(side, filters)).toList();
+    for (int i = 0; i < sides.size(); i++) {
+      Source source = sides.get(i).source();
+      Filter filter = Objects.requireNonNull(filters.get(source.table()));
+      ScanFeed feed = scan(source, filter, keyTests.get(i));
+      feed = feed != null ? feed : scan(source, filter.simplified(), keyTests.get(i).stream().filter(Logic::testsOnlyFields).toList());
+      planner.attach(source.table(), Objects.requireNonNull(feed));
+    }
+  }
+
+  /** Hands each condition down to the tables whose rows it may remove. */
+  private void distribute(ObjectNode table, List<Condition> above) {
+    if (!Nodes.hasType(table, "JOIN")) {
+      Source source = Source.of(table, scope, planning);
+      if (source != null) {
+        sides.add(new Side(source, above));
+      }
+      return;
+    }
+    ObjectNode left = Nodes.child(table, "left");
+    ObjectNode right = Nodes.child(table, "right");
+    String form = Nodes.text(table, "ref_type");
+    natural |= form.equals("NATURAL");
+    Nodes.strings(table, "using_columns").forEach(name -> mergedNames.add(Nodes.lower(name)));
+    boolean plain = Set.of("REGULAR", "CROSS", "NATURAL").contains(form) && Tables.isUnchanged(table);
+    List<Condition> on = ownConditions(table, left, right);
+    List<Condition> both = Stream.concat(above.stream(), on.stream()).toList();
+    List<List<Condition>> shares =
+        switch (plain ? Nodes.text(table, "join_type") : "") {
+          case "INNER" -> List.of(both, both);
+          case "LEFT", "ANTI" -> List.of(above, on);
+          case "RIGHT" -> List.of(on, above);
+          case "SEMI" -> List.of(both, on);
+          default -> List.of(List.of(), List.of());
+        };
+    distribute(left, shares.getFirst());
+    distribute(right, shares.getLast());
+  }
+
+  private static List<Condition> ownConditions(ObjectNode join, ObjectNode left, ObjectNode right) {
+    List<ObjectNode> syntax = new ArrayList<>(Nodes.conjuncts(join.get("condition")));
+    if (!Tables.label(left).isEmpty() && !Tables.label(right).isEmpty()) {
+      for (String name : Nodes.strings(join, "using_columns")) {
+        syntax.add(Build.equal(Build.column(Tables.label(left), name), Build.column(Tables.label(right), name)));
+      }
+    }
+    return conditions(syntax, Stream.concat(visibleTables(left).stream(), visibleTables(right).stream()).toList());
+  }
+
+  private static List<Condition> conditions(List<ObjectNode> syntax, List<ObjectNode> tables) {
+    return syntax.stream().map(each -> new Condition(each, tables)).toList();
+  }
+
+  private static List<ObjectNode> visibleTables(ObjectNode table) {
+    if (!Nodes.hasType(table, "JOIN")) {
+      return List.of(table);
+    }
+    List<ObjectNode> tables = new ArrayList<>(visibleTables(Nodes.child(table, "left")));
+    if (!Set.of("SEMI", "ANTI").contains(Nodes.text(table, "join_type"))) {
+      tables.addAll(visibleTables(Nodes.child(table, "right")));
+    }
+    return tables;
+  }
+
+  private Translator translator(Source source) {
+    return source.translator(column -> isMerged(column) ? null : source.field(column), Subqueries.Policy.REPEAT);
+  }
+
+  /** A column of USING or of a natural join belongs to neither side alone. */
+  private boolean isMerged(JsonNode column) {
+    String name = Nodes.bareName(column);
+    return !name.isEmpty() && (natural || mergedNames.contains(Nodes.lower(name)));
+  }
+
+  /** For each equality with a column of a small table: the field is among that column's values. */
+  private List<Expression> keyTests(Side side, Map<ObjectNode, Filter> filters) {
+    List<Expression> tests = new ArrayList<>();
+    for (Condition condition : side.conditions()) {
+      if (Nodes.hasType(condition.syntax(), "COMPARE_EQUAL")) {
+        ObjectNode left = Nodes.child(condition.syntax(), "left");
+        ObjectNode right = Nodes.child(condition.syntax(), "right");
+        addKeyTests(side.source(), left, right, condition.tables(), filters, tests);
+        addKeyTests(side.source(), right, left, condition.tables(), filters, tests);
+      }
+    }
+    return tests;
+  }
+
+  private void addKeyTests(
+      Source source,
+      ObjectNode ours,
+      ObjectNode theirs,
+      List<ObjectNode> tables,
+      Map<ObjectNode, Filter> filters,
+      List<Expression> tests) {
+    List<String> path = Nodes.columnPath(theirs);
+    if (source.field(ours) == null || source.field(theirs) != null || path.isEmpty() || isMerged(theirs)) {
+      return;
+    }
+    for (ObjectNode other : tables) {
+      boolean mayOwn = path.size() == 1 ? !Nodes.sameName(Tables.label(other), source.label()) : Nodes.sameName(path.getFirst(), Tables.label(other));
+      Filter filter = filters.get(other);
+      if (mayOwn && size(other, filter) < Math.min(SMALL_ROWS, size(source.table(), filters.get(source.table())))) {
+        ObjectNode keys = Build.select(List.of(theirs.deepCopy()), other.deepCopy());
+        if (filter != null) {
+          Build.setWhere(keys, filter.pushed().stream().map(it -> it.syntax().deepCopy()).toList());
+        }
+        Optional.ofNullable(translator(source).among(ours, keys)).ifPresent(tests::add);
+      }
+    }
+  }
+
+  /** At least as many rows as the table reads from datasets. */
+  private long size(ObjectNode table, @Nullable Filter filter) {
+    List<ObjectNode> parts = new ArrayList<>(List.of(table));
+    parts.addAll(Objects.requireNonNullElse(Subqueries.ctesOf(table, scope), List.of()));
+    long rows = 0;
+    for (ObjectNode part : parts) {
+      for (ObjectNode node : Nodes.all(part)) {
+        Schema dataset = Tables.dataset(node, planning.request().datasets());
+        if (dataset != null) {
+          rows += planning.rowBound(dataset, filter == null ? Expression.TRUE : filter.expression());
+        } else if (Nodes.hasType(node, "RECURSIVE_CTE_NODE") || Set.of("range", "generate_series").contains(Nodes.function(node))) {
+          return Long.MAX_VALUE;
+        }
+      }
+    }
+    return rows;
+  }
+
+  private @Nullable ScanFeed scan(Source source, Filter filter, List<Expression> keyTests) {
+    List<Expression> conditions = new ArrayList<>(keyTests);
+    conditions.addFirst(filter.expression());
+    List<Field> fields = source.fieldsOfSelect(select);
+    List<ObjectNode> left = filter.residual().stream().filter(it -> Nodes.contains(it, node -> source.field(node) != null)).toList();
+    return planning.tryScan(
+        Scan.of(source.dataset(), Logic.and(conditions), new Scan.Projection(fields)),
+        Source.columns(fields),
+        Remainder.of(left));
+  }
+}

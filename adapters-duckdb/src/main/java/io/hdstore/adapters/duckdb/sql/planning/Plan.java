@@ -1,0 +1,21 @@
+package io.hdstore.adapters.duckdb.sql.planning;
+
+import io.hdstore.adapters.duckdb.sql.runtime.Feed;
+import java.util.List;
+import io.hdstore.application.sql.ResultColumn;
+
+/** How a query will be answered. */
+public sealed interface Plan {
+
+  /**
+   * The rows of one scan are the answer.
+   *
+   * @param picks the scan's column for each column of the answer
+   * @param offset how many rows to drop first
+   */
+  record Direct(ScanFeed scan, List<ResultColumn> columns, List<Integer> picks, long offset)
+      implements Plan {}
+
+  /** DuckDB runs a rewritten query over some feeds. */
+  record Rewritten(String sql, List<Feed> feeds) implements Plan {}
+}

@@ -1,0 +1,132 @@
+package io.hdstore.adapters.duckdb.sql.planning;
+
+import java.util.ArrayList;
+import tools.jackson.databind.node.ArrayNode;
+import io.hdstore.adapters.duckdb.sql.syntax.Build;
+import io.hdstore.domain.error.ErrorCode;
+import io.hdstore.domain.expression.Expression;
+import io.hdstore.adapters.duckdb.sql.runtime.Feed;
+import io.hdstore.domain.error.HdException;
+import tools.jackson.databind.JsonNode;
+import java.util.List;
+import java.util.Map;
+import io.hdstore.adapters.duckdb.sql.syntax.Nodes;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+import io.hdstore.domain.query.Scan;
+import io.hdstore.domain.schema.Schema;
+import io.hdstore.adapters.duckdb.sql.syntax.Tables;
+
+/** Walks one query, and puts a feed in the place of every table that is not a CTE. */
+final class Planner {
+  private final Planning planning;
+  private final List<Feed> feeds = new ArrayList<>();
+  private boolean pushdown;
+
+  Planner(Planning planning, boolean pushdown) {
+    this.planning = planning;
+    this.pushdown = pushdown;
+  }
+
+  Plan plan(ObjectNode query, boolean mayBeDirect) {
+    Plan direct = planQuery(query, Scope.EMPTY, mayBeDirect);
+    if (direct != null) {
+      return direct;
+    }
+    planning.dialect().apply(query);
+    return new Plan.Rewritten(planning.tools().syntax().render(query), feeds);
+  }
+
+  /** Turns a table reference into a call of the feed, under the same name. */
+  void attach(ObjectNode table, Feed feed) {
+    table.put("alias", Tables.label(table));
+    table.retain("alias", "sample", "column_name_alias");
+    table.put("type", "TABLE_FUNCTION").put("with_ordinality", "WITHOUT_ORDINALITY");
+    table.set("function", Build.call(Feed.FUNCTION, Build.integer(feeds.size())));
+    feeds.add(feed);
+  }
+
+  private Plan.@Nullable Direct planQuery(ObjectNode query, Scope outer, boolean mayBeDirect) {
+    planning.lifecycle().checkRunning();
+    Scope scope = outer.inside(query);
+    if (pushdown && Nodes.hasType(query, "SELECT_NODE") && !query.has("sample")) {
+      Plan.Direct direct = pushDown(query, scope, mayBeDirect);
+      if (direct != null) {
+        return direct;
+      }
+    }
+    for (Map.Entry<String, JsonNode> member : query.properties()) {
+      boolean recurses = member.getKey().equals("right") && Nodes.hasType(query, "RECURSIVE_CTE_NODE");
+      if (!member.getKey().equals("cte_map")) {
+        walk(member.getValue(), recurses ? scope.withSelf(Nodes.text(query, "cte_name")) : scope);
+      }
+    }
+    planUsedCtes(query, scope);
+    return null;
+  }
+
+  /** From the last to the first, so that a CTE is as it was written while its users are planned. */
+  private void planUsedCtes(ObjectNode query, Scope scope) {
+    Scope link = scope;
+    JsonNode entries = query.path("cte_map").path("map");
+    for (int i = entries.size() - 1; i >= 0; i--) {
+      if (link.isUsed()) {
+        walk(entries.get(i), link.outer());
+      } else {
+        ((ArrayNode) entries).remove(i);
+      }
+      link = link.outer();
+    }
+  }
+
+  private Plan.@Nullable Direct pushDown(ObjectNode select, Scope scope, boolean mayBeDirect) {
+    new Views(planning).merge(select, scope);
+    ObjectNode from = Nodes.child(select, "from_table");
+    Source source = Source.of(from, scope, planning);
+    if (source != null) {
+      return new TableSelect(planning, this, select, source).plan(mayBeDirect);
+    }
+    if (Nodes.hasType(from, "JOIN")) {
+      new JoinSelect(planning, this, select, scope).plan();
+    }
+    return null;
+  }
+
+  private void walk(JsonNode node, Scope scope) {
+    String type = Nodes.text(node, "type");
+    if (type.endsWith("_NODE")) {
+      planQuery((ObjectNode) node, scope, false);
+    } else if (Tables.isNamed(node)) {
+      resolve((ObjectNode) node, scope);
+    } else {
+      boolean before = pushdown;
+      // DESCRIBE reads no rows, so no scan should start for it.
+      pushdown &= !Nodes.text(node, "show_type").equals("DESCRIBE");
+      Nodes.children(node).forEach(child -> walk(child, scope));
+      pushdown = before;
+    }
+  }
+
+  private void resolve(ObjectNode table, Scope scope) {
+    Scope cte = scope.find(table);
+    if (cte != null) {
+      cte.markUsed();
+      return;
+    }
+    List<Schema> datasets = planning.request().datasets();
+    Schema dataset = Tables.dataset(table, datasets);
+    Feed feed = null;
+    if (dataset != null) {
+      Scan everything = Scan.of(dataset, Expression.TRUE, new Scan.Projection(dataset.fields()));
+      feed = planning.tryScan(everything, Source.columns(dataset.fields()), List.of());
+    } else if (Tables.schema(table).equals(InformationSchema.NAME)) {
+      feed = InformationSchema.view(Tables.name(table), datasets);
+    }
+    if (feed == null) {
+      String name = String.join(".", Nodes.strings(table.path("qualified_name"), "path"));
+      throw new HdException(
+          ErrorCode.UNKNOWN_DATASET, "There is no dataset \"" + name + "\". SHOW TABLES lists them");
+    }
+    attach(table, feed);
+  }
+}

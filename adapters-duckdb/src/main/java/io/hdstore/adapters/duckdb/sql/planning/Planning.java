@@ -1,0 +1,157 @@
+package io.hdstore.adapters.duckdb.sql.planning;
+
+import java.util.function.Function;
+import io.hdstore.application.scan.PreparedScan;
+
+import java.util.ArrayList;
+import io.hdstore.adapters.duckdb.sql.syntax.Build;
+import io.hdstore.adapters.duckdb.sql.syntax.Dialect;
+import io.hdstore.domain.expression.Expression;
+import java.util.HashMap;
+import io.hdstore.domain.error.HdException;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+import java.util.regex.Pattern;
+import io.hdstore.application.scan.Query;
+import io.hdstore.domain.query.QueryLifecycle;
+import io.hdstore.application.sql.ResultColumn;
+import io.hdstore.domain.query.Scan;
+import io.hdstore.domain.query.ScanDeclined;
+import io.hdstore.domain.query.ScanStats;
+import io.hdstore.domain.schema.Schema;
+import io.hdstore.application.sql.SqlEngine;
+
+/** The planning of one statement, and the owner of every scan that is made for it. */
+public final class Planning implements AutoCloseable {
+  private static final Pattern OUR_NAME =
+      Pattern.compile("(?:(?:\\w+|\"[^\"]*\")\\.)?\"?(__hd[0-9]+)\"?");
+
+  private final Tools tools;
+  private final SqlEngine.Request request;
+  private final Function<Scan, PreparedScan> nodes;
+  private final QueryLifecycle lifecycle;
+  private final boolean willRun;
+  private final Dialect dialect;
+  private final Evaluations evaluations = new Evaluations(this);
+  private final List<ScanFeed> scans = new ArrayList<>();
+  private final Map<String, ObjectNode> namedExpressions = new HashMap<>();
+  private @Nullable ObjectNode original;
+
+  /**
+   * @param nodes prepares a scan
+   * @param willRun whether rows will be read, so that starting a scan early wastes nothing
+   */
+  public Planning(
+      Tools tools, SqlEngine.Request request, Function<Scan, PreparedScan> nodes, QueryLifecycle lifecycle, boolean willRun) {
+    this.tools = tools;
+    this.request = request;
+    this.nodes = nodes;
+    this.lifecycle = lifecycle;
+    this.willRun = willRun;
+    this.dialect = new Dialect(this::original, request.datasets());
+  }
+
+  /** Plans a prepared tree, which it uses up. */
+  public Plan plan(ObjectNode tree) {
+    return new Planner(this, request.pushdown()).plan(tree, true);
+  }
+
+  public ScanStats stats() {
+    return scans.stream().map(ScanFeed::stats).reduce(ScanStats.NONE, ScanStats::plus);
+  }
+
+  public List<SqlEngine.ScanReport> reports() {
+    return scans.stream().map(scan -> scan.report(tools.syntax())).toList();
+  }
+
+  /** The failure, with the user's expressions in the place of our names for them. */
+  public HdException inUsersWords(HdException failure) {
+    String message =
+        OUR_NAME
+            .matcher(failure.getMessage())
+            .replaceAll(
+                name -> {
+                  ObjectNode expression = namedExpressions.get(name.group(1));
+                  return Matcher.quoteReplacement(
+                      expression == null ? name.group() : tools.syntax().text(expression));
+                });
+    return message.equals(failure.getMessage()) ? failure : new HdException(failure.code(), message);
+  }
+
+  @Override
+  public void close() {
+    scans.forEach(ScanFeed::close);
+  }
+
+  /** Prepares a scan, or gives null if the nodes decline it. */
+  @Nullable ScanFeed tryScan(Scan scan, List<ResultColumn> columns, List<Remainder> remainder) {
+    lifecycle.checkRunning();
+    try {
+      ScanFeed feed = new ScanFeed(nodes, scan, columns, remainder);
+      if (willRun) {
+        feed.ruleOutDecline();
+      }
+      scans.add(feed);
+      return feed;
+    } catch (ScanDeclined declined) {
+      return null;
+    }
+  }
+
+  /** At least as many rows as pass the filter. */
+  long rowBound(Schema dataset, Expression filter) {
+    try {
+      return nodes.apply(Scan.of(dataset, filter, new Scan.Projection(List.of()))).rowBound();
+    } catch (ScanDeclined declined) {
+      return rowBound(dataset, Expression.TRUE);
+    }
+  }
+
+  int scanCount() {
+    return scans.size();
+  }
+
+  void dropScansFrom(int index) {
+    while (scans.size() > index) {
+      scans.removeLast().close();
+    }
+  }
+
+  /** A name for the column in which a scan gives the expression's value. */
+  String nameFor(ObjectNode expression) {
+    String name = "__hd" + namedExpressions.size();
+    namedExpressions.put(name, Build.unnamed(expression));
+    return name;
+  }
+
+  /** The query as the user wrote it, which nobody may change. */
+  ObjectNode original() {
+    if (original == null) {
+      original = tools.syntax().parse(request.text());
+    }
+    return original;
+  }
+
+  Tools tools() {
+    return tools;
+  }
+
+  SqlEngine.Request request() {
+    return request;
+  }
+
+  QueryLifecycle lifecycle() {
+    return lifecycle;
+  }
+
+  Dialect dialect() {
+    return dialect;
+  }
+
+  Evaluations evaluations() {
+    return evaluations;
+  }
+}

@@ -1,0 +1,19 @@
+package io.hdstore.adapters.duckdb.sql.planning;
+
+import java.util.ArrayList;
+import java.util.List;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Something that a scan leaves to DuckDB. */
+sealed interface Remainder {
+  record Condition(ObjectNode syntax) implements Remainder {}
+
+  record Clause(String name) implements Remainder {}
+
+  /** It copies the conditions, as planning goes on to change them. */
+  static List<Remainder> of(List<ObjectNode> conditions) {
+    List<Remainder> remainder = new ArrayList<>();
+    conditions.forEach(condition -> remainder.add(new Condition(condition.deepCopy())));
+    return remainder;
+  }
+}

@@ -1,0 +1,170 @@
+package io.hdstore.adapters.duckdb.sql.planning;
+
+import java.util.function.Function;
+
+import java.util.ArrayList;
+import java.util.concurrent.atomic.AtomicReference;
+import io.hdstore.domain.error.ErrorCode;
+import io.hdstore.adapters.duckdb.sql.runtime.Feed;
+import io.hdstore.domain.schema.Field;
+import io.hdstore.domain.error.HdException;
+import java.util.LinkedHashSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+import io.hdstore.application.scan.PreparedScan;
+import io.hdstore.application.scan.Query;
+import io.hdstore.application.sql.ResultColumn;
+import io.hdstore.domain.column.RowStream;
+import io.hdstore.domain.column.Rows;
+import io.hdstore.domain.query.Scan;
+import io.hdstore.domain.query.ScanDeclined;
+import io.hdstore.domain.query.ScanStats;
+import java.util.Set;
+import io.hdstore.application.sql.SqlEngine;
+import io.hdstore.adapters.duckdb.sql.syntax.Syntax;
+
+/** A prepared scan, as a table that can be read any number of times. */
+public final class ScanFeed implements Feed, AutoCloseable {
+  private final Function<Scan, PreparedScan> nodes;
+  private final List<ResultColumn> columns;
+  private final List<Remainder> remainder;
+  private Scan scan;
+  private PreparedScan prepared;
+  private @Nullable RowStream started;
+  private boolean opened;
+
+  ScanFeed(Function<Scan, PreparedScan> nodes, Scan scan, List<ResultColumn> columns, List<Remainder> remainder) {
+    this.nodes = nodes;
+    this.scan = scan;
+    this.columns = columns;
+    this.remainder = remainder;
+    this.prepared = nodes.apply(scan);
+  }
+
+  /** A scan that groups or sorts may yet be declined at its first rows, so this reads them. */
+  synchronized void ruleOutDecline() {
+    if (scan.output() instanceof Scan.Projection && scan.order().isEmpty()) {
+      return;
+    }
+    RowStream stream = prepared.open();
+    try {
+      started = new Resumed(stream.next(), stream);
+    } finally {
+      if (started == null) {
+        stream.close();
+      }
+    }
+  }
+
+  @Override
+  public List<ResultColumn> columns() {
+    return columns;
+  }
+
+  @Override
+  public synchronized long rowBound() {
+    return started instanceof Resumed resumed && resumed.isEmpty ? 0 : prepared.rowBound();
+  }
+
+  @Override
+  public synchronized RowStream open(List<Integer> wanted) {
+    List<Integer> picks = wanted;
+    if (scan.output() instanceof Scan.Projection && scan.order().isEmpty()) {
+      picks = narrowTo(wanted);
+    }
+    RowStream stream = started == null ? prepared.open() : started;
+    started = null;
+    opened = true;
+    return new Picked(stream, picks);
+  }
+
+  synchronized ScanStats stats() {
+    return prepared.stats();
+  }
+
+  synchronized SqlEngine.ScanReport report(Syntax syntax) {
+    List<String> texts =
+        remainder.stream()
+            .map(
+                part ->
+                    switch (part) {
+                      case Remainder.Condition(ObjectNode condition) -> syntax.text(condition);
+                      case Remainder.Clause(String name) -> name;
+                    })
+            .toList();
+    return new SqlEngine.ScanReport(scan, texts, stats());
+  }
+
+  @Override
+  public synchronized void close() {
+    if (started != null) {
+      started.close();
+      started = null;
+    }
+  }
+
+  /**
+   * DuckDB may need fewer columns than the syntax showed, as under a {@code *} in a subquery.
+   * Returns where the wanted ones are in the scan from now on.
+   */
+  private List<Integer> narrowTo(List<Integer> wanted) {
+    List<Field> have = ((Scan.Projection) scan.output()).fields();
+    List<Field> need = new ArrayList<>(wanted.size());
+    for (int column : wanted) {
+      need.add(scan.dataset().field(columns.get(column).name()).orElseThrow());
+    }
+    Set<Field> distinct = new LinkedHashSet<>(need);
+    if (!have.containsAll(distinct) || (!opened && distinct.size() < have.size())) {
+      have = List.copyOf(distinct);
+      scan = new Scan(scan.dataset(), scan.filter(), new Scan.Projection(have), List.of(), scan.limit());
+      // Scans of one statement may start on several of DuckDB's threads at once.
+      synchronized (nodes) {
+        prepared = nodes.apply(scan);
+      }
+    }
+    return need.stream().map(have::indexOf).toList();
+  }
+
+  /** A stream whose first rows have been read already. */
+  private static final class Resumed implements RowStream {
+    private final AtomicReference<@Nullable Rows> first;
+    private final RowStream rest;
+    private final boolean isEmpty;
+
+    Resumed(@Nullable Rows first, RowStream rest) {
+      this.first = new AtomicReference<>(first);
+      this.rest = rest;
+      this.isEmpty = first == null;
+    }
+
+    @Override
+    public @Nullable Rows next() {
+      Rows rows = first.getAndSet(null);
+      return rows != null || isEmpty ? rows : rest.next();
+    }
+
+    @Override
+    public void close() {
+      rest.close();
+    }
+  }
+
+  private record Picked(RowStream source, List<Integer> picks) implements RowStream {
+    @Override
+    public @Nullable Rows next() {
+      try {
+        Rows rows = source.next();
+        return rows == null ? null : new Rows(rows.size(), picks.stream().map(rows::column).toList());
+      } catch (ScanDeclined declined) {
+        throw new HdException(
+            ErrorCode.OUT_OF_MEMORY, "The query has too little memory to read a scan again", declined);
+      }
+    }
+
+    @Override
+    public void close() {
+      source.close();
+    }
+  }
+}

@@ -1,0 +1,83 @@
+package io.hdstore.adapters.duckdb.sql.planning;
+
+import tools.jackson.databind.JsonNode;
+import java.util.List;
+import io.hdstore.adapters.duckdb.sql.syntax.Nodes;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+import java.util.Objects;
+import io.hdstore.domain.schema.Schema;
+import io.hdstore.adapters.duckdb.sql.syntax.Tables;
+
+/** The CTEs that a part of a query can name: a chain from the latest defined to the earliest. */
+final class Scope {
+  static final Scope EMPTY = new Scope("", null, null);
+
+  private final String name;
+  private final @Nullable ObjectNode entry;
+  private final @Nullable Scope outer;
+  private boolean used;
+
+  private Scope(String name, @Nullable ObjectNode entry, @Nullable Scope outer) {
+    this.name = name;
+    this.entry = entry;
+    this.outer = outer;
+  }
+
+  /** Adds the CTEs of the query's WITH clause. Each sees only those before it. */
+  Scope inside(ObjectNode query) {
+    Scope scope = this;
+    for (ObjectNode added : Nodes.list(query.path("cte_map"), "map")) {
+      scope = new Scope(Nodes.text(added, "key"), added, scope);
+    }
+    return scope;
+  }
+
+  /** Adds a recursive CTE as its own second half sees it, with no definition. */
+  Scope withSelf(String self) {
+    return new Scope(self, null, this);
+  }
+
+  /** The link of the CTE that the table reference names, or null. */
+  @Nullable Scope find(JsonNode table) {
+    String schema = Tables.isNamed(table) && outer != null ? Tables.schema(table) : "none";
+    for (Scope link = this; link.outer != null; link = link.outer) {
+      boolean reachable = schema.isEmpty() || (schema.equals("recurring") && link.entry == null);
+      if (reachable && Nodes.sameName(link.name, Tables.name(table))) {
+        return link;
+      }
+    }
+    return null;
+  }
+
+  /** The dataset that the table reference names, or null. */
+  @Nullable Schema dataset(JsonNode table, List<Schema> datasets) {
+    return find(table) == null ? Tables.dataset(table, datasets) : null;
+  }
+
+  String name() {
+    return name;
+  }
+
+  /** This CTE's place in its WITH clause, with a key and a value. */
+  @Nullable ObjectNode entry() {
+    return entry;
+  }
+
+  /** What this CTE's definition can name. */
+  Scope outer() {
+    return Objects.requireNonNull(outer);
+  }
+
+  boolean isEmpty() {
+    return outer == null;
+  }
+
+  void markUsed() {
+    used = true;
+  }
+
+  boolean isUsed() {
+    return used;
+  }
+}

@@ -1,0 +1,142 @@
+package io.hdstore.adapters.duckdb.sql.planning;
+
+import io.hdstore.domain.schema.Field;
+import java.util.function.Function;
+import java.util.HashSet;
+import tools.jackson.databind.JsonNode;
+import java.util.List;
+import java.util.Map;
+import io.hdstore.adapters.duckdb.sql.syntax.Nodes;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+import io.hdstore.application.sql.ResultColumn;
+import io.hdstore.domain.schema.Schema;
+import io.hdstore.adapters.duckdb.sql.syntax.Selects;
+import java.util.Set;
+import io.hdstore.adapters.duckdb.sql.syntax.Tables;
+import io.hdstore.adapters.duckdb.sql.translation.Translator;
+
+/**
+ * A dataset in a FROM clause, and the names by which the query reaches its fields.
+ *
+ * @param table the reference in the tree
+ * @param label the table's name in the query
+ */
+record Source(ObjectNode table, Schema dataset, String label, Scope scope, Planning planning) {
+
+  /** Null for any other table, and for a dataset that is sampled or whose columns are renamed. */
+  static @Nullable Source of(ObjectNode table, Scope scope, Planning planning) {
+    Schema dataset = scope.dataset(table, planning.request().datasets());
+    return dataset == null || !Tables.isUnchanged(table)
+        ? null
+        : new Source(table, dataset, Tables.label(table), scope, planning);
+  }
+
+  static List<ResultColumn> columns(List<Field> fields) {
+    return fields.stream().map(field -> new ResultColumn(field.name(), field.type().sqlType())).toList();
+  }
+
+  /** The field that a column reference names. A field comes before an alias or an outer column. */
+  @Nullable Field field(JsonNode reference) {
+    List<String> path = Nodes.columnPath(reference);
+    boolean ours = path.size() == 1 || (path.size() == 2 && Nodes.sameName(path.getFirst(), label));
+    return ours ? named(path.getLast()) : null;
+  }
+
+  Translator translator(Subqueries.Policy policy) {
+    return translator(this::field, policy);
+  }
+
+  Translator translator(Function<JsonNode, @Nullable Field> fields, Subqueries.Policy policy) {
+    return new Translator(fields, new Subqueries(planning, scope, policy), planning.dialect());
+  }
+
+  /** Every field that the query's own clauses might read, in the schema's order. */
+  List<Field> fieldsOfSelect(ObjectNode select) {
+    Set<String> names = new HashSet<>();
+    for (Map.Entry<String, JsonNode> clause : select.properties()) {
+      if (!clause.getKey().equals("cte_map") && !clause.getKey().equals("modifiers")) {
+        collect(clause.getValue(), scope, null, false, names);
+      }
+    }
+    for (ObjectNode modifier : Nodes.list(select, "modifiers")) {
+      for (ObjectNode part : Nodes.children(modifier)) {
+        if (!Selects.isAll(part.path("expression"))) {
+          collect(part, scope, null, false, names);
+        }
+      }
+    }
+    return fieldsAmong(names);
+  }
+
+  /** Every field that the expression might read. */
+  List<Field> fieldsIn(JsonNode expression) {
+    Set<String> names = new HashSet<>();
+    collect(expression, scope, null, false, names);
+    return fieldsAmong(names);
+  }
+
+  private List<Field> fieldsAmong(Set<String> names) {
+    String table = Nodes.lower(label);
+    if (names.contains("*") || (names.contains(table) && named(table) == null)) {
+      return dataset.fields();
+    }
+    return dataset.fields().stream().filter(field -> names.contains(Nodes.lower(field.name()))).toList();
+  }
+
+  /**
+   * @param inner the dataset of the nearest subquery, whose fields hide ours
+   * @param nested whether a bare {@code *} belongs to a subquery
+   */
+  private void collect(
+      JsonNode node, Scope visible, @Nullable Source inner, boolean nested, Set<String> names) {
+    if (Nodes.text(node, "type").endsWith("_NODE")) {
+      Scope inside = visible.inside((ObjectNode) node);
+      Source own = node.get("from_table") instanceof ObjectNode from ? of(from, inside, planning) : null;
+      for (Map.Entry<String, JsonNode> clause : node.properties()) {
+        boolean seesOwn = own != null && !clause.getKey().equals("cte_map");
+        collect(clause.getValue(), inside, seesOwn ? own : inner, true, names);
+      }
+      return;
+    }
+    if (node.isObject() && (inner == null || inner.field(node) == null)) {
+      addOwnNames(node, nested, names);
+    }
+    for (JsonNode member : node) {
+      if (member.isContainer()) {
+        collect(member, visible, inner, nested, names);
+      }
+    }
+  }
+
+  private void addOwnNames(JsonNode node, boolean nested, Set<String> names) {
+    List<String> path = Nodes.columnPath(node);
+    if (node.has("schema")) {
+      // In bytes.abs() the column stands where a schema would.
+      path = Nodes.strings(node.path("qualified_name"), "path");
+    }
+    for (int i = 0; i < path.size(); i++) {
+      boolean qualifies = i + 1 < path.size() && Nodes.sameName(path.get(i), label) && named(path.get(i + 1)) != null;
+      if (!qualifies) {
+        names.add(Nodes.lower(path.get(i)));
+      }
+    }
+    Nodes.strings(node, "using_columns").forEach(name -> names.add(Nodes.lower(name)));
+    boolean star = Nodes.is(node, "STAR");
+    String relation = Nodes.text(node, "relation_name");
+    if (star && !relation.isEmpty()) {
+      names.add(Nodes.sameName(relation, label) ? "*" : Nodes.lower(relation));
+    } else if (!nested && (star || Nodes.is(node, "POSITIONAL_REFERENCE") || Nodes.text(node, "ref_type").equals("NATURAL"))) {
+      names.add("*");
+    }
+  }
+
+  private @Nullable Field named(String name) {
+    for (Field field : dataset.fields()) {
+      if (Nodes.sameName(field.name(), name)) {
+        return field;
+      }
+    }
+    return null;
+  }
+}

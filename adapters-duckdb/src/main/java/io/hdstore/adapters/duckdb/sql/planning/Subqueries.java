@@ -1,0 +1,123 @@
+package io.hdstore.adapters.duckdb.sql.planning;
+
+import java.util.ArrayList;
+import tools.jackson.databind.node.ArrayNode;
+import io.hdstore.adapters.duckdb.sql.syntax.Build;
+import io.hdstore.adapters.duckdb.sql.translation.Evaluator;
+import io.hdstore.adapters.duckdb.sql.syntax.Functions;
+import java.util.HashSet;
+import tools.jackson.databind.JsonNode;
+import java.util.List;
+import io.hdstore.adapters.duckdb.sql.syntax.Nodes;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+import java.util.Optional;
+import java.util.function.Predicate;
+import io.hdstore.adapters.duckdb.sql.syntax.Selects;
+import java.util.Set;
+import io.hdstore.adapters.duckdb.sql.syntax.Tables;
+import io.hdstore.adapters.duckdb.sql.translation.Term;
+import java.time.ZoneId;
+
+/** Runs a subquery by itself, ahead of its statement, so that a scan can filter on its values. */
+record Subqueries(Planning planning, Scope scope, Policy policy) implements Evaluator {
+  private static final int MAX_VALUES = 100_000;
+
+  enum Policy {
+    NEVER,
+    /** The values take the subquery's place, so it runs once. */
+    REPLACE,
+    /** DuckDB will run the subquery again, and must get the same rows. */
+    REPEAT
+  }
+
+  @Override
+  public ZoneId zone() {
+    return planning.request().zone();
+  }
+
+  @Override
+  public @Nullable Term fold(ObjectNode expression) {
+    return planning.evaluations().fold(expression);
+  }
+
+  @Override
+  public @Nullable Term scalar(ObjectNode query) {
+    List<Term> values = policy == Policy.NEVER ? null : run(Build.select(Build.scalar(query.deepCopy())), query);
+    return values == null ? null : values.getFirst();
+  }
+
+  @Override
+  public @Nullable List<Term> values(ObjectNode query) {
+    if (policy == Policy.NEVER) {
+      return null;
+    }
+    ObjectNode distinct = Build.select(List.of(Build.star()), Build.subquery(query.deepCopy()));
+    ArrayNode modifiers = distinct.putArray("modifiers");
+    modifiers.addObject().put("type", "DISTINCT_MODIFIER");
+    modifiers.addObject().put("type", "LIMIT_MODIFIER").set("limit", Build.integer(MAX_VALUES + 1));
+    List<Term> values = run(distinct, query);
+    return values == null || values.size() > MAX_VALUES ? null : values;
+  }
+
+  /** The CTEs that a part of a query needs, earliest first, or null if no one WITH can hold them. */
+  static @Nullable List<ObjectNode> ctesOf(ObjectNode part, Scope scope) {
+    Set<Scope> needed = new HashSet<>();
+    addNamed(part, scope, needed);
+    List<ObjectNode> entries = new ArrayList<>();
+    Set<String> names = new HashSet<>();
+    for (Scope link = scope; !link.isEmpty(); link = link.outer()) {
+      ObjectNode entry = link.entry();
+      if (needed.contains(link)) {
+        if (entry == null || !names.add(Nodes.lower(link.name()))) {
+          return null;
+        }
+        entries.addFirst(entry);
+        addNamed(entry, link.outer(), needed);
+      }
+    }
+    return entries;
+  }
+
+  private static void addNamed(ObjectNode part, Scope scope, Set<Scope> needed) {
+    Nodes.visit(part, node -> Optional.ofNullable(scope.find(node)).ifPresent(needed::add));
+  }
+
+  private @Nullable List<Term> run(ObjectNode wrapper, ObjectNode query) {
+    List<ObjectNode> ctes = ctesOf(query, scope);
+    if (ctes == null) {
+      return null;
+    }
+    boolean runsAgain = policy == Policy.REPEAT || ctes.stream().anyMatch(this::isShared);
+    Predicate<JsonNode> varies = node -> isUnstable(node) || (runsAgain && dependsOnOrder(node));
+    if (Nodes.contains(query, varies) || ctes.stream().anyMatch(cte -> Nodes.contains(cte, varies))) {
+      return null;
+    }
+    ArrayNode with = wrapper.putObject("cte_map").putArray("map");
+    ctes.forEach(cte -> with.add(cte.deepCopy()));
+    return planning.evaluations().run(wrapper);
+  }
+
+  private boolean isShared(ObjectNode cte) {
+    return Nodes.all(planning.original()).stream()
+            .filter(node -> Nodes.sameName(Tables.name(node), Nodes.text(cte, "key")))
+            .count()
+        > 1;
+  }
+
+  private boolean isUnstable(JsonNode node) {
+    return node.has("sample") || (nature(node) == Functions.Nature.UNSTABLE && !Nodes.function(node).equals("unnest"));
+  }
+
+  private boolean dependsOnOrder(JsonNode node) {
+    return Nodes.hasType(node, "LIMIT_MODIFIER")
+        || node.has("distinct_on_targets")
+        || Nodes.is(node, "WINDOW")
+        || Set.of("POSITIONAL", "ASOF", "NEAREST").contains(Nodes.text(node, "ref_type"))
+        || (nature(node) == Functions.Nature.AGGREGATE && !Selects.isCommonAggregate(node));
+  }
+
+  private Functions.Nature nature(JsonNode node) {
+    return Nodes.is(node, "FUNCTION") ? planning.tools().functions().nature(Nodes.function(node)) : Functions.Nature.PURE;
+  }
+}

@@ -1,0 +1,127 @@
+package io.hdstore.adapters.duckdb.sql.runtime;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import io.hdstore.domain.error.ErrorCode;
+import java.nio.file.Files;
+import io.hdstore.domain.error.HdException;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.nio.file.Path;
+import java.util.UUID;
+import java.time.ZoneId;
+
+import java.io.UncheckedIOException;
+
+/** A pool of instances, made when they are needed. Many threads may use it at once. */
+public final class DuckDb implements AutoCloseable {
+  private static final int MAX_BUSY = 128;
+  private static final int MAX_IDLE = 16;
+
+  private final long memoryBudget;
+  private final @Nullable Path tempDirectory;
+  private final Deque<Instance> idle = new ArrayDeque<>();
+  private int busy;
+  private boolean closed;
+
+  public DuckDb(long memoryBudget, @Nullable Path tempDirectory) {
+    this.memoryBudget = memoryBudget;
+    this.tempDirectory = tempDirectory;
+  }
+
+  /** The parse tree of a script, or its error, as JSON. */
+  public String parse(String sql) {
+    return apply("SELECT json_serialize_sql($1::VARCHAR, skip_default := true)", sql);
+  }
+
+  /** The text of a parse tree. */
+  public String render(String json) {
+    return apply("SELECT json_deserialize_sql($1::JSON)", json);
+  }
+
+  /** Binds a query, which holds an instance until its cursor is closed. */
+  public Cursor prepare(String sql, List<? extends Feed> feeds, ZoneId zone) {
+    Instance instance = borrow();
+    Cursor cursor = new Cursor(instance, healthy -> giveBack(instance, healthy));
+    try {
+      cursor.prepare(sql, feeds, zone);
+      return cursor;
+    } catch (RuntimeException | Error failure) {
+      cursor.close();
+      throw failure;
+    }
+  }
+
+  /** Instances that are in use close when they come back. */
+  @Override
+  public void close() {
+    List<Instance> unused;
+    synchronized (this) {
+      closed = true;
+      unused = List.copyOf(idle);
+      idle.clear();
+    }
+    unused.forEach(Instance::close);
+  }
+
+  private String apply(String query, String argument) {
+    Instance instance = borrow();
+    boolean healthy = false;
+    try {
+      String result = instance.apply(query, argument);
+      healthy = true;
+      return result;
+    } finally {
+      giveBack(instance, healthy);
+    }
+  }
+
+  private Instance borrow() {
+    synchronized (this) {
+      if (closed) {
+        throw new HdException(ErrorCode.UPSTREAM_UNAVAILABLE, "The SQL engine has stopped");
+      }
+      if (busy == MAX_BUSY) {
+        throw new HdException(
+            ErrorCode.LIMIT_EXCEEDED,
+            MAX_BUSY + " statements are running, which is the limit. Try again when one has ended");
+      }
+      busy++;
+      if (!idle.isEmpty()) {
+        return idle.pop();
+      }
+    }
+    try {
+      return new Instance(memoryBudget, newSpillDirectory());
+    } catch (RuntimeException | Error failure) {
+      synchronized (this) {
+        busy--;
+      }
+      throw failure;
+    }
+  }
+
+  private void giveBack(Instance instance, boolean healthy) {
+    synchronized (this) {
+      busy--;
+      if (healthy && !closed && idle.size() < MAX_IDLE) {
+        idle.push(instance);
+        return;
+      }
+    }
+    instance.close();
+  }
+
+  /** DuckDB makes this directory when it first spills and removes it, but not its parent. */
+  private @Nullable Path newSpillDirectory() {
+    try {
+      return tempDirectory == null
+          ? null
+          : Files.createDirectories(tempDirectory).resolve("sql-" + UUID.randomUUID());
+    } catch (IOException failure) {
+      throw new HdException(
+          ErrorCode.STORAGE_FAILED, "Cannot make the directory for SQL's temporary files", failure);
+    }
+  }
+}

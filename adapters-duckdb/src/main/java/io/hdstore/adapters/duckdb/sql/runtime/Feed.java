@@ -1,0 +1,22 @@
+package io.hdstore.adapters.duckdb.sql.runtime;
+
+import java.util.List;
+import io.hdstore.application.sql.ResultColumn;
+import io.hdstore.domain.column.RowStream;
+
+/** Rows that a statement reads through the table function {@link #FUNCTION}. */
+public interface Feed {
+  /** Its argument is a position among the feeds of the statement that calls it. */
+  String FUNCTION = "hd_feed";
+
+  List<ResultColumn> columns();
+
+  long rowBound();
+
+  /**
+   * Starts a reading, of which there may be many. Several threads share the stream.
+   *
+   * @param wanted the positions of the columns to give
+   */
+  RowStream open(List<Integer> wanted);
+}

@@ -1,0 +1,123 @@
+package io.hdstore.adapters.duckdb.sql.runtime;
+
+import java.lang.foreign.Arena;
+import io.hdstore.domain.error.ErrorCode;
+import java.util.HashMap;
+import io.hdstore.domain.error.HdException;
+import java.util.Map;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+import java.nio.file.Path;
+
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+/**
+ * One in-memory DuckDB, which serves one statement at a time. DuckDB's memory limit and its
+ * functions belong to an instance, so this is what gives each statement a budget of its own and
+ * keeps it from the scans of the others.
+ */
+final class Instance implements AutoCloseable {
+  static final int THREADS = Math.min(8, Runtime.getRuntime().availableProcessors());
+  private static final int MAX_EXPRESSION_DEPTH = 500;
+
+  /** The macros named {@code hd_…_for} choose by the type of {@code x}, and never evaluate it. */
+  private static final String SETUP =
+      """
+      CREATE MACRO in_network(ip, net) AS
+        CAST(ip AS INET) BETWEEN hd_first_address(net) AND hd_last_address(net);
+      CREATE MACRO network(ip, bits) AS hd_network(CAST(ip AS INET), least(bits, 32), bits),
+        (ip, bits4, bits6) AS hd_network(CAST(ip AS INET), bits4, bits6);
+      CREATE MACRO hd_seconds(t) AS epoch_us(CAST(t AS TIMESTAMPTZ)) * 0.000001;
+      CREATE MACRO hd_literal_for(x INTEGER, n, t) AS t, (x BIGINT, n, t) AS n,
+        (x HUGEINT, n, t) AS n, (x, n, t) AS t;
+      CREATE MACRO hd_time_for(x BIGINT, t TIMESTAMPTZ) AS hd_seconds(t),
+        (x HUGEINT, t TIMESTAMPTZ) AS hd_seconds(t), (x, t) AS t;
+      CREATE MACRO hd_as_time(x BIGINT) AS to_timestamp(x), (x) AS x;
+      SET GLOBAL TimeZone = 'UTC';
+      SET GLOBAL Calendar = 'gregorian';
+      SET allowed_configs = ['TimeZone'];
+      SET enable_external_access = false;
+      SET lock_configuration = true;
+      """;
+
+  private final long database;
+  private final FeedFunction feedFunction = new FeedFunction();
+  private final Connection utility;
+  private final Map<String, Prepared> textFunctions = new HashMap<>();
+
+  Instance(long memoryBudget, @Nullable Path spillDirectory) {
+    database =
+        open(
+            Map.of(
+                "memory_limit", memoryBudget + "B",
+                "temp_directory", spillDirectory == null ? "" : spillDirectory.toString(),
+                "threads", Integer.toString(THREADS),
+                "async_threads", "0",
+                "pin_threads", "off",
+                "max_expression_depth", Integer.toString(MAX_EXPRESSION_DEPTH),
+                "autoinstall_known_extensions", "false",
+                "autoload_known_extensions", "false",
+                "allow_persistent_secrets", "false"));
+    utility = connect();
+    try {
+      AddressFunctions.register(utility.pointer());
+      feedFunction.register(utility.pointer());
+      utility.run(SETUP);
+    } catch (RuntimeException failure) {
+      close();
+      throw failure;
+    }
+  }
+
+  static HdException nestedTooDeeply() {
+    return new HdException(ErrorCode.LIMIT_EXCEEDED, "The statement is nested too deeply");
+  }
+
+  Connection connect() {
+    try (Arena arena = Arena.ofConfined()) {
+      MemorySegment pointer = arena.allocate(JAVA_LONG);
+      CApi.CONNECT.require(database, pointer.address());
+      return new Connection(pointer.get(JAVA_LONG, 0));
+    }
+  }
+
+  FeedFunction feedFunction() {
+    return feedFunction;
+  }
+
+  /** Runs a query of ours that takes one string and gives one. */
+  String apply(String query, String argument) {
+    return textFunctions.computeIfAbsent(query, utility::prepare).applyTo(argument);
+  }
+
+  @Override
+  public void close() {
+    textFunctions.values().forEach(Prepared::close);
+    utility.close();
+    CApi.CLOSE.release(database);
+  }
+
+  private static long open(Map<String, String> options) {
+    try (Arena arena = Arena.ofConfined()) {
+      MemorySegment config = arena.allocate(JAVA_LONG);
+      MemorySegment database = arena.allocate(JAVA_LONG);
+      MemorySegment error = arena.allocate(JAVA_LONG);
+      CApi.CREATE_CONFIG.require(config.address());
+      options.forEach(
+          (name, value) ->
+              CApi.SET_CONFIG.require(
+                  config.get(JAVA_LONG, 0),
+                  arena.allocateFrom(name).address(),
+                  arena.allocateFrom(value).address()));
+      long status =
+          CApi.OPEN_EXT.call(0, database.address(), config.get(JAVA_LONG, 0), error.address());
+      CApi.DESTROY_CONFIG.call(config.address());
+      if (status != 0) {
+        String message = NativeLibrary.string(error.get(JAVA_LONG, 0));
+        CApi.FREE.call(error.get(JAVA_LONG, 0));
+        throw new HdException(ErrorCode.INTERNAL_ERROR, "Cannot start DuckDB: " + message);
+      }
+      return database.get(JAVA_LONG, 0);
+    }
+  }
+}

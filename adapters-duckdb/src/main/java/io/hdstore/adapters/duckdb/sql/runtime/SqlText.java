@@ -1,0 +1,22 @@
+package io.hdstore.adapters.duckdb.sql.runtime;
+
+import java.util.Objects;
+import io.hdstore.domain.schema.SqlType;
+
+/** Writes names, strings and types as DuckDB reads them. */
+public final class SqlText {
+  private SqlText() {}
+
+  public static String string(String value) {
+    return "'" + value.replace("'", "''") + "'";
+  }
+
+  public static String type(SqlType type) {
+    return switch (type.name()) {
+      case DECIMAL -> "DECIMAL(" + type.precision() + "," + type.scale() + ")";
+      case LIST -> type(Objects.requireNonNull(type.element())) + "[]";
+      case JSON -> "JSON";
+      default -> NativeType.of(type.name()).name();
+    };
+  }
+}

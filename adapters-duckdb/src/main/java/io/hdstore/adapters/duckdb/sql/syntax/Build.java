@@ -1,0 +1,157 @@
+package io.hdstore.adapters.duckdb.sql.syntax;
+
+import tools.jackson.databind.node.ArrayNode;
+import java.util.Arrays;
+import tools.jackson.databind.node.JsonNodeFactory;
+import java.util.List;
+import tools.jackson.databind.node.ObjectNode;
+import io.hdstore.adapters.duckdb.sql.runtime.SqlText;
+import io.hdstore.domain.schema.SqlType;
+import java.util.function.UnaryOperator;
+
+/** Makes and changes nodes of a parse tree. */
+public final class Build {
+  private Build() {}
+
+  public static ObjectNode object() {
+    return JsonNodeFactory.instance.objectNode();
+  }
+
+  public static ObjectNode literal(String kind, String text) {
+    ObjectNode node = expression("CONSTANT", "VALUE_CONSTANT");
+    node.putObject("literal").put("kind", kind).put("text", text);
+    return node;
+  }
+
+  public static ObjectNode string(String text) {
+    return literal("STRING", text);
+  }
+
+  public static ObjectNode integer(long value) {
+    return literal("INTEGER", Long.toString(value));
+  }
+
+  public static ObjectNode nullLiteral() {
+    return literal("NULL_LITERAL", "");
+  }
+
+  public static ObjectNode column(String... path) {
+    ObjectNode node = expression("COLUMN_REF", "COLUMN_REF");
+    Arrays.stream(path).forEach(node.putArray("column_names")::add);
+    return node;
+  }
+
+  /** The first column of the FROM clause. */
+  public static ObjectNode firstColumn() {
+    return expression("POSITIONAL_REFERENCE", "POSITIONAL_REFERENCE").put("index", 1);
+  }
+
+  public static ObjectNode star() {
+    return expression("STAR", "STAR");
+  }
+
+  public static ObjectNode call(String function, ObjectNode... arguments) {
+    ObjectNode node = expression("FUNCTION", "FUNCTION").put("function_name", function);
+    node.putObject("order_bys").put("type", "ORDER_MODIFIER");
+    ArrayNode list = node.putArray("arguments");
+    for (ObjectNode argument : arguments) {
+      list.addObject().set("expression", argument);
+    }
+    return node;
+  }
+
+  public static ObjectNode operator(String type, ObjectNode... operands) {
+    ObjectNode node = expression("OPERATOR", type);
+    node.putArray("children").addAll(List.of(operands));
+    return node;
+  }
+
+  public static ObjectNode equal(ObjectNode left, ObjectNode right) {
+    return expression("COMPARISON", "COMPARE_EQUAL").set("left", left).set("right", right);
+  }
+
+  /** A query as an expression. */
+  public static ObjectNode scalar(ObjectNode query) {
+    ObjectNode node = expression("SUBQUERY", "SUBQUERY").put("subquery_type", "SCALAR");
+    node.putObject("subquery").set("node", query);
+    return node.put("comparison_type", "INVALID");
+  }
+
+  public static ObjectNode cast(ObjectNode operand, SqlType type) {
+    return expression("CAST", "OPERATOR_CAST").set("child", operand).set("type_expr", type(type));
+  }
+
+  public static ObjectNode cast(ObjectNode operand, SqlType.Name type) {
+    return cast(operand, SqlType.of(type));
+  }
+
+  public static ObjectNode select(List<ObjectNode> items, ObjectNode from) {
+    ObjectNode node = object().put("type", "SELECT_NODE");
+    node.putObject("cte_map");
+    node.putArray("select_list").addAll(items);
+    return node.set("from_table", from).put("aggregate_handling", "STANDARD_HANDLING");
+  }
+
+  /** A query with no FROM clause. */
+  public static ObjectNode select(ObjectNode item) {
+    return select(List.of(item), object().put("type", "EMPTY"));
+  }
+
+  /** A query as a table. */
+  public static ObjectNode subquery(ObjectNode query) {
+    ObjectNode table = object().put("type", "SUBQUERY");
+    table.putObject("subquery").set("node", query);
+    return table;
+  }
+
+  /** Sets the WHERE clause to all of the conditions. */
+  public static void setWhere(ObjectNode select, List<ObjectNode> conditions) {
+    if (conditions.isEmpty()) {
+      select.remove("where_clause");
+    } else if (conditions.size() == 1) {
+      select.set("where_clause", conditions.getFirst());
+    } else {
+      ObjectNode all = expression("CONJUNCTION", "CONJUNCTION_AND");
+      all.putArray("children").addAll(conditions);
+      select.set("where_clause", all);
+    }
+  }
+
+  /** A node with the same members and no alias, which can be put inside the original's successor. */
+  public static ObjectNode unnamed(ObjectNode node) {
+    ObjectNode copy = object().setAll(node);
+    copy.remove("alias");
+    return copy;
+  }
+
+  /** Turns the target into another node in place. It keeps its alias. */
+  public static void replace(ObjectNode target, ObjectNode replacement) {
+    String alias = Nodes.alias(target);
+    target.removeAll().setAll(replacement);
+    if (!alias.isEmpty()) {
+      target.put("alias", alias);
+    }
+  }
+
+  /** Turns the target into what the function makes of it. */
+  public static void wrap(ObjectNode target, UnaryOperator<ObjectNode> wrapper) {
+    replace(target, wrapper.apply(unnamed(target)));
+  }
+
+  private static ObjectNode type(SqlType type) {
+    ObjectNode node = expression("TYPE", "TYPE");
+    if (type.element() != null) {
+      node.put("type_name", "list").putArray("children").add(type(type.element()));
+    } else if (type.name() == SqlType.Name.DECIMAL) {
+      node.put("type_name", "DECIMAL");
+      node.putArray("children").add(integer(type.precision())).add(integer(type.scale()));
+    } else {
+      node.put("type_name", SqlText.type(type));
+    }
+    return node;
+  }
+
+  private static ObjectNode expression(String expressionClass, String type) {
+    return object().put("class", expressionClass).put("type", type);
+  }
+}

@@ -1,0 +1,89 @@
+package io.hdstore.adapters.duckdb.sql.syntax;
+
+import java.util.ArrayList;
+import io.hdstore.domain.error.ErrorCode;
+import io.hdstore.domain.error.HdException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+import java.util.regex.Pattern;
+import io.hdstore.domain.schema.SqlType;
+
+import io.hdstore.application.sql.SqlSession.Parameter;
+
+/** Puts literals in the place of {@code $n}, so that the planner need know nothing of parameters. */
+public final class Parameters {
+  private static final Pattern DECIMAL = Pattern.compile("-?[0-9]+(\\.[0-9]+)?");
+
+  private Parameters() {}
+
+  /** The highest {@code n}. */
+  public static int count(ObjectNode query) {
+    return find(query).stream().mapToInt(Parameters::number).max().orElse(0);
+  }
+
+  public static void bind(ObjectNode query, List<Parameter> parameters) {
+    for (ObjectNode node : find(query)) {
+      int number = number(node);
+      if (number > parameters.size()) {
+        throw new HdException(ErrorCode.INVALID_STATEMENT, "There is no value for $" + number);
+      }
+      Build.replace(node, literal(parameters.get(number - 1)));
+    }
+  }
+
+  /** Gives each parameter whose type is known a null of that type, and leaves the others. */
+  public static void bindTypes(ObjectNode query, List<? extends @Nullable SqlType> types) {
+    for (ObjectNode node : find(query)) {
+      SqlType type = number(node) <= types.size() ? types.get(number(node) - 1) : null;
+      if (type != null) {
+        Build.replace(node, literal(new Parameter(type, null)));
+      }
+    }
+  }
+
+  private static List<ObjectNode> find(ObjectNode query) {
+    return Nodes.all(query).stream().filter(node -> Nodes.is(node, "PARAMETER")).toList();
+  }
+
+  private static int number(ObjectNode parameter) {
+    return Integer.parseInt(Nodes.text(parameter, "identifier"));
+  }
+
+  private static ObjectNode literal(Parameter parameter) {
+    SqlType type = parameter.type();
+    String text = parameter.text();
+    if (text != null && text.indexOf('\0') >= 0) {
+      throw new HdException(ErrorCode.INVALID_STATEMENT, "A parameter holds a NUL character");
+    }
+    if (type == null) {
+      return text == null ? Build.nullLiteral() : Build.string(text);
+    }
+    boolean anyDecimal = type.name() == SqlType.Name.DECIMAL && type.precision() == 0;
+    if (text == null) {
+      return type.name() == SqlType.Name.TEXT
+          ? Build.nullLiteral()
+          : Build.cast(Build.nullLiteral(), anyDecimal ? SqlType.decimal(18, 3) : type);
+    }
+    return switch (type.name()) {
+      // Drivers send addresses and dates as text, so text adapts as a literal does.
+      case TEXT -> Build.string(text);
+      case DECIMAL -> decimal(text);
+      case BYTES ->
+          text.startsWith("\\x")
+              ? Build.call("from_hex", Build.string(text.substring(2)))
+              : Build.cast(Build.string(text), type);
+      case LIST -> Build.cast(Build.string(text.replaceFirst("(?s)^\\{(.*)}$", "[$1]")), type);
+      default -> Build.cast(Build.string(text), type);
+    };
+  }
+
+  private static ObjectNode decimal(String text) {
+    int digits = text.replaceAll("[^0-9]", "").length();
+    if (!DECIMAL.matcher(text).matches() || digits > 38) {
+      return Build.cast(Build.string(text), SqlType.Name.DOUBLE);
+    }
+    int scale = text.contains(".") ? text.length() - text.indexOf('.') - 1 : 0;
+    return Build.cast(Build.string(text), SqlType.decimal(digits, scale));
+  }
+}

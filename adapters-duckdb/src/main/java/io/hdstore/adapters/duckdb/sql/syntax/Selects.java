@@ -1,0 +1,83 @@
+package io.hdstore.adapters.duckdb.sql.syntax;
+
+import tools.jackson.databind.JsonNode;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+import java.util.Set;
+
+/** Reads the clauses of a {@code SELECT_NODE}. */
+public final class Selects {
+  private static final Set<String> COMMON_AGGREGATES =
+      Set.of("count_star", "count", "sum", "min", "max", "avg", "mean");
+
+  private Selects() {}
+
+  /** Whether it calls one of the aggregates that a scan can work out. */
+  public static boolean isCommonAggregate(JsonNode node) {
+    return COMMON_AGGREGATES.contains(Nodes.function(node));
+  }
+
+  public static boolean groupsByAll(JsonNode select) {
+    return Nodes.text(select, "aggregate_handling").equals("FORCE_AGGREGATES");
+  }
+
+  /** Whether it has a GROUP BY or a HAVING clause. */
+  public static boolean hasGroups(JsonNode select) {
+    return select.has("group_sets") || select.has("having") || groupsByAll(select);
+  }
+
+  /** Its {@code DISTINCT_MODIFIER}, {@code ORDER_MODIFIER} or {@code LIMIT_MODIFIER}. */
+  public static @Nullable ObjectNode modifier(JsonNode select, String type) {
+    for (JsonNode modifier : select.path("modifiers")) {
+      if (Nodes.hasType(modifier, type)) {
+        return (ObjectNode) modifier;
+      }
+    }
+    return null;
+  }
+
+  /** The terms of ORDER BY, each with an expression and a direction. */
+  public static List<ObjectNode> orders(JsonNode select) {
+    ObjectNode modifier = modifier(select, "ORDER_MODIFIER");
+    return modifier == null ? List.of() : Nodes.list(modifier, "orders");
+  }
+
+  /** The index of the item that a position or an alias names, or -1. The last alias counts. */
+  public static int itemNamedBy(JsonNode reference, List<ObjectNode> items) {
+    if (Nodes.literalKind(reference).equals("INTEGER")) {
+      String text = Nodes.literalText(reference);
+      int position = text.length() < 9 && text.indexOf('_') < 0 ? Integer.parseInt(text) : 0;
+      return position >= 1 && position <= items.size() ? position - 1 : -1;
+    }
+    String name = Nodes.bareName(reference);
+    for (int i = items.size() - 1; i >= 0 && !name.isEmpty(); i--) {
+      if (Nodes.sameName(Nodes.alias(items.get(i)), name)) {
+        return i;
+      }
+    }
+    return -1;
+  }
+
+  /** Whether it is {@code *} or {@code t.*}, with nothing excluded, replaced or renamed. */
+  public static boolean isPlainStar(JsonNode node, String table) {
+    return Nodes.is(node, "STAR")
+        && node.size() == (node.has("relation_name") && Nodes.sameName(Nodes.text(node, "relation_name"), table) ? 3 : 2);
+  }
+
+  /** Whether it is the expression of {@code ORDER BY ALL}. */
+  public static boolean isAll(JsonNode node) {
+    return Nodes.is(node, "STAR") && Nodes.flag(node, "columns") && node.size() == 3;
+  }
+
+  /** A copy whose expressions can be changed. It shares its FROM, WHERE and WITH clauses. */
+  public static ObjectNode copy(ObjectNode select) {
+    ObjectNode copy = Build.object().setAll(select);
+    for (String clause : List.of("select_list", "group_expressions", "having", "qualify", "modifiers")) {
+      if (select.has(clause)) {
+        copy.set(clause, select.required(clause).deepCopy());
+      }
+    }
+    return copy;
+  }
+}

@@ -1,0 +1,64 @@
+package io.hdstore.adapters.duckdb.sql.syntax;
+
+import tools.jackson.databind.JsonNode;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+import io.hdstore.domain.schema.Schema;
+
+/** Reads the references of a FROM clause. */
+public final class Tables {
+  /** The schema that holds the datasets. */
+  public static final String SCHEMA = "public";
+
+  public static final String CATALOG = "hd";
+
+  private Tables() {}
+
+  public static boolean isNamed(JsonNode table) {
+    return Nodes.hasType(table, "BASE_TABLE");
+  }
+
+  public static String name(JsonNode table) {
+    return Nodes.text(table, "table_name");
+  }
+
+  /** What stands before the name, in lower case, without our catalog. */
+  public static String schema(JsonNode table) {
+    List<String> path = Nodes.strings(table.path("qualified_name"), "path");
+    int from = path.size() > 1 && path.getFirst().equalsIgnoreCase(CATALOG) ? 1 : 0;
+    String schema = path.size() < 2 ? "" : String.join(".", path.subList(from, path.size() - 1));
+    return schema.isEmpty() && from == 1 ? SCHEMA : Nodes.lower(schema);
+  }
+
+  /** The name by which columns refer to it. */
+  public static String label(JsonNode table) {
+    return Nodes.alias(table).isEmpty() ? name(table) : Nodes.alias(table);
+  }
+
+  /** Whether its rows and column names are those of what it refers to. */
+  public static boolean isUnchanged(JsonNode table) {
+    return !table.has("sample") && !table.has("column_name_alias");
+  }
+
+  /** The dataset of this name, unless a CTE hides it, which is for the caller to know. */
+  public static @Nullable Schema dataset(JsonNode table, List<Schema> datasets) {
+    String schema = isNamed(table) ? schema(table) : "none";
+    if (schema.isEmpty() || schema.equals(SCHEMA) || schema.equals("main")) {
+      for (Schema dataset : datasets) {
+        if (Nodes.sameName(dataset.id(), name(table))) {
+          return dataset;
+        }
+      }
+    }
+    return null;
+  }
+
+  /** A reference to the dataset that no CTE can hide. */
+  public static ObjectNode referenceTo(Schema dataset, String alias) {
+    ObjectNode table = Build.object().put("type", "BASE_TABLE").put("alias", alias);
+    table.put("schema_name", SCHEMA).put("table_name", dataset.id());
+    table.putObject("qualified_name").putArray("path").add(SCHEMA).add(dataset.id());
+    return table;
+  }
+}

@@ -1,0 +1,113 @@
+package io.hdstore.adapters.duckdb.sql.translation;
+
+import io.hdstore.domain.value.Addresses;
+import io.hdstore.domain.expression.Converter;
+import io.hdstore.domain.expression.Expression;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import io.hdstore.domain.expression.Operator;
+import java.util.Set;
+import io.hdstore.domain.value.ValueSet;
+
+import io.hdstore.domain.schema.SqlType.Name;
+
+/** The functions and operators that a scan can evaluate. */
+record Calls(Constants constants) {
+  private static final Set<String> NAMES =
+      Set.of("/", "~~", "!~~", "starts_with", "ends_with", "contains", "abs", "floor", "ceil", "ceiling", "nullif", "in_network", "network", "to_timestamp", "epoch", "date_part", "date_trunc", "time_bucket");
+
+  static boolean knows(String name) {
+    return NAMES.contains(name) || Numbers.OPERATORS.containsKey(name);
+  }
+
+  @Nullable Term call(String name, List<Term> arguments) {
+    return switch (arguments.size()) {
+      case 1 -> unary(name, arguments.getFirst());
+      case 2 -> binary(name, arguments.getFirst(), arguments.getLast());
+      case 3 ->
+          name.equals("network")
+              ? network(arguments.getFirst(), arguments.get(1).asLong().orElse(-1), arguments.getLast().asLong().orElse(-1))
+              : null;
+      default -> null;
+    };
+  }
+
+  private @Nullable Term unary(String name, Term operand) {
+    return switch (name) {
+      case "-" -> Numbers.negate(operand);
+      case "abs" -> Numbers.absolute(operand);
+      case "floor" -> new Numbers(constants).round(Converter.FLOOR, operand);
+      case "ceil", "ceiling" -> new Numbers(constants).round(Converter.CEILING, operand);
+      case "to_timestamp" -> Times.fromSeconds(operand);
+      case "epoch" -> Times.epoch(operand);
+      default -> null;
+    };
+  }
+
+  private @Nullable Term binary(String name, Term left, Term right) {
+    Operator operator = Numbers.OPERATORS.get(name);
+    if (operator != null) {
+      return new Numbers(constants).apply(operator, left, right);
+    }
+    String unit = Objects.requireNonNullElse(left.asText(), "");
+    long prefix = right.asLong().orElse(-1);
+    return switch (name) {
+      case "/" -> new Numbers(constants).divide(left, right);
+      case "~~" -> like(left, right.asText());
+      case "!~~" -> negated(like(left, right.asText()));
+      case "starts_with" -> like(left, pattern("", right, "%"));
+      case "ends_with" -> like(left, pattern("%", right, ""));
+      case "contains" -> like(left, pattern("%", right, "%"));
+      case "nullif" -> nullIf(left, right);
+      case "in_network" -> inNetwork(left, right.asText());
+      case "network" -> network(left, Math.min(prefix, 32), prefix);
+      case "date_part" -> unit.equalsIgnoreCase("epoch") ? Times.epoch(right) : null;
+      case "date_trunc" -> Times.truncate(unit, right, constants.evaluator().zone());
+      case "time_bucket" -> {
+        Term width = left.literal() ? constants.cast(left, Name.INTERVAL) : left;
+        yield width == null ? null : Times.bucket(width, right);
+      }
+      default -> null;
+    };
+  }
+
+  private static @Nullable Term like(Term operand, @Nullable String pattern) {
+    return pattern == null || operand.name() != Name.TEXT
+        ? null
+        : Term.condition(new Expression.Like(operand.expression(), pattern));
+  }
+
+  private static @Nullable String pattern(String before, Term part, String after) {
+    String text = part.asText();
+    return text == null || text.contains("%") || text.contains("_") ? null : before + text + after;
+  }
+
+  private static @Nullable Term negated(@Nullable Term condition) {
+    return condition == null ? null : Term.condition(Logic.not(condition.expression()));
+  }
+
+  private @Nullable Term nullIf(Term operand, Term other) {
+    Expression equal =
+        Logic.canRepeat(operand) && !Comparisons.isTime(other) && other.asText() == null == (operand.name() != Name.TEXT)
+            ? new Comparisons(constants).compare(operand, Relation.EQUAL, other)
+            : null;
+    return equal == null ? null : new Choices(constants).choose(List.of(equal), List.of(Term.NULL, operand));
+  }
+
+  private static @Nullable Term inNetwork(Term address, @Nullable String network) {
+    if (address.name() != Name.ADDRESS || network == null) {
+      return null;
+    }
+    return Addresses.parseNetwork(network)
+        .map(range -> Term.condition(Logic.within(address.expression(), ValueSet.of(range))))
+        .orElse(null);
+  }
+
+  private static @Nullable Term network(Term address, long ipv4Prefix, long ipv6Prefix) {
+    boolean valid = ipv4Prefix >= 0 && ipv4Prefix <= 32 && ipv6Prefix >= 0 && ipv6Prefix <= 128;
+    return valid && address.name() == Name.ADDRESS
+        ? Term.of(new Expression.Network(address.expression(), (int) ipv4Prefix, (int) ipv6Prefix), Name.ADDRESS)
+        : null;
+  }
+}

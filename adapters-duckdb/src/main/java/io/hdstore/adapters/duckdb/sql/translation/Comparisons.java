@@ -1,0 +1,201 @@
+package io.hdstore.adapters.duckdb.sql.translation;
+
+import io.hdstore.adapters.duckdb.sql.runtime.AddressNumbers;
+import io.hdstore.domain.value.Addresses;
+import java.util.ArrayList;
+import java.math.BigDecimal;
+import io.hdstore.domain.expression.Converter;
+import io.hdstore.adapters.duckdb.sql.syntax.Dialect;
+import io.hdstore.domain.expression.Expression;
+import java.util.HashSet;
+import io.hdstore.domain.value.Kind;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import io.hdstore.domain.value.Range;
+import java.math.RoundingMode;
+import java.util.Set;
+import io.hdstore.domain.value.Value;
+import io.hdstore.domain.value.ValueSet;
+
+import io.hdstore.domain.schema.SqlType.Name;
+
+/** Compares terms in the type that DuckDB would compare them in. Null means that we cannot. */
+record Comparisons(Constants constants) {
+  private static final Set<Name> TIMES = Set.of(Name.DATE, Name.TIMESTAMP, Name.TIMESTAMPTZ);
+
+  /** Beyond this scale DuckDB's common decimal type cannot hold a 64-bit integer. */
+  private static final int MAX_SCALE = 18;
+
+  static boolean isTime(Term term) {
+    return TIMES.contains(term.name());
+  }
+
+  @Nullable Expression compare(Term left, Relation relation, Term right) {
+    if (right.isConstant()) {
+      return left.isConstant() ? null : anyOf(left, relation, List.of(right));
+    }
+    if (left.isConstant()) {
+      return anyOf(right, relation.mirrored(), List.of(left));
+    }
+    if (left.name() == right.name() || (left.isInteger() && right.isInteger())) {
+      return relation.between(left.expression(), right.expression());
+    }
+    if (left.name() != Name.DOUBLE && right.name() != Name.DOUBLE) {
+      return null;
+    }
+    Expression first = Numbers.asDouble(left, constants);
+    Expression second = Numbers.asDouble(right, constants);
+    return first == null || second == null ? null : relation.between(first, second);
+  }
+
+  /**
+   * DuckDB brings all the constants of IN or BETWEEN to one type. That is the same as comparing
+   * with each by itself, unless they are of different sorts.
+   */
+  static boolean canCompareSingly(Term operand, List<Term> values) {
+    Set<Name> sorts = new HashSet<>();
+    for (Term value : values) {
+      if (!value.isNull() && !(value.isInteger() && operand.name() != Name.REAL)) {
+        sorts.add(value.isInteger() ? Name.INTEGER : value.name());
+      }
+    }
+    boolean widened = sorts.contains(Name.DOUBLE) && operand.name() != Name.DOUBLE;
+    if (widened && values.stream().anyMatch(it -> it.isInteger() && !Numbers.isExactAsDouble(it))) {
+      return false;
+    }
+    boolean dates = values.stream().allMatch(it -> isTime(it) || Dialect.isDate(Objects.requireNonNullElse(it.asText(), "")));
+    boolean text = sorts.contains(Name.TEXT) && operand.isInteger() && values.stream().anyMatch(it -> it.isInteger() && !it.isNull() && Integers.common(operand, it) != operand.name());
+    return (sorts.size() <= 1 && !text) || dates;
+  }
+
+  /** Whether the operand stands in the relation to any of the constants. */
+  @Nullable Expression anyOf(Term operand, Relation relation, List<Term> values) {
+    Map<Expression, List<Range>> ranges = new LinkedHashMap<>();
+    List<Expression> parts = new ArrayList<>();
+    boolean unknown = false;
+    for (Term value : values) {
+      Place place = value.isNull() ? null : locate(operand, value, relation);
+      if (place != null) {
+        ranges
+            .computeIfAbsent(place.operand(), _ -> new ArrayList<>())
+            .add(relation.range(place.floor(), place.ceiling()));
+      } else if (value.isNull()) {
+        unknown = true;
+      } else {
+        return null;
+      }
+    }
+    ranges.forEach((tested, list) -> parts.add(Logic.within(tested, ValueSet.of(list))));
+    if (unknown) {
+      parts.add(Logic.UNKNOWN);
+    }
+    return Logic.or(parts);
+  }
+
+  /** Where a constant lies among the values of an expression, which may be part of the operand. */
+  private record Place(Expression operand, Value floor, Value ceiling) {
+    static @Nullable Place at(Expression operand, @Nullable Term constant) {
+      Value value = constant == null ? null : constant.value();
+      return value == null ? null : new Place(operand, value, value);
+    }
+
+    static Place amongWholes(Expression operand, BigDecimal number) {
+      return new Place(
+          operand,
+          Value.Whole.of(number.setScale(0, RoundingMode.FLOOR).toBigInteger()),
+          Value.Whole.of(number.setScale(0, RoundingMode.CEILING).toBigInteger()));
+    }
+  }
+
+  private @Nullable Place locate(Term operand, Term constant, Relation relation) {
+    boolean adapts = constant.literal() && constant.name() == Name.TEXT;
+    boolean number = constant.asDecimal() != null;
+    if (operand.isInteger()) {
+      return amongIntegers(operand, constant);
+    }
+    Expression tested = operand.expression();
+    return switch (operand.name()) {
+      case DOUBLE ->
+          adapts || number || constant.expression().kind() == Kind.REAL
+              ? amongDoubles(tested, constants.cast(constant, Name.DOUBLE))
+              : null;
+      case REAL ->
+          adapts || number
+              ? Place.at(tested, constants.cast(constant, Name.REAL))
+              : constant.expression().kind() == Kind.REAL ? Place.at(tested, constant) : null;
+      case TIMESTAMPTZ -> adapts || isTime(constant) ? amongTimes(operand, constant) : null;
+      case ADDRESS -> {
+        boolean text = adapts || (constant.name() == Name.TEXT && relation == Relation.EQUAL);
+        yield text || constant.isInteger() || constant.name() == Name.ADDRESS
+            ? Place.at(tested, constants.cast(constant, Name.ADDRESS))
+            : null;
+      }
+      default ->
+          adapts || constant.name() == operand.name()
+              ? Place.at(tested, constants.cast(constant, operand.name()))
+              : null;
+    };
+  }
+
+  private @Nullable Place amongIntegers(Term operand, Term constant) {
+    Expression tested = operand.expression();
+    if (constant.isInteger()) {
+      return Place.at(tested, constant);
+    }
+    BigDecimal decimal = constant.asDecimal();
+    if (decimal != null) {
+      return decimal.scale() <= MAX_SCALE ? Place.amongWholes(tested, decimal) : null;
+    }
+    if (constant.name() == Name.DOUBLE) {
+      return amongDoubles(new Expression.Conversion(Converter.TO_REAL, tested), constant);
+    }
+    String text = constant.literal() ? constant.asText() : null;
+    if (operand.name() == Name.BIGINT || operand.name() == Name.HUGEINT) {
+      if (isTime(constant) || (text != null && Dialect.isDate(text))) {
+        return amongSeconds(tested, constant);
+      }
+      Value.Address address = text == null ? null : Addresses.parse(text).orElse(null);
+      if (address != null && address.isIpv4()) {
+        return new Place(tested, AddressNumbers.number(address), AddressNumbers.number(address));
+      }
+    }
+    return text == null ? null : Place.at(tested, constants.cast(constant, operand.name()));
+  }
+
+  /** Rounding an integer to a double never carries it past a double of fewer than 53 bits. */
+  private static @Nullable Place amongDoubles(Expression tested, @Nullable Term constant) {
+    Expression whole = Numbers.wholeIn(tested);
+    if (whole != null
+        && constant != null
+        && constant.value() instanceof Value.Real(double number)
+        && Math.abs(number) < 0x1p53) {
+      return Place.amongWholes(whole, new BigDecimal(number));
+    }
+    return Place.at(tested, constant);
+  }
+
+  private @Nullable Place amongTimes(Term operand, Term constant) {
+    Expression seconds = Times.secondsIn(operand);
+    if (seconds == null) {
+      return Place.at(operand.expression(), constants.cast(constant, Name.TIMESTAMPTZ));
+    }
+    // Without its range check a field is tested itself, and so narrows the window.
+    return amongSeconds(
+        seconds instanceof Expression.Checked checked && checked.operand() instanceof Expression.FieldValue
+            ? checked.operand()
+            : seconds,
+        constant);
+  }
+
+  private @Nullable Place amongSeconds(Expression seconds, Term time) {
+    Term instant = constants.cast(time, Name.TIMESTAMPTZ);
+    return instant != null
+            && instant.value() instanceof Value.Whole micros
+            && Math.abs(micros.low()) < Long.MAX_VALUE
+        ? Place.amongWholes(seconds, BigDecimal.valueOf(micros.low(), 6))
+        : null;
+  }
+}

@@ -1,0 +1,133 @@
+package io.hdstore.adapters.duckdb.sql.translation;
+
+import io.hdstore.adapters.duckdb.sql.syntax.Dialect;
+import io.hdstore.domain.expression.Expression;
+import java.util.List;
+import io.hdstore.adapters.duckdb.sql.syntax.Nodes;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+
+import io.hdstore.domain.schema.SqlType.Name;
+
+/** Translates the syntax that gives a truth value. Null means that a scan cannot evaluate it. */
+record Conditions(Translator translator, Comparisons comparisons, Dialect dialect) {
+
+  @Nullable Expression comparison(ObjectNode node) {
+    ObjectNode leftNode = Nodes.child(node, "left");
+    ObjectNode rightNode = Nodes.child(node, "right");
+    Term left = translator.translate(leftNode);
+    Term right = left == null ? null : translator.translate(rightNode);
+    if (left == null
+        || right == null
+        || !isInDialect(left, leftNode, right, rightNode)
+        || !isInDialect(right, rightNode, left, leftNode)) {
+      return null;
+    }
+    return switch (Nodes.text(node, "type")) {
+      case "COMPARE_EQUAL" -> comparisons.compare(left, Relation.EQUAL, right);
+      case "COMPARE_NOTEQUAL" -> negated(comparisons.compare(left, Relation.EQUAL, right));
+      case "COMPARE_LESSTHAN" -> comparisons.compare(left, Relation.LESS, right);
+      case "COMPARE_LESSTHANOREQUALTO" -> comparisons.compare(left, Relation.AT_MOST, right);
+      case "COMPARE_GREATERTHAN" -> comparisons.compare(left, Relation.GREATER, right);
+      case "COMPARE_GREATERTHANOREQUALTO" -> comparisons.compare(left, Relation.AT_LEAST, right);
+      case "COMPARE_NOT_DISTINCT_FROM" -> same(left, right);
+      case "COMPARE_DISTINCT_FROM" -> negated(same(left, right));
+      default -> null;
+    };
+  }
+
+  @Nullable Expression between(ObjectNode node) {
+    List<Term> terms =
+        listed(List.of(Nodes.child(node, "input"), Nodes.child(node, "lower"), Nodes.child(node, "upper")));
+    if (terms == null || !Logic.canRepeat(terms.getFirst())) {
+      return null;
+    }
+    Expression above = comparisons.compare(terms.getFirst(), Relation.AT_LEAST, terms.get(1));
+    Expression below = comparisons.compare(terms.getFirst(), Relation.AT_MOST, terms.get(2));
+    return above == null || below == null ? null : Logic.and(List.of(above, below));
+  }
+
+  @Nullable Expression conjunction(ObjectNode node) {
+    List<Expression> parts = translator.conditions(Nodes.list(node, "children"));
+    if (parts == null) {
+      return null;
+    }
+    return Nodes.hasType(node, "CONJUNCTION_AND") ? Logic.and(parts) : Logic.or(parts);
+  }
+
+  @Nullable Expression operator(ObjectNode node) {
+    List<ObjectNode> operands = Nodes.list(node, "children");
+    return switch (Nodes.text(node, "type")) {
+      case "OPERATOR_NOT" -> negated(translator.condition(operands.getFirst()));
+      case "OPERATOR_IS_NULL" -> isNull(operands.getFirst());
+      case "OPERATOR_IS_NOT_NULL" -> negated(isNull(operands.getFirst()));
+      case "COMPARE_IN" -> in(operands);
+      case "COMPARE_NOT_IN" -> negated(in(operands));
+      default -> null;
+    };
+  }
+
+  /** {@code IN} over the rows of a query. */
+  @Nullable Expression among(Term operand, ObjectNode query) {
+    List<Term> values = operand.isConstant() ? null : comparisons.constants().evaluator().values(query);
+    if (values == null || (operand.isInteger() && values.stream().anyMatch(Comparisons::isTime))) {
+      return null;
+    }
+    return comparisons.anyOf(operand, Relation.EQUAL, values);
+  }
+
+  private @Nullable Expression in(List<ObjectNode> operands) {
+    List<Term> terms = listed(operands);
+    if (terms == null || terms.getFirst().isConstant()) {
+      return null;
+    }
+    Term operand = terms.getFirst();
+    List<Term> values = terms.subList(1, terms.size());
+    return values.stream().allMatch(Term::isConstant)
+        ? comparisons.anyOf(operand, Relation.EQUAL, values)
+        : null;
+  }
+
+  /** An operand and then the values that it is compared with. */
+  private @Nullable List<Term> listed(List<ObjectNode> nodes) {
+    List<Term> terms = translator.translate(nodes);
+    if (terms == null) {
+      return null;
+    }
+    for (int i = 1; i < terms.size(); i++) {
+      if (!isInDialect(terms.getFirst(), nodes.getFirst(), terms.get(i), nodes.get(i))) {
+        return null;
+      }
+    }
+    return Comparisons.canCompareSingly(terms.getFirst(), terms.subList(1, terms.size())) ? terms : null;
+  }
+
+  private @Nullable Expression isNull(ObjectNode operand) {
+    Term term = translator.translate(operand);
+    return term == null ? null : Logic.isNull(term.expression());
+  }
+
+  /** {@code IS NOT DISTINCT FROM} a constant. */
+  private @Nullable Expression same(Term left, Term right) {
+    Term operand = right.isConstant() ? left : right;
+    Term constant = right.isConstant() ? right : left;
+    if (constant.isNull()) {
+      return Logic.isNull(operand.expression());
+    }
+    Expression equal =
+        constant.isConstant() && Logic.canRepeat(operand)
+            ? comparisons.compare(operand, Relation.EQUAL, constant)
+            : null;
+    return equal == null ? null : Logic.and(List.of(equal, Logic.not(Logic.isNull(operand.expression()))));
+  }
+
+  /** An integer meets a time only where the dialect would let it without pushdown. */
+  private boolean isInDialect(Term operand, ObjectNode operandNode, Term value, ObjectNode valueNode) {
+    return !(operand.isInteger() && Comparisons.isTime(value))
+        || dialect.takesAsSeconds(operandNode, valueNode);
+  }
+
+  private static @Nullable Expression negated(@Nullable Expression condition) {
+    return condition == null ? null : Logic.not(condition);
+  }
+}

@@ -1,0 +1,109 @@
+package io.hdstore.adapters.duckdb.sql.translation;
+
+import java.util.ArrayList;
+import io.hdstore.domain.expression.Expression;
+import io.hdstore.domain.value.Kind;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import io.hdstore.domain.value.Range;
+import io.hdstore.domain.value.Value;
+import io.hdstore.domain.value.ValueSet;
+
+/** Builds conditions in their simplest form, under SQL's rules for nulls. */
+public final class Logic {
+  static final Expression UNKNOWN = new Expression.Constant(Kind.WHOLE, null);
+
+  /** Some forms name an operand twice, and nesting those must not multiply a scan's size. */
+  private static final int MAX_REPEATED_SIZE = 64;
+
+  private Logic() {}
+
+  public static Expression and(List<Expression> conditions) {
+    return combine(conditions, true);
+  }
+
+  static Expression or(List<Expression> conditions) {
+    return combine(conditions, false);
+  }
+
+  static Expression not(Expression condition) {
+    if (condition instanceof Expression.Constant constant) {
+      return constant.value() == null ? UNKNOWN : constant.equals(Expression.TRUE) ? Expression.FALSE : Expression.TRUE;
+    }
+    return condition instanceof Expression.Not(Expression operand) ? operand : new Expression.Not(condition);
+  }
+
+  static Expression within(Expression operand, ValueSet values) {
+    if (operand instanceof Expression.Constant constant) {
+      Value value = constant.value();
+      return value == null ? UNKNOWN : values.contains(value) ? Expression.TRUE : Expression.FALSE;
+    }
+    if (operand instanceof Expression.Condition
+        && values.contains(Value.of(true)) != values.contains(Value.of(false))) {
+      return values.contains(Value.of(true)) ? operand : not(operand);
+    }
+    return new Expression.Within(operand, values);
+  }
+
+  static Expression isNull(Expression operand) {
+    if (operand instanceof Expression.Constant constant) {
+      return constant.value() == null ? Expression.TRUE : Expression.FALSE;
+    }
+    return new Expression.IsNull(operand);
+  }
+
+  /** Whether it only tests fields themselves, which a node never declines. */
+  public static boolean testsOnlyFields(Expression condition) {
+    return switch (condition) {
+      case Expression.And _, Expression.Or _, Expression.Not _ ->
+          condition.operands().stream().allMatch(Logic::testsOnlyFields);
+      case Expression.Within _, Expression.Like _, Expression.IsNull _ ->
+          condition.operands().getFirst() instanceof Expression.FieldValue;
+      default -> false;
+    };
+  }
+
+  static boolean canRepeat(Term term) {
+    return size(term.expression()) <= MAX_REPEATED_SIZE;
+  }
+
+  private static int size(Expression expression) {
+    return 1 + expression.operands().stream().mapToInt(Logic::size).sum();
+  }
+
+  /** Tests of one operand merge into one, so that two bounds make one window. */
+  private static Expression combine(List<Expression> conditions, boolean all) {
+    Map<Expression, List<ValueSet>> tests = new LinkedHashMap<>();
+    List<Expression> others = new ArrayList<>();
+    Expression neutral = all ? Expression.TRUE : Expression.FALSE;
+    for (Expression condition : conditions) {
+      boolean nested = all ? condition instanceof Expression.And : condition instanceof Expression.Or;
+      for (Expression part : nested ? condition.operands() : List.of(condition)) {
+        if (part instanceof Expression.Within(Expression operand, ValueSet values)) {
+          tests.computeIfAbsent(operand, _ -> new ArrayList<>()).add(values);
+        } else if (!neutral.equals(part)) {
+          others.add(part);
+        }
+      }
+    }
+    List<Expression> parts = new ArrayList<>();
+    tests.forEach((operand, sets) -> parts.add(new Expression.Within(operand, merge(sets, all))));
+    parts.addAll(others);
+    if (parts.size() < 2) {
+      return parts.isEmpty() ? neutral : parts.getFirst();
+    }
+    return all ? new Expression.And(parts) : new Expression.Or(parts);
+  }
+
+  private static ValueSet merge(List<ValueSet> sets, boolean intersect) {
+    if (sets.size() == 1) {
+      return sets.getFirst();
+    }
+    List<Range> ranges = new ArrayList<>();
+    for (ValueSet set : sets) {
+      ranges.addAll((intersect ? set.complement() : set).ranges());
+    }
+    return intersect ? ValueSet.of(ranges).complement() : ValueSet.of(ranges);
+  }
+}

@@ -1,0 +1,233 @@
+package io.hdstore.adapters.duckdb.sql.translation;
+
+import java.util.ArrayList;
+import java.math.BigInteger;
+import io.hdstore.adapters.duckdb.sql.syntax.Dialect;
+import io.hdstore.domain.expression.Expression;
+import io.hdstore.domain.schema.Field;
+import java.util.function.Function;
+import tools.jackson.databind.JsonNode;
+import java.util.List;
+import java.util.Map;
+import io.hdstore.adapters.duckdb.sql.syntax.Nodes;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+import java.util.Objects;
+import io.hdstore.adapters.duckdb.sql.syntax.Selects;
+import java.util.Set;
+import io.hdstore.domain.schema.SqlType;
+import io.hdstore.domain.value.Value;
+
+import io.hdstore.domain.schema.SqlType.Name;
+
+/**
+ * Translates expressions over one table. Every method gives null for what a scan cannot evaluate
+ * exactly as DuckDB would, and that is then left to DuckDB.
+ */
+public final class Translator {
+  private static final Map<String, Name> CAST_TYPES =
+      Map.ofEntries(
+          Map.entry("BOOLEAN", Name.BOOLEAN),
+          Map.entry("SMALLINT", Name.SMALLINT),
+          Map.entry("INT2", Name.SMALLINT),
+          Map.entry("INTEGER", Name.INTEGER),
+          Map.entry("INT4", Name.INTEGER),
+          Map.entry("BIGINT", Name.BIGINT),
+          Map.entry("INT8", Name.BIGINT),
+          Map.entry("HUGEINT", Name.HUGEINT),
+          Map.entry("DOUBLE", Name.DOUBLE),
+          Map.entry("FLOAT8", Name.DOUBLE),
+          Map.entry("VARCHAR", Name.TEXT),
+          Map.entry("TEXT", Name.TEXT),
+          Map.entry("INET", Name.ADDRESS),
+          Map.entry("TIMESTAMPTZ", Name.TIMESTAMPTZ),
+          Map.entry("TIMESTAMP WITH TIME ZONE", Name.TIMESTAMPTZ));
+  private static final Set<String> TAKE_TIME_SECOND = Set.of("date_part", "date_trunc", "time_bucket");
+
+  private final Function<JsonNode, @Nullable Field> fields;
+  private final Dialect dialect;
+  private final Constants constants;
+  private final Conditions conditions;
+
+  /**
+   * @param fields gives the field that a column reference surely means, or null
+   */
+  public Translator(Function<JsonNode, @Nullable Field> fields, Evaluator evaluator, Dialect dialect) {
+    this.fields = fields;
+    this.dialect = dialect;
+    this.constants = new Constants(evaluator);
+    this.conditions = new Conditions(this, new Comparisons(constants), dialect);
+  }
+
+  public @Nullable Term translate(ObjectNode node) {
+    return switch (Nodes.text(node, "class")) {
+      case "CONSTANT" -> constants.literal(node);
+      case "COLUMN_REF" -> {
+        Field field = fields.apply(node);
+        yield field == null ? null : Term.of(field);
+      }
+      case "SUBQUERY" -> subquery(node);
+      default -> readsRows(node) ? ofRow(node) : constant(node);
+    };
+  }
+
+  public @Nullable Expression condition(ObjectNode node) {
+    Term term = translate(node);
+    return term == null || term.name() != Name.BOOLEAN ? null : term.expression();
+  }
+
+  /** The condition that a column's value is among those of a query. */
+  public @Nullable Expression among(ObjectNode column, ObjectNode query) {
+    Term operand = translate(column);
+    return operand == null ? null : conditions.among(operand, query);
+  }
+
+  /** The argument of a time function, where a timestamp field counts as the time it holds. */
+  public @Nullable Term time(ObjectNode argument) {
+    Term term = translate(argument);
+    return term != null && term.isInteger() && term.name() != Name.HUGEINT && dialect.isSeconds(argument)
+        ? Times.fromSeconds(term)
+        : term;
+  }
+
+  @Nullable List<Term> translate(List<ObjectNode> nodes) {
+    return all(nodes, this::translate);
+  }
+
+  @Nullable List<Expression> conditions(List<ObjectNode> nodes) {
+    return all(nodes, this::condition);
+  }
+
+  public static boolean readsRows(JsonNode expression) {
+    return Nodes.contains(
+        expression,
+        node ->
+            switch (Nodes.text(node, "class")) {
+              case "COLUMN_REF", "STAR", "POSITIONAL_REFERENCE", "SUBQUERY", "WINDOW" -> true;
+              default -> Selects.isCommonAggregate(node);
+            });
+  }
+
+  private @Nullable Term ofRow(ObjectNode node) {
+    return switch (Nodes.text(node, "class")) {
+      case "COMPARISON" -> truth(conditions.comparison(node));
+      case "BETWEEN" -> truth(conditions.between(node));
+      case "CONJUNCTION" -> truth(conditions.conjunction(node));
+      case "OPERATOR" ->
+          Nodes.hasType(node, "OPERATOR_COALESCE") ? coalesce(node) : truth(conditions.operator(node));
+      case "CASE" -> choice(node);
+      case "CAST" -> cast(node);
+      case "FUNCTION" -> call(node);
+      default -> null;
+    };
+  }
+
+  /** Casts and sums of literals are common, and too simple to be worth a call to DuckDB. */
+  private @Nullable Term constant(ObjectNode node) {
+    Term simple =
+        Nodes.is(node, "CAST") && Nodes.is(Nodes.child(node, "child"), "CONSTANT")
+            ? cast(node)
+            : literalArithmetic(node);
+    return simple != null ? simple : constants.evaluator().fold(node);
+  }
+
+  private @Nullable Term literalArithmetic(ObjectNode node) {
+    if (Nodes.literalKind(node).equals("INTEGER")) {
+      return constants.literal(node);
+    }
+    String name = Nodes.function(node);
+    List<ObjectNode> operands = Nodes.arguments(node);
+    boolean known = name.equals("+") || name.equals("-") || name.equals("*");
+    List<Term> terms = known && operands.size() == 2 ? all(operands, this::literalArithmetic) : null;
+    if (terms == null) {
+      return null;
+    }
+    BigInteger left = Objects.requireNonNull(terms.getFirst().asDecimal()).toBigInteger();
+    BigInteger right = Objects.requireNonNull(terms.getLast().asDecimal()).toBigInteger();
+    BigInteger result = name.equals("*") ? left.multiply(right) : left.add(name.equals("+") ? right : right.negate());
+    Name type = Integers.common(terms.getFirst(), terms.getLast());
+    return result.bitLength() < 64 && Integers.fits(Value.Whole.of(result), type)
+        ? Term.constant(Value.Whole.of(result), SqlType.of(type))
+        : null;
+  }
+
+  private @Nullable Term subquery(ObjectNode node) {
+    ObjectNode query = Nodes.child(Nodes.child(node, "subquery"), "node");
+    if (Nodes.text(node, "subquery_type").equals("SCALAR")) {
+      return constants.evaluator().scalar(query);
+    }
+    return Nodes.text(node, "comparison_type").equals("COMPARE_EQUAL") && node.has("child")
+        ? truth(among(Nodes.child(node, "child"), query))
+        : null;
+  }
+
+  private @Nullable Term cast(ObjectNode node) {
+    Name type = CAST_TYPES.get(Nodes.castType(node));
+    if (type == null || Nodes.flag(node, "try_cast") || node.path("type_expr").has("children")) {
+      return null;
+    }
+    Term operand = translate(Nodes.child(node, "child"));
+    if (operand == null) {
+      return null;
+    }
+    return operand.isConstant() ? constants.cast(operand, type) : new Numbers(constants).cast(operand, type);
+  }
+
+  private @Nullable Term call(ObjectNode node) {
+    String name = Nodes.function(node);
+    if (!Calls.knows(name) || !isPlainCall(node) || node.has("filter") || Nodes.flag(node, "distinct")) {
+      return null;
+    }
+    List<ObjectNode> operands = Nodes.arguments(node);
+    List<Term> arguments = translate(operands);
+    Term time = arguments != null && TAKE_TIME_SECOND.contains(name) && operands.size() == 2 ? time(operands.getLast()) : null;
+    if (arguments != null && time != null) {
+      arguments.set(1, time);
+    }
+    if (arguments == null || arguments.stream().allMatch(Term::isConstant)) {
+      return null;
+    }
+    return new Calls(constants).call(name, arguments);
+  }
+
+  /** Whether it has no schema, no ORDER BY, no named argument and no EXPORT_STATE. */
+  public static boolean isPlainCall(ObjectNode call) {
+    return !call.has("schema")
+        && !call.path("order_bys").has("orders")
+        && !Nodes.flag(call, "export_state")
+        && Nodes.list(call, "arguments").stream().noneMatch(argument -> argument.has("name"));
+  }
+
+  private @Nullable Term coalesce(ObjectNode node) {
+    List<Term> operands = translate(Nodes.list(node, "children"));
+    return operands == null ? null : new Choices(constants).coalesce(operands);
+  }
+
+  private @Nullable Term choice(ObjectNode node) {
+    List<ObjectNode> checks = Nodes.list(node, "case_checks");
+    List<Expression> tests = all(checks, check -> condition(Nodes.child(check, "when_expr")));
+    List<Term> results = tests == null ? null : all(checks, check -> translate(Nodes.child(check, "then_expr")));
+    Term otherwise = results == null ? null : translate(Nodes.child(node, "else_expr"));
+    if (tests == null || results == null || otherwise == null) {
+      return null;
+    }
+    results.add(otherwise);
+    return new Choices(constants).choose(tests, results);
+  }
+
+  private static @Nullable Term truth(@Nullable Expression condition) {
+    return condition == null ? null : Term.condition(condition);
+  }
+
+  private static <T> @Nullable List<T> all(List<ObjectNode> nodes, Function<ObjectNode, @Nullable T> translation) {
+    List<T> translated = new ArrayList<>(nodes.size());
+    for (ObjectNode node : nodes) {
+      T one = translation.apply(node);
+      if (one == null) {
+        return null;
+      }
+      translated.add(one);
+    }
+    return translated;
+  }
+}

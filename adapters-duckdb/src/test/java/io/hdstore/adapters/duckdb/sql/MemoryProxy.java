@@ -1,0 +1,145 @@
+package io.hdstore.adapters.duckdb.sql;
+
+import io.hdstore.application.scan.Scanner;
+
+import java.util.ArrayList;
+import io.hdstore.domain.block.BlockEncoder;
+import java.util.stream.Collectors;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import io.hdstore.domain.block.EncodedBlock;
+import io.hdstore.domain.schema.Field;
+import io.hdstore.application.proxy.Identity;
+import java.util.stream.IntStream;
+import java.util.List;
+import io.hdstore.domain.batch.Manifest;
+import java.util.Map;
+import io.hdstore.application.scan.PreparedScan;
+import io.hdstore.application.proxy.Proxy;
+import io.hdstore.application.scan.Query;
+import io.hdstore.domain.query.QueryContext;
+import io.hdstore.domain.column.RowStream;
+import io.hdstore.domain.column.Rows;
+import io.hdstore.domain.query.Scan;
+import io.hdstore.domain.query.ScanStats;
+import io.hdstore.domain.schema.Schema;
+import java.util.Set;
+import io.hdstore.domain.schema.ValueType;
+import io.hdstore.application.write.Write;
+
+/** The test datasets in blocks of a hundred rows, scanned by the real scanner. */
+final class MemoryProxy implements Proxy {
+  private static final List<Schema> DATASETS =
+      List.of(
+          schema("flows", "timestamp timestamp, id int64, src ipv4, dst ipv6?, port uint16, proto uint8, bytes uint64, packets uint32, asn uint32, tag int8?"),
+          schema("logs", "time datetime, id int32, path string?, status uint16?, took double?, odd double?, ratio float?, cached boolean?, big uint64, signed int64, raw bytes?, absent int32?"),
+          schema("threats", "added timestamp, ip ipv4, port uint16?, label string"));
+  private static final Map<Schema, List<EncodedBlock>> BLOCKS =
+      DATASETS.stream().collect(Collectors.toMap(dataset -> dataset, MemoryProxy::encode));
+
+  /** The queries and the streams that have not been closed. */
+  final Set<Object> open = ConcurrentHashMap.newKeySet();
+
+  private final Scanner scanner = new Scanner(java.util.concurrent.ForkJoinPool.commonPool(), 2);
+  private volatile Consumer<Scan> beforeReading = _ -> {};
+
+  /** Has every {@code next()} call this first. */
+  void beforeReading(Consumer<Scan> action) {
+    beforeReading = action;
+  }
+
+  @Override
+  public List<Schema> datasets(Identity identity) {
+    return identity.equals(Identity.LOCAL) ? DATASETS : List.of();
+  }
+
+  @Override
+  public void createDataset(Identity identity, Schema schema) {
+    throw new AssertionError("SQL only reads");
+  }
+
+  @Override
+  public Write beginWrite(Identity identity, Schema dataset, String writeId) {
+    throw new AssertionError("SQL only reads");
+  }
+
+  @Override
+  public Query beginQuery(Identity identity, QueryContext context) {
+    Query query =
+        new Query() {
+          @Override
+          public PreparedScan prepare(Scan scan) {
+            return new Watched(scan, scanner.prepare(scan, BLOCKS.get(scan.dataset()), context));
+          }
+
+          @Override
+          public Manifest manifest(Scan scan) {
+            throw new AssertionError("SQL needs no manifest");
+          }
+
+          @Override
+          public void close() {
+            open.remove(this);
+          }
+        };
+    open.add(query);
+    return query;
+  }
+
+  private static Schema schema(String id, String definition) {
+    List<Field> fields = new ArrayList<>();
+    for (String field : definition.split(", ", -1)) {
+      String[] parts = field.replace("?", "").split(" ", -1);
+      fields.add(new Field(fields.size(), parts[0], ValueType.named(parts[1]).orElseThrow(), field.endsWith("?")));
+    }
+    return Schema.byTime(id, fields, fields.getFirst());
+  }
+
+  private static List<EncodedBlock> encode(Schema dataset) {
+    Rows rows = PlainDuckDb.INSTANCE.rows(dataset);
+    return IntStream.iterate(0, from -> from < rows.size(), from -> from + 100)
+        .mapToObj(from -> rows.slice(from, Math.min(from + 100, rows.size())))
+        .flatMap(slice -> BlockEncoder.plan(dataset, List.of(slice)).stream())
+        .map(BlockEncoder.Plan::encode)
+        .toList();
+  }
+
+  private final class Watched implements PreparedScan {
+    private final Scan scan;
+    private final PreparedScan prepared;
+
+    Watched(Scan scan, PreparedScan prepared) {
+      this.scan = scan;
+      this.prepared = prepared;
+    }
+
+    @Override
+    public long rowBound() {
+      return prepared.rowBound();
+    }
+
+    @Override
+    public ScanStats stats() {
+      return prepared.stats();
+    }
+
+    @Override
+    public RowStream open() {
+      RowStream rows = prepared.open();
+      open.add(rows);
+      return new RowStream() {
+        @Override
+        public Rows next() {
+          beforeReading.accept(scan);
+          return rows.next();
+        }
+
+        @Override
+        public void close() {
+          open.remove(rows);
+          rows.close();
+        }
+      };
+    }
+  }
+}

@@ -1,0 +1,55 @@
+package io.hdstore.adapters.duckdb.sql;
+
+import java.time.Clock;
+import io.hdstore.application.proxy.Identity;
+import java.time.Instant;
+import java.util.List;
+import io.hdstore.domain.query.QueryLifecycle;
+import java.util.concurrent.ScheduledExecutorService;
+import io.hdstore.application.sql.SqlService;
+import io.hdstore.application.sql.SqlSession;
+import io.hdstore.application.sql.SqlSessions;
+import io.hdstore.application.sql.SqlSettings;
+import java.util.stream.Stream;
+import java.time.ZoneOffset;
+
+/** A SQL service over the test datasets, whose clock stands at their end. */
+final class TestService implements AutoCloseable {
+  static final Instant NOW = Instant.parse("2026-03-29T10:00:00Z");
+
+  final MemoryProxy proxy = new MemoryProxy();
+
+  private final ScheduledExecutorService timer = new java.util.concurrent.ScheduledThreadPoolExecutor(1);
+  private final DuckDbEngine engine;
+  private final SqlService service;
+
+  TestService() {
+    this(SqlSettings.defaults(null));
+  }
+
+  TestService(SqlSettings settings) {
+    engine = new DuckDbEngine(settings, Runnable::run);
+    service = new SqlSessions(proxy, engine, settings, Clock.fixed(NOW, ZoneOffset.UTC), timer);
+  }
+
+  static Answer run(SqlSession session, String sql, SqlSession.Parameter... parameters) {
+    return Answer.of(session.execute(sql, List.of(parameters), new QueryLifecycle()));
+  }
+
+  /** A new session that has run the commands. */
+  SqlSession session(String... commands) {
+    SqlSession session = service.openSession(Identity.LOCAL);
+    Stream.of(commands).forEach(command -> run(session, command));
+    return session;
+  }
+
+  Answer run(String sql, SqlSession.Parameter... parameters) {
+    return run(session(), sql, parameters);
+  }
+
+  @Override
+  public void close() {
+    timer.shutdownNow();
+    engine.close();
+  }
+}

@@ -1,0 +1,228 @@
+-- only the columns needed
+--+ Columns: id, port
+--+ Answered by the scan alone
+SELECT PORT, f.id AS n, port FROM flows f WHERE bytes > 10000000000;
+
+-- only the columns needed under a star
+--+ Columns: packets
+SELECT median(packets) FROM (SELECT * FROM flows ORDER BY packets) WHERE random() >= 0;
+
+-- every type
+--+ Answered by the scan alone
+SELECT * FROM logs ORDER BY id;
+
+-- every type through DuckDB
+--+ Finished by DuckDB
+SELECT *, id + 1 FROM logs ORDER BY id;
+
+-- a Bloom filter finds a rare value
+--+ scanned: 0
+SELECT id FROM flows WHERE bytes = 50000 AND id < 300;
+
+-- strings
+--- Not pushed down
+SELECT id FROM logs WHERE path LIKE '/_ndex' OR (path NOT LIKE '/%' AND contains(path, '.')) OR starts_with(path, '/api');
+
+-- a collation is left to DuckDB
+--- Filter:
+SELECT count(*) FROM logs WHERE path = '/INDEX' COLLATE NOCASE OR path IN (SELECT '/A_B' COLLATE NOCASE);
+
+-- a float meets a decimal as a float, and a double as a double
+--- Not pushed down
+SELECT count(*) FILTER (ratio = 0.1), count(*) FILTER (ratio = 0.1e0), count(*) FILTER (ratio = 16777217) FROM logs;
+
+-- booleans and bytes
+--- Not pushed down
+SELECT id FROM logs WHERE (cached AND raw = 'abc') OR (NOT cached AND raw IS NULL) OR cached IS NULL;
+
+-- arithmetic, bits and CASE
+--- Not pushed down
+SELECT id FROM flows WHERE (port & 255) << 2 > packets * 8 AND CASE proto WHEN 6 THEN bytes / packets ELSE 0 END > 1000.5;
+
+-- what may overflow is left to DuckDB
+--+ Not pushed down
+--+ Filter: id IN {(..300)}
+SELECT id FROM logs WHERE id < 300 AND big + 1 > 5;
+
+-- an aggregate that is declined is left to DuckDB
+--+ Not pushed down: the aggregation
+SELECT status, sum(big * 2) FROM logs GROUP BY 1;
+
+-- part of a condition
+--+ Filter: status IN {200}
+--+ Not pushed down: (length(path) > 3)
+--- Limit:
+SELECT id FROM logs WHERE status = 200 AND length(path) > 3 ORDER BY id LIMIT 5;
+
+-- the latest rows skip blocks
+--+ removed by the limit: 23
+--+ Answered by the scan alone
+SELECT timestamp, port FROM flows ORDER BY timestamp DESC LIMIT 10 OFFSET 5;
+
+-- ordering by a column that is not selected, with nulls
+--+ Order by: status DESC NULLS FIRST, took, id
+SELECT id FROM logs ORDER BY status DESC NULLS FIRST, took, id LIMIT 200;
+
+-- a limit under computed columns
+--+ Limit: 7
+--+ Finished by DuckDB
+SELECT id, bytes * 8.5 FROM flows ORDER BY bytes DESC, id LIMIT 3 OFFSET 4;
+
+-- an offset past the end
+SELECT id FROM flows ORDER BY id OFFSET 5000;
+
+-- a limit of nothing
+SELECT port, count(*) FROM flows GROUP BY 1 ORDER BY 1 LIMIT 0;
+
+-- a limit in percent
+--- Limit:
+SELECT id FROM flows ORDER BY id LIMIT 1%;
+
+-- a limit stays above an aggregate that no scan knows
+--- Limit:
+SELECT geomean(packets), median(port) FROM flows LIMIT 1;
+
+-- a limit stays above unnest
+--- Limit:
+SELECT id, unnest(range(id % 2)) FROM flows ORDER BY id LIMIT 4;
+
+-- all the aggregates
+--+ Answered by the scan alone
+SELECT proto, count(*), count(tag), sum(bytes), min(port), max(tag), avg(packets), count(DISTINCT port),
+  sum(packets) FILTER (WHERE port = 80), count(DISTINCT tag) FILTER (port > 100) FROM flows GROUP BY proto;
+
+-- aggregates of other types
+--+ Answered by the scan alone
+SELECT path, cached, sum(took), avg(ratio), min(ratio), max(odd), min(raw), max(time), max(cached) FROM logs GROUP BY ALL;
+
+-- no rows make one group without keys
+SELECT count(*), sum(bytes), avg(port) FROM flows WHERE port = 9;
+
+-- no rows make no group with a constant key
+SELECT 'all', count(*) FROM flows WHERE port = 9 GROUP BY 1;
+
+-- keys by CASE
+--+ Answered by the scan alone
+SELECT CASE WHEN bytes / packets < 100 THEN 'small' WHEN bytes / packets < 1000 THEN 'medium' ELSE 'large' END AS size,
+  count(*) FROM flows GROUP BY size ORDER BY 1;
+
+-- HAVING and expressions over aggregates are left to DuckDB
+--+ Aggregates: count(*), sum(bytes)
+--- Limit:
+SELECT port + 1, sum(bytes) * 8 / 300 AS rate FROM flows GROUP BY port HAVING count(*) > 290 AND rate > 0 ORDER BY 2 DESC LIMIT 3;
+
+-- an alias that hides a field
+--+ Aggregates:
+SELECT port, sum(bytes) AS bytes FROM flows GROUP BY 1 HAVING bytes > 100000 AND sum(bytes) > 0 ORDER BY bytes DESC;
+
+-- an alias that hides a key
+SELECT port % 2 AS port, count(*) FROM flows GROUP BY flows.port HAVING port > 1 ORDER BY port + 1, 2;
+
+-- top-N by a measure that is not selected
+--+ Answered by the scan alone
+--+ Order by: sum(bytes) DESC
+SELECT port FROM flows GROUP BY port ORDER BY sum(bytes) DESC LIMIT 3;
+
+-- a window over aggregates
+--+ Aggregates: sum(bytes)
+SELECT port, sum(bytes) / sum(sum(bytes)) OVER () FROM flows GROUP BY 1 QUALIFY rank() OVER (ORDER BY sum(bytes) DESC) < 4;
+
+-- a share of the total
+--- Not pushed down
+SELECT proto, sum(bytes) / (SELECT sum(bytes) FROM flows) FROM flows GROUP BY 1;
+
+-- a subquery that reads a key
+SELECT port, count(*), (SELECT max(label) FROM threats t WHERE t.port = f.port) FROM flows f GROUP BY 1;
+
+-- aggregates in a subquery
+--+ Group by: proto, timestamp - (timestamp % 300)
+SELECT proto, max(total) FROM (
+  SELECT proto, timestamp - timestamp % 300 AS bucket, sum(bytes) AS total FROM flows GROUP BY 1, 2) t GROUP BY 1;
+
+-- DISTINCT
+--+ Group by: proto, port // 100
+SELECT DISTINCT proto, port // 100 FROM flows ORDER BY ALL LIMIT 5;
+
+-- DISTINCT over aggregates
+--- Limit:
+SELECT DISTINCT max(proto) FROM flows GROUP BY port ORDER BY 1 LIMIT 2;
+
+-- DISTINCT ON
+SELECT DISTINCT ON (proto) proto, id FROM flows ORDER BY proto, id DESC LIMIT 2;
+
+-- a key that no scan knows is merged by DuckDB
+--+ Group by: path
+SELECT lower(path) AS p, count(*), count(status), sum(took), avg(status), min(id) FROM logs GROUP BY p;
+
+-- a condition that no scan knows becomes a key
+--+ Group by: status, path
+SELECT status, count(*) FROM logs WHERE path ILIKE '/index' GROUP BY 1;
+
+-- such a condition may leave no rows
+SELECT count(*), max(id) FROM logs WHERE path ILIKE 'nothing';
+
+-- a distinct count cannot be merged
+--+ Not pushed down: the aggregation
+SELECT lower(path), count(DISTINCT status) FROM logs GROUP BY 1;
+
+-- grouping sets
+--+ Group by: proto, tag
+SELECT proto, tag, grouping(proto, tag), count(*) FROM flows GROUP BY ROLLUP (proto, tag);
+
+-- a CTE that only filters is merged
+--+ Answered by the scan alone
+--+ Filter: proto IN {6} AND port IN {80}
+WITH tcp AS (SELECT *, bytes * 8 AS bits FROM flows WHERE proto = 6), web AS (SELECT tag AS t, bits, port FROM tcp)
+SELECT t, sum(bits) FROM web WHERE port = 80 GROUP BY t ORDER BY t;
+
+-- a subquery that swaps names
+--+ Filter: port IN {22}
+SELECT * FROM (SELECT port AS id, id AS port FROM flows) WHERE id = 22 ORDER BY port;
+
+-- a CTE may hide a dataset
+--+ Filter: port IN {22}
+WITH flows AS (SELECT id, port FROM flows WHERE port = 22) SELECT * FROM flows;
+
+-- a CTE that is read twice
+WITH top AS (SELECT port, count(*) AS n FROM flows GROUP BY 1)
+SELECT a.port, count(*) FROM top a JOIN top b ON a.n <= b.n GROUP BY 1;
+
+-- IN a small dataset
+--+ port IN {22, 443}
+--- Not pushed down
+SELECT count(*) FROM flows WHERE port IN (SELECT port FROM threats);
+
+-- NOT IN a small dataset with a null
+SELECT count(*) FROM flows WHERE port NOT IN (SELECT port FROM threats);
+
+-- NOT IN nothing keeps nulls
+--- Not pushed down
+SELECT count(*) FROM flows WHERE tag NOT IN (SELECT port FROM threats WHERE label = 'none');
+
+-- IN the top of a CTE
+--- Not pushed down
+WITH top AS (SELECT port FROM flows GROUP BY 1 ORDER BY count(*) DESC, 1 LIMIT 2)
+SELECT port, proto, count(*) FROM flows WHERE port IN (SELECT port FROM top) GROUP BY ALL;
+
+-- a correlated IN is left to DuckDB
+--+ Not pushed down
+SELECT count(*) FROM flows WHERE port IN (SELECT port FROM threats WHERE length(label) < proto);
+
+-- both sides of an inner join are filtered, and the small one filters the large
+--+ Filter: proto IN {1, 6, 17} AND port IN {22}
+--+ Filter: label IN {'ssh'}
+--+ Columns: id, port, proto
+SELECT f.id FROM flows f JOIN threats t ON f.port = t.port WHERE label = 'ssh' AND proto IN (1, 6, 17);
+
+-- an anti join keeps what does not match
+SELECT count(*) FROM flows f ANTI JOIN threats t ON f.port = t.port AND f.proto = 6 WHERE tag = 7;
+
+-- a semi join
+--+ port IN {22, 443}
+SELECT count(*) FROM flows f SEMI JOIN threats t ON f.port = t.port;
+
+-- a merged column of a right join belongs to the right
+SELECT count(*) FROM flows RIGHT JOIN threats USING (port) WHERE port IS NULL;
+
+-- an as-of join looks beyond its filter
+SELECT count(*) FROM flows a ASOF JOIN flows b ON a.id > b.id WHERE b.proto = 17;

@@ -1,0 +1,87 @@
+-- a date string narrows the window
+--= SELECT count(*) FROM flows WHERE timestamp >= 1774742400 AND timestamp < 1774746000
+--+ Filter: timestamp IN {[1774742400..1774746000)}
+--+ removed by the window: 22
+SELECT count(*) FROM flows WHERE timestamp >= '2026-03-29' AND timestamp < '2026-03-29T03:00:00+02:00';
+
+-- a fraction of a second is not rounded away
+--= SELECT id FROM flows WHERE id IN (1, 2)
+--- Not pushed down
+SELECT id FROM flows WHERE timestamp BETWEEN '2026-03-28 22:00:00.4' AND '2026-03-28 22:00:53.9';
+
+-- typed times follow the zone
+--@ Europe/Paris
+--= SELECT count(*) FROM flows WHERE timestamp >= 1774738800 AND timestamp < 1774749600
+--+ Filter: timestamp IN {[1774738800..1774749600)}
+SELECT count(*) FROM flows WHERE timestamp >= DATE '2026-03-29' AND timestamp < TIMESTAMP '2026-03-29 04:00:00';
+
+-- the clock's other names
+--= SELECT count(*) FROM flows WHERE timestamp >= 1774742400 AND timestamp < 1774778400 - 600
+--- Not pushed down
+SELECT count(*) FROM flows WHERE current_date <= timestamp AND timestamp < ago(INTERVAL 10 MINUTE) AND timestamp < current_timestamp;
+
+-- epoch arithmetic narrows the window
+--= SELECT count(*) FROM flows WHERE timestamp > 1774778400 - 3600
+--+ removed by the window: 22
+SELECT count(*) FROM flows WHERE timestamp > extract(epoch FROM now()) - 3600;
+
+-- to_timestamp narrows the window
+--+ Filter: timestamp IN {(..1774738800)}
+SELECT count(*) FROM flows WHERE to_timestamp(timestamp) < '2026-03-28 23:00:00';
+
+-- the last hour of the data
+--+ Filter: timestamp IN {(1774774782..)}
+SELECT count(*) FROM flows WHERE timestamp > (SELECT max(timestamp) - 3600 FROM flows);
+
+-- a bucket against a date string
+--= SELECT timestamp // 3600 * 3600 AS hour, count(*) FROM flows GROUP BY 1 HAVING hour >= 1774771200
+SELECT timestamp // 3600 * 3600 AS hour, count(*) FROM flows GROUP BY 1 HAVING hour >= '2026-03-29 08:00:00';
+
+-- a timestamp joins a datetime
+--= SELECT count(*) FROM flows f JOIN logs l ON to_timestamp(f.timestamp) >= l.time AND f.id = l.id * 4
+SELECT count(*) FROM flows f JOIN logs l ON f.timestamp >= l.time AND f.id = l.id * 4;
+
+-- a datetime against strings
+--+ removed by the window: 4
+SELECT time, path FROM logs WHERE time >= '2026-03-29 00:00:00' AND time < DATE '2026-03-29' + INTERVAL 3 HOUR;
+
+-- buckets by remainder
+--+ Answered by the scan alone
+SELECT timestamp - timestamp % 300 AS bucket, proto, sum(bytes) FROM flows GROUP BY 1, 2 ORDER BY 1, 2;
+
+-- buckets as Grafana writes them
+--+ Answered by the scan alone
+SELECT floor(timestamp / 600) * 600 AS "time", avg(packets) FROM flows GROUP BY 1 ORDER BY 1;
+
+-- buckets through epoch and back
+--+ Answered by the scan alone
+SELECT to_timestamp(floor(extract(epoch FROM to_timestamp(timestamp)) / 900) * 900) AS t, count(*) FROM flows GROUP BY t ORDER BY t;
+
+-- time_bucket ignores the zone
+--@ Asia/Kolkata
+--+ Answered by the scan alone
+SELECT time_bucket(INTERVAL 7 HOUR, to_timestamp(timestamp)), time_bucket('1 day', to_timestamp(timestamp)), count(*) FROM flows GROUP BY ALL ORDER BY ALL;
+
+-- time_bucket of a datetime
+--+ Answered by the scan alone
+SELECT time_bucket(INTERVAL '25 minutes', time) AS t, max(took) FROM logs GROUP BY 1 ORDER BY 1;
+
+-- date_trunc in a fixed zone
+--@ Etc/GMT+5
+--+ Answered by the scan alone
+SELECT date_trunc('day', time), date_trunc('week', time), date_trunc('hour', time), count(*) FROM logs GROUP BY ALL;
+
+-- date_trunc while the clocks change
+--@ Europe/Paris
+--+ Not pushed down: merging
+SELECT date_trunc('hour', time) AS h, extract(hour FROM time), time::DATE, count(*), avg(status) FROM logs GROUP BY ALL ORDER BY 1;
+
+-- time functions take a timestamp field
+--= SELECT date_trunc('hour', to_timestamp(timestamp)), time_bucket(INTERVAL 2 HOUR, to_timestamp(timestamp)), count(*) FROM flows GROUP BY ALL
+--+ Answered by the scan alone
+SELECT date_trunc('hour', timestamp) AS timestamp, time_bucket(INTERVAL 2 HOUR, timestamp), count(*) FROM flows GROUP BY ALL;
+
+-- a calendar part of a timestamp field
+--= SELECT extract(hour FROM to_timestamp(timestamp)), count(*) FROM flows GROUP BY 1
+--+ Group by:
+SELECT extract(hour FROM timestamp), count(*) FROM flows GROUP BY 1;
