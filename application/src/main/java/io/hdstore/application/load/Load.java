@@ -107,8 +107,8 @@ final class Load {
           }
         }
       }
-      Write.Receipt receipt = target.commit(write);
       progress.advanced(records, 1);
+      Write.Receipt receipt = target.commit(write);
       return new Loader.Outcome(
           plan.schema(),
           schema == null && !receipt.duplicate(),
