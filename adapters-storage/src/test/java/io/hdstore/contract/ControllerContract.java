@@ -1,12 +1,13 @@
 package io.hdstore.contract;
 
-import java.time.Duration;
-import io.hdstore.domain.error.ErrorCode;
-import io.hdstore.application.scan.Query;
-import io.hdstore.domain.query.QueryLifecycle;
-import io.hdstore.domain.column.RowStream;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import io.hdstore.application.scan.Query;
+import io.hdstore.domain.column.RowStream;
+import io.hdstore.domain.error.ErrorCode;
+import io.hdstore.domain.query.QueryLifecycle;
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
 
 /** What every controller does: all that a node does, and it closes queries that have ended. */
 public abstract class ControllerContract extends StorageNodeContract {

@@ -1,36 +1,36 @@
 package io.hdstore.contract;
 
-import io.hdstore.domain.block.BlockDecoder;
-
-import java.util.BitSet;
-import io.hdstore.domain.block.Block;
-import io.hdstore.domain.column.Column;
-import io.hdstore.domain.column.Columns;
-import java.util.concurrent.CompletableFuture;
-import io.hdstore.application.store.Draft;
-import io.hdstore.domain.error.ErrorCode;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import io.hdstore.domain.schema.Field;
-import io.hdstore.domain.error.HdException;
-import java.util.function.IntFunction;
-import java.util.stream.IntStream;
-import java.util.function.IntToLongFunction;
-import io.hdstore.domain.value.Kind;
-import java.util.List;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertThrows;
-import java.util.stream.LongStream;
-import java.util.Map;
-import java.util.Objects;
-import io.hdstore.domain.column.Rows;
-import io.hdstore.domain.schema.Schema;
+
+import io.hdstore.application.store.Draft;
 import io.hdstore.application.store.Snapshot;
 import io.hdstore.application.store.Store;
-import java.util.TreeMap;
-import io.hdstore.domain.value.Value;
-import io.hdstore.domain.schema.ValueType;
 import io.hdstore.application.write.Write;
-import static org.assertj.core.api.Assertions.assertThat;
+import io.hdstore.domain.block.Block;
+import io.hdstore.domain.block.BlockDecoder;
+import io.hdstore.domain.column.Column;
+import io.hdstore.domain.column.Columns;
+import io.hdstore.domain.column.Rows;
+import io.hdstore.domain.error.ErrorCode;
+import io.hdstore.domain.error.HdException;
+import io.hdstore.domain.schema.Field;
+import io.hdstore.domain.schema.Schema;
+import io.hdstore.domain.schema.ValueType;
+import io.hdstore.domain.value.Kind;
+import io.hdstore.domain.value.Value;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.IntFunction;
+import java.util.function.IntToLongFunction;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 
 /** A dataset in which each record says which write it came from, so that any loss shows. */
 public final class Events {

@@ -1,15 +1,16 @@
 package io.hdstore.contract;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.hdstore.application.node.StorageNode;
 import io.hdstore.application.proxy.Identity;
-import java.util.List;
 import io.hdstore.application.proxy.Proxy;
 import io.hdstore.application.scan.Query;
+import io.hdstore.application.write.Write;
 import io.hdstore.domain.query.QueryContext;
 import io.hdstore.domain.schema.Schema;
-import io.hdstore.application.node.StorageNode;
+import java.util.List;
 import org.junit.jupiter.api.Test;
-import io.hdstore.application.write.Write;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** What every proxy does: to one identity it is the cluster behind it. */
 public abstract class ProxyContract extends ControllerContract {

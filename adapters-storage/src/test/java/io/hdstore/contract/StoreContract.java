@@ -1,25 +1,25 @@
 package io.hdstore.contract;
 
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
-import io.hdstore.application.store.Draft;
-import io.hdstore.domain.error.ErrorCode;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.hdstore.domain.schema.Schema;
-import io.hdstore.application.store.Snapshot;
-import io.hdstore.application.store.Store;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
-import io.hdstore.application.write.Write;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import static io.hdstore.contract.Events.SCHEMA;
 import static io.hdstore.contract.Events.assertFails;
 import static io.hdstore.contract.Events.census;
 import static io.hdstore.contract.Events.write;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.hdstore.application.store.Draft;
+import io.hdstore.application.store.Snapshot;
+import io.hdstore.application.store.Store;
+import io.hdstore.application.write.Write;
+import io.hdstore.domain.error.ErrorCode;
+import io.hdstore.domain.schema.Schema;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What every store does. Sizes cover a write that is small and one that spans several files. */
 public abstract class StoreContract {

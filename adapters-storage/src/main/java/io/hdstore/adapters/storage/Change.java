@@ -1,11 +1,11 @@
 package io.hdstore.adapters.storage;
 
 import io.hdstore.adapters.storage.catalog.Ledger;
-import java.util.List;
-import java.util.Map;
-import io.hdstore.domain.schema.Schema;
 import io.hdstore.adapters.storage.segment.Segment;
 import io.hdstore.adapters.storage.segment.SegmentInfo;
+import io.hdstore.domain.schema.Schema;
+import java.util.List;
+import java.util.Map;
 
 /**
  * One atomic change of the catalog.

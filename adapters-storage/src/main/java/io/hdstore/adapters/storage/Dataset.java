@@ -1,12 +1,12 @@
 package io.hdstore.adapters.storage;
 
+import io.hdstore.adapters.storage.segment.Segment;
 import io.hdstore.domain.block.Block;
+import io.hdstore.domain.schema.Schema;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import io.hdstore.domain.schema.Schema;
-import io.hdstore.adapters.storage.segment.Segment;
 
 /** One dataset's segments at one moment, ordered by their first batch. */
 final class Dataset {

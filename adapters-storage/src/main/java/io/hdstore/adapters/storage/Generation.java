@@ -1,14 +1,14 @@
 package io.hdstore.adapters.storage;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.Collection;
+import io.hdstore.adapters.storage.segment.Segment;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
+import io.hdstore.domain.schema.Schema;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import io.hdstore.domain.schema.Schema;
-import io.hdstore.adapters.storage.segment.Segment;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** What one version of the catalog names. It holds its segments until its last pin is gone. */
 final class Generation {

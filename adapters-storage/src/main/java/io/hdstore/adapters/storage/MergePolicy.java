@@ -1,12 +1,12 @@
 package io.hdstore.adapters.storage;
 
+import io.hdstore.adapters.storage.segment.SegmentInfo;
 import java.util.ArrayList;
-import java.util.stream.Collectors;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Predicate;
-import io.hdstore.adapters.storage.segment.SegmentInfo;
 import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /**
  * Chooses segments to merge. Weights fall into tiers, each four times the last, and only four or
@@ -34,7 +34,8 @@ final class MergePolicy {
    */
   List<SegmentInfo> choose(List<SegmentInfo> segments) {
     Map<Integer, List<SegmentInfo>> tiers =
-        segments.stream().collect(Collectors.groupingBy(this::tier, TreeMap::new, Collectors.toList()));
+        segments.stream()
+            .collect(Collectors.groupingBy(this::tier, TreeMap::new, Collectors.toList()));
     for (List<SegmentInfo> tier : tiers.values()) {
       List<SegmentInfo> group =
           limited(tier.getFirst().weight() < fullWeight ? tier : overlapping(tier));

@@ -1,18 +1,17 @@
 package io.hdstore.adapters.storage;
 
-import io.hdstore.domain.block.Block;
-import io.hdstore.domain.error.ErrorCode;
-import java.util.HashSet;
-import io.hdstore.domain.error.HdException;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import io.hdstore.adapters.storage.segment.Segment;
 import io.hdstore.adapters.storage.segment.SegmentInfo;
 import io.hdstore.adapters.storage.segment.SegmentWriter;
+import io.hdstore.domain.block.Block;
+import io.hdstore.domain.error.ErrorCode;
+import io.hdstore.domain.error.HdException;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
-
 import java.util.concurrent.CancellationException;
+import org.jspecify.annotations.Nullable;
 
 /** Replaces groups of segments by one segment each. */
 final class Merger {

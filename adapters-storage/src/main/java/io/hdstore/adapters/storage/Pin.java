@@ -1,11 +1,11 @@
 package io.hdstore.adapters.storage;
 
-import java.util.concurrent.atomic.AtomicBoolean;
+import io.hdstore.application.store.Snapshot;
 import io.hdstore.domain.block.Block;
+import io.hdstore.domain.schema.Schema;
 import java.util.Collection;
 import java.util.List;
-import io.hdstore.domain.schema.Schema;
-import io.hdstore.application.store.Snapshot;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** A version whose files stay in place until this is closed. */
 final class Pin implements Snapshot {

@@ -1,14 +1,14 @@
 package io.hdstore.adapters.storage;
 
+import io.hdstore.adapters.storage.log.Logged;
+import io.hdstore.domain.block.Block;
+import io.hdstore.domain.schema.Schema;
 import java.util.AbstractList;
 import java.util.ArrayList;
-import io.hdstore.domain.block.Block;
 import java.util.HashMap;
 import java.util.List;
-import io.hdstore.adapters.storage.log.Logged;
 import java.util.Map;
 import java.util.RandomAccess;
-import io.hdstore.domain.schema.Schema;
 
 /**
  * All that is visible at one moment: the segments, and the writes that are still in the log.

@@ -1,23 +1,23 @@
 package io.hdstore.adapters.storage;
 
-import java.util.ArrayList;
 import io.hdstore.adapters.storage.catalog.Catalog;
-import io.hdstore.adapters.storage.file.Disk;
-import io.hdstore.domain.error.ErrorCode;
-import io.hdstore.adapters.storage.file.FolderLock;
-import java.util.HashMap;
-import io.hdstore.domain.error.HdException;
 import io.hdstore.adapters.storage.catalog.Ledger;
-import java.util.LinkedHashMap;
-import java.util.List;
+import io.hdstore.adapters.storage.file.Disk;
+import io.hdstore.adapters.storage.file.FolderLock;
 import io.hdstore.adapters.storage.log.Logged;
-import java.util.Map;
-import java.nio.file.Path;
-import io.hdstore.domain.schema.Schema;
-import io.hdstore.interchange.schema.SchemaJson;
 import io.hdstore.adapters.storage.segment.Segment;
 import io.hdstore.adapters.storage.segment.SegmentFolder;
 import io.hdstore.adapters.storage.segment.SegmentInfo;
+import io.hdstore.domain.error.ErrorCode;
+import io.hdstore.domain.error.HdException;
+import io.hdstore.domain.schema.Schema;
+import io.hdstore.interchange.schema.SchemaJson;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** The current version of a folder, and the two ways to the next: the log and the catalog. */
@@ -132,7 +132,8 @@ final class Versions implements AutoCloseable {
   private Dataset dataset(Schema schema, List<Segment> kept, List<SegmentInfo> added) {
     return new Dataset(
         schema,
-        Stream.concat(kept.stream(), added.stream().map(info -> new Segment(segments, schema, info)))
+        Stream.concat(
+                kept.stream(), added.stream().map(info -> new Segment(segments, schema, info)))
             .toList());
   }
 

@@ -1,11 +1,11 @@
 package io.hdstore.adapters.storage;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import java.time.Duration;
+import io.hdstore.application.store.Store;
 import io.hdstore.contract.Events;
 import java.io.IOException;
 import java.nio.file.Path;
-import io.hdstore.application.store.Store;
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * A process that writes until it is killed, while flushes and merges run. It starts from the first

@@ -1,23 +1,23 @@
 package io.hdstore.adapters.storage;
 
-import java.util.ArrayList;
-import java.io.BufferedReader;
-import java.util.Collections;
-import io.hdstore.domain.error.ErrorCode;
-import io.hdstore.contract.Events;
-import java.util.HashSet;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import java.util.Random;
-import java.util.Set;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import java.util.concurrent.TimeUnit;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.hdstore.contract.Events;
+import io.hdstore.domain.error.ErrorCode;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Kills a writing process with SIGKILL at seeded moments. {@code -Dkills=N} makes it longer. */
 class KillTest {

@@ -1,13 +1,14 @@
 package io.hdstore.adapters.storage;
 
-import java.util.ArrayList;
-import java.util.stream.IntStream;
-import java.util.function.IntToLongFunction;
-import java.util.List;
-import io.hdstore.adapters.storage.segment.SegmentInfo;
-import org.junit.jupiter.api.Test;
-import io.hdstore.domain.value.Value;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import io.hdstore.adapters.storage.segment.SegmentInfo;
+import io.hdstore.domain.value.Value;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntToLongFunction;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 
 class MergePolicyTest {
   private static final long RUN = 1 << 20;

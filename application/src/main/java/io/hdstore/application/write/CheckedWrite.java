@@ -1,24 +1,24 @@
 package io.hdstore.application.write;
 
+import io.hdstore.application.store.Draft;
+import io.hdstore.application.store.Store;
 import io.hdstore.domain.batch.BatchId;
+import io.hdstore.domain.batch.WriteState;
 import io.hdstore.domain.column.Column;
 import io.hdstore.domain.column.Columns;
-import io.hdstore.application.store.Draft;
+import io.hdstore.domain.column.Rows;
 import io.hdstore.domain.error.ErrorCode;
-import io.hdstore.domain.schema.Field;
 import io.hdstore.domain.error.HdException;
+import io.hdstore.domain.schema.Field;
+import io.hdstore.domain.schema.Schema;
+import io.hdstore.domain.value.Range;
+import io.hdstore.domain.value.Value;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
-import io.hdstore.domain.value.Range;
-import io.hdstore.domain.column.Rows;
-import io.hdstore.domain.schema.Schema;
-import java.nio.charset.StandardCharsets;
-import io.hdstore.application.store.Store;
-import io.hdstore.domain.value.Value;
-import io.hdstore.domain.batch.WriteState;
+import org.jspecify.annotations.Nullable;
 
 /** A write that lets only records that fit the schema reach the store, whichever door sent them. */
 public final class CheckedWrite implements Write {

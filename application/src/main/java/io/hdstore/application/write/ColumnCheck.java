@@ -3,12 +3,12 @@ package io.hdstore.application.write;
 import io.hdstore.domain.batch.BatchId;
 import io.hdstore.domain.column.Column;
 import io.hdstore.domain.schema.Field;
+import io.hdstore.domain.schema.Schema;
+import io.hdstore.domain.schema.ValueType;
 import io.hdstore.domain.value.Kind;
+import io.hdstore.domain.value.Value;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
-import io.hdstore.domain.schema.Schema;
-import io.hdstore.domain.value.Value;
-import io.hdstore.domain.schema.ValueType;
 
 /** Finds the first value in a column that its field cannot hold. */
 final class ColumnCheck {
@@ -55,7 +55,8 @@ final class ColumnCheck {
       max = high.fitsLong() ? high.low() : Long.MAX_VALUE;
     }
     long[] values = column.values();
-    if (max - min == -1 || Long.compareUnsigned(bitsAbove(min, values, column.size()), max - min) <= 0) {
+    if (max - min == -1
+        || Long.compareUnsigned(bitsAbove(min, values, column.size()), max - min) <= 0) {
       return null;
     }
     for (int row = 0; row < column.size(); row++) {

@@ -3,9 +3,8 @@ package io.hdstore.application.write;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.CharsetDecoder;
-import java.nio.charset.StandardCharsets;
-
 import java.nio.charset.CoderResult;
+import java.nio.charset.StandardCharsets;
 
 /** Tells whether bytes are UTF-8, for one thread. */
 final class Utf8 {

@@ -1,19 +1,20 @@
 package io.hdstore.application.write;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.hdstore.domain.column.Column;
 import io.hdstore.domain.column.Columns;
-import org.junit.jupiter.params.provider.CsvSource;
 import io.hdstore.domain.schema.Field;
-import java.util.HexFormat;
-import io.hdstore.domain.value.Kind;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
 import io.hdstore.domain.schema.Schema;
-import org.junit.jupiter.api.Test;
-import io.hdstore.domain.value.Value;
-import org.junit.jupiter.params.provider.ValueSource;
 import io.hdstore.domain.schema.ValueType;
-import static org.assertj.core.api.Assertions.assertThat;
+import io.hdstore.domain.value.Kind;
+import io.hdstore.domain.value.Value;
+import java.util.HexFormat;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ColumnCheckTest {
   private static final Field TIME = new Field(0, "t", ValueType.TIMESTAMP, false);
@@ -36,7 +37,8 @@ class ColumnCheckTest {
     for (long outside : new long[] {min - 1, max + 1, Long.MIN_VALUE, Long.MAX_VALUE}) {
       assertThat(check(type, Column.Longs.of(min, max, outside)))
           .isEqualTo(
-              new ColumnCheck.Fault(2, "\"" + outside + "\" does not fit x (" + type.label() + ")"));
+              new ColumnCheck.Fault(
+                  2, "\"" + outside + "\" does not fit x (" + type.label() + ")"));
     }
   }
 
@@ -59,7 +61,8 @@ class ColumnCheckTest {
 
   @Test
   void valuesInNullRowsAndPastTheEndMeanNothing() {
-    Column column = new Column.Longs(2, new long[] {1, 999, 999}, new boolean[] {false, true, true});
+    Column column =
+        new Column.Longs(2, new long[] {1, 999, 999}, new boolean[] {false, true, true});
     assertThat(check(new Field(1, "x", ValueType.UINT8, true), column)).isNull();
     assertThat(check(ValueType.UINT8, column))
         .isEqualTo(new ColumnCheck.Fault(1, "x (uint8) has no value, and is not nullable"));

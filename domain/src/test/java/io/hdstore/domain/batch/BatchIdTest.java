@@ -1,19 +1,20 @@
 package io.hdstore.domain.batch;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import io.hdstore.domain.schema.Field;
-import io.hdstore.domain.error.HdException;
-import java.util.HexFormat;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.hdstore.domain.value.Range;
-import io.hdstore.domain.schema.Schema;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import io.hdstore.domain.value.Value;
-import io.hdstore.domain.schema.ValueType;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.hdstore.domain.error.HdException;
+import io.hdstore.domain.schema.Field;
+import io.hdstore.domain.schema.Schema;
+import io.hdstore.domain.schema.ValueType;
+import io.hdstore.domain.value.Range;
+import io.hdstore.domain.value.Value;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class BatchIdTest {
   @Test
@@ -29,7 +30,13 @@ class BatchIdTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"61, 121, 60, 60, 180", "60, 120, 60, 60, 120", "60, 60, 60, 60, 120", "-1, -1, 60, -60, 0", "5, 7, 0, 5, 7"})
+  @CsvSource({
+    "61, 121, 60, 60, 180",
+    "60, 120, 60, 60, 120",
+    "60, 60, 60, 60, 120",
+    "-1, -1, 60, -60, 0",
+    "5, 7, 0, 5, 7"
+  })
   void aWindowCoversWholeIntervals(long start, long end, long interval, long from, long to) {
     assertThat(BatchId.ofTime(start, end, interval)).isEqualTo(new BatchId.Window(from, to));
   }

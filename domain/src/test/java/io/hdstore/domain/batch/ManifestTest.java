@@ -1,16 +1,17 @@
 package io.hdstore.domain.batch;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.hdstore.domain.expression.Expression;
 import io.hdstore.domain.schema.Field;
-import java.util.List;
-import java.util.stream.LongStream;
-import io.hdstore.domain.value.Range;
 import io.hdstore.domain.schema.Schema;
-import org.junit.jupiter.api.Test;
+import io.hdstore.domain.schema.ValueType;
+import io.hdstore.domain.value.Range;
 import io.hdstore.domain.value.Value;
 import io.hdstore.domain.value.ValueSet;
-import io.hdstore.domain.schema.ValueType;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.List;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
 
 class ManifestTest {
   private static final Field TIME = new Field(0, "t", ValueType.TIMESTAMP, false);

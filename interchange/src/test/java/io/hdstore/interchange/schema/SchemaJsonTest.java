@@ -1,17 +1,18 @@
 package io.hdstore.interchange.schema;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import io.hdstore.domain.error.ErrorCode;
-import io.hdstore.domain.schema.Field;
-import io.hdstore.domain.error.HdException;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.hdstore.domain.schema.RecordLayout;
-import io.hdstore.domain.schema.Schema;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
-import io.hdstore.domain.schema.ValueType;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.hdstore.domain.error.ErrorCode;
+import io.hdstore.domain.error.HdException;
+import io.hdstore.domain.schema.Field;
+import io.hdstore.domain.schema.RecordLayout;
+import io.hdstore.domain.schema.Schema;
+import io.hdstore.domain.schema.ValueType;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SchemaJsonTest {
   private static final String TIME = "{'name': 't', 'type': 'timestamp'}";
@@ -25,7 +26,8 @@ class SchemaJsonTest {
              'batch_id_field': {'name': 'site'}, 'record_len': 32, 'fields': [
               {'name': 't', 'type': 'datetime', 'purpose': 'when'},
               {'name': 'site', 'type': 'string', 'first_byte_position': 10, 'last_byte_position': 20},
-              {'name': 'port', 'type': 'uint16', 'nullable': true, 'field_id': 7}]}""");
+              {'name': 'port', 'type': 'uint16', 'nullable': true, 'field_id': 7}]}\
+            """);
     assertThat(schema.timeField().name()).isEqualTo("t");
     assertThat(schema.batchField().name()).isEqualTo("site");
     assertThat(schema.fields().getLast()).isEqualTo(new Field(7, "port", ValueType.UINT16, true));
@@ -48,7 +50,8 @@ class SchemaJsonTest {
             {'id': 'ipflow', 'dataset_type': 'flow', 'storage_query_targets': [{'host': 'a'}],
              'time_index_interval': 300, 'enums': {},
              'batch_id_field': {'name': 'ts', 'type': 'uint64', 'first_byte_position': 0, 'last_byte_position': 8},
-             'fields': [{'name': 'ts', 'type': 'uint64'}]}""");
+             'fields': [{'name': 'ts', 'type': 'uint64'}]}\
+            """);
     assertThat(schema.isBatchedByTime()).isTrue();
     assertThat(schema.batchWidth()).isEqualTo(300);
   }

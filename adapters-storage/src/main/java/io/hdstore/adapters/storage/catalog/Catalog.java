@@ -1,22 +1,21 @@
 package io.hdstore.adapters.storage.catalog;
 
-import java.util.stream.Collectors;
-import java.util.Set;
-
-import java.util.ArrayList;
-import io.hdstore.domain.encoding.ByteSink;
-import io.hdstore.domain.encoding.ByteSource;
 import io.hdstore.adapters.storage.file.Disk;
 import io.hdstore.adapters.storage.file.FileKind;
 import io.hdstore.adapters.storage.file.Frames;
+import io.hdstore.adapters.storage.segment.SegmentInfo;
+import io.hdstore.domain.encoding.ByteSink;
+import io.hdstore.domain.encoding.ByteSource;
+import io.hdstore.domain.schema.Schema;
+import io.hdstore.interchange.schema.SchemaJson;
+import java.lang.foreign.MemorySegment;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.lang.foreign.MemorySegment;
-import java.nio.file.Path;
-import io.hdstore.domain.schema.Schema;
-import io.hdstore.interchange.schema.SchemaJson;
-import io.hdstore.adapters.storage.segment.SegmentInfo;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * The one file that says what is committed. It is replaced whole, by a rename.

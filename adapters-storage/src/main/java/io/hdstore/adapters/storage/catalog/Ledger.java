@@ -1,20 +1,20 @@
 package io.hdstore.adapters.storage.catalog;
 
-import io.hdstore.domain.encoding.ByteSink;
-import io.hdstore.domain.encoding.ByteSource;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
 import io.hdstore.adapters.storage.file.Disk;
 import io.hdstore.adapters.storage.file.FileKind;
 import io.hdstore.adapters.storage.file.Frames;
+import io.hdstore.application.write.Write;
+import io.hdstore.domain.encoding.ByteSink;
+import io.hdstore.domain.encoding.ByteSource;
 import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.lang.foreign.MemorySegment;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.lang.foreign.MemorySegment;
 import java.util.OptionalLong;
-import java.nio.file.Path;
-import java.io.RandomAccessFile;
-import io.hdstore.application.write.Write;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * The IDs of committed writes. Its file only grows, and the catalog says how much of it counts. The

@@ -1,29 +1,28 @@
 package io.hdstore.adapters.storage.file;
 
 import io.hdstore.domain.error.ErrorCode;
-import java.nio.channels.FileChannel;
-import java.io.FileOutputStream;
-import java.nio.file.Files;
 import io.hdstore.domain.error.HdException;
+import java.io.FileOutputStream;
 import java.io.IOException;
 import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.nio.channels.AsynchronousFileChannel;
 import java.nio.channels.ClosedByInterruptException;
+import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
-import java.util.List;
-import java.lang.foreign.MemorySegment;
+import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
-import java.util.Objects;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
 
-import java.nio.channels.AsynchronousFileChannel;
-
 /**
- * Durable steps on files. An interrupt closes a {@link FileChannel}, so they avoid or retry one:
- * a caller's interrupt must not fail what others depend on.
+ * Durable steps on files. An interrupt closes a {@link FileChannel}, so they avoid or retry one: a
+ * caller's interrupt must not fail what others depend on.
  */
 public final class Disk {
   public static final String TEMPORARY = ".tmp";
@@ -49,7 +48,9 @@ public final class Disk {
     return cause instanceof NoSuchFileException
         ? damaged(file, "it is missing")
         : new HdException(
-            ErrorCode.STORAGE_FAILED, "Cannot " + action + " " + file + ": " + reason(cause), cause);
+            ErrorCode.STORAGE_FAILED,
+            "Cannot " + action + " " + file + ": " + reason(cause),
+            cause);
   }
 
   public static HdException damaged(Path file, String reason) {

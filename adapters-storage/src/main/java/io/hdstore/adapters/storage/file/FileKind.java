@@ -2,10 +2,10 @@ package io.hdstore.adapters.storage.file;
 
 import io.hdstore.domain.encoding.ByteSink;
 import io.hdstore.domain.encoding.ByteSource;
-import java.util.Locale;
 import java.lang.foreign.MemorySegment;
-import java.nio.file.Path;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.Locale;
 
 /** The kinds of file. Each starts with four letters, its format version and its ID. */
 public enum FileKind {

@@ -1,14 +1,14 @@
 package io.hdstore.adapters.storage.file;
 
-import java.util.concurrent.ConcurrentHashMap;
 import io.hdstore.domain.error.ErrorCode;
-import java.nio.channels.FileChannel;
 import io.hdstore.domain.error.HdException;
 import java.io.IOException;
-import org.jspecify.annotations.Nullable;
+import java.nio.channels.FileChannel;
 import java.nio.file.Path;
-import java.util.Set;
 import java.nio.file.StandardOpenOption;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** The ownership of a data folder. The system releases it when the process ends in any way. */
 public final class FolderLock implements AutoCloseable {

@@ -1,14 +1,14 @@
 package io.hdstore.adapters.storage.file;
 
+import io.hdstore.domain.block.ChunkKey;
 import io.hdstore.domain.encoding.ByteSink;
 import io.hdstore.domain.encoding.ByteSource;
-import java.util.zip.CRC32C;
-import io.hdstore.domain.block.ChunkKey;
 import java.lang.foreign.MemorySegment;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import java.nio.charset.StandardCharsets;
 import java.lang.foreign.ValueLayout;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.zip.CRC32C;
+import org.jspecify.annotations.Nullable;
 
 /** A frame is the CRC32C of the rest of it, the length of its payload, and the payload. */
 public final class Frames {

@@ -1,18 +1,18 @@
 package io.hdstore.adapters.storage.log;
 
-import io.hdstore.domain.encoding.ByteSink;
-import io.hdstore.domain.encoding.ByteSource;
-import java.util.function.Consumer;
 import io.hdstore.adapters.storage.file.Disk;
 import io.hdstore.adapters.storage.file.FileKind;
 import io.hdstore.adapters.storage.file.Frames;
+import io.hdstore.domain.encoding.ByteSink;
+import io.hdstore.domain.encoding.ByteSource;
 import io.hdstore.domain.error.HdException;
-import java.util.HexFormat;
 import java.io.IOException;
-import java.util.List;
+import java.io.RandomAccessFile;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
-import java.io.RandomAccessFile;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.function.Consumer;
 
 /**
  * One file of the log: a header, the mark, and a frame for each record.

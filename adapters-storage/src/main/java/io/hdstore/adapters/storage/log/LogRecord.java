@@ -1,24 +1,23 @@
 package io.hdstore.adapters.storage.log;
 
-import io.hdstore.domain.block.BlockEncoder;
 import io.hdstore.adapters.storage.catalog.Ledger;
-import java.util.Optional;
-
-import java.util.ArrayList;
+import io.hdstore.adapters.storage.file.Frames;
+import io.hdstore.domain.block.BlockEncoder;
 import io.hdstore.domain.block.BlockHeader;
-import io.hdstore.domain.encoding.ByteSink;
-import io.hdstore.domain.encoding.ByteSource;
 import io.hdstore.domain.block.ChunkKey;
 import io.hdstore.domain.block.EncodedBlock;
-import io.hdstore.adapters.storage.file.Frames;
-import java.util.function.Function;
+import io.hdstore.domain.encoding.ByteSink;
+import io.hdstore.domain.encoding.ByteSource;
+import io.hdstore.domain.schema.Schema;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.lang.foreign.MemorySegment;
+import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import io.hdstore.domain.schema.Schema;
-import java.lang.foreign.ValueLayout;
 
 /**
  * One small write. The log holds its data chunks, and recovery derives the others.

@@ -1,24 +1,23 @@
 package io.hdstore.adapters.storage.log;
 
-import java.util.ArrayList;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.function.Consumer;
 import io.hdstore.adapters.storage.file.Disk;
-import io.hdstore.domain.error.ErrorCode;
-import java.nio.file.Files;
 import io.hdstore.adapters.storage.file.FolderLock;
-import java.util.function.Function;
+import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
+import io.hdstore.domain.schema.Schema;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
 import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.locks.ReentrantLock;
-import io.hdstore.domain.schema.Schema;
-
+import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** The numbered files of the log. Writers that wait for one sync share the next. */
 public final class WriteLog implements AutoCloseable {
@@ -76,7 +75,8 @@ public final class WriteLog implements AutoCloseable {
   /** Whether the folder holds anything more than an empty log. */
   public static boolean holdsRecords(Path folder) {
     return Files.isDirectory(folder)
-        && Disk.list(folder).stream().anyMatch(file -> file.toFile().length() > LogFile.EMPTY_BYTES);
+        && Disk.list(folder).stream()
+            .anyMatch(file -> file.toFile().length() > LogFile.EMPTY_BYTES);
   }
 
   public static void create(Path folder) {

@@ -1,21 +1,21 @@
 package io.hdstore.adapters.storage.segment;
 
-import io.hdstore.domain.block.BlockHeader;
-import java.io.BufferedOutputStream;
-import io.hdstore.domain.encoding.ByteSink;
-import io.hdstore.domain.block.ChunkKey;
-import java.util.Comparator;
 import io.hdstore.adapters.storage.file.Disk;
 import io.hdstore.adapters.storage.file.FileKind;
-import java.io.FileOutputStream;
 import io.hdstore.adapters.storage.file.Frames;
+import io.hdstore.domain.block.BlockHeader;
+import io.hdstore.domain.block.ChunkKey;
+import io.hdstore.domain.encoding.ByteSink;
+import java.io.BufferedOutputStream;
+import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.lang.foreign.MemorySegment;
+import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.lang.foreign.MemorySegment;
 import java.util.Objects;
-import java.io.OutputStream;
-import java.nio.file.Path;
 
 /**
  * Writes a segment file or a side file.

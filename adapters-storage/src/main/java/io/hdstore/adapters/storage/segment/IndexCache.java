@@ -1,14 +1,13 @@
 package io.hdstore.adapters.storage.segment;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import io.hdstore.domain.block.Block;
 import io.hdstore.domain.index.ColumnIndex;
 import io.hdstore.domain.schema.Field;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.function.Supplier;
-
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
+import org.jspecify.annotations.Nullable;
 
 /** The indexes that were read most, within a bound on their bytes. */
 final class IndexCache {

@@ -1,19 +1,19 @@
 package io.hdstore.adapters.storage.segment;
 
-import java.lang.foreign.Arena;
-import java.util.concurrent.atomic.AtomicInteger;
+import io.hdstore.adapters.storage.file.FileKind;
 import io.hdstore.domain.block.Block;
 import io.hdstore.domain.block.BlockHeader;
 import io.hdstore.domain.block.ChunkKey;
 import io.hdstore.domain.index.ColumnIndex;
 import io.hdstore.domain.schema.Field;
-import io.hdstore.adapters.storage.file.FileKind;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.lang.foreign.MemorySegment;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
 import io.hdstore.domain.schema.Schema;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** A committed segment. It is mapped when first read, and unmapped when its last holder lets go. */
 public final class Segment {

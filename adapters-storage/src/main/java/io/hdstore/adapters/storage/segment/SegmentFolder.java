@@ -1,14 +1,12 @@
 package io.hdstore.adapters.storage.segment;
 
-import java.util.List;
-
 import io.hdstore.adapters.storage.file.Disk;
-import java.util.HexFormat;
 import java.nio.file.Path;
-import java.util.regex.Pattern;
+import java.util.HexFormat;
+import java.util.List;
 import java.util.Set;
-
 import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** The folder of segment files and side files. */
 public final class SegmentFolder {
@@ -32,7 +30,8 @@ public final class SegmentFolder {
     for (Path file : Disk.list(path)) {
       Matcher name = NAME.matcher(file.getFileName().toString());
       if (name.matches()
-          && (name.group(2) != null || !ids.contains(HexFormat.fromHexDigitsToLong(name.group(1))))) {
+          && (name.group(2) != null
+              || !ids.contains(HexFormat.fromHexDigitsToLong(name.group(1))))) {
         Disk.delete(file);
       }
     }

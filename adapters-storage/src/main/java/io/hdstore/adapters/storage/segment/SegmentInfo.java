@@ -21,9 +21,7 @@ public record SegmentInfo(long id, long weight, Value low, Value high) {
 
   public static SegmentInfo read(ByteSource source) {
     return new SegmentInfo(
-source.readLong(), source.readLong(),
-        source.readValue(),
-        source.readValue());
+        source.readLong(), source.readLong(), source.readValue(), source.readValue());
   }
 
   public void write(ByteSink sink) {

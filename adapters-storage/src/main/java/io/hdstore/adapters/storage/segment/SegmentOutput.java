@@ -1,18 +1,17 @@
 package io.hdstore.adapters.storage.segment;
 
-import java.util.ArrayList;
+import io.hdstore.adapters.storage.file.FileKind;
 import io.hdstore.domain.batch.Batches;
-import java.util.Collections;
 import io.hdstore.domain.block.ColumnBounds;
 import io.hdstore.domain.block.EncodedBlock;
-import io.hdstore.adapters.storage.file.FileKind;
 import io.hdstore.domain.error.HdException;
-import java.util.List;
-import java.util.Objects;
 import io.hdstore.domain.schema.Schema;
 import io.hdstore.domain.value.Value;
-
 import java.security.SecureRandom;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
 
 /** One segment while it is written: its two files, and the bounds of its blocks. */
 final class SegmentOutput {
@@ -64,8 +63,7 @@ final class SegmentOutput {
     Collections.sort(highs);
     // A few very late or early records must not make a whole segment look out of order.
     int outer = lows.size() >= ENOUGH_BLOCKS ? 1 : 0;
-    return new SegmentInfo(
-        id, weight, lows.get(outer), highs.get(highs.size() - 1 - outer));
+    return new SegmentInfo(id, weight, lows.get(outer), highs.get(highs.size() - 1 - outer));
   }
 
   void syncAndClose() {

@@ -1,13 +1,13 @@
 package io.hdstore.adapters.storage.segment;
 
+import io.hdstore.domain.error.HdException;
+import io.hdstore.domain.schema.Schema;
 import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
-import io.hdstore.domain.error.HdException;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
-import io.hdstore.domain.schema.Schema;
 
 /** The new segments of one write or merge. Each is synced while the next is written. */
 final class SegmentSequence {

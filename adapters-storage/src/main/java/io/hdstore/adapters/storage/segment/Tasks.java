@@ -1,9 +1,8 @@
 package io.hdstore.adapters.storage.segment;
 
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
-
-import java.util.concurrent.CompletionException;
 
 /** Work that was handed to other threads. */
 final class Tasks {
