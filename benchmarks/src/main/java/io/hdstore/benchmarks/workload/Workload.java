@@ -80,10 +80,10 @@ public final class Workload {
   }
 
   private List<String> draw(SqlFile.Section section, int column) {
-    Map<String, Number> facts =
+    Map<String, Object> facts =
         Map.of(
             "start",
-            Dataset.START,
+            Dataset.START + "::BIGINT",
             "seconds",
             dataset.seconds(),
             "step",
