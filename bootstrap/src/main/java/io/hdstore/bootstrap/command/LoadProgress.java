@@ -47,7 +47,13 @@ final class LoadProgress implements Loader.Progress, AutoCloseable {
         .setUpdateIntervalMillis(100)
         .hideEta()
         .clearDisplayOnFinish()
-        .setConsumer(new ConsoleProgressBarConsumer(terminal, WIDTH))
+        .setConsumer(
+            new ConsoleProgressBarConsumer(terminal, WIDTH) {
+              @Override
+              public void close() {
+                // The bar has been cleared, so the usual line end would leave an empty line.
+              }
+            })
         .build();
   }
 }

@@ -14,6 +14,7 @@ import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
 import java.io.IOException;
 import java.net.BindException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.nio.file.Path;
@@ -27,7 +28,8 @@ import org.springframework.web.reactive.function.server.ServerResponse;
 
 /** The core on a data folder, with its listeners. */
 public final class Service implements AutoCloseable {
-  private static final InetSocketAddress FREE_LOOPBACK_PORT = new InetSocketAddress("127.0.0.1", 0);
+  private static final InetSocketAddress FREE_LOOPBACK_PORT =
+      new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
 
   private final Resources resources = new Resources();
   private final List<Endpoint> endpoints = new ArrayList<>();

@@ -15,7 +15,7 @@ import io.micrometer.core.instrument.Timer;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.EnumMap;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -34,7 +34,7 @@ final class MeteredSql implements SqlService {
 
   private final SqlService sql;
   private final Map<QueryLifecycle.State, Timer> timers = new EnumMap<>(QueryLifecycle.State.class);
-  private final Map<Counter, ToLongFunction<ScanStats>> counters = new IdentityHashMap<>();
+  private final Map<Counter, ToLongFunction<ScanStats>> counters = new HashMap<>();
 
   MeteredSql(SqlService sql, MeterRegistry registry) {
     this.sql = sql;

@@ -1,0 +1,153 @@
+package io.hdstore.bootstrap;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.hdstore.bootstrap.settings.Door;
+import io.hdstore.domain.error.ErrorCode;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.postgresql.util.PSQLException;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.cfg.JsonNodeFeature;
+import tools.jackson.databind.json.JsonMapper;
+
+/** Runs sql-cases.txt through every door. */
+@Timeout(120)
+class SqlCasesTest {
+  private static final JsonMapper EXACT =
+      JsonMapper.builder().enable(JsonNodeFeature.USE_BIG_DECIMAL_FOR_FLOATS).build();
+
+  @TempDir static Path scratch;
+  private static Program service;
+  private static Web api;
+  private static Connection postgres;
+
+  @BeforeAll
+  static void start() throws Exception {
+    service = Program.serve(scratch, scratch.resolve("served"));
+    api = new Web(service.url(Door.HTTP));
+    postgres = DriverManager.getConnection("jdbc:" + service.url(Door.PGWIRE), "anyone", "");
+    for (String folder : List.of("served", "plain")) {
+      Path data = scratch.resolve(folder);
+      assertThat(
+              Outcome.of(
+                      "load",
+                      "events",
+                      Fixtures.EVENTS,
+                      "--schema",
+                      Fixtures.SCHEMA,
+                      "--data",
+                      data)
+                  .status())
+          .isZero();
+    }
+  }
+
+  @AfterAll
+  static void stop() throws SQLException {
+    try (Program _ = service) {
+      postgres.close();
+    }
+  }
+
+  @TestFactory
+  Stream<DynamicTest> everyDoorGivesTheSameAnswer() throws IOException {
+    return Arrays.stream(
+            Files.readString(Path.of("src/test/resources/sql-cases.txt")).split("\n\n"))
+        .filter(text -> !text.startsWith("#"))
+        .map(text -> DynamicTest.dynamicTest(text, () -> check(text)));
+  }
+
+  private static void check(String text) throws Exception {
+    String sql =
+        text.lines().filter(line -> !line.matches("[>!] .*")).collect(Collectors.joining("\n"));
+    List<String> failure = marked(text, "! ");
+    if (failure.isEmpty()) {
+      checkRows(sql, marked(text, "> "));
+    } else {
+      String[] parts = failure.getFirst().split(" ", 2);
+      checkFailure(sql, ErrorCode.valueOf(parts[0].toUpperCase(Locale.ROOT)), parts[1]);
+    }
+  }
+
+  private static void checkRows(String sql, List<String> expected) throws Exception {
+    assertThat(rowsIn(api.query(sql).body())).as("HTTP").isEqualTo(expected);
+    assertThat(postgresRows(sql)).as("PostgreSQL").isEqualTo(expected);
+    for (Outcome outcome : commands(sql)) {
+      assertThat(rowsIn(outcome.out())).as("command").isEqualTo(expected);
+    }
+  }
+
+  private static void checkFailure(String sql, ErrorCode code, String words) throws Exception {
+    String message = Web.assertError(api.query(sql), code.httpStatus(), code.label());
+    assertThat(message).contains(words);
+    assertThatThrownBy(() -> postgresRows(sql))
+        .isInstanceOfSatisfying(
+            PSQLException.class,
+            failure -> {
+              assertThat(failure.getSQLState()).isEqualTo(code.sqlState());
+              assertThat(failure.getServerErrorMessage().getMessage()).isEqualTo(message);
+            });
+    assertThat(commands(sql)).containsOnly(new Outcome(1, "", "Error: " + message + "\n"));
+  }
+
+  private static List<Outcome> commands(String sql) {
+    return Stream.of("served", "plain")
+        .map(folder -> Outcome.of("sql", sql, "--format=json", "--data", scratch.resolve(folder)))
+        .toList();
+  }
+
+  private static List<String> postgresRows(String sql) throws SQLException {
+    List<String> rows = new ArrayList<>();
+    try (Statement statement = postgres.createStatement();
+        ResultSet result = statement.executeQuery(sql)) {
+      while (result.next()) {
+        List<String> values = new ArrayList<>();
+        for (int i = 1; i <= result.getMetaData().getColumnCount(); i++) {
+          values.add(Objects.requireNonNullElse(result.getString(i), "NULL"));
+        }
+        rows.add(String.join(" | ", values));
+      }
+    }
+    return rows;
+  }
+
+  private static List<String> rowsIn(String json) {
+    JsonNode rows = EXACT.readTree(json).path("rows");
+    assertThat(rows.isArray()).as(json).isTrue();
+    return rows.valueStream()
+        .map(
+            row ->
+                row.valueStream()
+                    .map(value -> value.isNull() ? "NULL" : value.asString())
+                    .collect(Collectors.joining(" | ")))
+        .toList();
+  }
+
+  private static List<String> marked(String text, String mark) {
+    return text.lines()
+        .filter(line -> line.startsWith(mark))
+        .map(line -> line.substring(2))
+        .toList();
+  }
+}
