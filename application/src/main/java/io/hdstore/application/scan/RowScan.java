@@ -150,7 +150,9 @@ final class RowScan {
       Value a = firstValue(first.block().header().bounds(field), key);
       Value b = firstValue(second.block().header().bounds(field), key);
       if (a == null || b == null) {
-        return Boolean.compare(a == null, b == null) * (key.nullsFirst() ? -1 : 1);
+        return key.nullsFirst()
+            ? Boolean.compare(b == null, a == null)
+            : Boolean.compare(a == null, b == null);
       }
       return key.descending() ? b.compareTo(a) : a.compareTo(b);
     };

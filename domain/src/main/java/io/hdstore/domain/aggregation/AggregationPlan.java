@@ -111,13 +111,13 @@ public final class AggregationPlan {
   /** Without keys there is one group even if there is no row. */
   public void addStandingGroup(Grouping grouping) {
     if (aggregation.keys().isEmpty()) {
-      grouping.add(0, identities(1), 0, 1);
+      grouping.add(0, main.shape.identities(1), 0, 1);
     }
   }
 
   /** Counts each of a distinct stage's groups in its group of the main stage. */
   public void count(Distinct distinct, Groups values, Grouping grouping, int worker) {
-    long[][] columns = identities(Math.min(Page.ROWS, values.size()));
+    long[][] columns = main.shape.identities(Math.min(Page.ROWS, values.size()));
     Arrays.fill(columns[main.shape.keyWords() + distinct.accumulator()], 1);
     for (int from = 0; from < values.size(); from += Page.ROWS) {
       int count = Math.min(Page.ROWS, values.size() - from);
@@ -165,17 +165,5 @@ public final class AggregationPlan {
     return column < keys
         ? main.keys.unpack(column, groups, symbols)
         : measures.get(column - keys).apply(groups);
-  }
-
-  private long[][] identities(int size) {
-    long[][] columns = new long[main.shape.width()][];
-    int words = main.shape.keyWords();
-    Arrays.setAll(
-        columns,
-        column ->
-            column < words
-                ? new long[size]
-                : main.shape.folds().get(column - words).newState(size));
-    return columns;
   }
 }

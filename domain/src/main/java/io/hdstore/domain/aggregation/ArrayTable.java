@@ -22,7 +22,7 @@ final class ArrayTable {
     this.shape = shape;
     laneBits = Math.clamp(10 - shape.keyBits(), 0, 3);
     seen = new boolean[1 << (shape.keyBits() + laneBits)];
-    state = newState(seen.length);
+    state = shape.identities(seen.length);
   }
 
   void add(long[][] columns, int from, int count) {
@@ -57,19 +57,11 @@ final class ArrayTable {
       }
       groupOfSlot[slot] = Math.max(0, size - 1);
     }
-    long[][] merged = first.newState(Math.max(1, size));
+    long[][] merged = first.shape.identities(Math.max(1, size));
     merged[0] = keys;
     for (ArrayTable table : tables) {
       first.shape.fold(merged, groupOfSlot, table.state, 0, groupOfSlot.length);
     }
     return new Groups(merged, size);
-  }
-
-  private long[][] newState(int size) {
-    long[][] columns = new long[shape.width()][0];
-    for (int i = 0; i < shape.folds().size(); i++) {
-      columns[1 + i] = shape.folds().get(i).newState(size);
-    }
-    return columns;
   }
 }

@@ -21,6 +21,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** One thread's work in a stage: it turns a block's rows, or a summary's cells, into input. */
@@ -34,7 +35,7 @@ public final class Feeder {
   private final Node[] fromRows;
   private Node @Nullable [] fromCells;
   private final long[][] columns;
-  private final long[] @Nullable [] withoutNulls;
+  private final long[][] withoutNulls;
 
   public Feeder(Stage stage, Symbols symbols, boolean useSummaries) {
     this.stage = stage;
@@ -48,7 +49,7 @@ public final class Feeder {
     fromRows = inputs(Accumulator::fromRows);
     columns = new long[stage.shape.width()][];
     Arrays.setAll(columns, column -> new long[column < stage.shape.keyWords() ? Page.ROWS : 0]);
-    withoutNulls = new long[fromRows.length][];
+    withoutNulls = new long[fromRows.length][0];
   }
 
   public void feed(
@@ -75,32 +76,39 @@ public final class Feeder {
       }
       inputs = fromCells;
     }
+    long[] constantWords = new long[stage.shape.keyWords()];
+    int[] varying =
+        IntStream.range(0, keys.length)
+            .filter(key -> !stage.keys.packIfConstant(key, block.header(), constantWords))
+            .toArray();
     Node[] chosen = inputs;
     selector.forEachPage(
         filter,
-        (_, _, count) -> {
-          fill(chosen, count);
-          grouping.add(worker, columns, 0, count);
-        });
+        (_, _, count) ->
+            grouping.add(worker, columns, 0, fill(constantWords, varying, chosen, count)));
   }
 
-  private void fill(Node[] inputs, int count) {
-    int words = stage.shape.keyWords();
-    for (int word = 0; word < words; word++) {
-      Arrays.fill(columns[word], 0, count, 0);
+  /** Fills the columns, and returns their rows: only one, if all the rows are in one group. */
+  private int fill(long[] constantWords, int[] varyingKeys, Node[] inputs, int count) {
+    int rows = varyingKeys.length == 0 ? 1 : count;
+    for (int word = 0; word < constantWords.length; word++) {
+      Arrays.fill(columns[word], 0, rows, constantWords[word]);
     }
-    for (int key = 0; key < keys.length; key++) {
+    for (int key : varyingKeys) {
       stage.keys.pack(key, keys[key].evaluate(), columns, count);
     }
     for (int i = 0; i < inputs.length; i++) {
       Vector input = inputs[i].evaluate();
-      columns[words + i] = input.hasNulls() ? replaceNulls(i, input, count) : input.values;
+      long[] values = input.hasNulls() ? replaceNulls(i, input, count) : input.values;
+      columns[constantWords.length + i] =
+          rows == count ? values : new long[] {stage.shape.folds().get(i).reduce(values, count)};
     }
+    return rows;
   }
 
   private long[] replaceNulls(int accumulator, Vector input, int count) {
     long[] out = withoutNulls[accumulator];
-    if (out == null) {
+    if (out.length == 0) {
       out = new long[Page.ROWS];
       withoutNulls[accumulator] = out;
     }

@@ -1,5 +1,6 @@
 package io.hdstore.domain.aggregation;
 
+import io.hdstore.domain.column.Extremes;
 import java.util.Arrays;
 
 /**
@@ -9,6 +10,15 @@ import java.util.Arrays;
 enum Fold {
   ADD(0) {
     @Override
+    long reduce(long[] input, int count) {
+      long sum = 0;
+      for (int i = 0; i < count; i++) {
+        sum += input[i];
+      }
+      return sum;
+    }
+
+    @Override
     void apply(long[] state, int[] groups, long[] input, int from, int count) {
       for (int i = 0; i < count; i++) {
         state[groups[i]] += input[from + i];
@@ -16,6 +26,15 @@ enum Fold {
     }
   },
   ADD_REAL(0) {
+    @Override
+    long reduce(long[] input, int count) {
+      double sum = 0;
+      for (int i = 0; i < count; i++) {
+        sum += Double.longBitsToDouble(input[i]);
+      }
+      return Double.doubleToRawLongBits(sum);
+    }
+
     @Override
     void apply(long[] state, int[] groups, long[] input, int from, int count) {
       for (int i = 0; i < count; i++) {
@@ -27,6 +46,11 @@ enum Fold {
   },
   MIN(Long.MAX_VALUE) {
     @Override
+    long reduce(long[] input, int count) {
+      return Extremes.of(input, 0, count).min();
+    }
+
+    @Override
     void apply(long[] state, int[] groups, long[] input, int from, int count) {
       for (int i = 0; i < count; i++) {
         state[groups[i]] = Math.min(state[groups[i]], input[from + i]);
@@ -34,6 +58,11 @@ enum Fold {
     }
   },
   MAX(Long.MIN_VALUE) {
+    @Override
+    long reduce(long[] input, int count) {
+      return Extremes.of(input, 0, count).max();
+    }
+
     @Override
     void apply(long[] state, int[] groups, long[] input, int from, int count) {
       for (int i = 0; i < count; i++) {
@@ -51,6 +80,9 @@ enum Fold {
 
   /** Folds {@code input[from + i]} into {@code state[groups[i]]}. */
   abstract void apply(long[] state, int[] groups, long[] input, int from, int count);
+
+  /** Folds one or more inputs of the same group into one. */
+  abstract long reduce(long[] input, int count);
 
   long[] newState(int size) {
     long[] state = new long[size];

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * gives up the later partitions, and the data is read again for them.
  */
 public final class Grouping {
-  private static final int MAX_TABLE_GROUPS = 1 << 16;
+  private static final int MAX_TABLE_GROUPS = 1 << 15;
 
   /** After a table fill that merged few rows, this many fills' worth skip the table. */
   private static final int BYPASS_FILLS = 24;
@@ -41,7 +41,7 @@ public final class Grouping {
                 && expectedRows >> shape.keyBits() > 8
                 && arrayBytes < budgetPerWorker / 2);
     this.tableGroups =
-        Math.clamp(budgetPerWorker / (32L * (shape.width() + 2)), 2 * Page.ROWS, MAX_TABLE_GROUPS);
+        Math.clamp(budgetPerWorker / (64L * (shape.width() + 1)), 2 * Page.ROWS, MAX_TABLE_GROUPS);
     this.workers = new Worker[workerCount];
     this.first = first;
     this.end = new AtomicInteger(end);
@@ -62,7 +62,7 @@ public final class Grouping {
     return end.get() - first;
   }
 
-  /** The final groups of one part, valid until the worker asks for its next. */
+  /** The final groups of one part. Each can be asked for once. */
   public Groups part(int worker, int part) {
     if (direct) {
       return ArrayTable.merge(
@@ -72,18 +72,17 @@ public final class Grouping {
       List<Worker> used = used();
       HashTable merged = used.getFirst().table;
       for (Worker other : used.subList(1, used.size())) {
-        merged.add(other.table.groups().columns(), 0, other.table.size());
+        merged.add(other.table.drain());
       }
-      return merged.groups();
+      return merged.drain();
     }
     HashTable table = worker(worker).partitionTable;
-    table.clear();
     for (Worker each : used()) {
       if (each.partitions != null) {
         each.partitions.drainTo(table, first + part);
       }
     }
-    return table.groups();
+    return table.drain();
   }
 
   /** The pass for the partitions that this one gave up, or null if there are none. */
@@ -133,7 +132,7 @@ public final class Grouping {
       } else {
         table.add(columns, from, count);
         rowsInTable += count;
-        if (table.size() > tableGroups - Page.ROWS) {
+        if (table.size() >= tableGroups - Page.ROWS) {
           rowsToBypass = rowsInTable < 2L * table.size() ? (long) BYPASS_FILLS * tableGroups : 0;
           flush();
         }
@@ -141,8 +140,8 @@ public final class Grouping {
     }
 
     void flush() {
-      partition(table.groups().columns(), 0, table.size());
-      table.clear();
+      Groups groups = table.drain();
+      partition(groups.columns(), 0, groups.size());
       rowsInTable = 0;
     }
 

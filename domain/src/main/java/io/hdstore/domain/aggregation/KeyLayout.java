@@ -1,9 +1,11 @@
 package io.hdstore.domain.aggregation;
 
+import io.hdstore.domain.block.BlockHeader;
 import io.hdstore.domain.column.Column;
 import io.hdstore.domain.column.ColumnBuilder;
 import io.hdstore.domain.encoding.IntegerCoding;
 import io.hdstore.domain.encoding.RealCoding;
+import io.hdstore.domain.evaluation.Buckets;
 import io.hdstore.domain.evaluation.Span;
 import io.hdstore.domain.evaluation.Spans;
 import io.hdstore.domain.evaluation.Symbols;
@@ -25,13 +27,16 @@ final class KeyLayout {
     }
   }
 
-  private record Key(Expression expression, boolean symbolic, long base, Bits value, Bits isNull) {}
+  private record Key(
+      Expression expression, long factor, boolean symbolic, long base, Bits value, Bits isNull) {}
 
   private final List<Key> keys = new ArrayList<>();
   private final List<Integer> usedBits = new ArrayList<>(List.of(0));
 
   KeyLayout(List<Expression> expressions, ScanPlan plan) {
-    for (Expression expression : expressions) {
+    for (Expression written : expressions) {
+      Buckets.Multiple multiple = Buckets.Multiple.of(written);
+      Expression expression = multiple.times();
       Span span = plan.span(expression);
       Kind kind = expression.kind();
       boolean symbolic =
@@ -55,6 +60,7 @@ final class KeyLayout {
       keys.add(
           new Key(
               expression,
+              multiple.factor(),
               symbolic,
               base,
               place(64 - Long.numberOfLeadingZeros(greatest)),
@@ -84,7 +90,23 @@ final class KeyLayout {
     return keys.get(key).expression();
   }
 
-  /** Adds a key's values to words that start as zeros. */
+  /**
+   * Adds a key that has one value in all of a block's rows, unless that is a symbol or a double.
+   */
+  boolean packIfConstant(int number, BlockHeader block, long[] words) {
+    Key key = keys.get(number);
+    if (key.symbolic() || key.expression().kind() == Kind.REAL) {
+      return false;
+    }
+    Span span = Spans.of(key.expression(), field -> Span.of(block.bounds(field)));
+    if (!span.hasValues() || !span.isConstant()) {
+      return false;
+    }
+    words[key.value().word()] |= (span.low() - key.base()) << key.value().shift();
+    return true;
+  }
+
+  /** Adds a key's values to words in which its bits are still zeros. */
   void pack(int number, Vector vector, long[][] words, int count) {
     Key key = keys.get(number);
     long[] values = vector.values;
@@ -121,7 +143,7 @@ final class KeyLayout {
     long[] values = new long[groups.size()];
     boolean[] nulls = key.isNull().width() == 0 ? null : new boolean[values.length];
     for (int row = 0; row < values.length; row++) {
-      values[row] = key.base() + key.value().of(groups.columns(), row);
+      values[row] = (key.base() + key.value().of(groups.columns(), row)) * key.factor();
       if (nulls != null) {
         nulls[row] = key.isNull().of(groups.columns(), row) != 0;
       }

@@ -1,6 +1,5 @@
 package io.hdstore.domain.aggregation;
 
-import io.hdstore.domain.column.RadixSort;
 import io.hdstore.domain.encoding.Page;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,7 +11,8 @@ import java.util.List;
 final class Partitions {
   static final int COUNT = 256;
 
-  private static final int MAX_CHUNK_ROWS = 2048;
+  /** No power of two, because chunks that fill in step would then compete for cache sets. */
+  private static final int MAX_CHUNK_ROWS = 1990;
 
   private final Shape shape;
   private final int chunkRows;
@@ -84,7 +84,7 @@ final class Partitions {
 
   private void startChunk(int partition) {
     // Chunks start small, because most partitions of most queries stay small.
-    int size = Math.min(chunkRows, Math.max(128, 2 * filled[partition]));
+    int size = Math.min(chunkRows, Math.max(134, 2 * filled[partition]));
     closeChunk(partition, size);
   }
 
@@ -102,31 +102,25 @@ final class Partitions {
   void drainTo(HashTable table, int partition) {
     closeChunk(partition, 0);
     for (Groups chunk : full.get(partition)) {
-      table.add(chunk.columns(), 0, chunk.size());
+      table.add(chunk);
     }
     full.get(partition).clear();
   }
 
-  /** Groups the rows of each partition that is still wanted, and drops the others. */
+  /** Groups the rows of each partition up to {@code end}, and drops the later ones. */
   void compact(HashTable table, int first, int end) {
+    dropFrom(end);
     rows = 0;
-    for (int partition = first; partition < COUNT; partition++) {
-      table.clear();
-      if (partition >= end) {
-        closeChunk(partition, 0);
-        full.get(partition).clear();
-        continue;
-      }
+    for (int partition = first; partition < end; partition++) {
       drainTo(table, partition);
-      full.get(partition).add(table.groups().take(RadixSort.identity(table.size()), table.size()));
       rows += table.size();
+      full.get(partition).add(table.drain());
     }
-    table.clear();
   }
 
-  /** Drops partitions after a {@link #compact}. */
   void dropFrom(int end) {
     for (int partition = end; partition < COUNT; partition++) {
+      closeChunk(partition, 0);
       rows -= full.get(partition).stream().mapToLong(Groups::size).sum();
       full.get(partition).clear();
     }

@@ -1,6 +1,7 @@
 package io.hdstore.domain.aggregation;
 
 import io.hdstore.domain.column.Hashes;
+import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -11,6 +12,15 @@ import java.util.List;
 record Shape(int keyWords, int keyBits, List<Fold> folds) {
   int width() {
     return keyWords + folds.size();
+  }
+
+  /** Columns for groups that have no rows yet. */
+  long[][] identities(int size) {
+    long[][] columns = new long[width()][];
+    Arrays.setAll(
+        columns,
+        column -> column < keyWords ? new long[size] : folds.get(column - keyWords).newState(size));
+    return columns;
   }
 
   /** Hashes the keys of {@code count} rows. */

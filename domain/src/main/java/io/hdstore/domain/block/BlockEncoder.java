@@ -42,10 +42,7 @@ public final class BlockEncoder {
   }
 
   public static List<Plan> plan(Schema schema, List<Rows> rows, int maxRows) {
-    Parts parts = new Parts(rows.stream().filter(part -> part.size() > 0).toList());
-    if (rows.stream().allMatch(part -> part.size() == 0)) {
-      return List.of();
-    }
+    Parts parts = new Parts(rows);
     return BlockCutter.cut(schema, parts, maxRows).stream()
         .<Plan>map(cut -> () -> encode(schema, parts, cut))
         .toList();
@@ -67,11 +64,9 @@ public final class BlockEncoder {
   }
 
   private static EncodedBlock encode(Schema schema, Parts parts, BlockCutter.Cut cut) {
-    long[] references = Clustering.order(schema, parts, cut);
-    return encode(
-        schema,
-        column -> parts.pick(column, schema.fields().get(column).kind(), references),
-        cut.batchEnds());
+    IntFunction<Column> columns =
+        column -> parts.pick(column, schema.fields().get(column).kind(), cut.runs());
+    return encode(schema, Clustering.apply(schema, columns, cut.batchEnds()), cut.batchEnds());
   }
 
   private static EncodedBlock encode(Schema schema, IntFunction<Column> columns, int[] batchEnds) {

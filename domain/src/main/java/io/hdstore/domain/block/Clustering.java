@@ -1,13 +1,14 @@
 package io.hdstore.domain.block;
 
 import io.hdstore.domain.column.Column;
-import io.hdstore.domain.column.Parts;
+import io.hdstore.domain.column.Columns;
 import io.hdstore.domain.column.RadixSort;
 import io.hdstore.domain.column.Ranking;
 import io.hdstore.domain.encoding.Page;
 import io.hdstore.domain.schema.Schema;
 import io.hdstore.domain.value.Kind;
-import java.util.Arrays;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 
 /**
  * Orders the rows of each large batch by the first address field that has many values. Much of a
@@ -21,44 +22,36 @@ final class Clustering {
 
   private Clustering() {}
 
-  static long[] order(Schema schema, Parts parts, BlockCutter.Cut cut) {
-    long[] references = cut.references();
-    int column = references.length < MIN_ROWS ? -1 : keyColumn(schema, parts, references);
-    if (column < 0) {
-      return references;
+  /** The block's columns with their rows in the new order. */
+  static IntFunction<Column> apply(Schema schema, IntFunction<Column> columns, int[] batchEnds) {
+    int rows = batchEnds[batchEnds.length - 1];
+    for (int position = 0; rows >= MIN_ROWS && position < schema.fields().size(); position++) {
+      if (schema.fields().get(position).kind() != Kind.ADDRESS) {
+        continue;
+      }
+      Column addresses = columns.apply(position);
+      long[] keys =
+          addresses instanceof Column.Wides wides
+              ? Ranking.of(wides, Kind.ADDRESS).ranks()
+              : ((Column.Longs) addresses).values();
+      if (IntStream.range(0, SAMPLES).mapToLong(i -> keys[i * rows / SAMPLES]).distinct().count()
+          > SAMPLES / 4) {
+        int[] order = order(keys, batchEnds);
+        return column -> Columns.take(columns.apply(column), order, rows);
+      }
     }
-    long[] keys = keysOf(parts.pick(column, Kind.ADDRESS, references));
-    int[] order = RadixSort.identity(references.length);
+    return columns;
+  }
+
+  private static int[] order(long[] keys, int[] batchEnds) {
+    int[] order = RadixSort.identity(batchEnds[batchEnds.length - 1]);
     int start = 0;
-    for (int end : cut.batchEnds()) {
+    for (int end : batchEnds) {
       if (end - start >= MIN_ROWS) {
         RadixSort.sort(keys, order, start, end);
       }
       start = end;
     }
-    long[] ordered = new long[references.length];
-    for (int i = 0; i < ordered.length; i++) {
-      ordered[i] = references[order[i]];
-    }
-    return ordered;
-  }
-
-  private static int keyColumn(Schema schema, Parts parts, long[] references) {
-    long[] sample = new long[SAMPLES];
-    Arrays.setAll(sample, i -> references[i * references.length / SAMPLES]);
-    for (int column = 0; column < schema.fields().size(); column++) {
-      if (schema.fields().get(column).kind() == Kind.ADDRESS
-          && Arrays.stream(keysOf(parts.pick(column, Kind.ADDRESS, sample))).distinct().count()
-              > SAMPLES / 4) {
-        return column;
-      }
-    }
-    return -1;
-  }
-
-  private static long[] keysOf(Column addresses) {
-    return addresses instanceof Column.Wides wides
-        ? Ranking.of(wides, Kind.ADDRESS).ranks()
-        : ((Column.Longs) addresses).values();
+    return order;
   }
 }

@@ -7,6 +7,7 @@ import java.nio.ByteOrder;
 /** Hashes for tables in memory. They are never stored, so they may change. */
 public final class Hashes {
   private static final long GOLDEN = 0x9e3779b97f4a7c15L;
+  private static final long SALT = 0xc2b2ae3d27d4eb4fL;
   private static final VarHandle LONGS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
@@ -14,8 +15,8 @@ public final class Hashes {
 
   /** A hash whose upper bits depend on all the bits of the value. */
   public static long spread(long value) {
-    long product = value * GOLDEN;
-    return (product ^ product >>> 32) * GOLDEN;
+    long mixed = value ^ SALT;
+    return mixed * GOLDEN ^ Math.unsignedMultiplyHigh(mixed, GOLDEN);
   }
 
   public static long of(byte[] data, int start, int end) {

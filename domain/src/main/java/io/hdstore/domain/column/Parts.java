@@ -1,54 +1,99 @@
 package io.hdstore.domain.column;
 
 import io.hdstore.domain.value.Kind;
+import java.util.Arrays;
 import java.util.List;
 
-/** Several runs of rows with the same columns, from which rows are picked in any order. */
+/** Rows in several parts with the same columns, from which runs of rows are picked. */
 public final class Parts {
+  /** Below this length, a loop copies a run faster than a call does. */
+  private static final int SHORT_RUN = 8;
+
   private final List<Rows> parts;
+
+  /** Stretches of neighbouring rows, each within one part. */
+  public static final class Runs {
+    private int[] entries = new int[48];
+    private int count;
+    private int rows;
+
+    public void add(int part, int start, int length) {
+      if (3 * count == entries.length) {
+        entries = Arrays.copyOf(entries, 2 * entries.length);
+      }
+      entries[3 * count] = part;
+      entries[3 * count + 1] = start;
+      entries[3 * count++ + 2] = length;
+      rows = Math.addExact(rows, length);
+    }
+
+    public int count() {
+      return count;
+    }
+
+    public int rows() {
+      return rows;
+    }
+
+    public int part(int run) {
+      return entries[3 * run];
+    }
+
+    public int start(int run) {
+      return entries[3 * run + 1];
+    }
+
+    public int length(int run) {
+      return entries[3 * run + 2];
+    }
+  }
 
   public Parts(List<Rows> parts) {
     this.parts = List.copyOf(parts);
   }
 
-  /** A reference to each row in turn: its part's number, above its position in the part. */
-  public long[] references() {
-    long[] references = new long[parts.stream().mapToInt(Rows::size).reduce(0, Math::addExact)];
-    int next = 0;
+  /** One run for each part. */
+  public Runs all() {
+    Runs runs = new Runs();
     for (int part = 0; part < parts.size(); part++) {
-      int size = parts.get(part).size();
-      for (int row = 0; row < size; row++) {
-        references[next + row] = (long) part << 32 | row;
-      }
-      next += size;
+      runs.add(part, 0, parts.get(part).size());
     }
-    return references;
+    return runs;
   }
 
-  /** One column of the referenced rows. It is wide only if one of their values needs that. */
-  public Column pick(int column, Kind kind, long[] references) {
+  /** One column of the runs' rows. It is wide only if one of their values needs that. */
+  public Column pick(int column, Kind kind, Runs runs) {
     Column[] columns = new Column[parts.size()];
-    long[][] plain = new long[parts.size()][];
-    boolean allPlain = true;
-    for (int part = 0; part < columns.length; part++) {
-      columns[part] = parts.get(part).column(column);
-      if (columns[part] instanceof Column.Longs longs && longs.nulls() == null) {
-        plain[part] = longs.values();
-      } else {
-        allPlain = false;
-      }
+    Arrays.setAll(columns, part -> parts.get(part).column(column));
+    if (runs.count() > 0
+        && Arrays.stream(columns)
+            .allMatch(each -> each instanceof Column.Longs && each.nulls() == null)) {
+      return pickLongs(
+          Arrays.stream(columns).map(each -> ((Column.Longs) each).values()).toArray(long[][]::new),
+          runs);
     }
-    if (allPlain && columns.length > 0) {
-      long[] values = new long[references.length];
-      for (int i = 0; i < values.length; i++) {
-        values[i] = plain[(int) (references[i] >>> 32)][(int) references[i]];
-      }
-      return Column.Longs.of(values);
-    }
-    ColumnBuilder builder = new ColumnBuilder(kind, references.length);
-    for (long reference : references) {
-      builder.addRow(columns[(int) (reference >>> 32)], (int) reference);
+    ColumnBuilder builder = new ColumnBuilder(kind, runs.rows());
+    for (int run = 0; run < runs.count(); run++) {
+      builder.addRange(
+          columns[runs.part(run)], runs.start(run), runs.start(run) + runs.length(run));
     }
     return builder.build();
+  }
+
+  private static Column pickLongs(long[][] parts, Runs runs) {
+    long[] values = new long[runs.rows()];
+    for (int run = 0, at = 0; run < runs.count(); at += runs.length(run++)) {
+      long[] source = parts[runs.part(run)];
+      int start = runs.start(run);
+      int length = runs.length(run);
+      if (length >= SHORT_RUN) {
+        System.arraycopy(source, start, values, at, length);
+      } else {
+        for (int i = 0; i < length; i++) {
+          values[at + i] = source[start + i];
+        }
+      }
+    }
+    return Column.Longs.of(values);
   }
 }

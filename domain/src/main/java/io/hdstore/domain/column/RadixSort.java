@@ -1,7 +1,5 @@
 package io.hdstore.domain.column;
 
-import java.util.Arrays;
-
 /** Sorts positions by the long that each one points at, and keeps ties in their order. */
 public final class RadixSort {
   private static final int SMALL = 48;
@@ -23,24 +21,23 @@ public final class RadixSort {
       insertionSort(keys, positions, from, to);
       return;
     }
-    long min = Long.MAX_VALUE;
-    long max = Long.MIN_VALUE;
-    for (int i = from; i < to; i++) {
-      min = Math.min(min, keys[positions[i]]);
-      max = Math.max(max, keys[positions[i]]);
+    long[] items = new long[count];
+    for (int i = 0; i < count; i++) {
+      items[i] = keys[positions[from + i]];
     }
-    int bits = 64 - Long.numberOfLeadingZeros(max - min);
-    int passes = Math.ceilDiv(bits, count < 2048 ? 7 : 11);
-    int[] source = Arrays.copyOfRange(positions, from, to);
-    int[] target = new int[count];
-    for (int pass = 0; pass < passes; pass++) {
-      int digitBits = Math.ceilDiv(bits, passes);
-      distribute(keys, min, pass * digitBits, digitBits, source, target);
-      int[] sorted = target;
-      target = source;
-      source = sorted;
+    Extremes extremes = Extremes.of(items, 0, count);
+    int bits = 64 - Long.numberOfLeadingZeros(extremes.max() - extremes.min());
+    // Half of a key rides above its position, so that each pass reads in order.
+    for (int done = 0; done < bits; done += 32) {
+      for (int i = 0; i < count; i++) {
+        items[i] =
+            (keys[positions[from + i]] - extremes.min()) >>> done << 32 | positions[from + i];
+      }
+      long[] sorted = sortByUpperHalf(items, Math.min(32, bits - done));
+      for (int i = 0; i < count; i++) {
+        positions[from + i] = (int) sorted[i];
+      }
     }
-    System.arraycopy(source, 0, positions, from, count);
   }
 
   /** Calls the action for each run of two or more sorted positions with equal keys. */
@@ -60,22 +57,31 @@ public final class RadixSort {
     void resolve(int from, int to);
   }
 
-  private static void distribute(
-      long[] keys, long min, int shift, int digitBits, int[] source, int[] target) {
-    int[] starts = new int[1 << digitBits];
+  private static long[] sortByUpperHalf(long[] items, int bits) {
+    int passes = Math.ceilDiv(bits, items.length < 2048 ? 7 : 11);
+    int digitBits = Math.ceilDiv(bits, passes);
+    long[] source = items;
+    long[] target = new long[items.length];
+    for (int pass = 0; pass < passes; pass++) {
+      distribute(source, target, 32 + pass * digitBits, new int[1 << digitBits]);
+      long[] sorted = target;
+      target = source;
+      source = sorted;
+    }
+    return source;
+  }
+
+  private static void distribute(long[] source, long[] target, int shift, int[] starts) {
     int mask = starts.length - 1;
-    char[] digits = new char[source.length];
-    for (int i = 0; i < source.length; i++) {
-      int digit = (int) ((keys[source[i]] - min) >>> shift) & mask;
-      digits[i] = (char) digit;
-      starts[digit]++;
+    for (long item : source) {
+      starts[(int) (item >>> shift) & mask]++;
     }
     for (int digit = 0, start = 0; digit <= mask; digit++) {
       start += starts[digit];
       starts[digit] = start - starts[digit];
     }
-    for (int i = 0; i < source.length; i++) {
-      target[starts[digits[i]]++] = source[i];
+    for (long item : source) {
+      target[starts[(int) (item >>> shift) & mask]++] = item;
     }
   }
 

@@ -1,6 +1,7 @@
 package io.hdstore.domain.encoding;
 
 import io.hdstore.domain.column.Column;
+import io.hdstore.domain.column.Extremes;
 import io.hdstore.domain.column.Ranking;
 import io.hdstore.domain.value.Kind;
 import java.util.Arrays;
@@ -60,12 +61,9 @@ public record CodedColumn(
   private static CodedColumn ofNumbers(
       long[] codes, int size, boolean @Nullable [] nulls, int nullCount, Coding coding, Kind kind) {
     fillNulls(codes, size, nulls);
-    long min = codes[0];
-    long max = min;
-    for (int row = 0; row < size; row++) {
-      min = Math.min(min, codes[row]);
-      max = Math.max(max, codes[row]);
-    }
+    Extremes extremes = Extremes.of(codes, 0, size);
+    long min = extremes.min();
+    long max = extremes.max();
     DistinctLongs found = new DistinctLongs(codes, size, min, max);
     long[] distinct = found.values();
     int count = distinct.length;

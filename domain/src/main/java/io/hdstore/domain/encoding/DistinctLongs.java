@@ -21,7 +21,22 @@ final class DistinctLongs {
   DistinctLongs(long[] values, int size, long min, long max) {
     this.min = min;
     int most = Math.min(WINDOW, 16 * size);
-    marks = new byte[Long.compareUnsigned(max - min, most) < 0 ? (int) (max - min) + 1 : most];
+    boolean allNear = Long.compareUnsigned(max - min, most) < 0;
+    marks = new byte[allNear ? ((int) (max - min) + 8) & ~7 : most];
+    if (allNear) {
+      markAll(values, size);
+    } else {
+      markOrHash(values, size);
+    }
+  }
+
+  private void markAll(long[] values, int size) {
+    for (int i = 0; i < size; i++) {
+      marks[(int) (values[i] - min)] = 1;
+    }
+  }
+
+  private void markOrHash(long[] values, int size) {
     long previous = 0;
     for (int i = 0; i < size; i++) {
       long offset = values[i] - min;
@@ -43,15 +58,20 @@ final class DistinctLongs {
 
   /** The distinct values, in no useful order. */
   long[] values() {
+    long[] bits = new long[Math.ceilDiv(marks.length, 64)];
     int marked = 0;
-    for (byte mark : marks) {
-      marked += mark;
+    for (int at = 0; at < marks.length; at += 8) {
+      // The product gathers the lowest bit of each byte in its top byte.
+      long eight = (long) ByteSink.LONGS.get(marks, at) * 0x0102040810204080L >>> 56;
+      bits[at >>> 6] |= eight << at;
+      marked += Long.bitCount(eight);
     }
     long[] values = new long[marked + hashed];
     int next = 0;
-    for (int offset = 0; next < marked; offset++) {
-      values[next] = min + offset;
-      next += marks[offset];
+    for (int word = 0; word < bits.length; word++) {
+      for (long rest = bits[word]; rest != 0; rest &= rest - 1) {
+        values[next++] = min + 64L * word + Long.numberOfTrailingZeros(rest);
+      }
     }
     for (int slot = 0; next < values.length; slot++) {
       long offset = table[slot];

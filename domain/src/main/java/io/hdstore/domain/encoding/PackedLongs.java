@@ -1,5 +1,6 @@
 package io.hdstore.domain.encoding;
 
+import io.hdstore.domain.column.Extremes;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.util.Arrays;
@@ -54,12 +55,9 @@ public final class PackedLongs {
 
   private static void packPage(
       long[] values, int from, int count, long[] patches, ByteSink directory, ByteSink out) {
-    long min = values[from];
-    long max = min;
-    for (int i = from; i < from + count; i++) {
-      min = Math.min(min, values[i]);
-      max = Math.max(max, values[i]);
-    }
+    Extremes extremes = Extremes.of(values, from, from + count);
+    long min = extremes.min();
+    long max = extremes.max();
     int fullWidth = BitPacking.widthOf(max - min);
     int width = fullWidth == 64 ? 64 : cheapestWidth(values, from, count, min, fullWidth);
     int patchCount = 0;

@@ -5,6 +5,7 @@ import io.hdstore.domain.expression.Expression.Arithmetic;
 import io.hdstore.domain.expression.Operator;
 import io.hdstore.domain.value.Kind;
 import io.hdstore.domain.value.Value;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Recognises the ways in which people round a number down to a bucket. */
@@ -26,6 +27,20 @@ public final class Buckets {
           Operator.MULTIPLY, new Arithmetic(Operator.DIVIDE, dividend, divisor), divisor);
     }
     return null;
+  }
+
+  /** A whole number as a multiple of a constant. Grouping by the multiple needs fewer bits. */
+  public record Multiple(Expression times, long factor) {
+    public static Multiple of(Expression expression) {
+      if (expression.kind() == Kind.WHOLE && unchecked(expression) instanceof Arithmetic written) {
+        Arithmetic product = Objects.requireNonNullElse(asMultiple(written), written);
+        if (product.operator() == Operator.MULTIPLY && positiveConstant(product.right()) > 0) {
+          Multiple inner = of(product.left());
+          return new Multiple(inner.times(), inner.factor() * positiveConstant(product.right()));
+        }
+      }
+      return new Multiple(expression, 1);
+    }
   }
 
   /** The expression's value if it is a whole constant above 0, and otherwise 0. */

@@ -68,7 +68,7 @@ public final class Evaluator {
           unary(node(conversion.operand()), Kernels.of(conversion.converter()));
       case Expression.Network network -> network(network);
       case Expression.Choice choice ->
-          choice(isTrue(node(choice.condition())), node(choice.then()), node(choice.otherwise()));
+          choice(node(choice.condition()), node(choice.then()), node(choice.otherwise()));
       case Expression.Within within -> within(within.operand(), new CodeSets(within.values()));
       case Expression.Compare compare ->
           binary(
@@ -122,7 +122,7 @@ public final class Evaluator {
     if (divisor > 1) {
       return binary(left, right, Kernels.divisionBy(divisor, operator));
     }
-    Node isZero = isTrue(binary(right, node(Expression.FALSE), Kernels.of(Comparison.EQUAL)));
+    Node isZero = binary(right, node(Expression.FALSE), Kernels.of(Comparison.EQUAL));
     return choice(isZero, constant(null), binary(left, right, Kernels.whole(operator)));
   }
 
@@ -155,22 +155,10 @@ public final class Evaluator {
         (out, count) -> System.arraycopy(source.evaluate().nulls(), 0, out.values, 0, count));
   }
 
-  /** 1 where the condition is true, and 0 where it is false or null. */
-  public Node isTrue(Node condition) {
+  private Node choice(Node when, Node then, Node otherwise) {
     return computed(
         (out, count) -> {
-          Vector in = condition.evaluate();
-          long[] nulls = in.nulls();
-          for (int i = 0; i < count; i++) {
-            out.values[i] = in.values[i] & (nulls[i] ^ 1);
-          }
-        });
-  }
-
-  private Node choice(Node isTrue, Node then, Node otherwise) {
-    return computed(
-        (out, count) -> {
-          long[] condition = isTrue.evaluate().values;
+          long[] condition = when.truth();
           Vector a = then.evaluate();
           Vector b = otherwise.evaluate();
           Kernels.choose(condition, a.values, b.values, out.values, count);

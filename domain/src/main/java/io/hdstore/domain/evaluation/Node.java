@@ -19,5 +19,18 @@ public abstract class Node {
     return vector;
   }
 
+  /** A condition's values, with 0 where it is null too. */
+  public final long[] truth() {
+    Vector condition = evaluate();
+    if (condition.hasNulls()) {
+      // The value in a null row means nothing to anyone else, so it can be changed in place.
+      long[] nulls = condition.nulls();
+      for (int i = 0; i < cursor.count(); i++) {
+        condition.values[i] &= nulls[i] ^ 1;
+      }
+    }
+    return condition.values;
+  }
+
   abstract void compute(Vector out, int count);
 }

@@ -9,7 +9,6 @@ import io.hdstore.domain.query.Scan.SortKey;
 import io.hdstore.domain.value.Kind;
 import java.util.Arrays;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** Sorts rows as SQL does. Each key after the first is looked at only where those before it tie. */
 final class RowOrder {
@@ -17,7 +16,7 @@ final class RowOrder {
   private final List<Kind> kinds;
   private final List<SortKey> keys;
   private final int wanted;
-  private final long[] @Nullable [] ranksByKey;
+  private final long[][] ranksByKey;
   private final int[] order;
 
   private RowOrder(Rows rows, List<Kind> kinds, List<SortKey> keys, int wanted) {
@@ -25,7 +24,7 @@ final class RowOrder {
     this.kinds = kinds;
     this.keys = keys;
     this.wanted = wanted;
-    this.ranksByKey = new long[2 * keys.size()][];
+    this.ranksByKey = new long[2 * keys.size()][0];
     this.order = RadixSort.identity(rows.size());
   }
 
@@ -45,11 +44,10 @@ final class RowOrder {
       sort(level + 1, from, to);
       return;
     }
-    long[] ranks = ranksByKey[level];
-    if (ranks == null) {
-      ranks = ranks(keys.get(level / 2), level % 2 == 0);
-      ranksByKey[level] = ranks;
+    if (ranksByKey[level].length == 0) {
+      ranksByKey[level] = ranks(keys.get(level / 2), level % 2 == 0);
     }
+    long[] ranks = ranksByKey[level];
     RadixSort.sort(ranks, order, from, to);
     RadixSort.forEachTie(ranks, order, from, to, (start, end) -> sort(level + 1, start, end));
   }

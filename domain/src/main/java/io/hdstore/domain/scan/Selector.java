@@ -79,12 +79,11 @@ public final class Selector {
 
   private Step computed(Filter.Computed computed) {
     Node condition =
-        conditions.computeIfAbsent(
-            computed, _ -> evaluator.isTrue(evaluator.node(computed.condition())));
+        conditions.computeIfAbsent(computed, _ -> evaluator.node(computed.condition()));
     return (page, selected, count) -> {
       fillIfEveryRow(page, selected, count);
       cursor.select(page, selected, count);
-      return CodeSet.keepBetween(1, 1, condition.evaluate().values, selected, count);
+      return CodeSet.keepBetween(1, 1, condition.truth(), selected, count);
     };
   }
 

@@ -84,12 +84,12 @@ public final class TopRows {
 
   private void cut() {
     Parts parts = new Parts(kept);
-    long[] references = parts.references();
+    Parts.Runs all = parts.all();
     List<Column> columns = new ArrayList<>();
     for (int column = 0; column < kinds.size(); column++) {
-      columns.add(parts.pick(column, kinds.get(column), references));
+      columns.add(parts.pick(column, kinds.get(column), all));
     }
-    Rows first = RowOrder.first(new Rows(references.length, columns), kinds, order, limit);
+    Rows first = RowOrder.first(new Rows(all.rows(), columns), kinds, order, limit);
     kept.clear();
     kept.add(first);
     keptRows = first.size();

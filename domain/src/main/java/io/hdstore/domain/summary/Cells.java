@@ -25,16 +25,17 @@ final class Cells {
     Arrays.fill(maxes, Long.MIN_VALUE);
   }
 
-  /** Cell {@code c} has the rows in {@code order} from {@code starts[c]} to the next start. */
-  static Cells of(Column column, int[] order, int[] starts) {
-    Cells cells = new Cells(starts.length - 1, column instanceof Column.Doubles);
-    for (int cell = 0; cell < starts.length - 1; cell++) {
-      if (column instanceof Column.Longs longs && column.nulls() == null) {
-        cells.addRun(cell, longs.values(), order, starts[cell], starts[cell + 1]);
-      } else {
-        for (int i = starts[cell]; i < starts[cell + 1]; i++) {
-          cells.addRow(cell, column, order[i]);
-        }
+  /**
+   * @param rowCounts the rows in each cell
+   */
+  static Cells of(Column column, int[] cellOfRow, long[] rowCounts) {
+    Cells cells = new Cells(rowCounts.length, column instanceof Column.Doubles);
+    if (column instanceof Column.Longs longs && column.nulls() == null) {
+      System.arraycopy(rowCounts, 0, cells.counts, 0, rowCounts.length);
+      cells.addLongs(longs.values(), cellOfRow);
+    } else {
+      for (int row = 0; row < cellOfRow.length; row++) {
+        cells.addRow(cellOfRow[row], column, row);
       }
     }
     return cells;
@@ -49,17 +50,18 @@ final class Cells {
     return merged;
   }
 
-  private void addRun(int cell, long[] values, int[] order, int from, int to) {
-    long sum = 0;
-    long min = Long.MAX_VALUE;
-    long max = Long.MIN_VALUE;
-    for (int i = from; i < to; i++) {
-      long value = values[order[i]];
-      sum += value;
-      min = Math.min(min, value);
-      max = Math.max(max, value);
+  private void addLongs(long[] values, int[] cellOfRow) {
+    for (int row = 0; row < cellOfRow.length; row++) {
+      int cell = cellOfRow[row];
+      long value = values[row];
+      sums[cell] += value;
+      if (value < mins[cell]) {
+        mins[cell] = value;
+      }
+      if (value > maxes[cell]) {
+        maxes[cell] = value;
+      }
     }
-    add(cell, (long) to - from, sum, min, max);
   }
 
   private void addRow(int cell, Column column, int row) {

@@ -118,49 +118,39 @@ public final class SummaryWriter {
       }
       combinations *= width;
     }
-    int[] starts = new int[sliceEnds.length * combinations + 1];
-    int[] order = groupRows(cellOfRow, starts);
+    long[] jointCounts = new long[sliceEnds.length * combinations];
+    for (int cell : cellOfRow) {
+      jointCounts[cell]++;
+    }
     List<Cells> joint =
-        measures.stream().map(measure -> Cells.of(measure.column(), order, starts)).toList();
+        measures.stream()
+            .map(measure -> Cells.of(measure.column(), cellOfRow, jointCounts))
+            .toList();
 
     if (!summaries.containsKey(Optional.empty())) {
-      summaries.put(Optional.empty(), rollUp(null, joint, starts, combinations, 1));
+      summaries.put(Optional.empty(), rollUp(null, joint, jointCounts, combinations, 1));
     }
     int stride = combinations;
     for (Dimension dimension : pass) {
       stride /= dimension.width();
       summaries.put(
-          Optional.of(dimension.field()), rollUp(dimension, joint, starts, combinations, stride));
+          Optional.of(dimension.field()),
+          rollUp(dimension, joint, jointCounts, combinations, stride));
     }
-  }
-
-  private static int[] groupRows(int[] cellOfRow, int[] starts) {
-    for (int cell : cellOfRow) {
-      starts[cell + 1]++;
-    }
-    for (int cell = 1; cell < starts.length; cell++) {
-      starts[cell] += starts[cell - 1];
-    }
-    int[] next = starts.clone();
-    int[] order = new int[cellOfRow.length];
-    for (int row = 0; row < cellOfRow.length; row++) {
-      order[next[cellOfRow[row]]++] = row;
-    }
-    return order;
   }
 
   private byte[] rollUp(
       @Nullable Dimension dimension,
       List<Cells> joint,
-      int[] starts,
+      long[] jointCounts,
       int combinations,
       int stride) {
     int width = dimension == null ? 1 : dimension.width();
-    int[] targets = new int[starts.length - 1];
+    int[] targets = new int[jointCounts.length];
     long[] rowCounts = new long[targets.length / combinations * width];
     for (int cell = 0; cell < targets.length; cell++) {
       targets[cell] = cell / combinations * width + cell / stride % width;
-      rowCounts[targets[cell]] += starts[cell + 1] - starts[cell];
+      rowCounts[targets[cell]] += jointCounts[cell];
     }
     int[] used = IntStream.range(0, rowCounts.length).filter(cell -> rowCounts[cell] > 0).toArray();
 
