@@ -128,7 +128,7 @@ class HttpQueryTest {
     double before = product.health().metric(CANCELLED);
 
     try (Socket _ = api.sendRawQuery(Fixtures.ENDLESS)) {
-      await().atMost(Duration.ofMinutes(1)).until(() -> workersIn("org.duckdb") > 0);
+      await().atMost(Duration.ofMinutes(1)).until(() -> workersIn("QueryResult") > 0);
     }
 
     await().atMost(Duration.ofMinutes(1)).until(() -> workersIn("Queries") == 0);
