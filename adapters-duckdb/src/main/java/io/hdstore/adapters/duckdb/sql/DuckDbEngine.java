@@ -106,7 +106,8 @@ public final class DuckDbEngine implements SqlEngine, AutoCloseable {
     try {
       return bindOnly(request, known, Cursor::parameterTypes);
     } catch (HdException failure) {
-      if (failure.code() == ErrorCode.INVALID_STATEMENT) {
+      if (failure.code() == ErrorCode.INVALID_STATEMENT
+          || failure.code() == ErrorCode.EVALUATION_FAILED) {
         return Map.of();
       }
       throw failure;

@@ -1,19 +1,24 @@
 package io.hdstore.adapters.duckdb.sql.syntax;
 
-import java.util.ArrayList;
+import io.hdstore.application.sql.SqlSession.Parameter;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
+import io.hdstore.domain.schema.SqlType;
 import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
-import java.util.regex.Pattern;
-import io.hdstore.domain.schema.SqlType;
 
-import io.hdstore.application.sql.SqlSession.Parameter;
-
-/** Puts literals in the place of {@code $n}, so that the planner need know nothing of parameters. */
+/**
+ * Puts literals in the place of {@code $n}, so that the planner need know nothing of parameters.
+ */
 public final class Parameters {
   private static final Pattern DECIMAL = Pattern.compile("-?[0-9]+(\\.[0-9]+)?");
+  private static final Set<SqlType.Name> WHOLE_NUMBERS =
+      Set.of(
+          SqlType.Name.SMALLINT, SqlType.Name.INTEGER, SqlType.Name.BIGINT, SqlType.Name.HUGEINT);
 
   private Parameters() {}
 
@@ -28,7 +33,7 @@ public final class Parameters {
       if (number > parameters.size()) {
         throw new HdException(ErrorCode.INVALID_STATEMENT, "There is no value for $" + number);
       }
-      Build.replace(node, literal(parameters.get(number - 1)));
+      replace(query, node, parameters.get(number - 1));
     }
   }
 
@@ -37,9 +42,21 @@ public final class Parameters {
     for (ObjectNode node : find(query)) {
       SqlType type = number(node) <= types.size() ? types.get(number(node) - 1) : null;
       if (type != null) {
-        Build.replace(node, literal(new Parameter(type, null)));
+        replace(query, node, new Parameter(type, null));
       }
     }
+  }
+
+  /** A result column keeps its type whatever the value, and DuckDB's bare null is an integer. */
+  @SuppressWarnings("ReferenceEquality") // The same parameter may stand elsewhere too.
+  private static void replace(ObjectNode query, ObjectNode node, Parameter parameter) {
+    boolean isText = parameter.type() == null || parameter.type().name() == SqlType.Name.TEXT;
+    boolean isColumn =
+        isText
+            && parameter.text() == null
+            && Nodes.list(query, "select_list").stream().anyMatch(item -> item == node);
+    ObjectNode literal = literal(parameter);
+    Build.replace(node, isColumn ? Build.cast(literal, SqlType.Name.TEXT) : literal);
   }
 
   private static List<ObjectNode> find(ObjectNode query) {
@@ -73,9 +90,26 @@ public final class Parameters {
           text.startsWith("\\x")
               ? Build.call("from_hex", Build.string(text.substring(2)))
               : Build.cast(Build.string(text), type);
-      case LIST -> Build.cast(Build.string(text.replaceFirst("(?s)^\\{(.*)}$", "[$1]")), type);
+      case LIST -> list(type, ArrayText.elements(text));
+      // PostgreSQL puts a plus sign after a negative part, which DuckDB does not read.
+      case INTERVAL -> Build.cast(Build.string(text.replace(" +", " ")), type);
       default -> Build.cast(Build.string(text), type);
     };
+  }
+
+  private static ObjectNode list(SqlType type, List<@Nullable String> elements) {
+    if (WHOLE_NUMBERS.contains(Objects.requireNonNull(type.element()).name())
+        && elements.stream().allMatch(text -> text == null || DECIMAL.matcher(text).matches())) {
+      // One literal is planned many times faster than one for each element.
+      return Build.cast(Build.string(elements.toString()), type);
+    }
+    ObjectNode list =
+        Build.call(
+            "list_value",
+            elements.stream()
+                .map(element -> literal(new Parameter(type.element(), element)))
+                .toArray(ObjectNode[]::new));
+    return elements.stream().allMatch(Objects::isNull) ? Build.cast(list, type) : list;
   }
 
   private static ObjectNode decimal(String text) {
