@@ -20,7 +20,7 @@ public final class Hashes {
   }
 
   public static long of(byte[] data, int start, int end) {
-    long hash = end - start;
+    long hash = (long) end - start;
     int i = start;
     for (; i + 8 <= end; i += 8) {
       hash = Long.rotateLeft((hash ^ (long) LONGS.get(data, i)) * GOLDEN, 29);

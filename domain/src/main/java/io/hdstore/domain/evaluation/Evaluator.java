@@ -14,7 +14,6 @@ import io.hdstore.domain.value.Kind;
 import io.hdstore.domain.value.Value;
 import java.util.Arrays;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -29,7 +28,7 @@ public final class Evaluator {
   private final Symbols symbols;
   private final Function<Field, Span> spans;
   private final Map<Expression, Node> nodes = new HashMap<>();
-  private final Map<Node, Node> orderedNodes = new IdentityHashMap<>();
+  private final Map<Node, Node> orderedNodes = new HashMap<>();
 
   public Evaluator(Cursor cursor, Symbols symbols, Function<Field, Span> spans) {
     this.cursor = cursor;

@@ -57,10 +57,7 @@ final class WholeSpans {
             && left.low() / right.low() == left.high() / right.low();
     return onePeriod
         ? Span.of(left.low() % right.low(), left.high() % right.low(), nullable)
-        : Span.of(
-            Math.max(-most, Math.min(0, left.low())),
-            Math.min(most, Math.max(0, left.high())),
-            nullable);
+        : Span.of(Math.clamp(left.low(), -most, 0), Math.clamp(left.high(), 0, most), nullable);
   }
 
   private static Span bits(Operator operator, Span left, Span right) {

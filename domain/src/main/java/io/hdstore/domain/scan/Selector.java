@@ -12,7 +12,6 @@ import io.hdstore.domain.pruning.Filter;
 import io.hdstore.domain.pruning.Verdict;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
-import java.util.Map;
 
 /** Finds the rows of each page that pass a filter, testing codes and decoding no values. */
 public final class Selector {
@@ -29,7 +28,7 @@ public final class Selector {
   private final Cursor cursor;
   private final Evaluator evaluator;
   private final int[] positions = new int[Page.POSITIONS];
-  private final Map<Filter.Computed, Node> conditions = new IdentityHashMap<>();
+  private final IdentityHashMap<Filter.Computed, Node> conditions = new IdentityHashMap<>();
 
   public Selector(Cursor cursor, Evaluator evaluator) {
     this.cursor = cursor;
