@@ -53,7 +53,7 @@ public record BloomFilter(MemorySegment words) implements ColumnIndex {
     }
 
     int bit(int word) {
-      return 1 << (bitHash * SALTS[word] >>> 27);
+      return 1 << ((bitHash * SALTS[word]) >>> 27);
     }
   }
 
