@@ -38,7 +38,6 @@ SELECT count(*) FROM (SELECT max(path) AS p FROM logs GROUP BY id) WHERE p > '10
 
 -- min and max
 --= SELECT '9.9.9.9', '192.168.0.1', '::2', 'fe80::1'
---+ Answered by the scan alone
 SELECT min(src), max(src), min(dst), max(dst) FROM flows;
 
 -- through a subquery, min and CASE
@@ -46,6 +45,17 @@ SELECT min(src), max(src), min(dst), max(dst) FROM flows;
 SELECT proto, a FROM (
   SELECT proto, CASE WHEN proto = 6 THEN '200.0.0.1' ELSE min(src) END AS a FROM flows GROUP BY 1)
 WHERE a < '10.0.0.0';
+
+-- bounds on a renamed address
+--= SELECT count(*) FROM flows WHERE src LIKE '10.0.0.%'
+SELECT count(*) FROM (SELECT list(src)[1] FROM flows GROUP BY id) t(a) WHERE a > 167772160 AND a < '10.0.1.0';
+
+-- bounds in HAVING and on an alias
+--= SELECT src, src FROM flows WHERE src LIKE '10.0.0.%' GROUP BY 1
+SELECT src, max(src) AS most FROM flows GROUP BY 1 HAVING most >= '10.0.0.0' AND most < '10.0.1.0' AND src BETWEEN 1 AND '11.0.0.0';
+
+-- a string stays a string under an aggregate and an alias
+SELECT status, max(path) AS bytes FROM logs WHERE path < 'A' GROUP BY 1 HAVING max(path) > '10.0.0.1' AND bytes = '9.9.9.9';
 
 -- ordering
 --= SELECT dst FROM (SELECT DISTINCT dst FROM flows) ORDER BY place(dst) DESC NULLS LAST
@@ -66,7 +76,6 @@ SELECT label, count(*) FROM flows JOIN threats ON dst = ip GROUP BY 1;
 
 -- two fields compare
 --= SELECT id FROM flows WHERE place(src) < place(dst)
---+ Filter: src < dst
 SELECT id FROM flows WHERE src < dst;
 
 -- a list of text in VALUES

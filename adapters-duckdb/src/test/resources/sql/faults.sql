@@ -98,8 +98,11 @@ SELECT count(*), (SELECT len(list(id)) FROM flows WHERE timestamp BETWEEN 177473
 FROM flows WHERE timestamp BETWEEN 1774735219 AND 1774760001;
 
 -- 64-bit aggregates do not pass through doubles
---+ Aggregates: sum(big), max(big), min(signed), sum(signed)
 SELECT sum(big), max(big), min(signed), sum(signed) FROM logs;
+
+-- a sum passes 2^64 exactly
+--+ Aggregates: min(signed), max(signed), sum(signed)
+SELECT min(signed), max(signed), sum(signed) FROM logs WHERE signed > 0;
 
 -- an odd integer above 2^53 is not its neighbour
 --- Not pushed down
@@ -144,3 +147,12 @@ SELECT -port AS port, count(*) FROM flows WHERE port < 300 GROUP BY port ORDER B
 -- a name in WHERE may be an outer column
 --+ Filter: proto IN {17}
 SELECT label, (SELECT count(*) FROM flows WHERE label = 'web' AND proto = 17 AND port = t.port) FROM threats t;
+
+-- comparisons of 128-bit columns have right values
+--= SELECT port < b, port <> b, NOT port = b, b BETWEEN packets AND port, b NOT IN (port, packets), tag >= b, count(*) FILTER (b > port) FROM (SELECT *, bytes::BIGINT AS b FROM flows) GROUP BY ALL
+SELECT port < bytes, port <> bytes, NOT port = bytes, bytes BETWEEN packets AND port, bytes NOT IN (port, packets), tag >= bytes,
+  count(*) FILTER (bytes > port) FROM flows GROUP BY ALL;
+
+-- comparisons of 128-bit columns filter rightly under NOT, and as keys
+--= SELECT port < bytes::BIGINT AS k, count(*) FROM flows WHERE NOT (bytes::BIGINT < port * 2 AND proto = 6) GROUP BY 1 HAVING k
+SELECT port < bytes, count(*) FROM flows WHERE NOT (bytes < port * 2 AND proto = 6) GROUP BY 1 HAVING port < bytes;

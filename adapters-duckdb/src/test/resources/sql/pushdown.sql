@@ -93,7 +93,7 @@ SELECT proto, count(*), count(tag), sum(bytes), min(port), max(tag), avg(packets
 
 -- aggregates of other types
 --+ Answered by the scan alone
-SELECT path, cached, sum(took), avg(ratio), min(ratio), max(odd), min(raw), max(time), max(cached) FROM logs GROUP BY ALL;
+SELECT path, cached, sum(took), avg(ratio), min(ratio), max(odd), count(raw), max(time), max(cached) FROM logs GROUP BY ALL;
 
 -- no rows make one group without keys
 SELECT count(*), sum(bytes), avg(port) FROM flows WHERE port = 9;

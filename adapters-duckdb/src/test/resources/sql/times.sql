@@ -41,6 +41,16 @@ SELECT timestamp // 3600 * 3600 AS hour, count(*) FROM flows GROUP BY 1 HAVING h
 --= SELECT count(*) FROM flows f JOIN logs l ON to_timestamp(f.timestamp) >= l.time AND f.id = l.id * 4
 SELECT count(*) FROM flows f JOIN logs l ON f.timestamp >= l.time AND f.id = l.id * 4;
 
+-- a time stays a time under the name of a timestamp field
+SELECT timestamp FROM (SELECT to_timestamp(timestamp) AS timestamp FROM flows) WHERE timestamp < '2026-03-28 22:01:00';
+
+-- a time stays a time under an aggregate and an alias
+SELECT status, max(time) AS last FROM logs GROUP BY 1 HAVING min(time) > '2026-03-28 22:00:01' AND last > DATE '2026-03-29';
+
+-- a timestamp is followed through CTEs and unions
+--= SELECT 1774735200
+WITH a(t) AS (SELECT min(timestamp) FROM flows UNION SELECT max(timestamp) FROM flows) SELECT * FROM a WHERE t < '2026-03-29';
+
 -- a datetime against strings
 --+ removed by the window: 4
 SELECT time, path FROM logs WHERE time >= '2026-03-29 00:00:00' AND time < DATE '2026-03-29' + INTERVAL 3 HOUR;

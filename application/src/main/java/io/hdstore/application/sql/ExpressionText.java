@@ -1,8 +1,10 @@
 package io.hdstore.application.sql;
 
 import io.hdstore.domain.expression.Expression;
+import io.hdstore.domain.expression.Operator;
 import io.hdstore.domain.query.Measure;
 import io.hdstore.domain.schema.Field;
+import io.hdstore.domain.value.Kind;
 import io.hdstore.domain.value.Range;
 import io.hdstore.domain.value.Value;
 import io.hdstore.domain.value.ValueSet;
@@ -33,6 +35,9 @@ final class ExpressionText {
       case Expression.FieldValue(Field field) -> field.name();
       case Expression.Constant constant -> literal(constant.value());
       case Expression.Checked checked -> of(checked.operand());
+      case Expression.Arithmetic it
+          when it.operator() == Operator.DIVIDE && it.kind() == Kind.WHOLE ->
+          joined(it.operands(), "//");
       case Expression.Arithmetic it -> joined(it.operands(), it.operator().symbol());
       case Expression.Compare it -> joined(it.operands(), it.comparison().symbol());
       case Expression.And(List<Expression> operands) -> joined(operands, "AND");

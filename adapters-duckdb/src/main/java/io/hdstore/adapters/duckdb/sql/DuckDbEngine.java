@@ -1,35 +1,33 @@
 package io.hdstore.adapters.duckdb.sql;
 
-import java.util.ArrayList;
-import java.util.Collections;
-import io.hdstore.adapters.duckdb.sql.runtime.Cursor;
-import io.hdstore.adapters.duckdb.sql.runtime.DuckDb;
-import io.hdstore.domain.error.ErrorCode;
-import java.util.concurrent.Executor;
-import io.hdstore.adapters.duckdb.sql.runtime.Feed;
-import java.util.function.Function;
-import io.hdstore.domain.error.HdException;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
-import io.hdstore.adapters.duckdb.sql.syntax.Parameters;
 import io.hdstore.adapters.duckdb.sql.planning.Plan;
 import io.hdstore.adapters.duckdb.sql.planning.Planning;
+import io.hdstore.adapters.duckdb.sql.planning.Tools;
+import io.hdstore.adapters.duckdb.sql.runtime.Cursor;
+import io.hdstore.adapters.duckdb.sql.runtime.DuckDb;
+import io.hdstore.adapters.duckdb.sql.runtime.Feed;
+import io.hdstore.adapters.duckdb.sql.syntax.Parameters;
 import io.hdstore.adapters.duckdb.sql.syntax.Preparation;
 import io.hdstore.application.scan.PreparedScan;
 import io.hdstore.application.scan.Query;
-import io.hdstore.domain.query.QueryLifecycle;
-import io.hdstore.domain.column.RowStream;
-import io.hdstore.domain.query.Scan;
-import io.hdstore.domain.query.ScanStats;
 import io.hdstore.application.sql.SqlEngine;
-import io.hdstore.application.sql.SqlSettings;
-import io.hdstore.domain.schema.SqlType;
-import io.hdstore.adapters.duckdb.sql.planning.Tools;
-
 import io.hdstore.application.sql.SqlSession.Description;
 import io.hdstore.application.sql.SqlSession.Parameter;
+import io.hdstore.application.sql.SqlSettings;
+import io.hdstore.domain.column.RowStream;
+import io.hdstore.domain.error.ErrorCode;
+import io.hdstore.domain.error.HdException;
+import io.hdstore.domain.query.QueryLifecycle;
+import io.hdstore.domain.query.ScanStats;
+import io.hdstore.domain.schema.SqlType;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Executor;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
 
 /** The SQL engine on DuckDB. */
 public final class DuckDbEngine implements SqlEngine, AutoCloseable {
@@ -75,7 +73,11 @@ public final class DuckDbEngine implements SqlEngine, AutoCloseable {
   }
 
   private Execution start(
-      Request request, List<Parameter> parameters, Query query, QueryLifecycle lifecycle, boolean willRun) {
+      Request request,
+      List<Parameter> parameters,
+      Query query,
+      QueryLifecycle lifecycle,
+      boolean willRun) {
     ObjectNode tree = tools.syntax().parse(request.text());
     List<String> notices = Preparation.apply(tree, tools.syntax(), request);
     if (request.text().indexOf('$') >= 0 || request.text().indexOf('?') >= 0) {
@@ -85,15 +87,23 @@ public final class DuckDbEngine implements SqlEngine, AutoCloseable {
     try {
       return switch (planning.plan(tree)) {
         case Plan.Direct direct ->
-            new PlannedExecution(planning, direct.columns(), notices, true, PlannedExecution.direct(direct));
+            new PlannedExecution(
+                planning, direct.columns(), notices, true, PlannedExecution.direct(direct));
         case Plan.Rewritten(String sql, List<Feed> feeds) -> {
           Cursor cursor = tools.duckDb().prepare(sql, feeds, request.zone());
-          yield new PlannedExecution(planning, cursor.columns(), notices, false, PlannedExecution.finished(cursor, lifecycle));
+          yield new PlannedExecution(
+              planning,
+              cursor.columns(),
+              notices,
+              false,
+              PlannedExecution.finished(cursor, lifecycle));
         }
       };
     } catch (RuntimeException | Error failure) {
       planning.close();
-      if (request.pushdown() && failure instanceof HdException known && known.code() == ErrorCode.INVALID_STATEMENT) {
+      if (request.pushdown()
+          && failure instanceof HdException known
+          && known.code() == ErrorCode.INVALID_STATEMENT) {
         // Bound again over whole datasets, the error speaks of the user's columns and not of ours.
         return start(withoutPushdown(request), parameters, query, lifecycle, willRun);
       }
@@ -114,11 +124,27 @@ public final class DuckDbEngine implements SqlEngine, AutoCloseable {
     }
   }
 
-  private <T> T bindOnly(Request request, List<? extends @Nullable SqlType> types, Function<Cursor, T> reading) {
+  /** Most places that take text accept the sample, and the rest, such as a unit of time, a null. */
+  private <T> T bindOnly(
+      Request request, List<? extends @Nullable SqlType> types, Function<Cursor, T> reading) {
+    try {
+      return bindOnly(request, types, "0", reading);
+    } catch (HdException refused) {
+      return bindOnly(request, types, null, reading);
+    }
+  }
+
+  private <T> T bindOnly(
+      Request request,
+      List<? extends @Nullable SqlType> types,
+      @Nullable String sampleText,
+      Function<Cursor, T> reading) {
     ObjectNode tree = tools.syntax().parse(request.text());
     Preparation.apply(tree, tools.syntax(), request);
-    Parameters.bindTypes(tree, types);
-    try (Planning planning = new Planning(tools, withoutPushdown(request), _ -> new NoData(), new QueryLifecycle(), false)) {
+    Parameters.bindTypes(tree, types, sampleText);
+    try (Planning planning =
+        new Planning(
+            tools, withoutPushdown(request), _ -> new NoData(), new QueryLifecycle(), false)) {
       Plan.Rewritten plan = (Plan.Rewritten) planning.plan(tree);
       try (Cursor cursor = tools.duckDb().prepare(plan.sql(), plan.feeds(), request.zone())) {
         return reading.apply(cursor);

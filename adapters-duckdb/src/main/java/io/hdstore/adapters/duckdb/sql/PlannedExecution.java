@@ -1,17 +1,17 @@
 package io.hdstore.adapters.duckdb.sql;
 
-import io.hdstore.adapters.duckdb.sql.runtime.Cursor;
-import io.hdstore.domain.error.HdException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import io.hdstore.adapters.duckdb.sql.planning.Plan;
 import io.hdstore.adapters.duckdb.sql.planning.Planning;
-import io.hdstore.domain.query.QueryLifecycle;
+import io.hdstore.adapters.duckdb.sql.runtime.Cursor;
 import io.hdstore.application.sql.ResultColumn;
+import io.hdstore.application.sql.SqlEngine;
 import io.hdstore.domain.column.RowStream;
 import io.hdstore.domain.column.Rows;
+import io.hdstore.domain.error.HdException;
+import io.hdstore.domain.query.QueryLifecycle;
 import io.hdstore.domain.query.ScanStats;
-import io.hdstore.application.sql.SqlEngine;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A planned query, and the source of its rows. */
 record PlannedExecution(

@@ -1,27 +1,31 @@
 package io.hdstore.adapters.duckdb.sql;
 
-import java.util.ArrayList;
-import java.math.BigDecimal;
-import io.hdstore.domain.column.Column;
-import io.hdstore.domain.column.Columns;
-import java.util.HexFormat;
-import java.time.Instant;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.time.LocalDate;
-import java.math.MathContext;
+import io.hdstore.adapters.duckdb.sql.runtime.SqlText;
+import io.hdstore.adapters.duckdb.sql.translation.Term;
 import io.hdstore.application.sql.Result;
 import io.hdstore.application.sql.ResultColumn;
+import io.hdstore.domain.column.Column;
+import io.hdstore.domain.column.Columns;
 import io.hdstore.domain.column.Rows;
-import io.hdstore.adapters.duckdb.sql.runtime.SqlText;
 import io.hdstore.domain.schema.SqlType;
-import io.hdstore.adapters.duckdb.sql.translation.Term;
-import java.util.UUID;
 import io.hdstore.domain.value.Value;
-import java.time.ZoneOffset;
-
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.sql.Array;
+import java.sql.Blob;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Timestamp;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.UUID;
+import java.util.stream.IntStream;
 
 /** A result in a form that is the same for ours and for plain DuckDB's. */
 record Answer(List<String> names, List<String> types, List<List<String>> rows) {
@@ -41,7 +45,9 @@ record Answer(List<String> names, List<String> types, List<List<String>> rows) {
       }
       return new Answer(
           result.columns().stream().map(ResultColumn::name).toList(),
-          result.columns().stream().map(column -> SqlText.type(column.type()).replace("INET", "VARCHAR")).toList(),
+          result.columns().stream()
+              .map(column -> SqlText.type(column.type()).replace("INET", "VARCHAR"))
+              .toList(),
           lines);
     }
   }
@@ -51,7 +57,12 @@ record Answer(List<String> names, List<String> types, List<List<String>> rows) {
     List<String> types = new ArrayList<>();
     for (int i = 1; i <= results.getMetaData().getColumnCount(); i++) {
       names.add(results.getMetaData().getColumnName(i));
-      types.add(results.getMetaData().getColumnTypeName(i).replace(" WITH TIME ZONE", "TZ"));
+      types.add(
+          results
+              .getMetaData()
+              .getColumnTypeName(i)
+              .replace(" WITH TIME ZONE", "TZ")
+              .replace("\"NULL\"", "INTEGER"));
     }
     List<List<String>> lines = new ArrayList<>();
     while (results.next()) {
@@ -92,9 +103,11 @@ record Answer(List<String> names, List<String> types, List<List<String>> rows) {
         case BOOLEAN -> Boolean.toString(whole.low() != 0);
         case DECIMAL -> new BigDecimal(whole.toBigInteger(), type.scale()).toString();
         case DATE -> LocalDate.ofEpochDay(whole.low()).toString();
-        case TIME -> java.time.LocalTime.ofNanoOfDay(whole.low() * 1000).toString();
+        case TIME -> LocalTime.ofNanoOfDay(whole.low() * 1000).toString();
         case UUID -> new UUID(whole.high(), whole.low()).toString();
-        case INTERVAL -> "%d month %d days -00:00:%02d".formatted(whole.high() >> 32, (int) whole.high(), -whole.low() / 1_000_000);
+        case INTERVAL ->
+            "%d month %d days -00:00:%02d"
+                .formatted(whole.high() >> 32, (int) whole.high(), -whole.low() / 1_000_000);
         default -> whole.toString();
       };
     }
@@ -109,10 +122,11 @@ record Answer(List<String> names, List<String> types, List<List<String>> rows) {
       case null -> "NULL";
       case Double real -> rounded(real);
       case Float real -> rounded(real.doubleValue());
-      case java.time.OffsetDateTime time -> Long.toString(micros(time.toInstant()));
-      case java.sql.Timestamp time -> Long.toString(micros(time.toLocalDateTime().toInstant(ZoneOffset.UTC)));
-      case java.sql.Blob blob -> HexFormat.of().formatHex(blob.getBytes(1, (int) blob.length()));
-      case java.sql.Array array -> {
+      case OffsetDateTime time -> Long.toString(micros(time.toInstant()));
+      case Timestamp time ->
+          Long.toString(micros(time.toLocalDateTime().toInstant(ZoneOffset.UTC)));
+      case Blob blob -> HexFormat.of().formatHex(blob.getBytes(1, (int) blob.length()));
+      case Array array -> {
         List<String> elements = new ArrayList<>();
         for (Object element : (Object[]) array.getArray()) {
           elements.add(cell(element));

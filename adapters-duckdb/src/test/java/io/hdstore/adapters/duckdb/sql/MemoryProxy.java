@@ -1,38 +1,47 @@
 package io.hdstore.adapters.duckdb.sql;
 
-import io.hdstore.application.scan.Scanner;
-
-import java.util.ArrayList;
-import io.hdstore.domain.block.BlockEncoder;
-import java.util.stream.Collectors;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Consumer;
-import io.hdstore.domain.block.EncodedBlock;
-import io.hdstore.domain.schema.Field;
 import io.hdstore.application.proxy.Identity;
-import java.util.stream.IntStream;
-import java.util.List;
-import io.hdstore.domain.batch.Manifest;
-import java.util.Map;
-import io.hdstore.application.scan.PreparedScan;
 import io.hdstore.application.proxy.Proxy;
+import io.hdstore.application.scan.PreparedScan;
 import io.hdstore.application.scan.Query;
-import io.hdstore.domain.query.QueryContext;
+import io.hdstore.application.scan.Scanner;
+import io.hdstore.application.write.Write;
+import io.hdstore.domain.batch.Batches;
+import io.hdstore.domain.batch.Manifest;
+import io.hdstore.domain.block.BlockEncoder;
+import io.hdstore.domain.block.EncodedBlock;
 import io.hdstore.domain.column.RowStream;
 import io.hdstore.domain.column.Rows;
+import io.hdstore.domain.query.QueryContext;
 import io.hdstore.domain.query.Scan;
 import io.hdstore.domain.query.ScanStats;
+import io.hdstore.domain.schema.Field;
 import io.hdstore.domain.schema.Schema;
-import java.util.Set;
 import io.hdstore.domain.schema.ValueType;
-import io.hdstore.application.write.Write;
+import io.hdstore.domain.value.ValueSet;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ForkJoinPool;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** The test datasets in blocks of a hundred rows, scanned by the real scanner. */
 final class MemoryProxy implements Proxy {
   private static final List<Schema> DATASETS =
       List.of(
-          schema("flows", "timestamp timestamp, id int64, src ipv4, dst ipv6?, port uint16, proto uint8, bytes uint64, packets uint32, asn uint32, tag int8?"),
-          schema("logs", "time datetime, id int32, path string?, status uint16?, took double?, odd double?, ratio float?, cached boolean?, big uint64, signed int64, raw bytes?, absent int32?"),
+          schema(
+              "flows",
+              "timestamp timestamp, id int64, src ipv4, dst ipv6?, port uint16, proto uint8, bytes"
+                  + " uint64, packets uint32, asn uint32, tag int8?"),
+          schema(
+              "logs",
+              "time datetime, id int32, path string?, status uint16?, took double?, odd double?,"
+                  + " ratio float?, cached boolean?, big uint64, signed int64, raw bytes?, absent"
+                  + " int32?"),
           schema("threats", "added timestamp, ip ipv4, port uint16?, label string"));
   private static final Map<Schema, List<EncodedBlock>> BLOCKS =
       DATASETS.stream().collect(Collectors.toMap(dataset -> dataset, MemoryProxy::encode));
@@ -40,7 +49,9 @@ final class MemoryProxy implements Proxy {
   /** The queries and the streams that have not been closed. */
   final Set<Object> open = ConcurrentHashMap.newKeySet();
 
-  private final Scanner scanner = new Scanner(java.util.concurrent.ForkJoinPool.commonPool(), 2);
+  volatile QueryContext lastContext;
+
+  private final Scanner scanner = new Scanner(ForkJoinPool.commonPool(), 2);
   private volatile Consumer<Scan> beforeReading = _ -> {};
 
   /** Has every {@code next()} call this first. */
@@ -74,7 +85,8 @@ final class MemoryProxy implements Proxy {
 
           @Override
           public Manifest manifest(Scan scan) {
-            throw new AssertionError("SQL needs no manifest");
+            return Manifest.of(
+                scan.dataset(), Batches.window(scan.dataset(), scan.filter()), ValueSet.NONE);
           }
 
           @Override
@@ -83,6 +95,7 @@ final class MemoryProxy implements Proxy {
           }
         };
     open.add(query);
+    lastContext = context;
     return query;
   }
 
@@ -90,7 +103,12 @@ final class MemoryProxy implements Proxy {
     List<Field> fields = new ArrayList<>();
     for (String field : definition.split(", ", -1)) {
       String[] parts = field.replace("?", "").split(" ", -1);
-      fields.add(new Field(fields.size(), parts[0], ValueType.named(parts[1]).orElseThrow(), field.endsWith("?")));
+      fields.add(
+          new Field(
+              fields.size(),
+              parts[0],
+              ValueType.named(parts[1]).orElseThrow(),
+              field.endsWith("?")));
     }
     return Schema.byTime(id, fields, fields.getFirst());
   }

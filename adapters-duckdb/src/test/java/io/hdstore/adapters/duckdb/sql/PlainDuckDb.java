@@ -1,25 +1,26 @@
 package io.hdstore.adapters.duckdb.sql;
 
-import io.hdstore.domain.value.Addresses;
-import java.math.BigInteger;
 import io.hdstore.domain.column.Column;
 import io.hdstore.domain.column.ColumnBuilder;
-import io.hdstore.domain.schema.Field;
-import java.io.IOException;
-import io.hdstore.domain.value.Kind;
-import java.util.List;
 import io.hdstore.domain.column.Rows;
+import io.hdstore.domain.schema.Field;
 import io.hdstore.domain.schema.Schema;
-import java.nio.charset.StandardCharsets;
+import io.hdstore.domain.value.Addresses;
+import io.hdstore.domain.value.Kind;
 import io.hdstore.domain.value.Value;
-
+import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.math.BigInteger;
+import java.nio.charset.StandardCharsets;
+import java.sql.Blob;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.OffsetDateTime;
+import java.util.List;
 
 /** The oracle: DuckDB through its own driver, over its own tables. */
 final class PlainDuckDb {
@@ -55,7 +56,8 @@ final class PlainDuckDb {
 
   /** The rows of the table that has the dataset's name. */
   Rows rows(Schema dataset) {
-    List<ColumnBuilder> columns = dataset.fields().stream().map(field -> new ColumnBuilder(field.kind(), 16)).toList();
+    List<ColumnBuilder> columns =
+        dataset.fields().stream().map(field -> new ColumnBuilder(field.kind(), 16)).toList();
     try (Statement statement = connection.createStatement();
         ResultSet results = statement.executeQuery("FROM " + dataset.id())) {
       while (results.next()) {
@@ -72,10 +74,11 @@ final class PlainDuckDb {
   private static Value value(Object value, Field field) throws SQLException {
     return switch (value) {
       case null -> null;
-      case String text -> field.kind() == Kind.ADDRESS ? Addresses.parse(text).orElseThrow() : Value.of(text);
+      case String text ->
+          field.kind() == Kind.ADDRESS ? Addresses.parse(text).orElseThrow() : Value.of(text);
       case Boolean truth -> Value.of(truth.booleanValue());
-      case java.time.OffsetDateTime time -> Value.of(Answer.micros(time.toInstant()));
-      case java.sql.Blob blob -> new Value.Bytes(blob.getBytes(1, (int) blob.length()));
+      case OffsetDateTime time -> Value.of(Answer.micros(time.toInstant()));
+      case Blob blob -> new Value.Bytes(blob.getBytes(1, (int) blob.length()));
       case Number real when field.kind() == Kind.REAL -> Value.of(real.doubleValue());
       default -> Value.Whole.of(new BigInteger(value.toString()));
     };

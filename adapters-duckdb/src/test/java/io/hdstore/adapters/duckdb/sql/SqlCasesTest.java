@@ -1,19 +1,19 @@
 package io.hdstore.adapters.duckdb.sql;
 
-import java.util.stream.Collectors;
-import java.util.function.Function;
-import java.util.List;
-import org.junit.jupiter.params.provider.MethodSource;
-import java.util.Optional;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.regex.Pattern;
-import io.hdstore.application.sql.ResultColumn;
-import io.hdstore.application.sql.SqlSession;
-import java.util.stream.Stream;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.hdstore.application.sql.ResultColumn;
+import io.hdstore.application.sql.SqlSession;
 import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /**
  * Runs each case with pushdown, without it, and in plain DuckDB. A case is a paragraph of a file:
@@ -30,11 +30,16 @@ class SqlCasesTest {
 
   record Case(String file, List<String> lines) {
     List<String> marked(String mark) {
-      return lines.stream().filter(line -> line.startsWith(mark + " ")).map(line -> line.substring(mark.length() + 1)).toList();
+      return lines.stream()
+          .filter(line -> line.startsWith(mark + " "))
+          .map(line -> line.substring(mark.length() + 1))
+          .toList();
     }
 
     String sql() {
-      return lines.stream().filter(line -> !line.startsWith("--")).collect(Collectors.joining("\n"));
+      return lines.stream()
+          .filter(line -> !line.startsWith("--"))
+          .collect(Collectors.joining("\n"));
     }
 
     @Override
@@ -64,18 +69,27 @@ class SqlCasesTest {
     Answer expected = PlainDuckDb.INSTANCE.query(otherSql.orElse(test.sql()), zone);
     SqlSession pushing = SERVICE.session("SET TIME ZONE '" + zone + "'");
     Answer pushed = TestService.run(pushing, test.sql());
-    Answer unpushed = TestService.run(SERVICE.session("SET TIME ZONE '" + zone + "'", "SET hd_pushdown = off"), test.sql());
+    Answer unpushed =
+        TestService.run(
+            SERVICE.session("SET TIME ZONE '" + zone + "'", "SET hd_pushdown = off"), test.sql());
 
-    Function<Answer, List<String>> rows = ORDERED.matcher(test.sql()).matches() ? Answer::lines : Answer::sortedLines;
-    assertThat(rows.apply(unpushed)).as("%s, without pushdown", test).isEqualTo(rows.apply(expected));
+    Function<Answer, List<String>> rows =
+        ORDERED.matcher(test.sql()).matches() ? Answer::lines : Answer::sortedLines;
+    assertThat(rows.apply(unpushed))
+        .as("%s, without pushdown", test)
+        .isEqualTo(rows.apply(expected));
     assertThat(rows.apply(pushed)).as("%s, with pushdown", test).isEqualTo(rows.apply(expected));
     for (Answer other : otherSql.isEmpty() ? List.of(unpushed, expected) : List.of(unpushed)) {
       assertThat(pushed.names()).as("%s", test).isEqualTo(other.names());
       assertThat(pushed.types()).as("%s", test).isEqualTo(other.types());
     }
-    assertThat(pushing.describe(test.sql(), List.of()).columns()).as("%s", test).extracting(ResultColumn::name).isEqualTo(pushed.names());
+    assertThat(pushing.describe(test.sql(), List.of()).columns())
+        .as("%s", test)
+        .extracting(ResultColumn::name)
+        .isEqualTo(pushed.names());
 
-    String plan = String.join("\n", TestService.run(pushing, "EXPLAIN ANALYZE " + test.sql()).lines());
+    String plan =
+        String.join("\n", TestService.run(pushing, "EXPLAIN ANALYZE " + test.sql()).lines());
     test.marked("--+").forEach(text -> assertThat(plan).as("%s", test).contains(text));
     test.marked("---").forEach(text -> assertThat(plan).as("%s", test).doesNotContain(text));
     assertThat(SERVICE.proxy.open).as("%s leaves nothing open", test).isEmpty();

@@ -1,17 +1,20 @@
 package io.hdstore.adapters.duckdb.sql;
 
-import java.time.Clock;
 import io.hdstore.application.proxy.Identity;
-import java.time.Instant;
-import java.util.List;
-import io.hdstore.domain.query.QueryLifecycle;
-import java.util.concurrent.ScheduledExecutorService;
 import io.hdstore.application.sql.SqlService;
 import io.hdstore.application.sql.SqlSession;
 import io.hdstore.application.sql.SqlSessions;
 import io.hdstore.application.sql.SqlSettings;
-import java.util.stream.Stream;
+import io.hdstore.domain.error.HdException;
+import io.hdstore.domain.query.QueryLifecycle;
+import java.time.Clock;
+import java.time.Instant;
 import java.time.ZoneOffset;
+import java.util.List;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Assertions;
 
 /** A SQL service over the test datasets, whose clock stands at their end. */
 final class TestService implements AutoCloseable {
@@ -19,7 +22,7 @@ final class TestService implements AutoCloseable {
 
   final MemoryProxy proxy = new MemoryProxy();
 
-  private final ScheduledExecutorService timer = new java.util.concurrent.ScheduledThreadPoolExecutor(1);
+  private final ScheduledExecutorService timer = new ScheduledThreadPoolExecutor(1);
   private final DuckDbEngine engine;
   private final SqlService service;
 
@@ -41,6 +44,16 @@ final class TestService implements AutoCloseable {
     SqlSession session = service.openSession(Identity.LOCAL);
     Stream.of(commands).forEach(command -> run(session, command));
     return session;
+  }
+
+  SqlSession sessionOf(Identity identity) {
+    return service.openSession(identity);
+  }
+
+  /** How a statement that must fail does so. */
+  HdException failure(String sql) {
+    return Assertions.assertThrows(
+        HdException.class, () -> run(sql), () -> sql.substring(0, Math.min(200, sql.length())));
   }
 
   Answer run(String sql, SqlSession.Parameter... parameters) {

@@ -1,11 +1,11 @@
 package io.hdstore.adapters.duckdb.sql.planning;
 
-import tools.jackson.databind.JsonNode;
-import java.util.List;
 import io.hdstore.adapters.duckdb.sql.syntax.Nodes;
-import tools.jackson.databind.node.ObjectNode;
 import io.hdstore.application.sql.ResultColumn;
 import io.hdstore.domain.query.Scan;
+import java.util.List;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * One way to divide a SELECT between a scan and DuckDB.

@@ -1,21 +1,21 @@
 package io.hdstore.adapters.duckdb.sql.planning;
 
-import java.util.ArrayList;
-import io.hdstore.adapters.duckdb.sql.syntax.Build;
-import io.hdstore.domain.column.Columns;
 import io.hdstore.adapters.duckdb.sql.runtime.Cursor;
-import java.util.HashMap;
+import io.hdstore.adapters.duckdb.sql.syntax.Build;
+import io.hdstore.adapters.duckdb.sql.syntax.Nodes;
+import io.hdstore.adapters.duckdb.sql.translation.Term;
+import io.hdstore.domain.column.Columns;
+import io.hdstore.domain.column.Rows;
 import io.hdstore.domain.error.HdException;
+import io.hdstore.domain.query.QueryLifecycle;
+import io.hdstore.domain.schema.SqlType;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import io.hdstore.adapters.duckdb.sql.syntax.Nodes;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
-import java.util.Optional;
-import io.hdstore.domain.query.QueryLifecycle;
-import io.hdstore.domain.column.Rows;
-import io.hdstore.domain.schema.SqlType;
-import io.hdstore.adapters.duckdb.sql.translation.Term;
 
 /**
  * The small queries that the planning of one statement has DuckDB answer. One that fails is simply
@@ -46,7 +46,10 @@ final class Evaluations {
     Optional<List<Term>> answer = answers.get(query);
     if (answer == null) {
       // A collation changes how text compares, and a bare value would lose it.
-      boolean allowed = ++queries <= MAX_QUERIES && !Nodes.contains(query, node -> node.has("collation") || Nodes.function(node).contains("collat"));
+      boolean allowed =
+          ++queries <= MAX_QUERIES
+              && !Nodes.contains(
+                  query, node -> node.has("collation") || Nodes.function(node).contains("collat"));
       ObjectNode key = query.deepCopy();
       answer = Optional.ofNullable(allowed ? attempt(query) : null);
       answers.put(key, answer);
@@ -58,9 +61,11 @@ final class Evaluations {
     int scans = planning.scanCount();
     try {
       Plan.Rewritten plan = (Plan.Rewritten) new Planner(planning, true).plan(query, false);
-      try (Cursor cursor = planning.tools().duckDb().prepare(plan.sql(), plan.feeds(), planning.request().zone())) {
+      try (Cursor cursor =
+          planning.tools().duckDb().prepare(plan.sql(), plan.feeds(), planning.request().zone())) {
         SqlType type = cursor.columns().getFirst().type();
-        boolean usable = cursor.columns().size() == 1 && !cursor.convertsColumns() && type.element() == null;
+        boolean usable =
+            cursor.columns().size() == 1 && !cursor.convertsColumns() && type.element() == null;
         return usable ? read(cursor, type) : null;
       }
     } catch (HdException failure) {

@@ -1,11 +1,11 @@
 package io.hdstore.adapters.duckdb.sql.planning;
 
-import java.util.ArrayList;
-import io.hdstore.domain.expression.Expression;
-import java.util.List;
 import io.hdstore.adapters.duckdb.sql.translation.Logic;
-import tools.jackson.databind.node.ObjectNode;
 import io.hdstore.adapters.duckdb.sql.translation.Translator;
+import io.hdstore.domain.expression.Expression;
+import java.util.ArrayList;
+import java.util.List;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Conditions that must all hold, sorted into those that a scan enforces and the rest. */
 record Filter(List<Pushed> pushed, List<ObjectNode> residual) {

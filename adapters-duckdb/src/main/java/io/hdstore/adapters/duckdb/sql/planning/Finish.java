@@ -1,19 +1,19 @@
 package io.hdstore.adapters.duckdb.sql.planning;
 
-import java.util.ArrayList;
 import io.hdstore.adapters.duckdb.sql.syntax.Build;
-import java.util.HashSet;
-import java.util.stream.IntStream;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
 import io.hdstore.adapters.duckdb.sql.syntax.Nodes;
-import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
-import io.hdstore.domain.query.Scan;
 import io.hdstore.adapters.duckdb.sql.syntax.Selects;
-import java.util.Set;
-import io.hdstore.domain.schema.SqlType;
 import io.hdstore.adapters.duckdb.sql.translation.Term;
+import io.hdstore.domain.query.Scan;
+import io.hdstore.domain.schema.SqlType;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * How much of a draft's select list, ORDER BY and LIMIT its scan can do.
@@ -28,7 +28,9 @@ record Finish(
   /** Null if the scan's first rows in some order do not decide the answer. */
   static @Nullable Finish of(Draft draft, Source source) {
     ObjectNode select = draft.select();
-    if (!draft.keepsRows() || select.has("qualify") || Selects.modifier(select, "DISTINCT_MODIFIER") != null) {
+    if (!draft.keepsRows()
+        || select.has("qualify")
+        || Selects.modifier(select, "DISTINCT_MODIFIER") != null) {
       return null;
     }
     List<Integer> picks = new ArrayList<>();
@@ -40,7 +42,10 @@ record Finish(
         draft.columns().forEach(each -> names.add(each.name()));
       } else if (column >= 0 || isOneValuePerRow(item, source)) {
         picks.add(column);
-        names.add(column < 0 || item.has("alias") ? Nodes.alias(item) : draft.columns().get(column).name());
+        names.add(
+            column < 0 || item.has("alias")
+                ? Nodes.alias(item)
+                : draft.columns().get(column).name());
       } else {
         return null;
       }
@@ -76,14 +81,16 @@ record Finish(
     if (count < 0 || skipped < 0 || keys.stream().anyMatch(key -> key.column() < 0)) {
       return null;
     }
-    return new Finish(picks, names, keys, count == Scan.NO_LIMIT ? count : count + skipped, skipped);
+    return new Finish(
+        picks, names, keys, count == Scan.NO_LIMIT ? count : count + skipped, skipped);
   }
 
   private void addKeys(ObjectNode term, Draft draft, Source source, List<Scan.SortKey> keys) {
     ObjectNode expression = Nodes.child(term, "expression");
     boolean descending = Nodes.hasType(term, "DESCENDING");
     boolean nullsFirst = Nodes.text(term, "null_order").endsWith("FIRST");
-    for (int column : Selects.isAll(expression) ? picks : List.of(column(expression, draft, source))) {
+    for (int column :
+        Selects.isAll(expression) ? picks : List.of(column(expression, draft, source))) {
       if (keys.stream().noneMatch(key -> key.column() == column)) {
         keys.add(new Scan.SortKey(column, descending, nullsFirst));
       }

@@ -1,28 +1,27 @@
 package io.hdstore.adapters.duckdb.sql.planning;
 
-import java.util.ArrayList;
 import io.hdstore.adapters.duckdb.sql.syntax.Build;
+import io.hdstore.adapters.duckdb.sql.syntax.Nodes;
+import io.hdstore.adapters.duckdb.sql.translation.Term;
+import io.hdstore.adapters.duckdb.sql.translation.Translator;
+import io.hdstore.application.sql.ResultColumn;
 import io.hdstore.domain.expression.Expression;
+import io.hdstore.domain.query.Measure;
+import io.hdstore.domain.query.Measure.Aggregate;
+import io.hdstore.domain.query.Scan;
 import io.hdstore.domain.schema.Field;
-import java.util.HashSet;
+import io.hdstore.domain.schema.SqlType;
+import io.hdstore.domain.schema.SqlType.Name;
 import io.hdstore.domain.value.Kind;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import io.hdstore.domain.query.Measure;
-import io.hdstore.adapters.duckdb.sql.syntax.Nodes;
+import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
-import java.util.Objects;
-import io.hdstore.application.sql.ResultColumn;
-import io.hdstore.domain.query.Scan;
-import java.util.Set;
-import io.hdstore.domain.schema.SqlType;
-import io.hdstore.adapters.duckdb.sql.translation.Term;
-import io.hdstore.adapters.duckdb.sql.translation.Translator;
-
-import io.hdstore.domain.query.Measure.Aggregate;
-import io.hdstore.domain.schema.SqlType.Name;
 
 /** The keys and measures of an aggregating scan, collected as a query turns out to need them. */
 final class GroupColumns {
@@ -34,11 +33,14 @@ final class GroupColumns {
     this.source = source;
   }
 
-  /** A key that is a plain field keeps its name, as a column of the answer may be named after it. */
+  /**
+   * A key that is a plain field keeps its name, as a column of the answer may be named after it.
+   */
   void addKey(Term key, ObjectNode syntax) {
     if (!keys.containsKey(key)) {
       String name =
-          key.expression() instanceof Expression.FieldValue(Field field) && key.equals(Term.of(field))
+          key.expression() instanceof Expression.FieldValue(Field field)
+                  && key.equals(Term.of(field))
               ? field.name()
               : source.planning().nameFor(syntax);
       keys.put(key, new ResultColumn(name, key.type()));
@@ -69,17 +71,23 @@ final class GroupColumns {
   @Nullable ObjectNode measure(ObjectNode call, Translator translator, boolean merging) {
     List<ObjectNode> arguments = Nodes.arguments(call);
     Aggregate aggregate = aggregate(call);
-    if (aggregate == null || arguments.size() != (Nodes.function(call).equals("count_star") ? 0 : 1)) {
+    if (aggregate == null
+        || arguments.size() != (Nodes.function(call).equals("count_star") ? 0 : 1)) {
       return null;
     }
-    Term argument = arguments.isEmpty() ? Term.of(Expression.TRUE, Name.INTEGER) : translator.translate(arguments.getFirst());
-    Expression filter = call.has("filter") ? translator.condition(Nodes.child(call, "filter")) : Expression.TRUE;
+    Term argument =
+        arguments.isEmpty()
+            ? Term.of(Expression.TRUE, Name.INTEGER)
+            : translator.translate(arguments.getFirst());
+    Expression filter =
+        call.has("filter") ? translator.condition(Nodes.child(call, "filter")) : Expression.TRUE;
     Name type = argument == null ? null : resultType(aggregate, argument);
     if (argument == null || filter == null || type == null) {
       return null;
     }
     boolean everyRow = aggregate == Aggregate.COUNT && argument.isConstant();
-    Measure measure = new Measure(aggregate, everyRow ? Expression.TRUE : argument.expression(), filter);
+    Measure measure =
+        new Measure(aggregate, everyRow ? Expression.TRUE : argument.expression(), filter);
     return merging ? merged(measure, type, argument, call) : column(measure, type, call);
   }
 
@@ -90,7 +98,11 @@ final class GroupColumns {
     columns.addAll(measures.values());
     return columns.isEmpty()
         ? null
-        : new Draft(select, new Scan.Aggregation(expressions, List.copyOf(measures.keySet())), columns, keepsRows);
+        : new Draft(
+            select,
+            new Scan.Aggregation(expressions, List.copyOf(measures.keySet())),
+            columns,
+            keepsRows);
   }
 
   private @Nullable ObjectNode merged(Measure measure, Name type, Term argument, ObjectNode call) {
@@ -106,9 +118,17 @@ final class GroupColumns {
       }
       case AVG -> {
         Name sumType = argument.isInteger() ? Name.HUGEINT : Name.DOUBLE;
-        ObjectNode sum = column(new Measure(Aggregate.SUM, measure.argument(), measure.filter()), sumType, call);
-        ObjectNode count = column(new Measure(Aggregate.COUNT, measure.argument(), measure.filter()), Name.BIGINT, call);
-        yield sum == null || count == null ? null : Build.call("/", Build.call("sum", sum), Build.call("sum", count)).put("is_operator", true);
+        ObjectNode sum =
+            column(new Measure(Aggregate.SUM, measure.argument(), measure.filter()), sumType, call);
+        ObjectNode count =
+            column(
+                new Measure(Aggregate.COUNT, measure.argument(), measure.filter()),
+                Name.BIGINT,
+                call);
+        yield sum == null || count == null
+            ? null
+            : Build.call("/", Build.call("sum", sum), Build.call("sum", count))
+                .put("is_operator", true);
       }
     };
   }
@@ -116,7 +136,8 @@ final class GroupColumns {
   /** Null in the odd case that the query wants one measure in two types. */
   private @Nullable ObjectNode column(Measure measure, Name type, ObjectNode call) {
     ResultColumn column =
-        measures.computeIfAbsent(measure, _ -> new ResultColumn(source.planning().nameFor(call), SqlType.of(type)));
+        measures.computeIfAbsent(
+            measure, _ -> new ResultColumn(source.planning().nameFor(call), SqlType.of(type)));
     return column.type().name() == type ? Build.column(source.label(), column.name()) : null;
   }
 

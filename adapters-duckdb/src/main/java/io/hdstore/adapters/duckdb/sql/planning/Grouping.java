@@ -1,23 +1,23 @@
 package io.hdstore.adapters.duckdb.sql.planning;
 
-import java.util.ArrayList;
 import io.hdstore.adapters.duckdb.sql.syntax.Build;
-import io.hdstore.domain.expression.Expression;
-import io.hdstore.domain.schema.Field;
 import io.hdstore.adapters.duckdb.sql.syntax.Functions;
-import tools.jackson.databind.JsonNode;
-import io.hdstore.domain.value.Kind;
-import java.util.List;
 import io.hdstore.adapters.duckdb.sql.syntax.Nodes;
-import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
 import io.hdstore.adapters.duckdb.sql.syntax.Selects;
-import java.util.Set;
-import io.hdstore.domain.schema.SqlType;
 import io.hdstore.adapters.duckdb.sql.translation.Term;
 import io.hdstore.adapters.duckdb.sql.translation.Times;
 import io.hdstore.adapters.duckdb.sql.translation.Translator;
+import io.hdstore.domain.expression.Expression;
+import io.hdstore.domain.schema.Field;
+import io.hdstore.domain.schema.SqlType;
 import io.hdstore.domain.schema.ValueType;
+import io.hdstore.domain.value.Kind;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * Moves a SELECT's aggregation into its scan.
@@ -28,7 +28,18 @@ import io.hdstore.domain.schema.ValueType;
  */
 final class Grouping {
   private static final Set<String> CALENDAR_UNITS =
-      Set.of("minute", "hour", "day", "week", "month", "quarter", "year", "dow", "isodow", "doy", "dayofweek");
+      Set.of(
+          "minute",
+          "hour",
+          "day",
+          "week",
+          "month",
+          "quarter",
+          "year",
+          "dow",
+          "isodow",
+          "doy",
+          "dayofweek");
 
   private final ObjectNode select;
   private final Source source;
@@ -67,22 +78,27 @@ final class Grouping {
     if (!aggregates && (sortsGroups || Nodes.contains(select, node -> Nodes.is(node, "WINDOW")))) {
       return null;
     }
-    return new Grouping(select, source).draft(!aggregates, residual.stream().map(ObjectNode::deepCopy).toList());
+    return new Grouping(select, source)
+        .draft(!aggregates, residual.stream().map(ObjectNode::deepCopy).toList());
   }
 
   private static boolean aggregates(JsonNode node) {
     return Selects.isCommonAggregate(node)
-        || (!Nodes.hasType(node, "SELECT_NODE") && Nodes.children(node).stream().anyMatch(Grouping::aggregates));
+        || (!Nodes.hasType(node, "SELECT_NODE")
+            && Nodes.children(node).stream().anyMatch(Grouping::aggregates));
   }
 
   private @Nullable Draft draft(boolean distinctOnly, List<ObjectNode> residual) {
     List<ObjectNode> keys = keys(distinctOnly);
-    merging = !residual.isEmpty() || select.path("group_sets").size() > 1 || select.path("group_sets").path(0).size() < select.path("group_expressions").size();
+    merging =
+        !residual.isEmpty()
+            || select.path("group_sets").size() > 1
+            || select.path("group_sets").path(0).size() < select.path("group_expressions").size();
     for (ObjectNode key : keys) {
       Term term = translator.translate(key);
       if (term != null && !term.isConstant()) {
         columns.addKey(term, key);
-      } else if (term == null || Translator.readsRows(key)) {
+      } else if (term == null || Selects.readsRows(key)) {
         merging = true;
         if (!rewrite(key.deepCopy(), Place.ROW)) {
           return null;
@@ -91,7 +107,9 @@ final class Grouping {
     }
     // With no key a scan gives a row even for no records, and a query with a constant key must not.
     boolean needsKeys = select.has("group_expressions") || distinctOnly || merging;
-    if (!rewriteAll(residual, Place.ROW) || (needsKeys && !columns.hasKeys()) || !rewriteClauses()) {
+    if (!rewriteAll(residual, Place.ROW)
+        || (needsKeys && !columns.hasKeys())
+        || !rewriteClauses()) {
       return null;
     }
     Build.setWhere(select, residual);
@@ -126,7 +144,10 @@ final class Grouping {
     if (select.has("qualify")) {
       later.add(Nodes.child(select, "qualify"));
     }
-    List<ObjectNode> keys = Nodes.list(select, "group_expressions").stream().filter(key -> merging && !namesItem(key)).toList();
+    List<ObjectNode> keys =
+        Nodes.list(select, "group_expressions").stream()
+            .filter(key -> merging && !namesItem(key))
+            .toList();
     // The items come last, as the other clauses must see their aliases as they were written.
     return rewriteAll(later, Place.AFTER_ITEMS)
         && (!select.has("having") || rewrite(Nodes.child(select, "having"), Place.HAVING))
@@ -153,14 +174,19 @@ final class Grouping {
     if (Selects.isCommonAggregate(node)) {
       return place != Place.ROW && replace(node, columns.measure(node, translator, merging));
     }
-    if (node.has("class") && Translator.readsRows(node) && !mayMeanAlias(node, place) && replace(node, key(translator.translate(node), node, place))) {
+    if (node.has("class")
+        && Selects.readsRows(node)
+        && !mayMeanAlias(node, place)
+        && replace(node, key(translator.translate(node), node, place))) {
       return true;
     }
     return switch (Nodes.text(node, "class")) {
       case "STAR", "POSITIONAL_REFERENCE", "LAMBDA" -> false;
       case "COLUMN_REF" ->
           source.fieldsIn(node).isEmpty()
-              || (place == Place.HAVING && mayMeanAlias(node, place) && source.fieldsIn(node).stream().noneMatch(columns::keysRead));
+              || (place == Place.HAVING
+                  && mayMeanAlias(node, place)
+                  && source.fieldsIn(node).stream().noneMatch(columns::keysRead));
       case "SUBQUERY" ->
           place != Place.ROW
               && source.fieldsIn(node.path("subquery")).isEmpty()
@@ -170,7 +196,8 @@ final class Grouping {
           !node.has("schema")
               && functions.nature(Nodes.function(node)) == Functions.Nature.PURE
               && rewriteParts(node, place);
-      case "OPERATOR" -> (merging || !Nodes.hasType(node, "GROUPING_FUNCTION")) && rewriteParts(node, place);
+      case "OPERATOR" ->
+          (merging || !Nodes.hasType(node, "GROUPING_FUNCTION")) && rewriteParts(node, place);
       default -> rewriteParts(node, place);
     };
   }
@@ -178,7 +205,8 @@ final class Grouping {
   /** A calendar function needs only the minute of its time, which makes far fewer groups. */
   private boolean rewriteParts(ObjectNode node, Place place) {
     ObjectNode argument = merging ? calendarArgument(node) : null;
-    Term time = argument == null || mayMeanAlias(argument, place) ? null : node.has("child") ? translator.translate(argument) : translator.time(argument);
+    Term time =
+        argument == null || mayMeanAlias(argument, place) ? null : translator.translate(argument);
     if (argument != null
         && time != null
         && time.name() == SqlType.Name.TIMESTAMPTZ
@@ -194,8 +222,11 @@ final class Grouping {
     if (Nodes.castType(node).equals("DATE")) {
       return Nodes.child(node, "child");
     }
-    boolean byUnit = Nodes.function(node).equals("date_trunc") || Nodes.function(node).equals("date_part");
-    return byUnit && arguments.size() == 2 && CALENDAR_UNITS.contains(Nodes.lower(Nodes.literalText(arguments.getFirst())))
+    boolean byUnit =
+        Nodes.function(node).equals("date_trunc") || Nodes.function(node).equals("date_part");
+    return byUnit
+            && arguments.size() == 2
+            && CALENDAR_UNITS.contains(Nodes.lower(Nodes.literalText(arguments.getFirst())))
         ? arguments.getLast()
         : null;
   }

@@ -1,23 +1,23 @@
 package io.hdstore.adapters.duckdb.sql.planning;
 
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicReference;
-import io.hdstore.domain.column.Column;
-import io.hdstore.domain.column.Columns;
 import io.hdstore.adapters.duckdb.sql.runtime.Feed;
-import io.hdstore.domain.schema.Field;
-import java.util.List;
 import io.hdstore.adapters.duckdb.sql.syntax.Nodes;
-import org.jspecify.annotations.Nullable;
-import io.hdstore.application.sql.ResultColumn;
-import io.hdstore.domain.column.RowStream;
-import io.hdstore.domain.column.Rows;
-import io.hdstore.domain.schema.Schema;
-import io.hdstore.domain.schema.SqlType;
-import java.util.stream.Stream;
 import io.hdstore.adapters.duckdb.sql.syntax.Tables;
 import io.hdstore.adapters.duckdb.sql.translation.Term;
+import io.hdstore.application.sql.ResultColumn;
+import io.hdstore.domain.column.Column;
+import io.hdstore.domain.column.Columns;
+import io.hdstore.domain.column.RowStream;
+import io.hdstore.domain.column.Rows;
+import io.hdstore.domain.schema.Field;
+import io.hdstore.domain.schema.Schema;
+import io.hdstore.domain.schema.SqlType;
 import io.hdstore.domain.value.Value;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The views of {@code information_schema} that describe datasets. */
 record InformationSchema(List<ResultColumn> columns, List<List<Value>> lines) implements Feed {
@@ -27,7 +27,8 @@ record InformationSchema(List<ResultColumn> columns, List<List<Value>> lines) im
     List<List<Value>> lines = new ArrayList<>();
     switch (Nodes.lower(name)) {
       case "tables" -> {
-        datasets.forEach(dataset -> lines.add(line(dataset, Value.of("BASE TABLE"), Value.of(dataset.name()))));
+        datasets.forEach(
+            dataset -> lines.add(line(dataset, Value.of("BASE TABLE"), Value.of(dataset.name()))));
         return new InformationSchema(named("table_type", "table_comment"), lines);
       }
       case "columns" -> {
@@ -46,7 +47,13 @@ record InformationSchema(List<ResultColumn> columns, List<List<Value>> lines) im
           }
         }
         return new InformationSchema(
-            named("column_name", "ordinal_position", "is_nullable", "data_type", "field_type", "column_comment"),
+            named(
+                "column_name",
+                "ordinal_position",
+                "is_nullable",
+                "data_type",
+                "field_type",
+                "column_comment"),
             lines);
       }
       default -> {
@@ -64,7 +71,11 @@ record InformationSchema(List<ResultColumn> columns, List<List<Value>> lines) im
   public RowStream open(List<Integer> wanted) {
     List<Column> values =
         wanted.stream()
-            .map(i -> Columns.of(Term.kind(columns.get(i).type().name()), lines.stream().map(line -> line.get(i)).toList()))
+            .map(
+                i ->
+                    Columns.of(
+                        Term.kind(columns.get(i).type().name()),
+                        lines.stream().map(line -> line.get(i)).toList()))
             .toList();
     AtomicReference<@Nullable Rows> rows =
         new AtomicReference<>(lines.isEmpty() ? null : new Rows(lines.size(), values));
@@ -99,7 +110,14 @@ record InformationSchema(List<ResultColumn> columns, List<List<Value>> lines) im
 
   private static List<ResultColumn> named(String... rest) {
     return Stream.concat(Stream.of("table_catalog", "table_schema", "table_name"), Stream.of(rest))
-        .map(name -> new ResultColumn(name, SqlType.of(name.equals("ordinal_position") ? SqlType.Name.INTEGER : SqlType.Name.TEXT)))
+        .map(
+            name ->
+                new ResultColumn(
+                    name,
+                    SqlType.of(
+                        name.equals("ordinal_position")
+                            ? SqlType.Name.INTEGER
+                            : SqlType.Name.TEXT)))
         .toList();
   }
 }

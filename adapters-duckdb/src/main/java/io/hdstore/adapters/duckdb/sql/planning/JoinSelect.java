@@ -1,26 +1,26 @@
 package io.hdstore.adapters.duckdb.sql.planning;
 
-import java.util.ArrayList;
 import io.hdstore.adapters.duckdb.sql.syntax.Build;
+import io.hdstore.adapters.duckdb.sql.syntax.Nodes;
+import io.hdstore.adapters.duckdb.sql.syntax.Tables;
+import io.hdstore.adapters.duckdb.sql.translation.Logic;
+import io.hdstore.adapters.duckdb.sql.translation.Translator;
 import io.hdstore.domain.expression.Expression;
+import io.hdstore.domain.query.Scan;
 import io.hdstore.domain.schema.Field;
+import io.hdstore.domain.schema.Schema;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
-import tools.jackson.databind.JsonNode;
 import java.util.List;
-import io.hdstore.adapters.duckdb.sql.translation.Logic;
 import java.util.Map;
-import io.hdstore.adapters.duckdb.sql.syntax.Nodes;
-import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
 import java.util.Objects;
 import java.util.Optional;
-import io.hdstore.domain.query.Scan;
-import io.hdstore.domain.schema.Schema;
 import java.util.Set;
 import java.util.stream.Stream;
-import io.hdstore.adapters.duckdb.sql.syntax.Tables;
-import io.hdstore.adapters.duckdb.sql.translation.Translator;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * Plans a SELECT from a join. A dataset's scan gets the conditions whose failing rows could not
@@ -63,7 +63,13 @@ final class JoinSelect {
       Source source = sides.get(i).source();
       Filter filter = Objects.requireNonNull(filters.get(source.table()));
       ScanFeed feed = scan(source, filter, keyTests.get(i));
-      feed = feed != null ? feed : scan(source, filter.simplified(), keyTests.get(i).stream().filter(Logic::testsOnlyFields).toList());
+      feed =
+          feed != null
+              ? feed
+              : scan(
+                  source,
+                  filter.simplified(),
+                  keyTests.get(i).stream().filter(Logic::testsOnlyFields).toList());
       planner.attach(source.table(), Objects.requireNonNull(feed));
     }
   }
@@ -82,7 +88,8 @@ final class JoinSelect {
     String form = Nodes.text(table, "ref_type");
     natural |= form.equals("NATURAL");
     Nodes.strings(table, "using_columns").forEach(name -> mergedNames.add(Nodes.lower(name)));
-    boolean plain = Set.of("REGULAR", "CROSS", "NATURAL").contains(form) && Tables.isUnchanged(table);
+    boolean plain =
+        Set.of("REGULAR", "CROSS", "NATURAL").contains(form) && Tables.isUnchanged(table);
     List<Condition> on = ownConditions(table, left, right);
     List<Condition> both = Stream.concat(above.stream(), on.stream()).toList();
     List<List<Condition>> shares =
@@ -101,10 +108,16 @@ final class JoinSelect {
     List<ObjectNode> syntax = new ArrayList<>(Nodes.conjuncts(join.get("condition")));
     if (!Tables.label(left).isEmpty() && !Tables.label(right).isEmpty()) {
       for (String name : Nodes.strings(join, "using_columns")) {
-        syntax.add(Build.equal(Build.column(Tables.label(left), name), Build.column(Tables.label(right), name)));
+        syntax.add(
+            Build.comparison(
+                "COMPARE_EQUAL",
+                Build.column(Tables.label(left), name),
+                Build.column(Tables.label(right), name)));
       }
     }
-    return conditions(syntax, Stream.concat(visibleTables(left).stream(), visibleTables(right).stream()).toList());
+    return conditions(
+        syntax,
+        Stream.concat(visibleTables(left).stream(), visibleTables(right).stream()).toList());
   }
 
   private static List<Condition> conditions(List<ObjectNode> syntax, List<ObjectNode> tables) {
@@ -123,7 +136,8 @@ final class JoinSelect {
   }
 
   private Translator translator(Source source) {
-    return source.translator(column -> isMerged(column) ? null : source.field(column), Subqueries.Policy.REPEAT);
+    return source.translator(
+        column -> isMerged(column) ? null : source.field(column), Subqueries.Policy.REPEAT);
   }
 
   /** A column of USING or of a natural join belongs to neither side alone. */
@@ -154,13 +168,21 @@ final class JoinSelect {
       Map<ObjectNode, Filter> filters,
       List<Expression> tests) {
     List<String> path = Nodes.columnPath(theirs);
-    if (source.field(ours) == null || source.field(theirs) != null || path.isEmpty() || isMerged(theirs)) {
+    if (source.field(ours) == null
+        || source.field(theirs) != null
+        || path.isEmpty()
+        || isMerged(theirs)) {
       return;
     }
     for (ObjectNode other : tables) {
-      boolean mayOwn = path.size() == 1 ? !Nodes.sameName(Tables.label(other), source.label()) : Nodes.sameName(path.getFirst(), Tables.label(other));
+      boolean mayOwn =
+          path.size() == 1
+              ? !Nodes.sameName(Tables.label(other), source.label())
+              : Nodes.sameName(path.getFirst(), Tables.label(other));
       Filter filter = filters.get(other);
-      if (mayOwn && size(other, filter) < Math.min(SMALL_ROWS, size(source.table(), filters.get(source.table())))) {
+      if (mayOwn
+          && size(other, filter)
+              < Math.min(SMALL_ROWS, size(source.table(), filters.get(source.table())))) {
         ObjectNode keys = Build.select(List.of(theirs.deepCopy()), other.deepCopy());
         if (filter != null) {
           Build.setWhere(keys, filter.pushed().stream().map(it -> it.syntax().deepCopy()).toList());
@@ -179,8 +201,10 @@ final class JoinSelect {
       for (ObjectNode node : Nodes.all(part)) {
         Schema dataset = Tables.dataset(node, planning.request().datasets());
         if (dataset != null) {
-          rows += planning.rowBound(dataset, filter == null ? Expression.TRUE : filter.expression());
-        } else if (Nodes.hasType(node, "RECURSIVE_CTE_NODE") || Set.of("range", "generate_series").contains(Nodes.function(node))) {
+          rows +=
+              planning.rowBound(dataset, filter == null ? Expression.TRUE : filter.expression());
+        } else if (Nodes.hasType(node, "RECURSIVE_CTE_NODE")
+            || Set.of("range", "generate_series").contains(Nodes.function(node))) {
           return Long.MAX_VALUE;
         }
       }
@@ -192,7 +216,10 @@ final class JoinSelect {
     List<Expression> conditions = new ArrayList<>(keyTests);
     conditions.addFirst(filter.expression());
     List<Field> fields = source.fieldsOfSelect(select);
-    List<ObjectNode> left = filter.residual().stream().filter(it -> Nodes.contains(it, node -> source.field(node) != null)).toList();
+    List<ObjectNode> left =
+        filter.residual().stream()
+            .filter(it -> Nodes.contains(it, node -> source.field(node) != null))
+            .toList();
     return planning.tryScan(
         Scan.of(source.dataset(), Logic.and(conditions), new Scan.Projection(fields)),
         Source.columns(fields),

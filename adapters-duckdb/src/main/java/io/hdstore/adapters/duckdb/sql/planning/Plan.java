@@ -1,8 +1,8 @@
 package io.hdstore.adapters.duckdb.sql.planning;
 
 import io.hdstore.adapters.duckdb.sql.runtime.Feed;
-import java.util.List;
 import io.hdstore.application.sql.ResultColumn;
+import java.util.List;
 
 /** How a query will be answered. */
 public sealed interface Plan {

@@ -1,21 +1,22 @@
 package io.hdstore.adapters.duckdb.sql.planning;
 
-import java.util.ArrayList;
-import tools.jackson.databind.node.ArrayNode;
-import io.hdstore.adapters.duckdb.sql.syntax.Build;
-import io.hdstore.domain.error.ErrorCode;
-import io.hdstore.domain.expression.Expression;
 import io.hdstore.adapters.duckdb.sql.runtime.Feed;
-import io.hdstore.domain.error.HdException;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Map;
+import io.hdstore.adapters.duckdb.sql.syntax.Build;
 import io.hdstore.adapters.duckdb.sql.syntax.Nodes;
-import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
+import io.hdstore.adapters.duckdb.sql.syntax.Tables;
+import io.hdstore.adapters.duckdb.sql.syntax.Workarounds;
+import io.hdstore.domain.error.ErrorCode;
+import io.hdstore.domain.error.HdException;
+import io.hdstore.domain.expression.Expression;
 import io.hdstore.domain.query.Scan;
 import io.hdstore.domain.schema.Schema;
-import io.hdstore.adapters.duckdb.sql.syntax.Tables;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Walks one query, and puts a feed in the place of every table that is not a CTE. */
 final class Planner {
@@ -33,7 +34,7 @@ final class Planner {
     if (direct != null) {
       return direct;
     }
-    planning.dialect().apply(query);
+    new Workarounds(planning.tools().functions()).apply(query);
     return new Plan.Rewritten(planning.tools().syntax().render(query), feeds);
   }
 
@@ -56,7 +57,8 @@ final class Planner {
       }
     }
     for (Map.Entry<String, JsonNode> member : query.properties()) {
-      boolean recurses = member.getKey().equals("right") && Nodes.hasType(query, "RECURSIVE_CTE_NODE");
+      boolean recurses =
+          member.getKey().equals("right") && Nodes.hasType(query, "RECURSIVE_CTE_NODE");
       if (!member.getKey().equals("cte_map")) {
         walk(member.getValue(), recurses ? scope.withSelf(Nodes.text(query, "cte_name")) : scope);
       }
@@ -93,8 +95,7 @@ final class Planner {
   }
 
   private void walk(JsonNode node, Scope scope) {
-    String type = Nodes.text(node, "type");
-    if (type.endsWith("_NODE")) {
+    if (Nodes.isQuery(node)) {
       planQuery((ObjectNode) node, scope, false);
     } else if (Tables.isNamed(node)) {
       resolve((ObjectNode) node, scope);
@@ -125,7 +126,8 @@ final class Planner {
     if (feed == null) {
       String name = String.join(".", Nodes.strings(table.path("qualified_name"), "path"));
       throw new HdException(
-          ErrorCode.UNKNOWN_DATASET, "There is no dataset \"" + name + "\". SHOW TABLES lists them");
+          ErrorCode.UNKNOWN_DATASET,
+          "There is no dataset \"" + name + "\". SHOW TABLES lists them");
     }
     attach(table, feed);
   }

@@ -1,28 +1,26 @@
 package io.hdstore.adapters.duckdb.sql.planning;
 
-import java.util.function.Function;
-import io.hdstore.application.scan.PreparedScan;
-
-import java.util.ArrayList;
 import io.hdstore.adapters.duckdb.sql.syntax.Build;
-import io.hdstore.adapters.duckdb.sql.syntax.Dialect;
-import io.hdstore.domain.expression.Expression;
-import java.util.HashMap;
-import io.hdstore.domain.error.HdException;
-import java.util.List;
-import java.util.Map;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
-import java.util.regex.Pattern;
-import io.hdstore.application.scan.Query;
-import io.hdstore.domain.query.QueryLifecycle;
+import io.hdstore.adapters.duckdb.sql.syntax.Inference;
+import io.hdstore.application.scan.PreparedScan;
 import io.hdstore.application.sql.ResultColumn;
+import io.hdstore.application.sql.SqlEngine;
+import io.hdstore.domain.error.HdException;
+import io.hdstore.domain.expression.Expression;
+import io.hdstore.domain.query.QueryLifecycle;
 import io.hdstore.domain.query.Scan;
 import io.hdstore.domain.query.ScanDeclined;
 import io.hdstore.domain.query.ScanStats;
 import io.hdstore.domain.schema.Schema;
-import io.hdstore.application.sql.SqlEngine;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
 
 /** The planning of one statement, and the owner of every scan that is made for it. */
 public final class Planning implements AutoCloseable {
@@ -34,7 +32,7 @@ public final class Planning implements AutoCloseable {
   private final Function<Scan, PreparedScan> nodes;
   private final QueryLifecycle lifecycle;
   private final boolean willRun;
-  private final Dialect dialect;
+
   private final Evaluations evaluations = new Evaluations(this);
   private final List<ScanFeed> scans = new ArrayList<>();
   private final Map<String, ObjectNode> namedExpressions = new HashMap<>();
@@ -45,17 +43,21 @@ public final class Planning implements AutoCloseable {
    * @param willRun whether rows will be read, so that starting a scan early wastes nothing
    */
   public Planning(
-      Tools tools, SqlEngine.Request request, Function<Scan, PreparedScan> nodes, QueryLifecycle lifecycle, boolean willRun) {
+      Tools tools,
+      SqlEngine.Request request,
+      Function<Scan, PreparedScan> nodes,
+      QueryLifecycle lifecycle,
+      boolean willRun) {
     this.tools = tools;
     this.request = request;
     this.nodes = nodes;
     this.lifecycle = lifecycle;
     this.willRun = willRun;
-    this.dialect = new Dialect(this::original, request.datasets());
   }
 
   /** Plans a prepared tree, which it uses up. */
   public Plan plan(ObjectNode tree) {
+    Inference.rewrite(tree, request.datasets());
     return new Planner(this, request.pushdown()).plan(tree, true);
   }
 
@@ -78,7 +80,9 @@ public final class Planning implements AutoCloseable {
                   return Matcher.quoteReplacement(
                       expression == null ? name.group() : tools.syntax().text(expression));
                 });
-    return message.equals(failure.getMessage()) ? failure : new HdException(failure.code(), message);
+    return message.equals(failure.getMessage())
+        ? failure
+        : new HdException(failure.code(), message);
   }
 
   @Override
@@ -145,10 +149,6 @@ public final class Planning implements AutoCloseable {
 
   QueryLifecycle lifecycle() {
     return lifecycle;
-  }
-
-  Dialect dialect() {
-    return dialect;
   }
 
   Evaluations evaluations() {

@@ -1,28 +1,26 @@
 package io.hdstore.adapters.duckdb.sql.planning;
 
-import java.util.function.Function;
-
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicReference;
-import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.adapters.duckdb.sql.runtime.Feed;
-import io.hdstore.domain.schema.Field;
-import io.hdstore.domain.error.HdException;
-import java.util.LinkedHashSet;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
+import io.hdstore.adapters.duckdb.sql.syntax.Syntax;
 import io.hdstore.application.scan.PreparedScan;
-import io.hdstore.application.scan.Query;
 import io.hdstore.application.sql.ResultColumn;
+import io.hdstore.application.sql.SqlEngine;
 import io.hdstore.domain.column.RowStream;
 import io.hdstore.domain.column.Rows;
+import io.hdstore.domain.error.ErrorCode;
+import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.query.Scan;
 import io.hdstore.domain.query.ScanDeclined;
 import io.hdstore.domain.query.ScanStats;
+import io.hdstore.domain.schema.Field;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Set;
-import io.hdstore.application.sql.SqlEngine;
-import io.hdstore.adapters.duckdb.sql.syntax.Syntax;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
 
 /** A prepared scan, as a table that can be read any number of times. */
 public final class ScanFeed implements Feed, AutoCloseable {
@@ -34,7 +32,11 @@ public final class ScanFeed implements Feed, AutoCloseable {
   private @Nullable RowStream started;
   private boolean opened;
 
-  ScanFeed(Function<Scan, PreparedScan> nodes, Scan scan, List<ResultColumn> columns, List<Remainder> remainder) {
+  ScanFeed(
+      Function<Scan, PreparedScan> nodes,
+      Scan scan,
+      List<ResultColumn> columns,
+      List<Remainder> remainder) {
     this.nodes = nodes;
     this.scan = scan;
     this.columns = columns;
@@ -117,7 +119,9 @@ public final class ScanFeed implements Feed, AutoCloseable {
     Set<Field> distinct = new LinkedHashSet<>(need);
     if (!have.containsAll(distinct) || (!opened && distinct.size() < have.size())) {
       have = List.copyOf(distinct);
-      scan = new Scan(scan.dataset(), scan.filter(), new Scan.Projection(have), List.of(), scan.limit());
+      scan =
+          new Scan(
+              scan.dataset(), scan.filter(), new Scan.Projection(have), List.of(), scan.limit());
       // Scans of one statement may start on several of DuckDB's threads at once.
       synchronized (nodes) {
         prepared = nodes.apply(scan);
@@ -155,10 +159,14 @@ public final class ScanFeed implements Feed, AutoCloseable {
     public @Nullable Rows next() {
       try {
         Rows rows = source.next();
-        return rows == null ? null : new Rows(rows.size(), picks.stream().map(rows::column).toList());
+        return rows == null
+            ? null
+            : new Rows(rows.size(), picks.stream().map(rows::column).toList());
       } catch (ScanDeclined declined) {
         throw new HdException(
-            ErrorCode.OUT_OF_MEMORY, "The query has too little memory to read a scan again", declined);
+            ErrorCode.OUT_OF_MEMORY,
+            "The query has too little memory to read a scan again",
+            declined);
       }
     }
 

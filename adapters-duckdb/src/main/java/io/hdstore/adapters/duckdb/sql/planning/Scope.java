@@ -1,13 +1,13 @@
 package io.hdstore.adapters.duckdb.sql.planning;
 
-import tools.jackson.databind.JsonNode;
-import java.util.List;
 import io.hdstore.adapters.duckdb.sql.syntax.Nodes;
-import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
-import java.util.Objects;
-import io.hdstore.domain.schema.Schema;
 import io.hdstore.adapters.duckdb.sql.syntax.Tables;
+import io.hdstore.domain.schema.Schema;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** The CTEs that a part of a query can name: a chain from the latest defined to the earliest. */
 final class Scope {

@@ -1,20 +1,20 @@
 package io.hdstore.adapters.duckdb.sql.planning;
 
-import io.hdstore.domain.schema.Field;
-import java.util.function.Function;
-import java.util.HashSet;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Map;
 import io.hdstore.adapters.duckdb.sql.syntax.Nodes;
-import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
-import io.hdstore.application.sql.ResultColumn;
-import io.hdstore.domain.schema.Schema;
 import io.hdstore.adapters.duckdb.sql.syntax.Selects;
-import java.util.Set;
 import io.hdstore.adapters.duckdb.sql.syntax.Tables;
 import io.hdstore.adapters.duckdb.sql.translation.Translator;
+import io.hdstore.application.sql.ResultColumn;
+import io.hdstore.domain.schema.Field;
+import io.hdstore.domain.schema.Schema;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * A dataset in a FROM clause, and the names by which the query reaches its fields.
@@ -33,7 +33,9 @@ record Source(ObjectNode table, Schema dataset, String label, Scope scope, Plann
   }
 
   static List<ResultColumn> columns(List<Field> fields) {
-    return fields.stream().map(field -> new ResultColumn(field.name(), field.type().sqlType())).toList();
+    return fields.stream()
+        .map(field -> new ResultColumn(field.name(), field.type().sqlType()))
+        .toList();
   }
 
   /** The field that a column reference names. A field comes before an alias or an outer column. */
@@ -48,7 +50,7 @@ record Source(ObjectNode table, Schema dataset, String label, Scope scope, Plann
   }
 
   Translator translator(Function<JsonNode, @Nullable Field> fields, Subqueries.Policy policy) {
-    return new Translator(fields, new Subqueries(planning, scope, policy), planning.dialect());
+    return new Translator(fields, new Subqueries(planning, scope, policy));
   }
 
   /** Every field that the query's own clauses might read, in the schema's order. */
@@ -81,7 +83,9 @@ record Source(ObjectNode table, Schema dataset, String label, Scope scope, Plann
     if (names.contains("*") || (names.contains(table) && named(table) == null)) {
       return dataset.fields();
     }
-    return dataset.fields().stream().filter(field -> names.contains(Nodes.lower(field.name()))).toList();
+    return dataset.fields().stream()
+        .filter(field -> names.contains(Nodes.lower(field.name())))
+        .toList();
   }
 
   /**
@@ -90,9 +94,10 @@ record Source(ObjectNode table, Schema dataset, String label, Scope scope, Plann
    */
   private void collect(
       JsonNode node, Scope visible, @Nullable Source inner, boolean nested, Set<String> names) {
-    if (Nodes.text(node, "type").endsWith("_NODE")) {
+    if (Nodes.isQuery(node)) {
       Scope inside = visible.inside((ObjectNode) node);
-      Source own = node.get("from_table") instanceof ObjectNode from ? of(from, inside, planning) : null;
+      Source own =
+          node.get("from_table") instanceof ObjectNode from ? of(from, inside, planning) : null;
       for (Map.Entry<String, JsonNode> clause : node.properties()) {
         boolean seesOwn = own != null && !clause.getKey().equals("cte_map");
         collect(clause.getValue(), inside, seesOwn ? own : inner, true, names);
@@ -116,7 +121,10 @@ record Source(ObjectNode table, Schema dataset, String label, Scope scope, Plann
       path = Nodes.strings(node.path("qualified_name"), "path");
     }
     for (int i = 0; i < path.size(); i++) {
-      boolean qualifies = i + 1 < path.size() && Nodes.sameName(path.get(i), label) && named(path.get(i + 1)) != null;
+      boolean qualifies =
+          i + 1 < path.size()
+              && Nodes.sameName(path.get(i), label)
+              && named(path.get(i + 1)) != null;
       if (!qualifies) {
         names.add(Nodes.lower(path.get(i)));
       }
@@ -126,7 +134,10 @@ record Source(ObjectNode table, Schema dataset, String label, Scope scope, Plann
     String relation = Nodes.text(node, "relation_name");
     if (star && !relation.isEmpty()) {
       names.add(Nodes.sameName(relation, label) ? "*" : Nodes.lower(relation));
-    } else if (!nested && (star || Nodes.is(node, "POSITIONAL_REFERENCE") || Nodes.text(node, "ref_type").equals("NATURAL"))) {
+    } else if (!nested
+        && (star
+            || Nodes.is(node, "POSITIONAL_REFERENCE")
+            || Nodes.text(node, "ref_type").equals("NATURAL"))) {
       names.add("*");
     }
   }

@@ -1,23 +1,23 @@
 package io.hdstore.adapters.duckdb.sql.planning;
 
-import java.util.ArrayList;
-import tools.jackson.databind.node.ArrayNode;
 import io.hdstore.adapters.duckdb.sql.syntax.Build;
-import io.hdstore.adapters.duckdb.sql.translation.Evaluator;
 import io.hdstore.adapters.duckdb.sql.syntax.Functions;
-import java.util.HashSet;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
 import io.hdstore.adapters.duckdb.sql.syntax.Nodes;
-import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
-import java.util.Optional;
-import java.util.function.Predicate;
 import io.hdstore.adapters.duckdb.sql.syntax.Selects;
-import java.util.Set;
 import io.hdstore.adapters.duckdb.sql.syntax.Tables;
+import io.hdstore.adapters.duckdb.sql.translation.Evaluator;
 import io.hdstore.adapters.duckdb.sql.translation.Term;
 import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Runs a subquery by itself, ahead of its statement, so that a scan can filter on its values. */
 record Subqueries(Planning planning, Scope scope, Policy policy) implements Evaluator {
@@ -43,7 +43,8 @@ record Subqueries(Planning planning, Scope scope, Policy policy) implements Eval
 
   @Override
   public @Nullable Term scalar(ObjectNode query) {
-    List<Term> values = policy == Policy.NEVER ? null : run(Build.select(Build.scalar(query.deepCopy())), query);
+    List<Term> values =
+        policy == Policy.NEVER ? null : run(Build.select(Build.scalar(query.deepCopy())), query);
     return values == null ? null : values.getFirst();
   }
 
@@ -60,7 +61,9 @@ record Subqueries(Planning planning, Scope scope, Policy policy) implements Eval
     return values == null || values.size() > MAX_VALUES ? null : values;
   }
 
-  /** The CTEs that a part of a query needs, earliest first, or null if no one WITH can hold them. */
+  /**
+   * The CTEs that a part of a query needs, earliest first, or null if no one WITH can hold them.
+   */
   static @Nullable List<ObjectNode> ctesOf(ObjectNode part, Scope scope) {
     Set<Scope> needed = new HashSet<>();
     addNamed(part, scope, needed);
@@ -90,7 +93,8 @@ record Subqueries(Planning planning, Scope scope, Policy policy) implements Eval
     }
     boolean runsAgain = policy == Policy.REPEAT || ctes.stream().anyMatch(this::isShared);
     Predicate<JsonNode> varies = node -> isUnstable(node) || (runsAgain && dependsOnOrder(node));
-    if (Nodes.contains(query, varies) || ctes.stream().anyMatch(cte -> Nodes.contains(cte, varies))) {
+    if (Nodes.contains(query, varies)
+        || ctes.stream().anyMatch(cte -> Nodes.contains(cte, varies))) {
       return null;
     }
     ArrayNode with = wrapper.putObject("cte_map").putArray("map");
@@ -106,7 +110,8 @@ record Subqueries(Planning planning, Scope scope, Policy policy) implements Eval
   }
 
   private boolean isUnstable(JsonNode node) {
-    return node.has("sample") || (nature(node) == Functions.Nature.UNSTABLE && !Nodes.function(node).equals("unnest"));
+    return node.has("sample")
+        || (nature(node) == Functions.Nature.UNSTABLE && !Nodes.function(node).equals("unnest"));
   }
 
   private boolean dependsOnOrder(JsonNode node) {
@@ -118,6 +123,8 @@ record Subqueries(Planning planning, Scope scope, Policy policy) implements Eval
   }
 
   private Functions.Nature nature(JsonNode node) {
-    return Nodes.is(node, "FUNCTION") ? planning.tools().functions().nature(Nodes.function(node)) : Functions.Nature.PURE;
+    return Nodes.is(node, "FUNCTION")
+        ? planning.tools().functions().nature(Nodes.function(node))
+        : Functions.Nature.PURE;
   }
 }

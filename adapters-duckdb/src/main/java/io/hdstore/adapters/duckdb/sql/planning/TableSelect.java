@@ -1,18 +1,20 @@
 package io.hdstore.adapters.duckdb.sql.planning;
 
-import java.util.ArrayList;
 import io.hdstore.adapters.duckdb.sql.syntax.Build;
-import io.hdstore.domain.expression.Expression;
-import io.hdstore.domain.schema.Field;
-import java.util.List;
 import io.hdstore.adapters.duckdb.sql.syntax.Nodes;
+import io.hdstore.adapters.duckdb.sql.syntax.Selects;
+import io.hdstore.application.sql.ResultColumn;
+import io.hdstore.domain.expression.Expression;
+import io.hdstore.domain.query.Scan;
+import io.hdstore.domain.schema.Field;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
-import io.hdstore.application.sql.ResultColumn;
-import io.hdstore.domain.query.Scan;
-import io.hdstore.adapters.duckdb.sql.syntax.Selects;
 
-/** Plans a SELECT from one dataset. It asks for the most first, and for less when that is declined. */
+/**
+ * Plans a SELECT from one dataset. It asks for the most first, and for less when that is declined.
+ */
 final class TableSelect {
   private final Planning planning;
   private final Planner planner;
@@ -30,7 +32,9 @@ final class TableSelect {
   /** Rewrites the SELECT over its scan, unless it returns a plan that needs no DuckDB. */
   Plan.@Nullable Direct plan(boolean mayBeDirect) {
     Filter filter =
-        Filter.of(Nodes.conjuncts(select.get("where_clause")), source.translator(Subqueries.Policy.REPLACE));
+        Filter.of(
+            Nodes.conjuncts(select.get("where_clause")),
+            source.translator(Subqueries.Policy.REPLACE));
     Draft grouped = Grouping.of(select, source, filter.residual());
     boolean planned =
         (grouped != null && attempt(grouped, filter, mayBeDirect))
@@ -55,7 +59,8 @@ final class TableSelect {
     Finish finish = Finish.of(draft, source);
     boolean alone = mayBeDirect && finish != null && finish.isComplete();
     if (finish != null && (alone || finish.limit() != Scan.NO_LIMIT)) {
-      Scan scan = new Scan(source.dataset(), condition, draft.output(), finish.order(), finish.limit());
+      Scan scan =
+          new Scan(source.dataset(), condition, draft.output(), finish.order(), finish.limit());
       ScanFeed feed = planning.tryScan(scan, draft.columns(), List.of());
       if (feed != null && alone) {
         direct = new Plan.Direct(feed, columns(draft, finish), finish.picks(), finish.offset());
@@ -83,7 +88,8 @@ final class TableSelect {
       if (Selects.hasGroups(draft.select())) {
         remainder.add(new Remainder.Clause("merging the scan's groups into the query's"));
       }
-    } else if (Selects.hasGroups(select) || Nodes.contains(select.path("select_list"), Selects::isCommonAggregate)) {
+    } else if (Selects.hasGroups(select)
+        || Nodes.contains(select.path("select_list"), Selects::isCommonAggregate)) {
       remainder.add(new Remainder.Clause("the aggregation"));
     }
     if (!Selects.orders(select).isEmpty()) {
@@ -98,7 +104,8 @@ final class TableSelect {
   private static List<ResultColumn> columns(Draft draft, Finish finish) {
     List<ResultColumn> columns = new ArrayList<>();
     for (int pick : finish.picks()) {
-      columns.add(new ResultColumn(finish.names().get(columns.size()), draft.columns().get(pick).type()));
+      columns.add(
+          new ResultColumn(finish.names().get(columns.size()), draft.columns().get(pick).type()));
     }
     return columns;
   }

@@ -1,19 +1,18 @@
 package io.hdstore.adapters.duckdb.sql.planning;
 
-import java.util.ArrayList;
 import io.hdstore.adapters.duckdb.sql.syntax.Build;
+import io.hdstore.adapters.duckdb.sql.syntax.Nodes;
+import io.hdstore.adapters.duckdb.sql.syntax.Selects;
+import io.hdstore.adapters.duckdb.sql.syntax.Tables;
 import io.hdstore.domain.schema.Field;
-import tools.jackson.databind.JsonNode;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import io.hdstore.adapters.duckdb.sql.syntax.Nodes;
-import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
-import io.hdstore.adapters.duckdb.sql.syntax.Selects;
 import java.util.Set;
-import io.hdstore.adapters.duckdb.sql.syntax.Tables;
-import io.hdstore.adapters.duckdb.sql.translation.Translator;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * Merges a subquery or CTE that only filters a dataset and names its columns into the SELECT that
@@ -22,13 +21,15 @@ import io.hdstore.adapters.duckdb.sql.translation.Translator;
 final class Views {
   private static final int MAX_COLUMN_CHARACTERS = 4000;
   private static final int MAX_DEPTH = 8;
-  private static final Set<String> OPAQUE = Set.of("SUBQUERY", "LAMBDA", "POSITIONAL_REFERENCE", "STAR");
+  private static final Set<String> OPAQUE =
+      Set.of("SUBQUERY", "LAMBDA", "POSITIONAL_REFERENCE", "STAR");
 
   private final Planning planning;
   private int depth;
 
   /** A view's columns and conditions, in which every name is a field under the reader's label. */
-  private record View(Source source, Map<String, ObjectNode> columns, List<ObjectNode> conditions) {}
+  private record View(
+      Source source, Map<String, ObjectNode> columns, List<ObjectNode> conditions) {}
 
   Views(Planning planning) {
     this.planning = planning;
@@ -54,7 +55,8 @@ final class Views {
   private @Nullable View view(ObjectNode from, Scope scope) {
     Scope cte = scope.find(from);
     JsonNode definition = cte == null || cte.entry() == null ? from : cte.entry().path("value");
-    JsonNode query = cte == null ? from.path("subquery").path("node") : definition.path("query_node");
+    JsonNode query =
+        cte == null ? from.path("subquery").path("node") : definition.path("query_node");
     if (!Nodes.hasType(query, "SELECT_NODE")
         || definition.has("aliases")
         || Selects.hasGroups(query)
@@ -88,7 +90,10 @@ final class Views {
         item.put("alias", field.name());
       }
       // A constant in GROUP BY or ORDER BY would turn into a position.
-      boolean usable = Translator.readsRows(item) && qualify(item, source, label) && item.toString().length() <= MAX_COLUMN_CHARACTERS;
+      boolean usable =
+          Selects.readsRows(item)
+              && qualify(item, source, label)
+              && item.toString().length() <= MAX_COLUMN_CHARACTERS;
       if (!usable || columns.put(Nodes.lower(Nodes.alias(item)), item) != null) {
         return null;
       }
@@ -96,13 +101,16 @@ final class Views {
     List<ObjectNode> conditions = Nodes.conjuncts(inner.get("where_clause"));
     ObjectNode table = Tables.referenceTo(source.dataset(), label);
     return conditions.stream().allMatch(condition -> qualify(condition, source, label))
-        ? new View(new Source(table, source.dataset(), label, Scope.EMPTY, planning), columns, conditions)
+        ? new View(
+            new Source(table, source.dataset(), label, Scope.EMPTY, planning), columns, conditions)
         : null;
   }
 
   /** Returns whether the expression is a pure function of the source's fields. */
   private boolean qualify(ObjectNode expression, Source source, String label) {
-    if (Nodes.contains(expression, node -> isOpaque(node) || (Nodes.is(node, "COLUMN_REF") && source.field(node) == null))
+    if (Nodes.contains(
+            expression,
+            node -> isOpaque(node) || (Nodes.is(node, "COLUMN_REF") && source.field(node) == null))
         || !planning.tools().functions().isPure(expression)) {
       return false;
     }
@@ -122,7 +130,8 @@ final class Views {
   }
 
   private static boolean substituteAll(ObjectNode select, List<ObjectNode> conditions, View view) {
-    List<ObjectNode> written = Nodes.list(select, "select_list").stream().map(ObjectNode::deepCopy).toList();
+    List<ObjectNode> written =
+        Nodes.list(select, "select_list").stream().map(ObjectNode::deepCopy).toList();
     List<ObjectNode> expressions = new ArrayList<>(conditions);
     List<ObjectNode> items = new ArrayList<>();
     for (ObjectNode item : Nodes.list(select, "select_list")) {
@@ -155,12 +164,14 @@ final class Views {
 
   private static boolean substitute(ObjectNode node, List<ObjectNode> items, View view) {
     if (!Nodes.is(node, "COLUMN_REF")) {
-      return !isOpaque(node) && Nodes.children(node).stream().allMatch(child -> substitute(child, items, view));
+      return !isOpaque(node)
+          && Nodes.children(node).stream().allMatch(child -> substitute(child, items, view));
     }
     ObjectNode column = column(node, view);
     if (column == null) {
       // An alias or an outer column, which no field that the view hides may capture.
-      return view.source().fieldsIn(node).isEmpty() && !view.columns().containsKey(Nodes.lower(Nodes.columnPath(node).getFirst()));
+      return view.source().fieldsIn(node).isEmpty()
+          && !view.columns().containsKey(Nodes.lower(Nodes.columnPath(node).getFirst()));
     }
     Field field = view.source().field(node);
     if (field != null && field.equals(view.source().field(column))) {
@@ -174,7 +185,9 @@ final class Views {
 
   private static @Nullable ObjectNode column(JsonNode reference, View view) {
     List<String> path = Nodes.columnPath(reference);
-    boolean ours = path.size() == 1 || (path.size() == 2 && Nodes.sameName(path.getFirst(), view.source().label()));
+    boolean ours =
+        path.size() == 1
+            || (path.size() == 2 && Nodes.sameName(path.getFirst(), view.source().label()));
     return ours ? view.columns().get(Nodes.lower(path.getLast())) : null;
   }
 }

@@ -1,19 +1,19 @@
 package io.hdstore.adapters.duckdb.sql.runtime;
 
-import io.hdstore.domain.value.Addresses;
-import io.hdstore.domain.error.ErrorCode;
-import io.hdstore.domain.error.HdException;
-import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import io.hdstore.domain.value.Range;
-import java.util.function.UnaryOperator;
-import io.hdstore.domain.value.Value;
-
 import static io.hdstore.adapters.duckdb.sql.runtime.NativeType.BIGINT;
 import static io.hdstore.adapters.duckdb.sql.runtime.NativeType.INET;
 import static io.hdstore.adapters.duckdb.sql.runtime.NativeType.UHUGEINT;
 import static io.hdstore.adapters.duckdb.sql.runtime.NativeType.VARCHAR;
+
+import io.hdstore.domain.error.ErrorCode;
+import io.hdstore.domain.error.HdException;
+import io.hdstore.domain.value.Addresses;
+import io.hdstore.domain.value.Range;
+import io.hdstore.domain.value.Value;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.UnaryOperator;
 
 /**
  * Teaches DuckDB the type {@code INET}. With these casts its own binder converts literals and
@@ -23,16 +23,26 @@ final class AddressFunctions {
   /** Each integer type, with the bits that it has for a number that is not negative. */
   private static final Map<NativeType, Integer> INTEGERS =
       Map.of(
-          NativeType.TINYINT, 7,
-          NativeType.UTINYINT, 8,
-          NativeType.SMALLINT, 15,
-          NativeType.USMALLINT, 16,
-          NativeType.INTEGER, 31,
-          NativeType.UINTEGER, 32,
-          BIGINT, 63,
-          NativeType.UBIGINT, 64,
-          NativeType.HUGEINT, 127,
-          UHUGEINT, 128);
+          NativeType.TINYINT,
+          7,
+          NativeType.UTINYINT,
+          8,
+          NativeType.SMALLINT,
+          15,
+          NativeType.USMALLINT,
+          16,
+          NativeType.INTEGER,
+          31,
+          NativeType.UINTEGER,
+          32,
+          BIGINT,
+          63,
+          NativeType.UBIGINT,
+          64,
+          NativeType.HUGEINT,
+          127,
+          UHUGEINT,
+          128);
 
   private AddressFunctions() {}
 
@@ -42,8 +52,10 @@ final class AddressFunctions {
     unary(VARCHAR, INET, AddressFunctions::parse).registerAsCast(false, connection);
     INTEGERS.forEach(
         (type, bits) -> {
-          unary(type, INET, value -> fromNumber((Value.Whole) value, type)).registerAsCast(true, connection);
-          unary(INET, type, value -> toNumber((Value.Address) value, type, bits)).registerAsCast(false, connection);
+          unary(type, INET, value -> fromNumber((Value.Whole) value, type))
+              .registerAsCast(true, connection);
+          unary(INET, type, value -> toNumber((Value.Address) value, type, bits))
+              .registerAsCast(false, connection);
         });
     unary(VARCHAR, INET, text -> Objects.requireNonNull(network(text).low()))
         .registerAs("hd_first_address", connection);

@@ -1,16 +1,16 @@
 package io.hdstore.adapters.duckdb.sql.runtime;
 
-import java.lang.foreign.Arena;
-import java.util.Arrays;
-import java.lang.foreign.FunctionDescriptor;
-import java.util.Locale;
-import java.lang.foreign.MemoryLayout;
-import java.lang.invoke.MethodHandle;
-import org.jspecify.annotations.Nullable;
-
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.MemoryLayout;
+import java.lang.invoke.MethodHandle;
+import java.util.Arrays;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The functions of DuckDB's C API that we call. The JDBC driver's library exports them, and the

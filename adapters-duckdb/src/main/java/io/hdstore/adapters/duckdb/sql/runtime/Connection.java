@@ -19,7 +19,8 @@ record Connection(long pointer) implements AutoCloseable {
   Prepared prepare(String sql) {
     try (Arena arena = Arena.ofConfined()) {
       MemorySegment statement = arena.allocate(ValueLayout.JAVA_LONG);
-      long status = CApi.PREPARE.call(pointer, arena.allocateFrom(sql).address(), statement.address());
+      long status =
+          CApi.PREPARE.call(pointer, arena.allocateFrom(sql).address(), statement.address());
       Prepared prepared = new Prepared(statement.get(ValueLayout.JAVA_LONG, 0));
       if (status != 0) {
         try (prepared) {

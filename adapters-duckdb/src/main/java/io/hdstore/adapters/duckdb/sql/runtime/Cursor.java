@@ -1,24 +1,24 @@
 package io.hdstore.adapters.duckdb.sql.runtime;
 
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.function.Consumer;
-import java.util.Deque;
-import io.hdstore.domain.error.ErrorCode;
-import io.hdstore.domain.error.HdException;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
-import io.hdstore.domain.query.QueryLifecycle;
 import io.hdstore.application.sql.ResultColumn;
 import io.hdstore.domain.column.Rows;
+import io.hdstore.domain.error.ErrorCode;
+import io.hdstore.domain.error.HdException;
+import io.hdstore.domain.query.QueryLifecycle;
 import io.hdstore.domain.schema.SqlType;
-import java.util.UUID;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** One query on an instance of its own. It runs when its first rows are asked for. */
 public final class Cursor implements AutoCloseable {
@@ -121,7 +121,8 @@ public final class Cursor implements AutoCloseable {
   }
 
   private HdException explained(HdException failure) {
-    healthy &= failure.code() != ErrorCode.INTERNAL_ERROR && failure.code() != ErrorCode.OUT_OF_MEMORY;
+    healthy &=
+        failure.code() != ErrorCode.INTERNAL_ERROR && failure.code() != ErrorCode.OUT_OF_MEMORY;
     instance.feedFunction().rethrowFailure();
     return failure;
   }
@@ -143,7 +144,9 @@ public final class Cursor implements AutoCloseable {
       String shown =
           QUOTED_OR_ADDRESS
               .matcher(typeTexts.get(items.size()))
-              .replaceAll(it -> it.group().equals("INET") ? "VARCHAR" : Matcher.quoteReplacement(it.group()));
+              .replaceAll(
+                  it ->
+                      it.group().equals("INET") ? "VARCHAR" : Matcher.quoteReplacement(it.group()));
       if (type.isReadable()) {
         items.add(column);
       } else if (type.sqlType().name() != SqlType.Name.JSON) {

@@ -1,18 +1,16 @@
 package io.hdstore.adapters.duckdb.sql.runtime;
 
-import java.util.ArrayDeque;
-import java.util.Deque;
 import io.hdstore.domain.error.ErrorCode;
-import java.nio.file.Files;
 import io.hdstore.domain.error.HdException;
 import java.io.IOException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.UUID;
 import java.time.ZoneId;
-
-import java.io.UncheckedIOException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /** A pool of instances, made when they are needed. Many threads may use it at once. */
 public final class DuckDb implements AutoCloseable {

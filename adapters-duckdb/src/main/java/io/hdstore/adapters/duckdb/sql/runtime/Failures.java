@@ -35,7 +35,8 @@ final class Failures {
       case "Out of Memory" ->
           new HdException(
               ErrorCode.OUT_OF_MEMORY,
-              "The query needs more memory than its budget. Narrow its window, or raise the budget");
+              "The query needs more memory than its budget. Narrow its window, or raise the"
+                  + " budget");
       case "IO" ->
           new HdException(
               ErrorCode.STORAGE_FAILED,

@@ -1,8 +1,8 @@
 package io.hdstore.adapters.duckdb.sql.runtime;
 
-import java.util.List;
 import io.hdstore.application.sql.ResultColumn;
 import io.hdstore.domain.column.RowStream;
+import java.util.List;
 
 /** Rows that a statement reads through the table function {@link #FUNCTION}. */
 public interface Feed {

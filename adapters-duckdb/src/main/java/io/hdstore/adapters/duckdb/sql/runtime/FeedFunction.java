@@ -1,16 +1,15 @@
 package io.hdstore.adapters.duckdb.sql.runtime;
 
-import java.lang.foreign.Arena;
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.List;
-import java.lang.invoke.MethodHandles;
-import org.jspecify.annotations.Nullable;
+import io.hdstore.adapters.duckdb.sql.runtime.NativeType.Layout;
 import io.hdstore.application.sql.ResultColumn;
 import io.hdstore.domain.column.RowStream;
 import io.hdstore.domain.column.Rows;
-
-import io.hdstore.adapters.duckdb.sql.runtime.NativeType.Layout;
+import java.lang.foreign.Arena;
+import java.lang.invoke.MethodHandles;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
 
 /** The table function through which an instance reads the feeds of its current statement. */
 final class FeedFunction {
@@ -43,7 +42,8 @@ final class FeedFunction {
   void register(long connection) {
     long function = CApi.CREATE_TABLE_FUNCTION.call();
     NativeLibrary.passText(CApi.TABLE_FUNCTION_SET_NAME, function, Feed.FUNCTION);
-    NativeType.BIGINT.withLogicalType(type -> CApi.TABLE_FUNCTION_ADD_PARAMETER.call(function, type));
+    NativeType.BIGINT.withLogicalType(
+        type -> CApi.TABLE_FUNCTION_ADD_PARAMETER.call(function, type));
     CApi.TABLE_FUNCTION_SET_EXTRA_INFO.call(function, Handles.hold(this), Handles.RELEASE);
     CApi.TABLE_FUNCTION_SUPPORTS_PROJECTION_PUSHDOWN.call(function, 1);
     CApi.TABLE_FUNCTION_SET_BIND.call(function, BIND);

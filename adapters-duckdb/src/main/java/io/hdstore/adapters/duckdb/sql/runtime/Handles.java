@@ -1,10 +1,10 @@
 package io.hdstore.adapters.duckdb.sql.runtime;
 
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.Map;
 import java.lang.invoke.MethodHandles;
+import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** Numbers that stand for Java objects while DuckDB holds them. */
 final class Handles {

@@ -1,15 +1,15 @@
 package io.hdstore.adapters.duckdb.sql.runtime;
 
-import java.lang.foreign.Arena;
-import io.hdstore.domain.error.ErrorCode;
-import java.util.HashMap;
-import io.hdstore.domain.error.HdException;
-import java.util.Map;
-import java.lang.foreign.MemorySegment;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import io.hdstore.domain.error.ErrorCode;
+import io.hdstore.domain.error.HdException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One in-memory DuckDB, which serves one statement at a time. DuckDB's memory limit and its
@@ -20,21 +20,16 @@ final class Instance implements AutoCloseable {
   static final int THREADS = Math.min(8, Runtime.getRuntime().availableProcessors());
   private static final int MAX_EXPRESSION_DEPTH = 500;
 
-  /** The macros named {@code hd_…_for} choose by the type of {@code x}, and never evaluate it. */
+  /** For the COALESCE and the disabled optimizer, see {@code Workarounds}. */
   private static final String SETUP =
       """
       CREATE MACRO in_network(ip, net) AS
-        CAST(ip AS INET) BETWEEN hd_first_address(net) AND hd_last_address(net);
+        coalesce(CAST(ip AS INET) BETWEEN hd_first_address(net) AND hd_last_address(net), NULL);
       CREATE MACRO network(ip, bits) AS hd_network(CAST(ip AS INET), least(bits, 32), bits),
         (ip, bits4, bits6) AS hd_network(CAST(ip AS INET), bits4, bits6);
-      CREATE MACRO hd_seconds(t) AS epoch_us(CAST(t AS TIMESTAMPTZ)) * 0.000001;
-      CREATE MACRO hd_literal_for(x INTEGER, n, t) AS t, (x BIGINT, n, t) AS n,
-        (x HUGEINT, n, t) AS n, (x, n, t) AS t;
-      CREATE MACRO hd_time_for(x BIGINT, t TIMESTAMPTZ) AS hd_seconds(t),
-        (x HUGEINT, t TIMESTAMPTZ) AS hd_seconds(t), (x, t) AS t;
-      CREATE MACRO hd_as_time(x BIGINT) AS to_timestamp(x), (x) AS x;
       SET GLOBAL TimeZone = 'UTC';
       SET GLOBAL Calendar = 'gregorian';
+      SET disabled_optimizers = 'common_subexpressions';
       SET allowed_configs = ['TimeZone'];
       SET enable_external_access = false;
       SET lock_configuration = true;

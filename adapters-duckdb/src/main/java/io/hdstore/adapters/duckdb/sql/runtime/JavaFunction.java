@@ -1,25 +1,27 @@
 package io.hdstore.adapters.duckdb.sql.runtime;
 
-import java.util.ArrayList;
 import io.hdstore.domain.column.Column;
 import io.hdstore.domain.column.ColumnBuilder;
 import io.hdstore.domain.column.Columns;
-import java.util.function.Function;
 import io.hdstore.domain.error.HdException;
-import java.util.function.IntToLongFunction;
 import io.hdstore.domain.value.Kind;
-import java.util.List;
-import java.lang.invoke.MethodHandles;
-import org.jspecify.annotations.Nullable;
 import io.hdstore.domain.value.Value;
+import java.lang.invoke.MethodHandles;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.IntToLongFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A scalar function or a cast, written in Java over single values. It gives null for a null
  * argument, and rejects a value by throwing an {@link HdException}.
  */
 record JavaFunction(List<NativeType> arguments, NativeType result, Function<Value[], Value> body) {
-  private static final long CALL = NativeLibrary.callback(MethodHandles.lookup(), "call", void.class, 3);
-  private static final long CAST = NativeLibrary.callback(MethodHandles.lookup(), "cast", boolean.class, 4);
+  private static final long CALL =
+      NativeLibrary.callback(MethodHandles.lookup(), "call", void.class, 3);
+  private static final long CAST =
+      NativeLibrary.callback(MethodHandles.lookup(), "cast", boolean.class, 4);
 
   /** Above the cost of any of DuckDB's own, so that no call that it understands changes meaning. */
   private static final int IMPLICIT_CAST_COST = 500;
@@ -39,7 +41,9 @@ record JavaFunction(List<NativeType> arguments, NativeType result, Function<Valu
 
   void registerAsCast(boolean implicit, long connection) {
     long cast = CApi.CREATE_CAST_FUNCTION.call();
-    arguments.getFirst().withLogicalType(type -> CApi.CAST_FUNCTION_SET_SOURCE_TYPE.call(cast, type));
+    arguments
+        .getFirst()
+        .withLogicalType(type -> CApi.CAST_FUNCTION_SET_SOURCE_TYPE.call(cast, type));
     result.withLogicalType(type -> CApi.CAST_FUNCTION_SET_TARGET_TYPE.call(cast, type));
     CApi.CAST_FUNCTION_SET_IMPLICIT_CAST_COST.call(cast, implicit ? IMPLICIT_CAST_COST : -1);
     CApi.CAST_FUNCTION_SET_EXTRA_INFO.call(cast, Handles.hold(this), Handles.RELEASE);
@@ -82,7 +86,8 @@ record JavaFunction(List<NativeType> arguments, NativeType result, Function<Valu
   private @Nullable String apply(IntToLongFunction vectors, int size, long output) {
     List<Column> columns = new ArrayList<>();
     for (NativeType type : arguments) {
-      columns.add(VectorReader.read(vectors.applyAsLong(columns.size()), VectorType.of(type), size));
+      columns.add(
+          VectorReader.read(vectors.applyAsLong(columns.size()), VectorType.of(type), size));
     }
     ColumnBuilder results = new ColumnBuilder(kind(result), size);
     Value[] values = new Value[columns.size()];
@@ -111,6 +116,8 @@ record JavaFunction(List<NativeType> arguments, NativeType result, Function<Valu
   }
 
   private static Kind kind(NativeType type) {
-    return type == NativeType.INET ? Kind.ADDRESS : type == NativeType.VARCHAR ? Kind.BYTES : Kind.WHOLE;
+    return type == NativeType.INET
+        ? Kind.ADDRESS
+        : type == NativeType.VARCHAR ? Kind.BYTES : Kind.WHOLE;
   }
 }

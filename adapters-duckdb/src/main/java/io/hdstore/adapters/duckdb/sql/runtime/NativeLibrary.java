@@ -1,17 +1,17 @@
 package io.hdstore.adapters.duckdb.sql.runtime;
 
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
 import java.lang.foreign.Arena;
-import java.util.Arrays;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
-import java.lang.invoke.MethodHandle;
-import java.lang.invoke.MethodHandles;
 import java.lang.foreign.SymbolLookup;
 import java.lang.foreign.ValueLayout;
-
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.util.Arrays;
 
 /** Calls into DuckDB's library, and lets it call back. */
 final class NativeLibrary {

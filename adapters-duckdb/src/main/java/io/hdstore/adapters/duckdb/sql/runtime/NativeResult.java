@@ -1,12 +1,13 @@
 package io.hdstore.adapters.duckdb.sql.runtime;
 
-import java.lang.foreign.Arena;
-import java.util.ArrayList;
 import io.hdstore.domain.column.Column;
-import java.util.List;
-import java.lang.foreign.MemorySegment;
-import org.jspecify.annotations.Nullable;
 import io.hdstore.domain.column.Rows;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.ref.Reference;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A {@code duckdb_result}, which one of DuckDB's calls fills in. */
 final class NativeResult implements AutoCloseable {
@@ -46,6 +47,6 @@ final class NativeResult implements AutoCloseable {
   @Override
   public void close() {
     CApi.DESTROY_RESULT.call(address());
-    java.lang.ref.Reference.reachabilityFence(this);
+    Reference.reachabilityFence(this);
   }
 }

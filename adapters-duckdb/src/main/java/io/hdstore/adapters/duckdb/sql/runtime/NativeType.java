@@ -1,14 +1,12 @@
 package io.hdstore.adapters.duckdb.sql.runtime;
 
-import java.lang.foreign.Arena;
-import java.util.Arrays;
-import java.util.function.LongConsumer;
-import java.util.Optional;
 import io.hdstore.domain.schema.SqlType;
-import java.util.UUID;
-import java.lang.foreign.ValueLayout;
-
 import io.hdstore.domain.schema.SqlType.Name;
+import java.lang.foreign.Arena;
+import java.lang.foreign.ValueLayout;
+import java.util.Arrays;
+import java.util.Optional;
+import java.util.function.LongConsumer;
 
 /** The types of DuckDB whose vectors we read or write, with their numbers in the C API. */
 enum NativeType {

@@ -1,19 +1,19 @@
 package io.hdstore.adapters.duckdb.sql.runtime;
 
-import java.lang.foreign.Arena;
 import io.hdstore.domain.column.Columns;
-import io.hdstore.domain.error.ErrorCode;
-import java.util.HashMap;
-import io.hdstore.domain.error.HdException;
-import io.hdstore.domain.value.Kind;
-import java.util.List;
-import java.util.stream.LongStream;
-import java.util.Map;
-import java.lang.foreign.MemorySegment;
-import java.util.Objects;
 import io.hdstore.domain.column.Rows;
+import io.hdstore.domain.error.ErrorCode;
+import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.schema.SqlType;
+import io.hdstore.domain.value.Kind;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.LongStream;
 
 /** A {@code duckdb_prepared_statement}. */
 record Prepared(long pointer) implements AutoCloseable {
@@ -27,7 +27,8 @@ record Prepared(long pointer) implements AutoCloseable {
 
   List<VectorType> types() {
     return LongStream.range(0, CApi.PREPARED_STATEMENT_COLUMN_COUNT.call(pointer))
-        .mapToObj(i -> VectorType.take(CApi.PREPARED_STATEMENT_COLUMN_LOGICAL_TYPE.call(pointer, i)))
+        .mapToObj(
+            i -> VectorType.take(CApi.PREPARED_STATEMENT_COLUMN_LOGICAL_TYPE.call(pointer, i)))
         .toList();
   }
 

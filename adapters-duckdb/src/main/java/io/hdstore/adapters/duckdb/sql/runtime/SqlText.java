@@ -1,7 +1,7 @@
 package io.hdstore.adapters.duckdb.sql.runtime;
 
-import java.util.Objects;
 import io.hdstore.domain.schema.SqlType;
+import java.util.Objects;
 
 /** Writes names, strings and types as DuckDB reads them. */
 public final class SqlText {

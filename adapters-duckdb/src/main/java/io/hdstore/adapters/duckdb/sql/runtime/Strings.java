@@ -1,14 +1,14 @@
 package io.hdstore.adapters.duckdb.sql.runtime;
 
-import java.lang.foreign.Arena;
-import io.hdstore.domain.column.Column;
-import java.lang.foreign.MemorySegment;
-import org.jspecify.annotations.Nullable;
-
 import static io.hdstore.adapters.duckdb.sql.runtime.NativeLibrary.MEMORY;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import io.hdstore.domain.column.Column;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The layout of DuckDB's strings, 16 bytes each.

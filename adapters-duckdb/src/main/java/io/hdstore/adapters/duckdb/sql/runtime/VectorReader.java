@@ -1,16 +1,5 @@
 package io.hdstore.adapters.duckdb.sql.runtime;
 
-import java.util.Arrays;
-import io.hdstore.domain.column.Column;
-import io.hdstore.domain.column.Columns;
-import io.hdstore.domain.error.ErrorCode;
-import io.hdstore.domain.error.HdException;
-import java.lang.foreign.MemorySegment;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.UUID;
-import io.hdstore.domain.value.Value;
-
 import static io.hdstore.adapters.duckdb.sql.runtime.NativeLibrary.MEMORY;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
@@ -20,6 +9,16 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT;
 
 import io.hdstore.adapters.duckdb.sql.runtime.NativeType.Layout;
+import io.hdstore.domain.column.Column;
+import io.hdstore.domain.column.Columns;
+import io.hdstore.domain.error.ErrorCode;
+import io.hdstore.domain.error.HdException;
+import io.hdstore.domain.value.Value;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /** Copies a flat vector of DuckDB into a column. */
 final class VectorReader {
@@ -54,10 +53,14 @@ final class VectorReader {
 
   private static long[] longs(long data, Layout layout, int size) {
     long[] values = new long[size];
-    long mask = layout == Layout.UINT8 ? 0xff : layout == Layout.UINT16 ? 0xffff : layout == Layout.UINT32 ? 0xffff_ffffL : -1;
+    long mask =
+        layout == Layout.UINT8
+            ? 0xff
+            : layout == Layout.UINT16 ? 0xffff : layout == Layout.UINT32 ? 0xffff_ffffL : -1;
     switch (layout) {
       case INT8, UINT8 -> Arrays.setAll(values, i -> MEMORY.get(JAVA_BYTE, data + i) & mask);
-      case INT16, UINT16 -> Arrays.setAll(values, i -> MEMORY.get(JAVA_SHORT, data + 2L * i) & mask);
+      case INT16, UINT16 ->
+          Arrays.setAll(values, i -> MEMORY.get(JAVA_SHORT, data + 2L * i) & mask);
       case INT32, UINT32 -> Arrays.setAll(values, i -> MEMORY.get(JAVA_INT, data + 4L * i) & mask);
       default -> MemorySegment.copy(MEMORY, JAVA_LONG, data, values, 0, size);
     }
@@ -106,7 +109,8 @@ final class VectorReader {
       long vector, long entries, VectorType element, int size, boolean @Nullable [] nulls) {
     int[] offsets = new int[size + 1];
     for (int row = 0; row < size; row++) {
-      long length = nulls != null && nulls[row] ? 0 : MEMORY.get(JAVA_LONG, entries + 16L * row + 8);
+      long length =
+          nulls != null && nulls[row] ? 0 : MEMORY.get(JAVA_LONG, entries + 16L * row + 8);
       offsets[row + 1] = arrayLength(offsets[row] + length);
     }
     int[] positions = new int[offsets[size]];

@@ -1,9 +1,8 @@
 package io.hdstore.adapters.duckdb.sql.runtime;
 
-import org.jspecify.annotations.Nullable;
-import io.hdstore.domain.schema.SqlType;
-
 import io.hdstore.adapters.duckdb.sql.runtime.NativeType.Layout;
+import io.hdstore.domain.schema.SqlType;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The type of a result column in DuckDB, and the type that we give it.

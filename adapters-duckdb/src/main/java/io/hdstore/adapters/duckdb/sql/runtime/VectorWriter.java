@@ -1,9 +1,5 @@
 package io.hdstore.adapters.duckdb.sql.runtime;
 
-import io.hdstore.domain.column.Column;
-import java.lang.foreign.MemorySegment;
-import io.hdstore.domain.value.Value;
-
 import static io.hdstore.adapters.duckdb.sql.runtime.NativeLibrary.MEMORY;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
@@ -13,6 +9,9 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT;
 
 import io.hdstore.adapters.duckdb.sql.runtime.NativeType.Layout;
+import io.hdstore.domain.column.Column;
+import io.hdstore.domain.value.Value;
+import java.lang.foreign.MemorySegment;
 
 /** Copies rows of a column into a vector of DuckDB. The values must fit the vector's type. */
 final class VectorWriter {

@@ -1,13 +1,13 @@
 package io.hdstore.adapters.duckdb.sql.syntax;
 
-import tools.jackson.databind.node.ArrayNode;
-import java.util.Arrays;
-import tools.jackson.databind.node.JsonNodeFactory;
-import java.util.List;
-import tools.jackson.databind.node.ObjectNode;
 import io.hdstore.adapters.duckdb.sql.runtime.SqlText;
 import io.hdstore.domain.schema.SqlType;
+import java.util.Arrays;
+import java.util.List;
 import java.util.function.UnaryOperator;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.JsonNodeFactory;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Makes and changes nodes of a parse tree. */
 public final class Build {
@@ -66,8 +66,23 @@ public final class Build {
     return node;
   }
 
-  public static ObjectNode equal(ObjectNode left, ObjectNode right) {
-    return expression("COMPARISON", "COMPARE_EQUAL").set("left", left).set("right", right);
+  public static ObjectNode comparison(String type, ObjectNode left, ObjectNode right) {
+    return expression("COMPARISON", type).set("left", left).set("right", right);
+  }
+
+  static ObjectNode conjunction(String type, List<ObjectNode> conditions) {
+    ObjectNode node = expression("CONJUNCTION", type);
+    node.putArray("children").addAll(conditions);
+    return node;
+  }
+
+  /** {@code CASE WHEN holds THEN true WHEN fails THEN false END}. */
+  static ObjectNode truthByCase(ObjectNode holds, ObjectNode fails) {
+    ObjectNode node = expression("CASE", "CASE_EXPR").set("else_expr", nullLiteral());
+    ArrayNode checks = node.putArray("case_checks");
+    checks.addObject().set("when_expr", holds).set("then_expr", literal("BOOLEAN", "true"));
+    checks.addObject().set("when_expr", fails).set("then_expr", literal("BOOLEAN", "false"));
+    return node;
   }
 
   /** A query as an expression. */
@@ -111,13 +126,13 @@ public final class Build {
     } else if (conditions.size() == 1) {
       select.set("where_clause", conditions.getFirst());
     } else {
-      ObjectNode all = expression("CONJUNCTION", "CONJUNCTION_AND");
-      all.putArray("children").addAll(conditions);
-      select.set("where_clause", all);
+      select.set("where_clause", conjunction("CONJUNCTION_AND", conditions));
     }
   }
 
-  /** A node with the same members and no alias, which can be put inside the original's successor. */
+  /**
+   * A node with the same members and no alias, which can be put inside the original's successor.
+   */
   public static ObjectNode unnamed(ObjectNode node) {
     ObjectNode copy = object().setAll(node);
     copy.remove("alias");

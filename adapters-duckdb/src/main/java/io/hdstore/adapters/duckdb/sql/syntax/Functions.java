@@ -1,20 +1,20 @@
 package io.hdstore.adapters.duckdb.sql.syntax;
 
-import java.util.ArrayList;
-import io.hdstore.domain.column.Columns;
 import io.hdstore.adapters.duckdb.sql.runtime.Cursor;
 import io.hdstore.adapters.duckdb.sql.runtime.DuckDb;
-import java.util.HashMap;
-import tools.jackson.databind.JsonNode;
+import io.hdstore.domain.column.Columns;
+import io.hdstore.domain.column.Rows;
+import io.hdstore.domain.query.QueryLifecycle;
 import io.hdstore.domain.value.Kind;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
 import java.util.regex.Pattern;
-import io.hdstore.domain.query.QueryLifecycle;
-import io.hdstore.domain.column.Rows;
-import java.time.ZoneOffset;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /** What DuckDB's catalog says about its functions. It is read when first needed. */
 public final class Functions {
@@ -96,7 +96,8 @@ public final class Functions {
         }
         for (Matcher call = CALL.matcher(macro.getValue()); call.find(); ) {
           String name = Nodes.lower(call.group(1));
-          Nature called = name.equals("unnest") ? Nature.UNSTABLE : found.getOrDefault(name, Nature.PURE);
+          Nature called =
+              name.equals("unnest") ? Nature.UNSTABLE : found.getOrDefault(name, Nature.PURE);
           changed |= worsen(found, macro.getKey(), called);
         }
       }

@@ -2,9 +2,9 @@ package io.hdstore.adapters.duckdb.sql.syntax;
 
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
-import tools.jackson.databind.node.ObjectNode;
-import java.util.regex.Pattern;
 import java.util.Set;
+import java.util.regex.Pattern;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * Refuses whatever could reach beyond datasets. The planner does the same for table names, and
@@ -17,7 +17,9 @@ final class Guard {
   private static final Set<String> TABLE_FUNCTIONS =
       Set.of("range", "generate_series", "unnest", "json_each", "json_tree", "pg_timezone_names");
 
-  /** They show or change the engine's state, bind SQL that we have not seen, or cannot be stopped. */
+  /**
+   * They show or change the engine's state, bind SQL that we have not seen, or cannot be stopped.
+   */
   private static final Pattern REFUSED_FUNCTIONS =
       Pattern.compile(
           "hd_.*|__.*|duckdb_.*|current_(setting|query|query_id|connection_id)|getenv|getvariable"
@@ -37,7 +39,7 @@ final class Guard {
 
   private static void checkNode(ObjectNode node) {
     String type = Nodes.text(node, "type");
-    if (type.endsWith("_NODE") && !QUERIES.contains(type)) {
+    if (Nodes.isQuery(node) && !QUERIES.contains(type)) {
       throw refused("A statement that writes is not supported: SQL only reads datasets");
     }
     if (type.equals("TABLE_FUNCTION")) {

@@ -1,14 +1,14 @@
 package io.hdstore.adapters.duckdb.sql.syntax;
 
 import java.util.ArrayList;
-import tools.jackson.databind.node.ArrayNode;
-import java.util.function.Consumer;
-import tools.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Locale;
-import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * Reads the JSON that {@code json_serialize_sql} gives. A member that has its default value is
@@ -56,6 +56,10 @@ public final class Nodes {
   /** Whether this is a query, table, modifier or expression of the type. */
   public static boolean hasType(JsonNode node, String type) {
     return text(node, "type").equals(type);
+  }
+
+  public static boolean isQuery(JsonNode node) {
+    return text(node, "type").endsWith("_NODE");
   }
 
   public static String alias(JsonNode node) {

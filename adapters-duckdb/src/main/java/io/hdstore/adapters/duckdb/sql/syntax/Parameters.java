@@ -37,12 +37,18 @@ public final class Parameters {
     }
   }
 
-  /** Gives each parameter whose type is known a null of that type, and leaves the others. */
-  public static void bindTypes(ObjectNode query, List<? extends @Nullable SqlType> types) {
+  /**
+   * Gives each parameter whose type is known a null of that type, and leaves the others.
+   *
+   * @param sampleText stands for text instead, as a null that adapts like a literal has no type
+   */
+  public static void bindTypes(
+      ObjectNode query, List<? extends @Nullable SqlType> types, @Nullable String sampleText) {
     for (ObjectNode node : find(query)) {
       SqlType type = number(node) <= types.size() ? types.get(number(node) - 1) : null;
       if (type != null) {
-        replace(query, node, new Parameter(type, null));
+        String text = type.name() == SqlType.Name.TEXT ? sampleText : null;
+        replace(query, node, new Parameter(type, text));
       }
     }
   }

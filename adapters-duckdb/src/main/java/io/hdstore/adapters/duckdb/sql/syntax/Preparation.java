@@ -1,19 +1,17 @@
 package io.hdstore.adapters.duckdb.sql.syntax;
 
-import java.util.ArrayList;
+import io.hdstore.application.sql.SqlEngine;
+import io.hdstore.domain.schema.Schema;
+import io.hdstore.domain.schema.SqlType;
 import java.time.Instant;
-import tools.jackson.databind.JsonNode;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
-import io.hdstore.domain.schema.Schema;
-import java.util.Set;
-import io.hdstore.application.sql.SqlEngine;
-import io.hdstore.domain.schema.SqlType;
-
-import java.time.temporal.ChronoUnit;
 
 /** What is done to a query's tree before anything else, while it is still as the user wrote it. */
 public final class Preparation {
@@ -55,14 +53,15 @@ public final class Preparation {
       Nodes.list(node, "select_list").forEach(this::name);
       noticeFractionalKeys(node);
     } else if (Nodes.is(node, "COLUMN_REF")) {
-      if (Nodes.columnPath(node).size() > 2 && Nodes.columnPath(node).getFirst().equalsIgnoreCase(Tables.SCHEMA)) {
+      if (Nodes.columnPath(node).size() > 2
+          && Nodes.columnPath(node).getFirst().equalsIgnoreCase(Tables.SCHEMA)) {
         node.withArrayProperty("column_names").remove(0);
       }
       stopClock(node, clockWord(node));
     } else if (Nodes.function(node).equals("ago") && Nodes.arguments(node).size() == 1) {
       ObjectNode interval = Build.cast(Nodes.arguments(node).getFirst(), SqlType.Name.INTERVAL);
       Build.replace(node, Build.call("-", Build.call("now"), interval).put("is_operator", true));
-    } else if (!node.has("arguments")) {
+    } else if (node.path("arguments").isEmpty()) {
       stopClock(node, CLOCK_FUNCTIONS.get(Nodes.function(node)));
     }
   }
@@ -74,15 +73,11 @@ public final class Preparation {
     }
     if (clockWord(item) != null) {
       item.put("alias", Nodes.bareName(item));
-    } else if (!Nodes.is(item, "COLUMN_REF") && !Nodes.is(item, "POSITIONAL_REFERENCE") && !expands(item)) {
+    } else if (!Nodes.is(item, "COLUMN_REF")
+        && !Nodes.is(item, "POSITIONAL_REFERENCE")
+        && !Selects.expands(item)) {
       item.put("alias", syntax.text(item));
     }
-  }
-
-  /** Whether it stands for several columns, each with a name of its own. */
-  private static boolean expands(JsonNode item) {
-    return Nodes.is(item, "STAR")
-        || (!Nodes.is(item, "SUBQUERY") && Nodes.children(item).stream().anyMatch(Preparation::expands));
   }
 
   private SqlType.@Nullable Name clockWord(ObjectNode node) {
@@ -106,7 +101,9 @@ public final class Preparation {
     List<ObjectNode> items = Nodes.list(select, "select_list");
     List<ObjectNode> keys = new ArrayList<>();
     if (Selects.groupsByAll(select)) {
-      items.stream().filter(item -> !Nodes.contains(item, Selects::isCommonAggregate)).forEach(keys::add);
+      items.stream()
+          .filter(item -> !Nodes.contains(item, Selects::isCommonAggregate))
+          .forEach(keys::add);
     }
     for (ObjectNode key : Nodes.list(select, "group_expressions")) {
       int item = Selects.itemNamedBy(key, items);

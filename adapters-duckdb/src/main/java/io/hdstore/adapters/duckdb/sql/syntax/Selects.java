@@ -1,10 +1,10 @@
 package io.hdstore.adapters.duckdb.sql.syntax;
 
-import tools.jackson.databind.JsonNode;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Reads the clauses of a {@code SELECT_NODE}. */
 public final class Selects {
@@ -16,6 +16,30 @@ public final class Selects {
   /** Whether it calls one of the aggregates that a scan can work out. */
   public static boolean isCommonAggregate(JsonNode node) {
     return COMMON_AGGREGATES.contains(Nodes.function(node));
+  }
+
+  /** Whether the expression is anything but a constant. */
+  public static boolean readsRows(JsonNode expression) {
+    return Nodes.contains(
+        expression,
+        node ->
+            switch (Nodes.text(node, "class")) {
+              case "COLUMN_REF", "STAR", "POSITIONAL_REFERENCE", "SUBQUERY", "WINDOW" -> true;
+              default -> isCommonAggregate(node);
+            });
+  }
+
+  /** Whether a selected item stands for several columns, each with a name of its own. */
+  static boolean expands(JsonNode item) {
+    if (Nodes.is(item, "STAR")) {
+      return true;
+    }
+    for (JsonNode member : item) {
+      if (member.isContainer() && !Nodes.isQuery(member) && expands(member)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   public static boolean groupsByAll(JsonNode select) {
@@ -62,7 +86,11 @@ public final class Selects {
   /** Whether it is {@code *} or {@code t.*}, with nothing excluded, replaced or renamed. */
   public static boolean isPlainStar(JsonNode node, String table) {
     return Nodes.is(node, "STAR")
-        && node.size() == (node.has("relation_name") && Nodes.sameName(Nodes.text(node, "relation_name"), table) ? 3 : 2);
+        && node.size()
+            == (node.has("relation_name")
+                    && Nodes.sameName(Nodes.text(node, "relation_name"), table)
+                ? 3
+                : 2);
   }
 
   /** Whether it is the expression of {@code ORDER BY ALL}. */
@@ -73,7 +101,8 @@ public final class Selects {
   /** A copy whose expressions can be changed. It shares its FROM, WHERE and WITH clauses. */
   public static ObjectNode copy(ObjectNode select) {
     ObjectNode copy = Build.object().setAll(select);
-    for (String clause : List.of("select_list", "group_expressions", "having", "qualify", "modifiers")) {
+    for (String clause :
+        List.of("select_list", "group_expressions", "having", "qualify", "modifiers")) {
       if (select.has(clause)) {
         copy.set(clause, select.required(clause).deepCopy());
       }

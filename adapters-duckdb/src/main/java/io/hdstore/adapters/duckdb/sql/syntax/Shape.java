@@ -1,11 +1,13 @@
 package io.hdstore.adapters.duckdb.sql.syntax;
 
-import java.util.ArrayList;
+import io.hdstore.application.sql.Lexer;
+import io.hdstore.application.sql.Token;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
-import io.hdstore.application.sql.Lexer;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
-import io.hdstore.application.sql.Token;
 
 /**
  * A statement's text, apart from its plain literals.
@@ -24,6 +26,7 @@ record Shape(String key, List<Token> literals) {
     Lexer lexer = new Lexer(text);
     int copied = 0;
     int depth = 0;
+    CaseOperands repeats = new CaseOperands();
     for (Token token = lexer.next(); token != null; token = lexer.next()) {
       String kind = kind(token);
       if (!kind.isEmpty()) {
@@ -32,10 +35,13 @@ record Shape(String key, List<Token> literals) {
         literals.add(token);
       }
       depth += nesting(token);
+      repeats.pass(token);
       if (depth > MAX_NESTING) {
         throw new HdException(
             ErrorCode.LIMIT_EXCEEDED,
-            "The statement is nested too deeply: the limit is " + MAX_NESTING + " levels of brackets");
+            "The statement is nested too deeply: the limit is "
+                + MAX_NESTING
+                + " levels of brackets");
       }
     }
     return new Shape(key.append(text, copied, text.length()).toString(), literals);
@@ -54,6 +60,38 @@ record Shape(String key, List<Token> literals) {
       }
     }
     return points == 0 ? "INTEGER" : "NUMERIC";
+  }
+
+  /**
+   * The parser copies the operand of {@code CASE x WHEN} for each WHEN, in native code that nothing
+   * can stop. So a short statement could have an enormous tree, and we count the copies first.
+   */
+  private static final class CaseOperands {
+    private static final int MAX_COPIED_TOKENS = 200_000;
+
+    /** For each open CASE: the tokens before its operand, and then the operand's size. */
+    private final Deque<long[]> open = new ArrayDeque<>();
+
+    private long tokens;
+    private long copied;
+
+    void pass(Token token) {
+      tokens++;
+      long[] current = open.peek();
+      if (token.is("CASE")) {
+        open.push(new long[] {tokens + copied + 1, -1});
+      } else if (token.is("END")) {
+        open.poll();
+      } else if (current != null && token.is("WHEN")) {
+        copied += Math.max(0, current[1]);
+        current[1] = current[1] < 0 ? tokens + copied - current[0] : current[1];
+      }
+      if (copied > MAX_COPIED_TOKENS) {
+        throw new HdException(
+            ErrorCode.LIMIT_EXCEEDED,
+            "The statement is too large once each CASE's operand is repeated for every WHEN");
+      }
+    }
   }
 
   private static int nesting(Token token) {

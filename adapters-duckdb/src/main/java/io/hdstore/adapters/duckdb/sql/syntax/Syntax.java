@@ -2,18 +2,18 @@ package io.hdstore.adapters.duckdb.sql.syntax;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.Weigher;
 import io.hdstore.adapters.duckdb.sql.runtime.DuckDb;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
-import tools.jackson.databind.JsonNode;
 import java.util.List;
-import tools.jackson.databind.node.ObjectNode;
-
 import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.core.StreamWriteConstraints;
 import tools.jackson.core.exc.StreamConstraintsException;
 import tools.jackson.core.json.JsonFactory;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * Turns text into parse trees and back. DuckDB does both, and takes longer for it than a small
@@ -75,7 +75,8 @@ public final class Syntax {
     try {
       script = json.readTree(tree);
     } catch (StreamConstraintsException tooDeep) {
-      throw new HdException(ErrorCode.LIMIT_EXCEEDED, "The statement is nested too deeply", tooDeep);
+      throw new HdException(
+          ErrorCode.LIMIT_EXCEEDED, "The statement is nested too deeply", tooDeep);
     }
     if (Nodes.flag(script, "error")) {
       throw refusal(script);
@@ -107,8 +108,7 @@ public final class Syntax {
             : message + " (character " + (Long.parseLong(position) + 1) + ")");
   }
 
-  private static <V> Cache<String, V> cache(
-      com.github.benmanes.caffeine.cache.Weigher<String, V> weigher) {
+  private static <V> Cache<String, V> cache(Weigher<String, V> weigher) {
     return Caffeine.newBuilder()
         .executor(Runnable::run)
         .maximumWeight(CACHE_CHARACTERS)

@@ -1,10 +1,10 @@
 package io.hdstore.adapters.duckdb.sql.syntax;
 
-import tools.jackson.databind.JsonNode;
+import io.hdstore.domain.schema.Schema;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
-import io.hdstore.domain.schema.Schema;
 
 /** Reads the references of a FROM clause. */
 public final class Tables {

@@ -1,15 +1,15 @@
 package io.hdstore.adapters.duckdb.sql.syntax;
 
-import tools.jackson.databind.node.ArrayNode;
+import io.hdstore.application.sql.Token;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
-import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.JsonNodeFactory;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
-import io.hdstore.application.sql.Token;
 
 /**
  * The parse tree of every statement of one shape. A literal becomes a slot only if DuckDB's parse
@@ -87,12 +87,15 @@ final class Template {
   private void findSlots(JsonNode node, List<Token> literals, Map<Long, Integer> byEnd) {
     if (Nodes.is(node, "CONSTANT")) {
       addSlot(node, node, literals, byEnd);
-    } else if (Nodes.is(node, "CAST") && !Nodes.child(node, "child").path(START).canConvertToInt()) {
+    } else if (Nodes.is(node, "CAST")
+        && !Nodes.child(node, "child").path(START).canConvertToInt()) {
       // In DATE '2026-01-01' only the cast has a place, and it ends where the string does.
       addSlot(Nodes.child(node, "child"), node, literals, byEnd);
     }
     for (JsonNode member : node) {
-      if (member.isContainer() && !isSameNode(member, node.get("group_expressions")) && !isSameNode(member, node.get("pivots"))) {
+      if (member.isContainer()
+          && !isSameNode(member, node.get("group_expressions"))
+          && !isSameNode(member, node.get("pivots"))) {
         findSlots(member, literals, byEnd);
       }
     }

@@ -1,4 +1,7 @@
-/** DuckDB's parse trees: how we get them, read them, check them, and rewrite our dialect into DuckDB's. */
+/**
+ * DuckDB's parse trees: how we get them, read them, check them, and rewrite our dialect into
+ * DuckDB's.
+ */
 @NullMarked
 package io.hdstore.adapters.duckdb.sql.syntax;
 

@@ -1,21 +1,38 @@
 package io.hdstore.adapters.duckdb.sql.translation;
 
-import io.hdstore.domain.value.Addresses;
 import io.hdstore.domain.expression.Converter;
 import io.hdstore.domain.expression.Expression;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import io.hdstore.domain.expression.Operator;
-import java.util.Set;
-import io.hdstore.domain.value.ValueSet;
-
 import io.hdstore.domain.schema.SqlType.Name;
+import io.hdstore.domain.value.Addresses;
+import io.hdstore.domain.value.ValueSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** The functions and operators that a scan can evaluate. */
 record Calls(Constants constants) {
   private static final Set<String> NAMES =
-      Set.of("/", "~~", "!~~", "starts_with", "ends_with", "contains", "abs", "floor", "ceil", "ceiling", "nullif", "in_network", "network", "to_timestamp", "epoch", "date_part", "date_trunc", "time_bucket");
+      Set.of(
+          "/",
+          "~~",
+          "!~~",
+          "starts_with",
+          "ends_with",
+          "contains",
+          "abs",
+          "floor",
+          "ceil",
+          "ceiling",
+          "nullif",
+          "in_network",
+          "network",
+          "to_timestamp",
+          "epoch",
+          "date_part",
+          "date_trunc",
+          "time_bucket");
 
   static boolean knows(String name) {
     return NAMES.contains(name) || Numbers.OPERATORS.containsKey(name);
@@ -27,7 +44,10 @@ record Calls(Constants constants) {
       case 2 -> binary(name, arguments.getFirst(), arguments.getLast());
       case 3 ->
           name.equals("network")
-              ? network(arguments.getFirst(), arguments.get(1).asLong().orElse(-1), arguments.getLast().asLong().orElse(-1))
+              ? network(
+                  arguments.getFirst(),
+                  arguments.get(1).asLong().orElse(-1),
+                  arguments.getLast().asLong().orElse(-1))
               : null;
       default -> null;
     };
@@ -89,10 +109,12 @@ record Calls(Constants constants) {
 
   private @Nullable Term nullIf(Term operand, Term other) {
     Expression equal =
-        Logic.canRepeat(operand) && !Comparisons.isTime(other) && other.asText() == null == (operand.name() != Name.TEXT)
+        Logic.canRepeat(operand)
             ? new Comparisons(constants).compare(operand, Relation.EQUAL, other)
             : null;
-    return equal == null ? null : new Choices(constants).choose(List.of(equal), List.of(Term.NULL, operand));
+    return equal == null
+        ? null
+        : new Choices(constants).choose(List.of(equal), List.of(Term.NULL, operand));
   }
 
   private static @Nullable Term inNetwork(Term address, @Nullable String network) {
@@ -107,7 +129,9 @@ record Calls(Constants constants) {
   private static @Nullable Term network(Term address, long ipv4Prefix, long ipv6Prefix) {
     boolean valid = ipv4Prefix >= 0 && ipv4Prefix <= 32 && ipv6Prefix >= 0 && ipv6Prefix <= 128;
     return valid && address.name() == Name.ADDRESS
-        ? Term.of(new Expression.Network(address.expression(), (int) ipv4Prefix, (int) ipv6Prefix), Name.ADDRESS)
+        ? Term.of(
+            new Expression.Network(address.expression(), (int) ipv4Prefix, (int) ipv6Prefix),
+            Name.ADDRESS)
         : null;
   }
 }

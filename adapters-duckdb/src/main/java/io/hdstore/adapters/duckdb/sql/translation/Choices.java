@@ -1,12 +1,11 @@
 package io.hdstore.adapters.duckdb.sql.translation;
 
-import java.util.ArrayList;
 import io.hdstore.domain.expression.Expression;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Set;
-
 import io.hdstore.domain.schema.SqlType.Name;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** CASE and its relatives, whose branches DuckDB brings to one type. */
 record Choices(Constants constants) {
@@ -30,7 +29,8 @@ record Choices(Constants constants) {
         : null;
   }
 
-  private @Nullable Term build(List<Expression> conditions, List<Term> results, @Nullable Name type) {
+  private @Nullable Term build(
+      List<Expression> conditions, List<Term> results, @Nullable Name type) {
     if (type == null || results.size() > MAX_BRANCHES) {
       return null;
     }
@@ -58,7 +58,16 @@ record Choices(Constants constants) {
     boolean storable =
         common != null
             && !common.equals(Term.NULL)
-            && (common.isInteger() || Set.of(Name.BOOLEAN, Name.REAL, Name.DOUBLE, Name.TEXT, Name.BYTES, Name.ADDRESS, Name.TIMESTAMPTZ).contains(common.name()));
+            && (common.isInteger()
+                || Set.of(
+                        Name.BOOLEAN,
+                        Name.REAL,
+                        Name.DOUBLE,
+                        Name.TEXT,
+                        Name.BYTES,
+                        Name.ADDRESS,
+                        Name.TIMESTAMPTZ)
+                    .contains(common.name()));
     return common != null && storable ? common.name() : null;
   }
 
@@ -82,7 +91,8 @@ record Choices(Constants constants) {
 
   private static boolean yields(Term weaker, Term stronger) {
     return switch (stronger.name()) {
-      case DOUBLE -> weaker.isInteger() || weaker.name() == Name.DECIMAL || weaker.name() == Name.REAL;
+      case DOUBLE ->
+          weaker.isInteger() || weaker.name() == Name.DECIMAL || weaker.name() == Name.REAL;
       case ADDRESS -> weaker.literal() && weaker.name() == Name.TEXT;
       default -> false;
     };

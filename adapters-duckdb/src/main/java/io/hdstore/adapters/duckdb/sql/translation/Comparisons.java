@@ -1,26 +1,21 @@
 package io.hdstore.adapters.duckdb.sql.translation;
 
-import io.hdstore.adapters.duckdb.sql.runtime.AddressNumbers;
-import io.hdstore.domain.value.Addresses;
-import java.util.ArrayList;
-import java.math.BigDecimal;
 import io.hdstore.domain.expression.Converter;
-import io.hdstore.adapters.duckdb.sql.syntax.Dialect;
 import io.hdstore.domain.expression.Expression;
-import java.util.HashSet;
+import io.hdstore.domain.schema.SqlType.Name;
 import io.hdstore.domain.value.Kind;
+import io.hdstore.domain.value.Range;
+import io.hdstore.domain.value.Value;
+import io.hdstore.domain.value.ValueSet;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import io.hdstore.domain.value.Range;
-import java.math.RoundingMode;
 import java.util.Set;
-import io.hdstore.domain.value.Value;
-import io.hdstore.domain.value.ValueSet;
-
-import io.hdstore.domain.schema.SqlType.Name;
+import org.jspecify.annotations.Nullable;
 
 /** Compares terms in the type that DuckDB would compare them in. Null means that we cannot. */
 record Comparisons(Constants constants) {
@@ -66,9 +61,17 @@ record Comparisons(Constants constants) {
     if (widened && values.stream().anyMatch(it -> it.isInteger() && !Numbers.isExactAsDouble(it))) {
       return false;
     }
-    boolean dates = values.stream().allMatch(it -> isTime(it) || Dialect.isDate(Objects.requireNonNullElse(it.asText(), "")));
-    boolean text = sorts.contains(Name.TEXT) && operand.isInteger() && values.stream().anyMatch(it -> it.isInteger() && !it.isNull() && Integers.common(operand, it) != operand.name());
-    return (sorts.size() <= 1 && !text) || dates;
+    // Text beside integers is read in the widest type among them all.
+    boolean text =
+        sorts.contains(Name.TEXT)
+            && operand.isInteger()
+            && values.stream()
+                .anyMatch(
+                    it ->
+                        it.isInteger()
+                            && !it.isNull()
+                            && Integers.common(operand, it) != operand.name());
+    return (sorts.size() <= 1 && !text) || values.stream().allMatch(Comparisons::isTime);
   }
 
   /** Whether the operand stands in the relation to any of the constants. */
@@ -153,15 +156,6 @@ record Comparisons(Constants constants) {
       return amongDoubles(new Expression.Conversion(Converter.TO_REAL, tested), constant);
     }
     String text = constant.literal() ? constant.asText() : null;
-    if (operand.name() == Name.BIGINT || operand.name() == Name.HUGEINT) {
-      if (isTime(constant) || (text != null && Dialect.isDate(text))) {
-        return amongSeconds(tested, constant);
-      }
-      Value.Address address = text == null ? null : Addresses.parse(text).orElse(null);
-      if (address != null && address.isIpv4()) {
-        return new Place(tested, AddressNumbers.number(address), AddressNumbers.number(address));
-      }
-    }
     return text == null ? null : Place.at(tested, constants.cast(constant, operand.name()));
   }
 
@@ -184,7 +178,8 @@ record Comparisons(Constants constants) {
     }
     // Without its range check a field is tested itself, and so narrows the window.
     return amongSeconds(
-        seconds instanceof Expression.Checked checked && checked.operand() instanceof Expression.FieldValue
+        seconds instanceof Expression.Checked checked
+                && checked.operand() instanceof Expression.FieldValue
             ? checked.operand()
             : seconds,
         constant);

@@ -1,26 +1,18 @@
 package io.hdstore.adapters.duckdb.sql.translation;
 
-import io.hdstore.adapters.duckdb.sql.syntax.Dialect;
+import io.hdstore.adapters.duckdb.sql.syntax.Nodes;
 import io.hdstore.domain.expression.Expression;
 import java.util.List;
-import io.hdstore.adapters.duckdb.sql.syntax.Nodes;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
-import io.hdstore.domain.schema.SqlType.Name;
-
 /** Translates the syntax that gives a truth value. Null means that a scan cannot evaluate it. */
-record Conditions(Translator translator, Comparisons comparisons, Dialect dialect) {
+record Conditions(Translator translator, Comparisons comparisons) {
 
   @Nullable Expression comparison(ObjectNode node) {
-    ObjectNode leftNode = Nodes.child(node, "left");
-    ObjectNode rightNode = Nodes.child(node, "right");
-    Term left = translator.translate(leftNode);
-    Term right = left == null ? null : translator.translate(rightNode);
-    if (left == null
-        || right == null
-        || !isInDialect(left, leftNode, right, rightNode)
-        || !isInDialect(right, rightNode, left, leftNode)) {
+    Term left = translator.translate(Nodes.child(node, "left"));
+    Term right = left == null ? null : translator.translate(Nodes.child(node, "right"));
+    if (left == null || right == null) {
       return null;
     }
     return switch (Nodes.text(node, "type")) {
@@ -38,7 +30,11 @@ record Conditions(Translator translator, Comparisons comparisons, Dialect dialec
 
   @Nullable Expression between(ObjectNode node) {
     List<Term> terms =
-        listed(List.of(Nodes.child(node, "input"), Nodes.child(node, "lower"), Nodes.child(node, "upper")));
+        listed(
+            List.of(
+                Nodes.child(node, "input"),
+                Nodes.child(node, "lower"),
+                Nodes.child(node, "upper")));
     if (terms == null || !Logic.canRepeat(terms.getFirst())) {
       return null;
     }
@@ -69,11 +65,9 @@ record Conditions(Translator translator, Comparisons comparisons, Dialect dialec
 
   /** {@code IN} over the rows of a query. */
   @Nullable Expression among(Term operand, ObjectNode query) {
-    List<Term> values = operand.isConstant() ? null : comparisons.constants().evaluator().values(query);
-    if (values == null || (operand.isInteger() && values.stream().anyMatch(Comparisons::isTime))) {
-      return null;
-    }
-    return comparisons.anyOf(operand, Relation.EQUAL, values);
+    List<Term> values =
+        operand.isConstant() ? null : comparisons.constants().evaluator().values(query);
+    return values == null ? null : comparisons.anyOf(operand, Relation.EQUAL, values);
   }
 
   private @Nullable Expression in(List<ObjectNode> operands) {
@@ -91,15 +85,10 @@ record Conditions(Translator translator, Comparisons comparisons, Dialect dialec
   /** An operand and then the values that it is compared with. */
   private @Nullable List<Term> listed(List<ObjectNode> nodes) {
     List<Term> terms = translator.translate(nodes);
-    if (terms == null) {
-      return null;
-    }
-    for (int i = 1; i < terms.size(); i++) {
-      if (!isInDialect(terms.getFirst(), nodes.getFirst(), terms.get(i), nodes.get(i))) {
-        return null;
-      }
-    }
-    return Comparisons.canCompareSingly(terms.getFirst(), terms.subList(1, terms.size())) ? terms : null;
+    return terms != null
+            && Comparisons.canCompareSingly(terms.getFirst(), terms.subList(1, terms.size()))
+        ? terms
+        : null;
   }
 
   private @Nullable Expression isNull(ObjectNode operand) {
@@ -118,13 +107,9 @@ record Conditions(Translator translator, Comparisons comparisons, Dialect dialec
         constant.isConstant() && Logic.canRepeat(operand)
             ? comparisons.compare(operand, Relation.EQUAL, constant)
             : null;
-    return equal == null ? null : Logic.and(List.of(equal, Logic.not(Logic.isNull(operand.expression()))));
-  }
-
-  /** An integer meets a time only where the dialect would let it without pushdown. */
-  private boolean isInDialect(Term operand, ObjectNode operandNode, Term value, ObjectNode valueNode) {
-    return !(operand.isInteger() && Comparisons.isTime(value))
-        || dialect.takesAsSeconds(operandNode, valueNode);
+    return equal == null
+        ? null
+        : Logic.and(List.of(equal, Logic.not(Logic.isNull(operand.expression()))));
   }
 
   private static @Nullable Expression negated(@Nullable Expression condition) {

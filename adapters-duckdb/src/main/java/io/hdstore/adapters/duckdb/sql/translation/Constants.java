@@ -1,35 +1,36 @@
 package io.hdstore.adapters.duckdb.sql.translation;
 
 import io.hdstore.adapters.duckdb.sql.runtime.AddressNumbers;
+import io.hdstore.adapters.duckdb.sql.syntax.Build;
+import io.hdstore.adapters.duckdb.sql.syntax.Nodes;
+import io.hdstore.domain.expression.Expression;
+import io.hdstore.domain.schema.SqlType;
+import io.hdstore.domain.schema.SqlType.Name;
 import io.hdstore.domain.value.Addresses;
+import io.hdstore.domain.value.Kind;
+import io.hdstore.domain.value.Value;
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import io.hdstore.adapters.duckdb.sql.syntax.Build;
 import java.time.DateTimeException;
-import io.hdstore.domain.expression.Expression;
 import java.time.Instant;
-import io.hdstore.domain.value.Kind;
 import java.time.LocalDateTime;
-import java.util.regex.Matcher;
-import io.hdstore.adapters.duckdb.sql.syntax.Nodes;
-import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
-import java.util.regex.Pattern;
-import io.hdstore.domain.schema.SqlType;
-import io.hdstore.domain.value.Value;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
 
-import io.hdstore.domain.schema.SqlType.Name;
-
-/** Reads literals and converts constants. It does the plain cases itself, and asks DuckDB the rest. */
+/**
+ * Reads literals and converts constants. It does the plain cases itself, and asks DuckDB the rest.
+ */
 record Constants(Evaluator evaluator) {
   private static final Pattern WHOLE_NUMBER = Pattern.compile("-?[0-9]{1,18}");
   private static final Pattern DECIMAL = Pattern.compile("-?[0-9]{1,9}(\\.[0-9]{1,9})?");
   private static final Pattern TIME =
       Pattern.compile(
-          "([1-9][0-9]{3}-[0-9]{2}-[0-9]{2})"
-              + "(?:[ T]([0-9]{2}:[0-9]{2}:[0-9]{2}(?:\\.[0-9]{1,6})?)(Z|[+-][0-9]{2}(?::[0-9]{2})?)?)?");
+          "([1-9][0-9]{3}-[0-9]{2}-[0-9]{2})(?:["
+              + " T]([0-9]{2}:[0-9]{2}:[0-9]{2}(?:\\.[0-9]{1,6})?)(Z|[+-][0-9]{2}(?::[0-9]{2})?)?)?");
 
   /** Doubles hold every integer of fewer bits. */
   static final int EXACT_BITS = 53;
@@ -42,11 +43,15 @@ record Constants(Evaluator evaluator) {
     }
     if (kind.equals("NUMERIC") && DECIMAL.matcher(text).matches()) {
       BigDecimal number = new BigDecimal(text);
-      return Term.constant(Value.Whole.of(number.unscaledValue()), SqlType.decimal(18, number.scale()));
+      return Term.constant(
+          Value.Whole.of(number.unscaledValue()), SqlType.decimal(18, number.scale()));
     }
     return switch (kind) {
-      case "STRING" -> new Term(new Expression.Constant(Kind.BYTES, Value.of(text)), SqlType.of(Name.TEXT), true);
-      case "BOOLEAN" -> Term.condition(text.equalsIgnoreCase("true") ? Expression.TRUE : Expression.FALSE);
+      case "STRING" ->
+          new Term(
+              new Expression.Constant(Kind.BYTES, Value.of(text)), SqlType.of(Name.TEXT), true);
+      case "BOOLEAN" ->
+          Term.condition(text.equalsIgnoreCase("true") ? Expression.TRUE : Expression.FALSE);
       case "NULL_LITERAL" -> Term.NULL;
       default -> evaluator.fold(node);
     };
@@ -70,7 +75,8 @@ record Constants(Evaluator evaluator) {
       return null;
     }
     Value.Whole value = Value.Whole.of(number);
-    return new Term(new Expression.Constant(Kind.WHOLE, value), SqlType.of(Integers.typeOf(value)), true);
+    return new Term(
+        new Expression.Constant(Kind.WHOLE, value), SqlType.of(Integers.typeOf(value)), true);
   }
 
   private @Nullable Value castHere(Term constant, Name type) {
@@ -114,7 +120,8 @@ record Constants(Evaluator evaluator) {
       return null;
     }
     try {
-      ZoneId zone = parts.group(3) == null ? evaluator.zone().normalized() : ZoneOffset.of(parts.group(3));
+      ZoneId zone =
+          parts.group(3) == null ? evaluator.zone().normalized() : ZoneOffset.of(parts.group(3));
       if (!(zone instanceof ZoneOffset offset)) {
         return null;
       }

@@ -1,9 +1,9 @@
 package io.hdstore.adapters.duckdb.sql.translation;
 
+import java.time.ZoneId;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
-import java.time.ZoneId;
 
 /** Works out what a translation needs to know before any row is read. */
 public interface Evaluator {

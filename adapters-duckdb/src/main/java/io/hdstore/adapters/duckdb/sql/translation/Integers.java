@@ -1,10 +1,9 @@
 package io.hdstore.adapters.duckdb.sql.translation;
 
 import io.hdstore.domain.expression.Expression;
-import java.util.List;
-import io.hdstore.domain.value.Value;
-
 import io.hdstore.domain.schema.SqlType.Name;
+import io.hdstore.domain.value.Value;
+import java.util.List;
 
 /** DuckDB's rules for the signed integer types. */
 final class Integers {
@@ -20,7 +19,9 @@ final class Integers {
 
   /** The type of an integer literal. */
   static Name typeOf(Value.Whole literal) {
-    return fits(literal, Name.INTEGER) ? Name.INTEGER : fits(literal, Name.BIGINT) ? Name.BIGINT : Name.HUGEINT;
+    return fits(literal, Name.INTEGER)
+        ? Name.INTEGER
+        : fits(literal, Name.BIGINT) ? Name.BIGINT : Name.HUGEINT;
   }
 
   /** The type in which two integers meet. A literal takes the other's type, if it fits. */
@@ -49,6 +50,8 @@ final class Integers {
   }
 
   private static long max(Name type) {
-    return type == Name.SMALLINT ? Short.MAX_VALUE : type == Name.INTEGER ? Integer.MAX_VALUE : Long.MAX_VALUE;
+    return type == Name.SMALLINT
+        ? Short.MAX_VALUE
+        : type == Name.INTEGER ? Integer.MAX_VALUE : Long.MAX_VALUE;
   }
 }

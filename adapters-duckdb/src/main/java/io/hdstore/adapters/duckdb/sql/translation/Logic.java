@@ -1,14 +1,14 @@
 package io.hdstore.adapters.duckdb.sql.translation;
 
-import java.util.ArrayList;
 import io.hdstore.domain.expression.Expression;
 import io.hdstore.domain.value.Kind;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
 import io.hdstore.domain.value.Range;
 import io.hdstore.domain.value.Value;
 import io.hdstore.domain.value.ValueSet;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 
 /** Builds conditions in their simplest form, under SQL's rules for nulls. */
 public final class Logic {
@@ -29,9 +29,13 @@ public final class Logic {
 
   static Expression not(Expression condition) {
     if (condition instanceof Expression.Constant constant) {
-      return constant.value() == null ? UNKNOWN : constant.equals(Expression.TRUE) ? Expression.FALSE : Expression.TRUE;
+      return constant.value() == null
+          ? UNKNOWN
+          : constant.equals(Expression.TRUE) ? Expression.FALSE : Expression.TRUE;
     }
-    return condition instanceof Expression.Not(Expression operand) ? operand : new Expression.Not(condition);
+    return condition instanceof Expression.Not(Expression operand)
+        ? operand
+        : new Expression.Not(condition);
   }
 
   static Expression within(Expression operand, ValueSet values) {
@@ -78,7 +82,8 @@ public final class Logic {
     List<Expression> others = new ArrayList<>();
     Expression neutral = all ? Expression.TRUE : Expression.FALSE;
     for (Expression condition : conditions) {
-      boolean nested = all ? condition instanceof Expression.And : condition instanceof Expression.Or;
+      boolean nested =
+          all ? condition instanceof Expression.And : condition instanceof Expression.Or;
       for (Expression part : nested ? condition.operands() : List.of(condition)) {
         if (part instanceof Expression.Within(Expression operand, ValueSet values)) {
           tests.computeIfAbsent(operand, _ -> new ArrayList<>()).add(values);

@@ -2,15 +2,14 @@ package io.hdstore.adapters.duckdb.sql.translation;
 
 import io.hdstore.domain.expression.Converter;
 import io.hdstore.domain.expression.Expression;
-import io.hdstore.domain.value.Kind;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import io.hdstore.domain.expression.Operator;
+import io.hdstore.domain.schema.SqlType.Name;
+import io.hdstore.domain.value.Kind;
 import io.hdstore.domain.value.Range;
 import io.hdstore.domain.value.Value;
 import io.hdstore.domain.value.ValueSet;
-
-import io.hdstore.domain.schema.SqlType.Name;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Arithmetic with DuckDB's result types. Null means that a scan cannot do it. */
 record Numbers(Constants constants) {
@@ -37,7 +36,8 @@ record Numbers(Constants constants) {
     if (left.isInteger() && right.isInteger()) {
       return ofIntegers(operator, left, right);
     }
-    boolean plain = operator == Operator.ADD || operator == Operator.SUBTRACT || operator == Operator.MULTIPLY;
+    boolean plain =
+        operator == Operator.ADD || operator == Operator.SUBTRACT || operator == Operator.MULTIPLY;
     return plain && (left.name() == Name.DOUBLE || right.name() == Name.DOUBLE)
         ? ofDoubles(operator, left, right)
         : null;
@@ -53,16 +53,21 @@ record Numbers(Constants constants) {
 
   static @Nullable Term negate(Term operand) {
     return operand.isInteger()
-        ? Integers.checked(new Expression.Arithmetic(Operator.SUBTRACT, Expression.of(0), operand.expression()), operand.name())
+        ? Integers.checked(
+            new Expression.Arithmetic(Operator.SUBTRACT, Expression.of(0), operand.expression()),
+            operand.name())
         : null;
   }
 
   static @Nullable Term absolute(Term operand) {
     Term negated = Logic.canRepeat(operand) ? negate(operand) : null;
-    Expression negative = Logic.within(operand.expression(), ValueSet.of(Range.below(Value.of(0), false)));
+    Expression negative =
+        Logic.within(operand.expression(), ValueSet.of(Range.below(Value.of(0), false)));
     return negated == null
         ? null
-        : Term.of(new Expression.Choice(negative, negated.expression(), operand.expression()), operand.name());
+        : Term.of(
+            new Expression.Choice(negative, negated.expression(), operand.expression()),
+            operand.name());
   }
 
   /** {@code floor(n / 60)} stays in integers, which makes it a key that a scan groups quickly. */
@@ -77,10 +82,13 @@ record Numbers(Constants constants) {
       Expression dividend = wholeIn(quotient.left());
       long divisor = positiveWhole(quotient.right());
       if (dividend != null && divisor > 0) {
-        return real(new Expression.Arithmetic(Operator.FLOOR_DIVIDE, exact(dividend), Expression.of(divisor)));
+        return real(
+            new Expression.Arithmetic(
+                Operator.FLOOR_DIVIDE, exact(dividend), Expression.of(divisor)));
       }
     }
-    return Term.of(wholeIn(real) != null ? real : new Expression.Conversion(direction, real), Name.DOUBLE);
+    return Term.of(
+        wholeIn(real) != null ? real : new Expression.Conversion(direction, real), Name.DOUBLE);
   }
 
   @Nullable Term cast(Term operand, Name type) {
@@ -96,7 +104,10 @@ record Numbers(Constants constants) {
     }
     if (operand.name() == Name.DOUBLE && type != Name.HUGEINT) {
       Expression whole = wholeIn(operand.expression());
-      Expression rounded = whole != null ? exact(whole) : new Expression.Conversion(Converter.TO_WHOLE, operand.expression());
+      Expression rounded =
+          whole != null
+              ? exact(whole)
+              : new Expression.Conversion(Converter.TO_WHOLE, operand.expression());
       return Integers.checked(rounded, type);
     }
     if (operand.name() == Name.BOOLEAN) {
@@ -117,12 +128,14 @@ record Numbers(Constants constants) {
   }
 
   static boolean isExactAsDouble(Term integer) {
-    return integer.isNull() || Math.abs((double) integer.asLong().orElse(Long.MAX_VALUE)) < (double) EXACT;
+    return integer.isNull()
+        || Math.abs((double) integer.asLong().orElse(Long.MAX_VALUE)) < (double) EXACT;
   }
 
   /** The integer of which this double is the conversion, if it is one. */
   static @Nullable Expression wholeIn(Expression real) {
-    return real instanceof Expression.Conversion conversion && conversion.converter() == Converter.TO_REAL
+    return real instanceof Expression.Conversion conversion
+            && conversion.converter() == Converter.TO_REAL
         ? conversion.operand()
         : null;
   }
@@ -168,7 +181,8 @@ record Numbers(Constants constants) {
         && wholeIn(first) instanceof Expression.Arithmetic bucket
         && bucket.operator() == Operator.FLOOR_DIVIDE
         && positiveWhole(second) > 0) {
-      return real(exact(new Expression.Arithmetic(operator, bucket, Expression.of(positiveWhole(second)))));
+      return real(
+          exact(new Expression.Arithmetic(operator, bucket, Expression.of(positiveWhole(second)))));
     }
     return Term.of(new Expression.Arithmetic(operator, first, second), Name.DOUBLE);
   }

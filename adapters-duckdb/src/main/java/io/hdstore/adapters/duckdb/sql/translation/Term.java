@@ -1,15 +1,14 @@
 package io.hdstore.adapters.duckdb.sql.translation;
 
-import java.math.BigDecimal;
 import io.hdstore.domain.expression.Expression;
 import io.hdstore.domain.schema.Field;
-import io.hdstore.domain.value.Kind;
-import org.jspecify.annotations.Nullable;
-import java.util.OptionalLong;
 import io.hdstore.domain.schema.SqlType;
-import io.hdstore.domain.value.Value;
-
 import io.hdstore.domain.schema.SqlType.Name;
+import io.hdstore.domain.value.Kind;
+import io.hdstore.domain.value.Value;
+import java.math.BigDecimal;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An expression with the type that DuckDB gives it.
@@ -17,7 +16,8 @@ import io.hdstore.domain.schema.SqlType.Name;
  * @param literal whether it is an integer, string or null literal, which takes on another's type
  */
 public record Term(Expression expression, SqlType type, boolean literal) {
-  static final Term NULL = new Term(new Expression.Constant(Kind.WHOLE, null), SqlType.of(Name.INTEGER), true);
+  static final Term NULL =
+      new Term(new Expression.Constant(Kind.WHOLE, null), SqlType.of(Name.INTEGER), true);
 
   public static Term of(Expression expression, Name type) {
     return new Term(expression, SqlType.of(type), false);

@@ -1,16 +1,15 @@
 package io.hdstore.adapters.duckdb.sql.translation;
 
-import io.hdstore.domain.expression.Expression;
-import java.util.Map;
 import io.hdstore.adapters.duckdb.sql.syntax.Nodes;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
+import io.hdstore.domain.expression.Expression;
 import io.hdstore.domain.expression.Operator;
+import io.hdstore.domain.schema.SqlType.Name;
 import io.hdstore.domain.value.Value;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
-
-import io.hdstore.domain.schema.SqlType.Name;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Time buckets. A time is microseconds, and one that falls on whole seconds is kept in the form
@@ -38,8 +37,11 @@ public final class Times {
 
   /** {@code to_timestamp}. */
   public static @Nullable Term fromSeconds(Term number) {
-    Expression whole = number.isInteger() ? number.expression() : Numbers.wholeIn(number.expression());
-    return whole == null ? null : ofSeconds(new Expression.Checked(whole, FIRST_SECOND, LAST_SECOND));
+    Expression whole =
+        number.isInteger() ? number.expression() : Numbers.wholeIn(number.expression());
+    return whole == null
+        ? null
+        : ofSeconds(new Expression.Checked(whole, FIRST_SECOND, LAST_SECOND));
   }
 
   /** The Unix seconds of a time that has no fraction, or null. */
@@ -80,7 +82,9 @@ public final class Times {
   /** {@code date_trunc}, which follows the session's clock, so that must never be put forward. */
   static @Nullable Term truncate(String unit, Term time, ZoneId zone) {
     Long width = UNITS.get(Nodes.lower(unit));
-    if (width == null || time.name() != Name.TIMESTAMPTZ || !(zone.normalized() instanceof ZoneOffset offset)) {
+    if (width == null
+        || time.name() != Name.TIMESTAMPTZ
+        || !(zone.normalized() instanceof ZoneOffset offset)) {
       return null;
     }
     return floor(time, width, BUCKET_ORIGIN - offset.getTotalSeconds());

@@ -1,24 +1,21 @@
 package io.hdstore.adapters.duckdb.sql.translation;
 
-import java.util.ArrayList;
-import java.math.BigInteger;
-import io.hdstore.adapters.duckdb.sql.syntax.Dialect;
+import io.hdstore.adapters.duckdb.sql.syntax.Nodes;
+import io.hdstore.adapters.duckdb.sql.syntax.Selects;
 import io.hdstore.domain.expression.Expression;
 import io.hdstore.domain.schema.Field;
-import java.util.function.Function;
-import tools.jackson.databind.JsonNode;
+import io.hdstore.domain.schema.SqlType;
+import io.hdstore.domain.schema.SqlType.Name;
+import io.hdstore.domain.value.Value;
+import java.math.BigInteger;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import io.hdstore.adapters.duckdb.sql.syntax.Nodes;
-import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
 import java.util.Objects;
-import io.hdstore.adapters.duckdb.sql.syntax.Selects;
-import java.util.Set;
-import io.hdstore.domain.schema.SqlType;
-import io.hdstore.domain.value.Value;
-
-import io.hdstore.domain.schema.SqlType.Name;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * Translates expressions over one table. Every method gives null for what a scan cannot evaluate
@@ -42,21 +39,20 @@ public final class Translator {
           Map.entry("INET", Name.ADDRESS),
           Map.entry("TIMESTAMPTZ", Name.TIMESTAMPTZ),
           Map.entry("TIMESTAMP WITH TIME ZONE", Name.TIMESTAMPTZ));
-  private static final Set<String> TAKE_TIME_SECOND = Set.of("date_part", "date_trunc", "time_bucket");
 
   private final Function<JsonNode, @Nullable Field> fields;
-  private final Dialect dialect;
+
   private final Constants constants;
   private final Conditions conditions;
 
   /**
    * @param fields gives the field that a column reference surely means, or null
    */
-  public Translator(Function<JsonNode, @Nullable Field> fields, Evaluator evaluator, Dialect dialect) {
+  public Translator(Function<JsonNode, @Nullable Field> fields, Evaluator evaluator) {
     this.fields = fields;
-    this.dialect = dialect;
+
     this.constants = new Constants(evaluator);
-    this.conditions = new Conditions(this, new Comparisons(constants), dialect);
+    this.conditions = new Conditions(this, new Comparisons(constants));
   }
 
   public @Nullable Term translate(ObjectNode node) {
@@ -67,7 +63,7 @@ public final class Translator {
         yield field == null ? null : Term.of(field);
       }
       case "SUBQUERY" -> subquery(node);
-      default -> readsRows(node) ? ofRow(node) : constant(node);
+      default -> Selects.readsRows(node) ? ofRow(node) : constant(node);
     };
   }
 
@@ -82,14 +78,6 @@ public final class Translator {
     return operand == null ? null : conditions.among(operand, query);
   }
 
-  /** The argument of a time function, where a timestamp field counts as the time it holds. */
-  public @Nullable Term time(ObjectNode argument) {
-    Term term = translate(argument);
-    return term != null && term.isInteger() && term.name() != Name.HUGEINT && dialect.isSeconds(argument)
-        ? Times.fromSeconds(term)
-        : term;
-  }
-
   @Nullable List<Term> translate(List<ObjectNode> nodes) {
     return all(nodes, this::translate);
   }
@@ -98,23 +86,15 @@ public final class Translator {
     return all(nodes, this::condition);
   }
 
-  public static boolean readsRows(JsonNode expression) {
-    return Nodes.contains(
-        expression,
-        node ->
-            switch (Nodes.text(node, "class")) {
-              case "COLUMN_REF", "STAR", "POSITIONAL_REFERENCE", "SUBQUERY", "WINDOW" -> true;
-              default -> Selects.isCommonAggregate(node);
-            });
-  }
-
   private @Nullable Term ofRow(ObjectNode node) {
     return switch (Nodes.text(node, "class")) {
       case "COMPARISON" -> truth(conditions.comparison(node));
       case "BETWEEN" -> truth(conditions.between(node));
       case "CONJUNCTION" -> truth(conditions.conjunction(node));
       case "OPERATOR" ->
-          Nodes.hasType(node, "OPERATOR_COALESCE") ? coalesce(node) : truth(conditions.operator(node));
+          Nodes.hasType(node, "OPERATOR_COALESCE")
+              ? coalesce(node)
+              : truth(conditions.operator(node));
       case "CASE" -> choice(node);
       case "CAST" -> cast(node);
       case "FUNCTION" -> call(node);
@@ -125,10 +105,29 @@ public final class Translator {
   /** Casts and sums of literals are common, and too simple to be worth a call to DuckDB. */
   private @Nullable Term constant(ObjectNode node) {
     Term simple =
-        Nodes.is(node, "CAST") && Nodes.is(Nodes.child(node, "child"), "CONSTANT")
-            ? cast(node)
-            : literalArithmetic(node);
+        Nodes.function(node).equals("epoch")
+            ? wholeEpoch(node)
+            : isCastLiteral(node) ? cast(node) : literalArithmetic(node);
     return simple != null ? simple : constants.evaluator().fold(node);
+  }
+
+  private static boolean isCastLiteral(JsonNode node) {
+    return Nodes.is(node, "CAST")
+        && (Nodes.is(node.path("child"), "CONSTANT") || isCastLiteral(node.path("child")));
+  }
+
+  private @Nullable Term wholeEpoch(ObjectNode call) {
+    List<ObjectNode> arguments = Nodes.arguments(call);
+    Term time =
+        arguments.size() == 1 && isCastLiteral(arguments.getFirst())
+            ? translate(arguments.getFirst())
+            : null;
+    return time != null
+            && time.name() == Name.TIMESTAMPTZ
+            && time.value() instanceof Value.Whole micros
+            && micros.low() % Times.MICROS == 0
+        ? Term.of(Expression.of((double) Math.floorDiv(micros.low(), Times.MICROS)), Name.DOUBLE)
+        : null;
   }
 
   private @Nullable Term literalArithmetic(ObjectNode node) {
@@ -138,13 +137,17 @@ public final class Translator {
     String name = Nodes.function(node);
     List<ObjectNode> operands = Nodes.arguments(node);
     boolean known = name.equals("+") || name.equals("-") || name.equals("*");
-    List<Term> terms = known && operands.size() == 2 ? all(operands, this::literalArithmetic) : null;
+    List<Term> terms =
+        known && operands.size() == 2 ? all(operands, this::literalArithmetic) : null;
     if (terms == null) {
       return null;
     }
     BigInteger left = Objects.requireNonNull(terms.getFirst().asDecimal()).toBigInteger();
     BigInteger right = Objects.requireNonNull(terms.getLast().asDecimal()).toBigInteger();
-    BigInteger result = name.equals("*") ? left.multiply(right) : left.add(name.equals("+") ? right : right.negate());
+    BigInteger result =
+        name.equals("*")
+            ? left.multiply(right)
+            : left.add(name.equals("+") ? right : right.negate());
     Name type = Integers.common(terms.getFirst(), terms.getLast());
     return result.bitLength() < 64 && Integers.fits(Value.Whole.of(result), type)
         ? Term.constant(Value.Whole.of(result), SqlType.of(type))
@@ -170,20 +173,20 @@ public final class Translator {
     if (operand == null) {
       return null;
     }
-    return operand.isConstant() ? constants.cast(operand, type) : new Numbers(constants).cast(operand, type);
+    return operand.isConstant()
+        ? constants.cast(operand, type)
+        : new Numbers(constants).cast(operand, type);
   }
 
   private @Nullable Term call(ObjectNode node) {
     String name = Nodes.function(node);
-    if (!Calls.knows(name) || !isPlainCall(node) || node.has("filter") || Nodes.flag(node, "distinct")) {
+    if (!Calls.knows(name)
+        || !isPlainCall(node)
+        || node.has("filter")
+        || Nodes.flag(node, "distinct")) {
       return null;
     }
-    List<ObjectNode> operands = Nodes.arguments(node);
-    List<Term> arguments = translate(operands);
-    Term time = arguments != null && TAKE_TIME_SECOND.contains(name) && operands.size() == 2 ? time(operands.getLast()) : null;
-    if (arguments != null && time != null) {
-      arguments.set(1, time);
-    }
+    List<Term> arguments = translate(Nodes.arguments(node));
     if (arguments == null || arguments.stream().allMatch(Term::isConstant)) {
       return null;
     }
@@ -206,7 +209,8 @@ public final class Translator {
   private @Nullable Term choice(ObjectNode node) {
     List<ObjectNode> checks = Nodes.list(node, "case_checks");
     List<Expression> tests = all(checks, check -> condition(Nodes.child(check, "when_expr")));
-    List<Term> results = tests == null ? null : all(checks, check -> translate(Nodes.child(check, "then_expr")));
+    List<Term> results =
+        tests == null ? null : all(checks, check -> translate(Nodes.child(check, "then_expr")));
     Term otherwise = results == null ? null : translate(Nodes.child(node, "else_expr"));
     if (tests == null || results == null || otherwise == null) {
       return null;
@@ -219,7 +223,8 @@ public final class Translator {
     return condition == null ? null : Term.condition(condition);
   }
 
-  private static <T> @Nullable List<T> all(List<ObjectNode> nodes, Function<ObjectNode, @Nullable T> translation) {
+  private static <T> @Nullable List<T> all(
+      List<ObjectNode> nodes, Function<ObjectNode, @Nullable T> translation) {
     List<T> translated = new ArrayList<>(nodes.size());
     for (ObjectNode node : nodes) {
       T one = translation.apply(node);

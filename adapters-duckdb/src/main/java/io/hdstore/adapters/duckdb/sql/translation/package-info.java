@@ -1,4 +1,7 @@
-/** Translates expressions of a parse tree into the domain's, with DuckDB's types: exactly, or not at all. */
+/**
+ * Translates expressions of a parse tree into the domain's, with DuckDB's types: exactly, or not at
+ * all.
+ */
 @NullMarked
 package io.hdstore.adapters.duckdb.sql.translation;
 

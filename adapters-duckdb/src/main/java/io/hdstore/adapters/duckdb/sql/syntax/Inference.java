@@ -1,0 +1,221 @@
+package io.hdstore.adapters.duckdb.sql.syntax;
+
+import io.hdstore.domain.schema.Schema;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * Follows columns through a query's tables, subqueries and CTEs to find what each expression means,
+ * and has the {@link Dialect} rewrite it. In doubt the answer is unknown, and nothing changes.
+ */
+public final class Inference {
+  private final List<Schema> datasets;
+
+  private Inference(List<Schema> datasets) {
+    this.datasets = datasets;
+  }
+
+  public static void rewrite(ObjectNode query, List<Schema> datasets) {
+    new Inference(datasets).query(query, null);
+  }
+
+  private Heading query(JsonNode query, @Nullable Names outer) {
+    Names names = new Names(outer);
+    for (ObjectNode entry : Nodes.list(query.path("cte_map"), "map")) {
+      JsonNode cte = entry.path("value");
+      Heading heading = query(cte.path("query_node"), names);
+      names.addCte(Nodes.text(entry, "key"), heading.renamed(Nodes.strings(cte, "aliases")));
+    }
+    if (Nodes.hasType(query, "SELECT_NODE")) {
+      return select(query, names);
+    }
+    if (Nodes.hasType(query, "RECURSIVE_CTE_NODE")) {
+      Heading start = query(query.path("left"), names);
+      names.addCte(Nodes.text(query, "cte_name"), start.renamed(Nodes.strings(query, "aliases")));
+      query(query.path("right"), names);
+      return start;
+    }
+    List<Heading> parts =
+        Nodes.list(query, "children").stream().map(part -> query(part, names)).toList();
+    return Nodes.text(query, "setop_type").equals("UNION_BY_NAME")
+        ? Heading.UNKNOWN
+        : parts.stream().reduce(Heading::unitedWith).orElse(Heading.UNKNOWN);
+  }
+
+  private Heading select(JsonNode select, Names names) {
+    addTables(select.path("from_table"), names);
+    List<Heading.Entry> columns = new ArrayList<>();
+    boolean complete = true;
+    for (ObjectNode item : Nodes.list(select, "select_list")) {
+      Meaning meaning = expression(item, names);
+      List<String> path = Nodes.columnPath(item);
+      if (Nodes.is(item, "STAR")) {
+        Heading star = star(item, names);
+        columns.addAll(star.columns());
+        complete &= star.complete();
+      } else if (Selects.expands(item)) {
+        complete = false;
+      } else {
+        String name = item.has("alias") || path.isEmpty() ? Nodes.alias(item) : path.getLast();
+        columns.add(new Heading.Entry(name, meaning));
+        names.addAlias(name, meaning);
+      }
+    }
+    for (String clause :
+        List.of("where_clause", "group_expressions", "having", "qualify", "modifiers")) {
+      names.letAliasesCompete(
+          !clause.equals("where_clause") && !clause.equals("group_expressions"));
+      parts(select.path(clause), names);
+    }
+    return new Heading(columns, complete);
+  }
+
+  private static Heading star(ObjectNode star, Names names) {
+    Heading all = names.star(Nodes.text(star, "relation_name"));
+    if (Selects.isPlainStar(star, Nodes.text(star, "relation_name"))) {
+      return all;
+    }
+    if (!star.has("exclude_list") || star.has("replace_list") || star.has("rename_list")) {
+      return Heading.UNKNOWN;
+    }
+    List<String> excluded = Nodes.strings(star, "exclude_list");
+    return new Heading(
+        all.columns().stream()
+            .filter(it -> excluded.stream().noneMatch(name -> Nodes.sameName(name, it.name())))
+            .toList(),
+        false);
+  }
+
+  private void addTables(JsonNode table, Names names) {
+    switch (Nodes.text(table, "type")) {
+      case "EMPTY" -> {}
+      case "JOIN" -> {
+        addTables(table.path("left"), names);
+        addTables(table.path("right"), names);
+        parts(table.path("condition"), names);
+      }
+      default ->
+          names.addTable(
+              Tables.label(table),
+              table(table, names).renamed(Nodes.strings(table, "column_name_alias")));
+    }
+  }
+
+  private Heading table(JsonNode table, Names names) {
+    if (Tables.isNamed(table)) {
+      Heading cte = Tables.schema(table).isEmpty() ? names.cte(Tables.name(table)) : null;
+      Schema dataset = Tables.dataset(table, datasets);
+      return cte != null ? cte : dataset == null ? Heading.UNKNOWN : Heading.of(dataset);
+    }
+    if (Nodes.hasType(table, "SUBQUERY")) {
+      return query(table.path("subquery").path("node"), names);
+    }
+    if (Nodes.hasType(table, "PIVOT")) {
+      Names source = new Names(names);
+      addTables(table.path("source"), source);
+      parts(table.path("aggregates"), source);
+    } else {
+      Nodes.children(table).forEach(part -> parts(part, names));
+    }
+    return Heading.UNKNOWN;
+  }
+
+  /** Visits the expressions and queries in any part of a tree. */
+  private void parts(JsonNode node, Names names) {
+    if (node.has("class")) {
+      expression((ObjectNode) node, names);
+    } else if (Nodes.isQuery(node)) {
+      query(node, names);
+    } else {
+      Nodes.children(node).forEach(child -> parts(child, names));
+    }
+  }
+
+  private Meaning expression(ObjectNode node, Names names) {
+    return switch (Nodes.text(node, "class")) {
+      case "CONSTANT", "TYPE" -> Meaning.OTHER;
+      case "COLUMN_REF" -> names.meaning(Nodes.columnPath(node));
+      case "COMPARISON" -> comparison(node, members(node, "left", "right"), names);
+      case "BETWEEN" -> comparison(node, members(node, "input", "lower", "upper"), names);
+      case "OPERATOR" -> operator(node, names);
+      case "FUNCTION", "WINDOW" -> call(node, names);
+      case "CAST" -> {
+        Meaning operand = expression(Nodes.child(node, "child"), names);
+        Dialect.cast(node, operand);
+        yield Meaning.ofCast(Nodes.castType(node), operand);
+      }
+      case "CASE" -> {
+        List<ObjectNode> results = new ArrayList<>(members(node, "else_expr"));
+        for (ObjectNode check : Nodes.list(node, "case_checks")) {
+          expression(Nodes.child(check, "when_expr"), names);
+          results.add(Nodes.child(check, "then_expr"));
+        }
+        yield Meaning.common(meanings(results, names));
+      }
+      case "SUBQUERY" -> {
+        Meaning result = query(node.path("subquery").path("node"), names).first();
+        if (node.has("child")) {
+          Dialect.membership(node, expression(Nodes.child(node, "child"), names), result);
+        }
+        yield Nodes.text(node, "subquery_type").equals("SCALAR") ? result : Meaning.OTHER;
+      }
+      case "LAMBDA" -> {
+        Names inside = new Names(names);
+        for (ObjectNode parameter : Nodes.all(Nodes.child(node, "lhs"))) {
+          inside.addAlias(Nodes.bareName(parameter), Meaning.UNKNOWN);
+        }
+        parts(node.path("expr"), inside);
+        yield Meaning.UNKNOWN;
+      }
+      default -> {
+        Nodes.children(node).forEach(child -> parts(child, names));
+        yield Nodes.is(node, "CONJUNCTION") ? Meaning.OTHER : Meaning.UNKNOWN;
+      }
+    };
+  }
+
+  private Meaning comparison(ObjectNode node, List<ObjectNode> operands, Names names) {
+    Dialect.comparison(node, operands, meanings(operands, names));
+    return Meaning.OTHER;
+  }
+
+  private Meaning operator(ObjectNode node, Names names) {
+    List<ObjectNode> operands = Nodes.list(node, "children");
+    if (Nodes.hasType(node, "COMPARE_IN") || Nodes.hasType(node, "COMPARE_NOT_IN")) {
+      return comparison(node, operands, names);
+    }
+    List<Meaning> meanings = meanings(operands, names);
+    return Nodes.hasType(node, "OPERATOR_COALESCE") ? Meaning.common(meanings) : Meaning.UNKNOWN;
+  }
+
+  private Meaning call(ObjectNode node, Names names) {
+    boolean competed = names.letAliasesCompete(false);
+    names.letAliasesCompete(competed && !Selects.isCommonAggregate(node));
+    List<Meaning> arguments = meanings(Nodes.arguments(node), names);
+    for (Map.Entry<String, JsonNode> member : node.properties()) {
+      if (!member.getKey().equals("arguments") && member.getValue().isContainer()) {
+        parts(member.getValue(), names);
+      }
+    }
+    names.letAliasesCompete(competed);
+    Dialect.call(node, arguments);
+    return node.has("schema")
+        ? Meaning.UNKNOWN
+        : Meaning.ofCall(Nodes.lower(Nodes.text(node, "function_name")), arguments);
+  }
+
+  private List<Meaning> meanings(List<ObjectNode> expressions, Names names) {
+    List<Meaning> meanings = new ArrayList<>(expressions.size());
+    expressions.forEach(each -> meanings.add(expression(each, names)));
+    return meanings;
+  }
+
+  private static List<ObjectNode> members(JsonNode node, String... members) {
+    return Stream.of(members).map(member -> Nodes.child(node, member)).toList();
+  }
+}

@@ -1,0 +1,128 @@
+package io.hdstore.adapters.duckdb.sql.syntax;
+
+import io.hdstore.adapters.duckdb.sql.runtime.Feed;
+import io.hdstore.domain.error.ErrorCode;
+import io.hdstore.domain.error.HdException;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Steers a query around two faults of DuckDB 2.0. This is the last step before it runs. */
+public final class Workarounds {
+  /** Marks a comparison of what may be an address with a constant. DuckDB ignores the member. */
+  static final String ADDRESS_BOUND = "address_bound";
+
+  private static final Map<String, String> OPPOSITES =
+      Map.of(
+          "COMPARE_EQUAL", "COMPARE_NOTEQUAL",
+          "COMPARE_NOTEQUAL", "COMPARE_EQUAL",
+          "COMPARE_LESSTHAN", "COMPARE_GREATERTHANOREQUALTO",
+          "COMPARE_GREATERTHANOREQUALTO", "COMPARE_LESSTHAN",
+          "COMPARE_GREATERTHAN", "COMPARE_LESSTHANOREQUALTO",
+          "COMPARE_LESSTHANOREQUALTO", "COMPARE_GREATERTHAN");
+
+  /** Repeating operands within repeated operands must not multiply a statement's size. */
+  private static final int MAX_NESTED_REPEATS = 6;
+
+  private final Functions functions;
+
+  public Workarounds(Functions functions) {
+    this.functions = functions;
+  }
+
+  public void apply(ObjectNode query) {
+    avoidComparisonValues(query, "");
+    hideAddressBounds(query);
+  }
+
+  /**
+   * The optimizer merges two constant bounds into a BETWEEN filter that fails on structs, and so on
+   * addresses. It does not look inside COALESCE.
+   */
+  private static void hideAddressBounds(ObjectNode query) {
+    for (ObjectNode node : Nodes.all(query)) {
+      if (node.remove(ADDRESS_BOUND) != null) {
+        Build.wrap(node, test -> Build.operator("OPERATOR_COALESCE", test, Build.nullLiteral()));
+      }
+    }
+  }
+
+  /**
+   * On Arm, a comparison of two columns of 128-bit integers gives wrong values, though it filters
+   * rightly. So wherever its value is needed, CASE does the filtering. The optimizer that would
+   * lift the comparison out of it again is switched off.
+   *
+   * @param clause the member of the query or join in which the node only filters, if it does
+   * @return how many such rewrites lie one inside another
+   */
+  private int avoidComparisonValues(JsonNode node, String clause) {
+    int nested = 0;
+    if (node.isArray()) {
+      for (JsonNode item : node) {
+        nested = Math.max(nested, avoidComparisonValues(item, clause));
+      }
+      return nested;
+    }
+    for (Map.Entry<String, JsonNode> member : node.properties()) {
+      String inner =
+          Nodes.is(node, "CONJUNCTION") ? clause : node.has("class") ? "" : member.getKey();
+      nested = Math.max(nested, avoidComparisonValues(member.getValue(), inner));
+    }
+    ObjectNode opposite =
+        node.has("class") && !onlyFilters(node, clause) ? opposite((ObjectNode) node) : null;
+    if (opposite == null || Nodes.contains(node, this::isUnstable)) {
+      return nested;
+    }
+    if (nested == MAX_NESTED_REPEATS) {
+      throw new HdException(
+          ErrorCode.LIMIT_EXCEEDED,
+          "The statement is nested too deeply: the limit is "
+              + MAX_NESTED_REPEATS
+              + " comparisons of columns within one another");
+    }
+    Build.wrap((ObjectNode) node, test -> Build.truthByCase(test, opposite.deepCopy()));
+    return nested + 1;
+  }
+
+  /** In HAVING, a comparison that could be a grouping key must change as that key does. */
+  private static boolean onlyFilters(JsonNode node, String clause) {
+    return switch (clause) {
+      case "where_clause", "condition" -> true;
+      case "having", "qualify" ->
+          Nodes.contains(node, part -> Selects.isCommonAggregate(part) || Nodes.is(part, "WINDOW"));
+      default -> false;
+    };
+  }
+
+  /** What holds when a comparison of columns is false, or null if the node is no such thing. */
+  private static @Nullable ObjectNode opposite(ObjectNode node) {
+    String type = Nodes.text(node, "type");
+    boolean compares =
+        OPPOSITES.containsKey(type) || type.equals("COMPARE_BETWEEN") || type.equals("COMPARE_IN");
+    if (!compares || Nodes.children(node).stream().filter(Selects::readsRows).count() < 2) {
+      return null;
+    }
+    return switch (type) {
+      case "COMPARE_IN" -> Build.operator("OPERATOR_NOT", Build.unnamed(node));
+      case "COMPARE_BETWEEN" ->
+          Build.conjunction(
+              "CONJUNCTION_OR",
+              List.of(
+                  Build.comparison(
+                      "COMPARE_LESSTHAN", Nodes.child(node, "input"), Nodes.child(node, "lower")),
+                  Build.comparison(
+                      "COMPARE_GREATERTHAN",
+                      Nodes.child(node, "input"),
+                      Nodes.child(node, "upper"))));
+      default -> Build.unnamed(node).put("type", OPPOSITES.get(type));
+    };
+  }
+
+  private boolean isUnstable(JsonNode node) {
+    return Nodes.is(node, "FUNCTION")
+        && !Nodes.function(node).equals(Feed.FUNCTION)
+        && functions.nature(Nodes.function(node)) == Functions.Nature.UNSTABLE;
+  }
+}
