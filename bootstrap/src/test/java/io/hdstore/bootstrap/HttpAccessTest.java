@@ -75,6 +75,8 @@ class HttpAccessTest {
       assertThat(product.health().get("/health").statusCode()).isEqualTo(200);
 
       Object[] command = {"sql", "SELECT 1", "--url", api.url()};
+      assertThat(Outcome.of("load", "events", Fixtures.EVENTS, "--url", api.url()).err())
+          .contains("HD_SQL_HTTP_PASSWORD_FILE");
       assertThat(Outcome.of(command).err()).contains("HD_SQL_HTTP_PASSWORD_FILE");
       assertThat(Outcome.with(Map.of("HD_SQL_HTTP_PASSWORD_FILE", file), "", command).status())
           .isZero();

@@ -136,12 +136,12 @@ class HttpLoadTest {
 
   @Test
   void theCommandHearsWhyALargeUploadWasRefused() throws Exception {
-    Path large = Files.writeString(folder.resolve("large.csv"), Fixtures.rows(600_000));
+    Path large = Files.writeString(folder.resolve("large.csv"), Fixtures.rows(40_000));
 
     Outcome outcome = Outcome.of("load", "refused", large, "--url", api.url());
 
     assertThat(outcome.status()).isEqualTo(1);
-    assertThat(outcome.err()).contains("1 MiB");
+    assertThat(outcome.err()).contains("HD_SQL_HTTP_MAX_UPLOAD_MB");
   }
 
   @Test

@@ -16,6 +16,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.HttpURLConnection;
+import java.net.ProtocolException;
 import java.net.URI;
 import java.net.URLDecoder;
 import java.net.UnknownHostException;
@@ -115,6 +116,9 @@ public final class ApiClient {
       HttpURLConnection call = open(path);
       call.setRequestProperty("Accept", accept);
       call.setFixedLengthStreamingMode(start.length + (file == null ? 0 : Files.size(file)));
+      if (file != null) {
+        call.setRequestProperty("Expect", "100-continue"); // A refusal then costs no upload.
+      }
       call.connect();
       // Disconnecting waits for a read that is under way, so it needs a thread of its own.
       lifecycle.onEnd(() -> Thread.ofPlatform().daemon().start(call::disconnect));
@@ -123,9 +127,14 @@ public final class ApiClient {
         if (file != null) {
           Files.copy(file, out);
         }
+      } catch (ProtocolException refusedInAdvance) {
+        throw refusal(call.getResponseCode(), new byte[0]);
       }
       if (call.getResponseCode() != HttpURLConnection.HTTP_OK) {
-        throw refusal(call);
+        try (InputStream body = call.getErrorStream()) {
+          byte[] bytes = body == null ? new byte[0] : body.readNBytes(Bodies.MAX_DOCUMENT);
+          throw refusal(call.getResponseCode(), bytes);
+        }
       }
       return call;
     } catch (IOException e) {
@@ -147,19 +156,22 @@ public final class ApiClient {
     return call;
   }
 
-  private HdException refusal(HttpURLConnection call) throws IOException {
-    if (call.getResponseCode() == HttpURLConnection.HTTP_UNAUTHORIZED) {
+  private HdException refusal(int status, byte[] body) {
+    if (status == HttpURLConnection.HTTP_UNAUTHORIZED) {
       return new HdException(
           ErrorCode.UNAUTHENTICATED,
           service + " needs its password. Name the file in HD_SQL_HTTP_PASSWORD_FILE");
     }
-    try (InputStream body = call.getErrorStream()) {
-      byte[] bytes = body == null ? new byte[0] : body.readNBytes(Bodies.MAX_DOCUMENT);
-      String otherwise = service + " answered with status " + call.getResponseCode();
-      return ErrorBody.parse(bytes)
-          .map(ErrorBody::toException)
-          .orElseGet(() -> new HdException(ErrorCode.UPSTREAM_UNAVAILABLE, otherwise));
-    }
+    HdException otherwise =
+        status == HttpURLConnection.HTTP_ENTITY_TOO_LARGE
+            ? new HdException(
+                ErrorCode.LIMIT_EXCEEDED,
+                "The file is larger than "
+                    + service
+                    + " takes. Split it, or raise HD_SQL_HTTP_MAX_UPLOAD_MB there")
+            : new HdException(
+                ErrorCode.UPSTREAM_UNAVAILABLE, service + " answered with status " + status);
+    return ErrorBody.parse(body).map(ErrorBody::toException).orElse(otherwise);
   }
 
   private HdException broken(IOException cause) {
