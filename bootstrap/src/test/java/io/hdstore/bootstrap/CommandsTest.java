@@ -35,7 +35,7 @@ class CommandsTest {
   @BeforeAll
   static void start() throws IOException {
     Files.createDirectory(shared.resolve("plain"));
-    service = Program.serve(shared, shared.resolve("served"));
+    service = Program.serve(shared, shared.resolve("served"), "HD_SQL_HTTP_MAX_UPLOAD_MB", "1");
   }
 
   @AfterAll
@@ -103,13 +103,12 @@ class CommandsTest {
     String dataset = "piped_" + way;
 
     Outcome load =
-        run(way, Fixtures.rows(200_000), "load", dataset, "-", "--schema", Fixtures.SCHEMA);
+        run(way, Fixtures.rows(20_000), "load", dataset, "-", "--schema", Fixtures.SCHEMA);
     String statement = "SELECT count(*) AS n, max(rule) AS r\nFROM " + dataset + ";\n";
 
     assertThat(load.out())
-        .isEqualTo("Loaded 200,000 records from standard input into " + dataset + "\n");
-    assertThat(run(way, statement, "sql", "-", "--format", "csv").out())
-        .isEqualTo("n,r\n200000,\n");
+        .isEqualTo("Loaded 20,000 records from standard input into " + dataset + "\n");
+    assertThat(run(way, statement, "sql", "-", "--format", "csv").out()).isEqualTo("n,r\n20000,\n");
   }
 
   @ParameterizedTest
@@ -174,6 +173,14 @@ class CommandsTest {
   void helpListsTheCommandsAndTheirOptions() {
     assertThat(Outcome.of().out()).contains("  demo ", "  serve ", "  load ", "  sql ");
     assertThat(Outcome.of("load", "--help").out()).contains("--time-field", "Example:");
+  }
+
+  @Test
+  void theServiceReadsAnOwnersFileInPlace() throws IOException {
+    Path large = Files.writeString(files.resolve("large.csv"), Fixtures.rows(40_000));
+
+    assertThat(run(Way.URL, "", "load", "large", large).err()).contains("MAX_UPLOAD_MB");
+    assertThat(run(Way.SERVICE, "", "load", "large", large).out()).contains("Loaded 40,000");
   }
 
   @Test

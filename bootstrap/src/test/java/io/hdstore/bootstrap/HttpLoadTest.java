@@ -11,6 +11,7 @@ import io.hdstore.domain.query.QueryLifecycle;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.net.Socket;
+import java.net.URI;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
@@ -135,23 +136,19 @@ class HttpLoadTest {
   }
 
   @Test
-  void theCommandHearsWhyALargeUploadWasRefused() throws Exception {
-    Path large = Files.writeString(folder.resolve("large.csv"), Fixtures.rows(40_000));
-
-    Outcome outcome = Outcome.of("load", "refused", large, "--url", api.url());
-
-    assertThat(outcome.status()).isEqualTo(1);
-    assertThat(outcome.err()).contains("HD_SQL_HTTP_MAX_UPLOAD_MB");
-  }
-
-  @Test
-  void thePublicPortReadsNoFileThatACallerNames() throws Exception {
+  void aNamedFileIsReadOnlyForTheOwnerAndOnlyIfItIsTheOneMeant() throws Exception {
     String order =
         JsonMapper.shared()
             .writeValueAsString(
-                Map.of("dataset", "x", "name", "x", "path", Fixtures.EVENTS + "", "stamp", ""));
+                Map.of(
+                    "dataset", "x", "name", "x", "path", Fixtures.EVENTS + "", "stamp", "other"));
+    List<String> contact = Files.readAllLines(folder.resolve("data/hdstore.contact"));
+    Web owners = new Web(URI.create(contact.getFirst()));
 
-    assertError(api.post("/v1/loads", order + "\n"), 403, "forbidden");
+    assertError(api.post("/v1/loads", order), 403, "forbidden");
+    assertThat(
+            owners.post("/v1/loads", order, "Authorization", "Bearer " + contact.getLast()).body())
+        .isEqualTo("{\"send_content\":true}\n");
   }
 
   private static int spooled() {
