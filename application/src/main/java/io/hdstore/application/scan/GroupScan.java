@@ -115,6 +115,7 @@ final class GroupScan {
             feeder = new Feeder(stage, symbols, context.useSummaries());
             feeders[worker] = feeder;
           }
+          grouping.advanceTo((block + 1.0) / plan.candidates().size());
           feeder.feed(plan.candidates().get(block), tally, grouping, worker);
         });
   }

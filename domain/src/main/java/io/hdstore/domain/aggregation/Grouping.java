@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * gives up the later partitions, and the data is read again for them.
  */
 public final class Grouping {
-  private static final int MAX_TABLE_GROUPS = 1 << 15;
+  private static final int MAX_TABLE_GROUPS = 1 << 16;
 
   /** After a table fill that merged few rows, this many fills' worth skip the table. */
   private static final int BYPASS_FILLS = 24;
@@ -29,6 +29,7 @@ public final class Grouping {
   private final @Nullable Worker[] workers;
   private final int first;
   private final AtomicInteger end;
+  private volatile double progress = 0.5;
   private boolean partitioned;
 
   Grouping(Shape shape, int workerCount, long expectedRows, long budget, int first, int end) {
@@ -41,10 +42,15 @@ public final class Grouping {
                 && expectedRows >> shape.keyBits() > 8
                 && arrayBytes < budgetPerWorker / 2);
     this.tableGroups =
-        Math.clamp(budgetPerWorker / (64L * (shape.width() + 1)), 2 * Page.ROWS, MAX_TABLE_GROUPS);
+        Math.clamp(budgetPerWorker / (128L * (shape.width() + 1)), 2 * Page.ROWS, MAX_TABLE_GROUPS);
     this.workers = new Worker[workerCount];
     this.first = first;
     this.end = new AtomicInteger(end);
+  }
+
+  /** Says how much of the input has begun, which tells how many partitions will fit in the end. */
+  public void advanceTo(double fraction) {
+    progress = fraction;
   }
 
   void add(int worker, long[][] columns, int from, int count) {
@@ -58,31 +64,33 @@ public final class Grouping {
     if (!partitioned) {
       return used.isEmpty() ? 0 : 1;
     }
-    used.forEach(Worker::flush);
+    for (Worker worker : used) {
+      worker.flush();
+      worker.partitions().endRun();
+    }
     return end.get() - first;
   }
 
-  /** The final groups of one part. Each can be asked for once. */
+  /** The final groups of one part, valid until the worker asks for its next. */
   public Groups part(int worker, int part) {
+    List<Worker> used = used();
     if (direct) {
       return ArrayTable.merge(
-          used().stream().map(each -> Objects.requireNonNull(each.array)).toList());
+          used.stream().map(each -> Objects.requireNonNull(each.array)).toList());
     }
     if (!partitioned) {
-      List<Worker> used = used();
       HashTable merged = used.getFirst().table;
-      for (Worker other : used.subList(1, used.size())) {
-        merged.add(other.table.drain());
-      }
-      return merged.drain();
+      used.subList(1, used.size()).forEach(other -> merged.add(other.table.groups()));
+      return merged.groups();
     }
     HashTable table = worker(worker).partitionTable;
-    for (Worker each : used()) {
+    table.clear();
+    for (Worker each : used) {
       if (each.partitions != null) {
-        each.partitions.drainTo(table, first + part);
+        each.partitions.addTo(table, first + part);
       }
     }
-    return table.drain();
+    return table.groups();
   }
 
   /** The pass for the partitions that this one gave up, or null if there are none. */
@@ -132,42 +140,50 @@ public final class Grouping {
       } else {
         table.add(columns, from, count);
         rowsInTable += count;
-        if (table.size() >= tableGroups - Page.ROWS) {
-          rowsToBypass = rowsInTable < 2L * table.size() ? (long) BYPASS_FILLS * tableGroups : 0;
+        if (table.size() > tableGroups - Page.ROWS) {
+          rowsToBypass =
+              2 * rowsInTable < 3L * table.size() ? (long) BYPASS_FILLS * tableGroups : 0;
           flush();
         }
       }
     }
 
     void flush() {
-      Groups groups = table.drain();
-      partition(groups.columns(), 0, groups.size());
+      partition(table.groups().columns(), 0, table.size());
+      table.clear();
       rowsInTable = 0;
     }
 
-    private void partition(long[][] columns, int from, int count) {
+    Partitions partitions() {
       if (partitions == null) {
-        partitions = new Partitions(shape, budgetPerWorker);
+        partitions = new Partitions(shape, first, tableGroups);
       }
-      partitions.add(columns, from, count, first, end.get());
-      if (partitions.bytes() > budgetPerWorker * 3 / 4) {
-        makeRoom(partitions);
+      return partitions;
+    }
+
+    private void partition(long[][] columns, int from, int count) {
+      Partitions kept = partitions();
+      kept.dropFrom(end.get());
+      kept.add(columns, from, count);
+      long room = budgetPerWorker * 3 / 4;
+      if (kept.bytes() > room) {
+        kept.compactIfWorthwhile(partitionTable);
+        if (kept.bytes() > room * 2 / 3) {
+          giveUpPartitions();
+        }
       }
     }
 
-    private void makeRoom(Partitions crowded) {
-      int wanted = end.get();
-      crowded.compact(partitionTable, first, wanted);
-      while (crowded.bytes() > budgetPerWorker / 2) {
-        if (wanted - first == 1) {
-          throw new HdException(
-              ErrorCode.OUT_OF_MEMORY,
-              "The query has too many groups for its memory budget. Narrow it, or raise the"
-                  + " budget");
-        }
-        wanted = end.accumulateAndGet((first + wanted) / 2, Math::min);
-        crowded.dropFrom(wanted);
+    private void giveUpPartitions() {
+      int width = partitions().end() - first;
+      if (width == 1) {
+        throw new HdException(
+            ErrorCode.OUT_OF_MEMORY,
+            "The query has too many groups for its memory budget. Narrow it, or raise the budget");
       }
+      // Another worker may be doing the same, so each starts from the partitions that it holds.
+      int fitting = Math.max(1, (int) (width * Math.clamp(0.95 * progress, 0.125, 0.8)));
+      partitions().dropFrom(end.accumulateAndGet(first + fitting, Math::min));
     }
   }
 }

@@ -1,128 +1,150 @@
 package io.hdstore.domain.aggregation;
 
+import io.hdstore.domain.column.RadixSort;
 import io.hdstore.domain.encoding.Page;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One thread's partial results, split by the top bits of their key's hash, so that each partition
- * can later be grouped in a table that fits the cache.
+ * can later be grouped in a table that fits the cache. Rows are collected until they fill the
+ * cache, and then written out as one run that is sorted by partition.
  */
 final class Partitions {
   static final int COUNT = 256;
 
-  /** No power of two, because chunks that fill in step would then compete for cache sets. */
-  private static final int MAX_CHUNK_ROWS = 1990;
+  /** Partition {@code p} is the rows from {@code starts[p]} to {@code starts[p + 1]}. */
+  private record Run(long[][] columns, int[] starts) {}
 
   private final Shape shape;
-  private final int chunkRows;
-  private final List<List<Groups>> full = new ArrayList<>();
-
-  /** By column, then by partition: the chunks that are being filled. */
-  private final long[][][] open;
-
-  private final int[] filled = new int[COUNT];
+  private final int first;
+  private final List<Run> runs = new ArrayList<>();
+  private final @Nullable Groups[] compacted = new Groups[COUNT];
+  private final long[][] waiting;
+  private final int[] places;
   private final long[] hashes = new long[Page.ROWS];
-  private final int[] places = new int[Page.ROWS];
+  private final int[] counts = new int[COUNT];
+  private int waitingRows;
+  private int end = COUNT;
   private long rows;
 
-  Partitions(Shape shape, long budget) {
+  /** Keeps the partitions from {@code first} on. */
+  Partitions(Shape shape, int first, int runRows) {
     this.shape = shape;
-    this.chunkRows = Math.clamp(budget / (64L * COUNT * shape.width()), 16, MAX_CHUNK_ROWS);
-    this.open = new long[shape.width()][COUNT][0];
-    for (int partition = 0; partition < COUNT; partition++) {
-      full.add(new ArrayList<>());
-    }
+    this.first = first;
+    this.waiting = new long[shape.width()][runRows];
+    this.places = new int[runRows];
+  }
+
+  int end() {
+    return end;
   }
 
   long bytes() {
     return 8 * rows * shape.width();
   }
 
-  /** Adds the rows that belong to the partitions from {@code first} up to {@code end}. */
-  void add(long[][] columns, int from, int count, int first, int end) {
+  void add(long[][] columns, int from, int count) {
     for (int start = from; start < from + count; start += Page.ROWS) {
       int size = Math.min(Page.ROWS, from + count - start);
+      if (waitingRows + size > places.length) {
+        endRun();
+      }
       shape.hash(columns, start, size, hashes);
-      for (int done = 0; done < size; ) {
-        done = addUntilChunkFills(columns, start, done, size, first, end);
+      for (int i = 0; i < size; i++) {
+        int partition = (int) (hashes[i] >>> 56);
+        places[waitingRows + i] = partition;
+        counts[partition]++;
       }
-    }
-  }
-
-  private int addUntilChunkFills(
-      long[][] columns, int start, int from, int to, int first, int end) {
-    long[][] keyChunks = open[0];
-    int count = 0;
-    int row = from;
-    for (; row < to; row++) {
-      int partition = (int) (hashes[row] >>> 56);
-      if (partition < first || partition >= end) {
-        continue;
+      for (int column = 0; column < columns.length; column++) {
+        System.arraycopy(columns[column], start, waiting[column], waitingRows, size);
       }
-      if (filled[partition] == keyChunks[partition].length) {
-        break;
-      }
-      places[count++] = row << 20 | filled[partition]++ << 8 | partition;
-    }
-    for (int column = 0; column < columns.length; column++) {
-      scatter(columns[column], start, open[column], count);
-    }
-    rows += count;
-    if (row < to) {
-      startChunk((int) (hashes[row] >>> 56));
-    }
-    return row;
-  }
-
-  private void scatter(long[] values, int start, long[][] chunks, int count) {
-    for (int i = 0; i < count; i++) {
-      int place = places[i];
-      chunks[place & 0xff][place >>> 8 & 0xfff] = values[start + (place >>> 20)];
+      waitingRows += size;
     }
   }
 
-  private void startChunk(int partition) {
-    // Chunks start small, because most partitions of most queries stay small.
-    int size = Math.min(chunkRows, Math.max(134, 2 * filled[partition]));
-    closeChunk(partition, size);
-  }
-
-  private void closeChunk(int partition, int nextSize) {
-    long[][] chunk = new long[open.length][];
-    for (int column = 0; column < open.length; column++) {
-      chunk[column] = open[column][partition];
-      open[column][partition] = new long[nextSize];
+  /** Makes the rows that are waiting part of their partitions. */
+  void endRun() {
+    int[] starts = new int[COUNT + 1];
+    int[] steps = new int[COUNT];
+    for (int partition = 0; partition < COUNT; partition++) {
+      steps[partition] = partition >= first && partition < end ? 1 : 0;
+      starts[partition + 1] = starts[partition] + steps[partition] * counts[partition];
     }
-    full.get(partition).add(new Groups(chunk, filled[partition]));
-    filled[partition] = 0;
-  }
-
-  /** Moves a partition's rows into a table. Threads may do so for different partitions at once. */
-  void drainTo(HashTable table, int partition) {
-    closeChunk(partition, 0);
-    for (Groups chunk : full.get(partition)) {
-      table.add(chunk);
+    // The rows of partitions that are not kept all go to one spare place at the end.
+    int size = starts[COUNT];
+    Arrays.setAll(counts, partition -> steps[partition] == 1 ? starts[partition] : size);
+    for (int row = 0; row < waitingRows; row++) {
+      int partition = places[row];
+      places[row] = counts[partition];
+      counts[partition] += steps[partition];
     }
-    full.get(partition).clear();
+    long[][] sorted = new long[waiting.length][];
+    Arrays.setAll(sorted, column -> scatter(waiting[column], size + 1));
+    runs.add(new Run(sorted, starts));
+    rows += size;
+    waitingRows = 0;
+    Arrays.fill(counts, 0);
   }
 
-  /** Groups the rows of each partition up to {@code end}, and drops the later ones. */
-  void compact(HashTable table, int first, int end) {
-    dropFrom(end);
+  private long[] scatter(long[] values, int size) {
+    long[] sorted = new long[size];
+    for (int row = 0; row < waitingRows; row++) {
+      sorted[places[row]] = values[row];
+    }
+    return sorted;
+  }
+
+  /** Adds a partition's rows to a table, and returns how many they are. It changes nothing here. */
+  long addTo(HashTable table, int partition) {
+    long added = 0;
+    Groups groups = compacted[partition];
+    if (groups != null) {
+      table.add(groups);
+      added += groups.size();
+    }
+    for (Run run : runs) {
+      int count = run.starts()[partition + 1] - run.starts()[partition];
+      table.add(run.columns(), run.starts()[partition], count);
+      added += count;
+    }
+    return added;
+  }
+
+  /** Groups the rows of each partition, if the first shows that this would halve them. */
+  void compactIfWorthwhile(HashTable table) {
+    table.clear();
+    if (addTo(table, first) < 2L * table.size()) {
+      return;
+    }
     rows = 0;
     for (int partition = first; partition < end; partition++) {
-      drainTo(table, partition);
+      table.clear();
+      addTo(table, partition);
+      compacted[partition] = table.groups().take(RadixSort.identity(table.size()), table.size());
       rows += table.size();
-      full.get(partition).add(table.drain());
     }
+    runs.clear();
   }
 
-  void dropFrom(int end) {
-    for (int partition = end; partition < COUNT; partition++) {
-      closeChunk(partition, 0);
-      rows -= full.get(partition).stream().mapToLong(Groups::size).sum();
-      full.get(partition).clear();
+  /** Drops the partitions from {@code newEnd} on, and takes no more rows for them. */
+  void dropFrom(int newEnd) {
+    if (newEnd >= end) {
+      return;
     }
+    for (int i = 0; i < runs.size(); i++) {
+      Run run = runs.get(i);
+      int kept = run.starts()[newEnd];
+      rows -= run.starts()[end] - kept;
+      Arrays.setAll(run.columns(), column -> Arrays.copyOf(run.columns()[column], kept));
+    }
+    for (int partition = newEnd; partition < end; partition++) {
+      Groups groups = compacted[partition];
+      rows -= groups == null ? 0 : groups.size();
+      compacted[partition] = null;
+    }
+    end = newEnd;
   }
 }

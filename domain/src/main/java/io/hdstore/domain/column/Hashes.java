@@ -7,18 +7,18 @@ import java.nio.ByteOrder;
 /** Hashes for tables in memory. They are never stored, so they may change. */
 public final class Hashes {
   private static final long GOLDEN = 0x9e3779b97f4a7c15L;
-  private static final long SALT = 0xc2b2ae3d27d4eb4fL;
+
   private static final VarHandle LONGS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
   private Hashes() {}
 
-  /** A hash whose upper bits depend on all the bits of the value. */
+  /** A hash whose top bits depend on all the bits of the value. Use no others. */
   public static long spread(long value) {
-    long mixed = value ^ SALT;
-    return mixed * GOLDEN ^ Math.unsignedMultiplyHigh(mixed, GOLDEN);
+    return (value ^ (value >>> 32)) * GOLDEN;
   }
 
+  /** A hash whose bits are all of use. */
   public static long of(byte[] data, int start, int end) {
     long hash = (long) end - start;
     int i = start;
@@ -28,6 +28,6 @@ public final class Hashes {
     for (; i < end; i++) {
       hash = Long.rotateLeft(hash, 8) ^ data[i];
     }
-    return spread(hash);
+    return spread(spread(hash));
   }
 }

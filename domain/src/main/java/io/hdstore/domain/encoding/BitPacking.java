@@ -52,7 +52,8 @@ final class BitPacking {
     int filled = 0;
     if (width <= 28) {
       for (; i + 2 <= end; i += 2) {
-        pending |= ((values[i] - base) & mask | ((values[i + 1] - base) & mask) << width) << filled;
+        pending |=
+            (((values[i] - base) & mask) | ((values[i + 1] - base) & mask) << width) << filled;
         LONGS.set(out, position, pending);
         filled += 2 * width;
         position += filled >>> 3;
@@ -107,7 +108,7 @@ final class BitPacking {
       long lowerBitsFit = (spans | tops) - (distance & ~tops);
       long hits = ((spans & ~distance) | (~(spans ^ distance) & lowerBitsFit)) & tops;
       for (; hits != 0; hits &= hits - 1) {
-        positions[found++] = first + (Long.numberOfTrailingZeros(hits) * reciprocal >>> 16);
+        positions[found++] = first + ((Long.numberOfTrailingZeros(hits) * reciprocal) >>> 16);
       }
     }
     while (found > 0 && positions[found - 1] >= count) {
@@ -121,16 +122,16 @@ final class BitPacking {
   }
 
   private static long packFour(long[] values, int i, long base, long mask, int width) {
-    long first = (values[i] - base) & mask | ((values[i + 1] - base) & mask) << width;
-    long second = (values[i + 2] - base) & mask | ((values[i + 3] - base) & mask) << width;
-    return first | second << 2 * width;
+    long first = ((values[i] - base) & mask) | ((values[i + 1] - base) & mask) << width;
+    long second = ((values[i + 2] - base) & mask) | ((values[i + 3] - base) & mask) << width;
+    return first | second << (2 * width);
   }
 
   private static void unpackFour(long word, long base, long mask, int width, long[] out, int i) {
     out[i] = base + (word & mask);
     out[i + 1] = base + (word >>> width & mask);
-    out[i + 2] = base + (word >>> 2 * width & mask);
-    out[i + 3] = base + (word >>> 3 * width & mask);
+    out[i + 2] = base + (word >>> (2 * width) & mask);
+    out[i + 3] = base + (word >>> (3 * width) & mask);
   }
 
   private static int unpackByEight(byte[] in, int count, long base, int width, long[] out, int at) {
@@ -139,7 +140,7 @@ final class BitPacking {
     for (int i = 0, position = 0; i < end; i += 8, position += width) {
       long word = (long) LONGS.get(in, position);
       unpackFour(word, base, mask, width, out, at + i);
-      unpackFour(word >>> 4 * width, base, mask, width, out, at + i + 4);
+      unpackFour(word >>> (4 * width), base, mask, width, out, at + i + 4);
     }
     return end;
   }

@@ -72,29 +72,29 @@ public final class ColumnChunk {
 
   private static int writeEntries(Column entries, ByteSink sink) {
     int size = entries.size();
-    switch (entries) {
+    return switch (entries) {
       case Column.Longs longs -> {
         sink.writeSection(PackedLongs.pack(longs.values(), size));
-        return LONG_DICTIONARY;
+        yield LONG_DICTIONARY;
       }
       case Column.Doubles doubles -> {
         sink.writeSection(pack(size, i -> RealCoding.orderedBits(doubles.values()[i])));
-        return REAL_DICTIONARY;
+        yield REAL_DICTIONARY;
       }
       case Column.Wides wides -> {
         sink.writeSection(PackedLongs.pack(wides.high(), size));
         sink.writeSection(PackedLongs.pack(wides.low(), size));
-        return WIDE_DICTIONARY;
+        yield WIDE_DICTIONARY;
       }
       case Column.Bytes bytes -> {
         sink.writeSection(pack(size, i -> (long) bytes.ends()[i] - bytes.starts()[i]));
         for (int i = 0; i < size; i++) {
           sink.writeBytes(bytes.data(), bytes.starts()[i], bytes.ends()[i]);
         }
-        return BYTES_DICTIONARY;
+        yield BYTES_DICTIONARY;
       }
       case Column.Lists _ -> throw new IllegalArgumentException("Lists cannot be stored");
-    }
+    };
   }
 
   private static byte[] pack(int size, IntToLongFunction value) {

@@ -62,7 +62,7 @@ final class DistinctLongs {
     int marked = 0;
     for (int at = 0; at < marks.length; at += 8) {
       // The product gathers the lowest bit of each byte in its top byte.
-      long eight = (long) ByteSink.LONGS.get(marks, at) * 0x0102040810204080L >>> 56;
+      long eight = ((long) ByteSink.LONGS.get(marks, at) * 0x0102040810204080L) >>> 56;
       bits[at >>> 6] |= eight << at;
       marked += Long.bitCount(eight);
     }
@@ -123,7 +123,7 @@ final class DistinctLongs {
 
   private int slotOf(long offset) {
     int mask = table.length - 1;
-    int slot = (int) (Hashes.spread(offset) >>> 40) & mask;
+    int slot = (int) (Hashes.spread(offset) >>> Long.numberOfLeadingZeros(mask));
     while (table[slot] != offset && table[slot] != 0) {
       slot = (slot + 1) & mask;
     }
