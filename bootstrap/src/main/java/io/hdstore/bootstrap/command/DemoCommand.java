@@ -70,8 +70,8 @@ public final class DemoCommand extends HdCommand {
       streams.result(
           "  %s sql --data %s \"%s\""
               .formatted(
-                  System.getProperty("hdstore.command", "hdstore"),
-                  scratch.resolve("data"),
+                  shellWord(System.getProperty("hdstore.command", "hdstore")),
+                  shellWord(scratch.resolve("data").toString()),
                   COUNT));
       streams.result("\nReady. Ctrl-C stops the demo and removes its data.");
       stop.awaitRequest();
@@ -97,6 +97,10 @@ public final class DemoCommand extends HdCommand {
       core.loader().load(Identity.LOCAL, request, progress);
     }
     Files.delete(file);
+  }
+
+  private static String shellWord(String path) {
+    return path.matches("[\\w./-]+") ? path : "'" + path.replace("'", "'\\''") + "'";
   }
 
   private void showHowToUse(Endpoint endpoint) throws IOException {
