@@ -114,3 +114,15 @@ SELECT [ip], {'a': [ip], 'n': 1}, json_object('a', ip), [ip]::VARCHAR FROM threa
 -- through a union and a window function
 --= SELECT * FROM (VALUES ('::2', NULL), ('9.9.9.9', '::2'), ('10.0.0.1', '9.9.9.9'), ('192.168.0.1', '10.0.0.1'))
 SELECT ip, lag(ip) OVER (ORDER BY ip) FROM (SELECT ip FROM threats UNION SELECT min(dst) FROM flows);
+
+-- bounds that follow from equalities
+--= SELECT count(*) FROM flows WHERE place(src) BETWEEN 3 AND 6 AND dst = '192.168.0.1'
+SELECT count(*) FROM flows f, threats t WHERE src > ip AND ip = '9.9.9.9' AND src < dst AND dst IN ('192.168.0.1');
+
+-- bounds that are constant columns
+--= SELECT count(*) FROM flows WHERE src LIKE '10.%'
+SELECT count(*) FROM (SELECT src, INET '10.0.0.0' AS low, INET '11.0.0.0' AS high FROM flows) WHERE src BETWEEN low AND high;
+
+-- at any depth in JSON that the query makes
+--= SELECT '{"a":["fe80::1"],"b":{"ip":1}}', '"fe80::1"', '["fe80::1"]'
+SELECT to_json(t), a[1]::INET::JSON, a::JSON FROM (SELECT [max(dst)] AS a, {'ip': 1} AS b FROM flows) t;

@@ -81,3 +81,8 @@ SELECT table_schema, table_name FROM information_schema.tables;
 -- information_schema.columns
 --= VALUES ('added', 'bigint', 'NO'), ('ip', 'inet', 'NO'), ('port', 'integer', 'YES'), ('label', 'text', 'NO')
 SELECT column_name, data_type, is_nullable FROM information_schema.columns WHERE table_name = 'threats' ORDER BY ordinal_position;
+
+-- functions whose size is checked keep their meaning
+SELECT repeat('ab', tag), repeat([1], 2), range(3), range(id, 3), generate_series(5, 1, -2), lpad(port::TEXT, 6, '0'),
+  list_resize([1], 2, 7), bitstring('1', 3)::TEXT, generate_subscripts([4, 5], 1),
+  len(range(DATE '2026-01-01', DATE '2026-01-03', INTERVAL 1 HOUR)) FROM flows WHERE id < 5;

@@ -95,3 +95,9 @@ SELECT date_trunc('hour', timestamp) AS timestamp, time_bucket(INTERVAL 2 HOUR, 
 --= SELECT extract(hour FROM to_timestamp(timestamp)), count(*) FROM flows GROUP BY 1
 --+ Group by:
 SELECT extract(hour FROM timestamp), count(*) FROM flows GROUP BY 1;
+
+-- a timestamp field casts to a time
+--@ Asia/Tokyo
+--= SELECT to_timestamp(timestamp)::DATE, to_timestamp(min(timestamp)) FROM flows GROUP BY 1
+--+ Group by:
+SELECT timestamp::DATE, min(timestamp)::TIMESTAMPTZ FROM flows GROUP BY 1;

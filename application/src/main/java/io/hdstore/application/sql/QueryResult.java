@@ -17,6 +17,7 @@ final class QueryResult implements Result {
   private final QueryLifecycle lifecycle;
   private boolean exhausted;
   private boolean closed;
+  private volatile boolean reading;
 
   QueryResult(SqlEngine.Execution execution, Query query, QueryLifecycle lifecycle) {
     this.execution = execution;
@@ -75,9 +76,14 @@ final class QueryResult implements Result {
   }
 
   private @Nullable Rows read() {
+    reading = true;
     try {
       lifecycle.checkRunning();
-      return execution.next();
+      Rows rows = execution.next();
+      reading = false;
+      // An ending during the call left the release to this thread.
+      lifecycle.checkRunning();
+      return rows;
     } catch (RuntimeException | OutOfMemoryError failure) {
       HdException reason = fail(lifecycle, failure);
       close();
@@ -95,6 +101,13 @@ final class QueryResult implements Result {
     }
     return Explanation.lines(
         execution, query, analyze ? OptionalLong.of(count) : OptionalLong.empty());
+  }
+
+  /** After a time-out nothing waits for a caller that has stopped reading. */
+  void closeUnlessReading() {
+    if (!reading) {
+      close();
+    }
   }
 
   synchronized boolean isClosed() {

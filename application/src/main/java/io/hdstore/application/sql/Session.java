@@ -54,6 +54,7 @@ final class Session implements SqlSession {
       if (result instanceof QueryResult running) {
         open.removeIf(QueryResult::isClosed);
         open.add(running);
+        lifecycle.onEnd(running::closeUnlessReading);
       } else {
         lifecycle.complete();
       }

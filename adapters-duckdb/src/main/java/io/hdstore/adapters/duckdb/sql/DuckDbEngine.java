@@ -67,8 +67,9 @@ public final class DuckDbEngine implements SqlEngine, AutoCloseable {
     return start(request, parameters, query, lifecycle, false);
   }
 
+  /** Waits for the start, as a process that exits in the middle of that could crash. */
   @Override
-  public void close() {
+  public synchronized void close() {
     tools.duckDb().close();
   }
 
@@ -157,7 +158,7 @@ public final class DuckDbEngine implements SqlEngine, AutoCloseable {
   }
 
   /** A failure here shows again, to someone who can see it, in the first statement. */
-  private void warmUp() {
+  private synchronized void warmUp() {
     try {
       tools.syntax().parse("SELECT 1");
       tools.functions().nature("abs");

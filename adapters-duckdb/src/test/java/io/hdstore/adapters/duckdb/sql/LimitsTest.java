@@ -15,6 +15,8 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Time-outs, memory budgets and the size of statements. */
 class LimitsTest {
@@ -47,6 +49,35 @@ class LimitsTest {
       assertThat(service.failure(LARGE_SORT).code()).isEqualTo(ErrorCode.OUT_OF_MEMORY);
       assertThat(Answer.of(other).rows()).hasSize(100000 - first);
       assertThat(service.run("SELECT median(id) FROM logs").lines()).containsExactly("299.5");
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "len(range(20000000))",
+        "len(generate_series(TIMESTAMP '2026-01-01', TIMESTAMP '2027-01-01', INTERVAL 1 SECOND))",
+        "max(strlen(repeat('x', 100000 + id))) FROM flows, range(2)",
+        "len(list_resize([1], 20000000))",
+        "strlen(('x').lpad(100000000, 'y'))"
+      })
+  void aValueLargerThanTheBudgetIsNeverBuilt(String selected) {
+    try (TestService service =
+        new TestService(new SqlSettings(SqlSettings.DEFAULT_TIMEOUT, 16 << 20, true, true, null))) {
+      assertThat(service.failure("SELECT " + selected).code()).isEqualTo(ErrorCode.OUT_OF_MEMORY);
+    }
+  }
+
+  @Test
+  void aResultThatNobodyReadsIsReleasedWhenItsQueryEnds() {
+    QueryLifecycle lifecycle = new QueryLifecycle();
+    try (TestService service = new TestService();
+        Result result =
+            service.session().execute("FROM flows, range(1000000)", List.of(), lifecycle)) {
+      assertThat(result.next()).isNotNull();
+      lifecycle.timeOut(Duration.ofSeconds(1));
+      assertThat(service.proxy.open).isEmpty();
+      assertThatThrownBy(result::next).hasMessageContaining("time-out");
     }
   }
 

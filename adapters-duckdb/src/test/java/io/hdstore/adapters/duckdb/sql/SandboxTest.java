@@ -60,6 +60,7 @@ class SandboxTest {
         "SELECT current_setting('temp_directory')",
         "SELECT ('temp_directory').current_setting()",
         "SELECT current_query()",
+        "SELECT system.main.repeat('x', 2)",
         "SELECT getenv('HOME')",
         "SELECT $\"a b\"",
       })

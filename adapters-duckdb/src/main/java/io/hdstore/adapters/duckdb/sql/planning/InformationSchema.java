@@ -24,42 +24,46 @@ record InformationSchema(List<ResultColumn> columns, List<List<Value>> lines) im
   static final String NAME = "information_schema";
 
   static @Nullable Feed view(String name, List<Schema> datasets) {
+    return switch (Nodes.lower(name)) {
+      case "tables" -> tables(datasets);
+      case "columns" -> columns(datasets);
+      default -> null;
+    };
+  }
+
+  private static Feed tables(List<Schema> datasets) {
+    return new InformationSchema(
+        named("table_type", "table_comment"),
+        datasets.stream()
+            .map(it -> line(it, Value.of("BASE TABLE"), Value.of(it.name())))
+            .toList());
+  }
+
+  private static Feed columns(List<Schema> datasets) {
     List<List<Value>> lines = new ArrayList<>();
-    switch (Nodes.lower(name)) {
-      case "tables" -> {
-        datasets.forEach(
-            dataset -> lines.add(line(dataset, Value.of("BASE TABLE"), Value.of(dataset.name()))));
-        return new InformationSchema(named("table_type", "table_comment"), lines);
-      }
-      case "columns" -> {
-        for (Schema dataset : datasets) {
-          long position = 0;
-          for (Field field : dataset.fields()) {
-            lines.add(
-                line(
-                    dataset,
-                    Value.of(field.name()),
-                    Value.of(++position),
-                    Value.of(field.nullable() ? "YES" : "NO"),
-                    Value.of(standardName(field.type().sqlType())),
-                    Value.of(field.type().label()),
-                    Value.of(field.purpose())));
-          }
-        }
-        return new InformationSchema(
-            named(
-                "column_name",
-                "ordinal_position",
-                "is_nullable",
-                "data_type",
-                "field_type",
-                "column_comment"),
-            lines);
-      }
-      default -> {
-        return null;
+    for (Schema dataset : datasets) {
+      long position = 0;
+      for (Field field : dataset.fields()) {
+        lines.add(
+            line(
+                dataset,
+                Value.of(field.name()),
+                Value.of(++position),
+                Value.of(field.nullable() ? "YES" : "NO"),
+                Value.of(standardName(field.type().sqlType())),
+                Value.of(field.type().label()),
+                Value.of(field.purpose())));
       }
     }
+    return new InformationSchema(
+        named(
+            "column_name",
+            "ordinal_position",
+            "is_nullable",
+            "data_type",
+            "field_type",
+            "column_comment"),
+        lines);
   }
 
   @Override

@@ -13,7 +13,6 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -36,6 +35,7 @@ final class JoinSelect {
   private final Scope scope;
   private final List<Side> sides = new ArrayList<>();
   private final Set<String> mergedNames = new HashSet<>();
+  private final IdentityHashMap<ObjectNode, Filter> filters = new IdentityHashMap<>();
   private boolean natural;
 
   /** A condition, and the tables that its names can reach. */
@@ -53,12 +53,12 @@ final class JoinSelect {
   void plan() {
     ObjectNode from = Nodes.child(select, "from_table");
     distribute(from, conditions(Nodes.conjuncts(select.get("where_clause")), visibleTables(from)));
-    Map<ObjectNode, Filter> filters = new IdentityHashMap<>();
+
     for (Side side : sides) {
       List<ObjectNode> own = side.conditions().stream().map(Condition::syntax).toList();
       filters.put(side.source().table(), Filter.of(own, translator(side.source())));
     }
-    List<List<Expression>> keyTests = sides.stream().map(side -> keyTests(side, filters)).toList();
+    List<List<Expression>> keyTests = sides.stream().map(this::keyTests).toList();
     for (int i = 0; i < sides.size(); i++) {
       Source source = sides.get(i).source();
       Filter filter = Objects.requireNonNull(filters.get(source.table()));
@@ -147,14 +147,14 @@ final class JoinSelect {
   }
 
   /** For each equality with a column of a small table: the field is among that column's values. */
-  private List<Expression> keyTests(Side side, Map<ObjectNode, Filter> filters) {
+  private List<Expression> keyTests(Side side) {
     List<Expression> tests = new ArrayList<>();
     for (Condition condition : side.conditions()) {
       if (Nodes.hasType(condition.syntax(), "COMPARE_EQUAL")) {
         ObjectNode left = Nodes.child(condition.syntax(), "left");
         ObjectNode right = Nodes.child(condition.syntax(), "right");
-        addKeyTests(side.source(), left, right, condition.tables(), filters, tests);
-        addKeyTests(side.source(), right, left, condition.tables(), filters, tests);
+        addKeyTests(side.source(), left, right, condition.tables(), tests);
+        addKeyTests(side.source(), right, left, condition.tables(), tests);
       }
     }
     return tests;
@@ -165,7 +165,6 @@ final class JoinSelect {
       ObjectNode ours,
       ObjectNode theirs,
       List<ObjectNode> tables,
-      Map<ObjectNode, Filter> filters,
       List<Expression> tests) {
     List<String> path = Nodes.columnPath(theirs);
     if (source.field(ours) == null

@@ -10,10 +10,12 @@ import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.value.Addresses;
 import io.hdstore.domain.value.Range;
 import io.hdstore.domain.value.Value;
+import java.math.BigInteger;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 
 /**
  * Teaches DuckDB the type {@code INET}. With these casts its own binder converts literals and
@@ -44,6 +46,9 @@ final class AddressFunctions {
           UHUGEINT,
           128);
 
+  private static final Pattern IN_JSON =
+      Pattern.compile("\\{\"" + NativeType.ADDRESS_MEMBER + "\":\"?([0-9]{1,39})\"?}");
+
   private AddressFunctions() {}
 
   static void register(long connection) {
@@ -61,12 +66,28 @@ final class AddressFunctions {
         .registerAs("hd_first_address", connection);
     unary(VARCHAR, INET, text -> Objects.requireNonNull(network(text).high()))
         .registerAs("hd_last_address", connection);
-    new JavaFunction(List.of(INET, BIGINT, BIGINT), INET, AddressFunctions::firstAddress)
+    new JavaFunction(List.of(INET, BIGINT, BIGINT), INET, () -> AddressFunctions::firstAddress)
         .registerAs("hd_network", connection);
+    unary(VARCHAR, VARCHAR, AddressFunctions::showInJson)
+        .registerAs("hd_show_addresses", connection);
+  }
+
+  /** DuckDB's JSON functions write an address as the struct that it is. */
+  private static Value showInJson(Value json) {
+    return Value.of(
+        IN_JSON
+            .matcher(json.toString())
+            .replaceAll(
+                match -> {
+                  BigInteger bits = new BigInteger(match.group(1));
+                  return "\""
+                      + new Value.Address(bits.shiftRight(64).longValue(), bits.longValue())
+                      + "\"";
+                }));
   }
 
   private static JavaFunction unary(NativeType from, NativeType to, UnaryOperator<Value> body) {
-    return new JavaFunction(List.of(from), to, values -> body.apply(values[0]));
+    return new JavaFunction(List.of(from), to, () -> values -> body.apply(values[0]));
   }
 
   private static Value parse(Value text) {

@@ -23,7 +23,10 @@ final class Failures {
     String type = parts.matches() ? parts.group(1) : "";
     String message = NOT_FOR_USERS.matcher(type.isEmpty() ? error : parts.group(2)).replaceAll("");
     if (message.contains("Max expression depth")) {
-      return Instance.nestedTooDeeply();
+      return new HdException(ErrorCode.LIMIT_EXCEEDED, "The statement is nested too deeply");
+    }
+    if (message.equals(LargeValues.REFUSAL)) {
+      return new HdException(ErrorCode.OUT_OF_MEMORY, message);
     }
     return switch (type) {
       case "Parser", "Syntax", "Binder", "Catalog", "Mismatch Type", "Parameter Not Resolved" ->

@@ -23,10 +23,12 @@ final class Instance implements AutoCloseable {
   /** For the COALESCE and the disabled optimizer, see {@code Workarounds}. */
   private static final String SETUP =
       """
-      CREATE MACRO in_network(ip, net) AS
-        coalesce(CAST(ip AS INET) BETWEEN hd_first_address(net) AND hd_last_address(net), NULL);
-      CREATE MACRO network(ip, bits) AS hd_network(CAST(ip AS INET), least(bits, 32), bits),
-        (ip, bits4, bits6) AS hd_network(CAST(ip AS INET), bits4, bits6);
+      CREATE MACRO in_network(ip, net) AS coalesce(CAST(ip AS INET) BETWEEN
+        hd_first_address(CAST(net AS VARCHAR)) AND hd_last_address(CAST(net AS VARCHAR)), NULL);
+      CREATE MACRO network(ip, bits) AS
+          hd_network(CAST(ip AS INET), least(CAST(bits AS BIGINT), 32), CAST(bits AS BIGINT)),
+        (ip, bits4, bits6) AS
+          hd_network(CAST(ip AS INET), CAST(bits4 AS BIGINT), CAST(bits6 AS BIGINT));
       SET GLOBAL TimeZone = 'UTC';
       SET GLOBAL Calendar = 'gregorian';
       SET disabled_optimizers = 'common_subexpressions';
@@ -57,15 +59,12 @@ final class Instance implements AutoCloseable {
     try {
       AddressFunctions.register(utility.pointer());
       feedFunction.register(utility.pointer());
+      LargeValues.register(utility, memoryBudget);
       utility.run(SETUP);
     } catch (RuntimeException failure) {
       close();
       throw failure;
     }
-  }
-
-  static HdException nestedTooDeeply() {
-    return new HdException(ErrorCode.LIMIT_EXCEEDED, "The statement is nested too deeply");
   }
 
   Connection connect() {

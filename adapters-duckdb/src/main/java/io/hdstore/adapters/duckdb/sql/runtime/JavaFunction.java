@@ -11,13 +11,17 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.IntToLongFunction;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A scalar function or a cast, written in Java over single values. It gives null for a null
  * argument, and rejects a value by throwing an {@link HdException}.
+ *
+ * @param bodies gives the function for the rows of one vector
  */
-record JavaFunction(List<NativeType> arguments, NativeType result, Function<Value[], Value> body) {
+record JavaFunction(
+    List<NativeType> arguments, NativeType result, Supplier<Function<Value[], Value>> bodies) {
   private static final long CALL =
       NativeLibrary.callback(MethodHandles.lookup(), "call", void.class, 3);
   private static final long CAST =
@@ -91,6 +95,7 @@ record JavaFunction(List<NativeType> arguments, NativeType result, Function<Valu
     }
     ColumnBuilder results = new ColumnBuilder(kind(result), size);
     Value[] values = new Value[columns.size()];
+    Function<Value[], Value> body = bodies.get();
     String error = null;
     for (int row = 0; row < size; row++) {
       try {

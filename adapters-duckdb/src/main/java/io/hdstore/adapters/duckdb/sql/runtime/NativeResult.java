@@ -46,7 +46,10 @@ final class NativeResult implements AutoCloseable {
 
   @Override
   public void close() {
-    CApi.DESTROY_RESULT.call(address());
-    Reference.reachabilityFence(this);
+    try {
+      CApi.DESTROY_RESULT.call(address());
+    } finally {
+      Reference.reachabilityFence(this);
+    }
   }
 }

@@ -1,5 +1,6 @@
 package io.hdstore.adapters.duckdb.sql.runtime;
 
+
 import io.hdstore.domain.schema.SqlType;
 import io.hdstore.domain.schema.SqlType.Name;
 import java.lang.foreign.Arena;
@@ -25,7 +26,7 @@ enum NativeType {
   TIMESTAMPTZ(31, Name.TIMESTAMPTZ, Layout.INT64),
   INTERVAL(15, Name.INTERVAL, Layout.INTERVAL),
   UUID(27, Name.UUID, Layout.UUID),
-  /** {@code STRUCT(ip UHUGEINT)}, with IPv4 mapped. */
+  /** A struct of one {@code UHUGEINT}, with IPv4 mapped. */
   INET(25, Name.ADDRESS, Layout.ADDRESS),
   TINYINT(2, Name.SMALLINT, Layout.INT8),
   UTINYINT(6, Name.SMALLINT, Layout.UINT8),
@@ -56,7 +57,8 @@ enum NativeType {
     LIST
   }
 
-  static final String ADDRESS_MEMBER = "ip";
+  /** A name that no other struct has, so that an address can be found in JSON. */
+  static final String ADDRESS_MEMBER = "hd_address";
 
   private final int id;
   private final Name sqlName;

@@ -19,21 +19,37 @@ final class Dialect {
   private static final Set<String> TAKE_TIME_SECOND =
       Set.of("date_trunc", "datetrunc", "date_part", "datepart", "time_bucket");
   private static final Set<String> MAKE_JSON =
-      Set.of("to_json", "json_array", "json_object", "json_group_array", "json_group_object");
+      Set.of(
+          "to_json",
+          "row_to_json",
+          "array_to_json",
+          "json_quote",
+          "json_array",
+          "json_object",
+          "json_group_array",
+          "json_group_object");
 
   private Dialect() {}
 
-  /** The first operand is compared with each of the others. */
-  static void comparison(ObjectNode node, List<ObjectNode> operands, List<Meaning> meanings) {
+  /**
+   * The first operand is compared with each of the others.
+   *
+   * @param mayJoin whether its query has several tables, so that DuckDB needs to see it to join
+   *     them
+   */
+  static void comparison(
+      ObjectNode node, List<ObjectNode> operands, List<Meaning> meanings, boolean mayJoin) {
     for (int i = 1; i < operands.size(); i++) {
       adapt(operands.get(i), meanings.get(i), meanings.getFirst());
     }
     Meaning other = Meaning.common(meanings.subList(1, meanings.size()));
     adapt(operands.getFirst(), meanings.getFirst(), other);
     boolean orders = Nodes.is(node, "BETWEEN") || Nodes.text(node, "type").contains("THAN");
-    boolean mayBeAddresses =
-        meanings.contains(Meaning.ADDRESS) || meanings.contains(Meaning.UNKNOWN);
-    if (orders && mayBeAddresses && !operands.stream().allMatch(Selects::readsRows)) {
+    boolean withConstant = !operands.stream().allMatch(Selects::readsRows);
+    // The optimizer derives bounds from equalities too, and from columns that hold a constant.
+    if (meanings.contains(Meaning.ADDRESS)
+        ? withConstant || (orders && !mayJoin)
+        : meanings.contains(Meaning.UNKNOWN) && withConstant && orders) {
       node.put(Workarounds.ADDRESS_BOUND, true);
     }
   }
@@ -55,19 +71,30 @@ final class Dialect {
         && meanings.get(1) == Meaning.UNIX_SECONDS) {
       Build.wrap(Nodes.arguments(call).get(1), seconds -> Build.call("to_timestamp", seconds));
     }
-    for (int i = 0; MAKE_JSON.contains(name) && i < meanings.size(); i++) {
-      if (meanings.get(i) == Meaning.ADDRESS) {
-        Build.wrap(Nodes.arguments(call).get(i), address -> Build.cast(address, SqlType.Name.TEXT));
-      }
+    if (MAKE_JSON.contains(name) && meanings.stream().anyMatch(Dialect::mayHoldAddresses)) {
+      showAddresses(call);
     }
   }
 
   static void cast(ObjectNode cast, Meaning operand) {
-    if (operand == Meaning.ADDRESS && Nodes.castType(cast).equals("JSON")) {
-      Build.wrap(
-          Nodes.child(cast, "child"),
-          address -> Build.call("to_json", Build.cast(address, SqlType.Name.TEXT)));
+    ObjectNode value = Nodes.child(cast, "child");
+    String type = Nodes.castType(cast);
+    if (operand == Meaning.UNIX_SECONDS && Meaning.ofCast(type, operand) == Meaning.TIME) {
+      Build.wrap(value, seconds -> Build.call("to_timestamp", seconds));
+    } else if (type.equals("JSON") && mayHoldAddresses(operand)) {
+      if (operand == Meaning.ADDRESS) {
+        Build.wrap(value, address -> Build.call("to_json", address));
+      }
+      showAddresses(cast);
     }
+  }
+
+  private static boolean mayHoldAddresses(Meaning meaning) {
+    return meaning == Meaning.ADDRESS || meaning == Meaning.UNKNOWN;
+  }
+
+  private static void showAddresses(ObjectNode json) {
+    Build.wrap(json, it -> Build.cast(Build.call("hd_show_addresses", it), SqlType.Name.JSON));
   }
 
   /** Makes a number of a time or an address literal that is compared with one. */

@@ -55,6 +55,11 @@ final class Guard {
       throw refused("A dataset has no earlier versions to read with AT");
     }
     if (node.has("function_name")) {
+      // That name would pass by the macros that stand in front of some of DuckDB's functions.
+      if (Nodes.strings(node.path("qualified_name"), "path").stream()
+          .anyMatch("system"::equalsIgnoreCase)) {
+        throw refused("Call a function without the name of the system catalog");
+      }
       checkFunction(Nodes.lower(Nodes.text(node, "function_name")));
     }
     if (Nodes.is(node, "PARAMETER") && !Nodes.text(node, "identifier").matches("[1-9][0-9]{0,4}")) {

@@ -146,8 +146,9 @@ public final class Inference {
       case "FUNCTION", "WINDOW" -> call(node, names);
       case "CAST" -> {
         Meaning operand = expression(Nodes.child(node, "child"), names);
+        Meaning result = Meaning.ofCast(Nodes.castType(node), operand);
         Dialect.cast(node, operand);
-        yield Meaning.ofCast(Nodes.castType(node), operand);
+        yield result;
       }
       case "CASE" -> {
         List<ObjectNode> results = new ArrayList<>(members(node, "else_expr"));
@@ -180,7 +181,7 @@ public final class Inference {
   }
 
   private Meaning comparison(ObjectNode node, List<ObjectNode> operands, Names names) {
-    Dialect.comparison(node, operands, meanings(operands, names));
+    Dialect.comparison(node, operands, meanings(operands, names), names.hasJoin());
     return Meaning.OTHER;
   }
 

@@ -81,6 +81,9 @@ enum Meaning {
     if (type.startsWith("TIMESTAMP") || type.equals("DATE") || type.equals("DATETIME")) {
       return TIME;
     }
+    if (Set.of("LIST", "ARRAY", "STRUCT", "MAP").contains(type)) {
+      return UNKNOWN;
+    }
     return WIDE_TYPES.contains(type) ? (operand == UNIX_SECONDS ? operand : WIDE_INTEGER) : OTHER;
   }
 

@@ -50,6 +50,10 @@ final class Names {
     return before;
   }
 
+  boolean hasJoin() {
+    return tables.size() > 1;
+  }
+
   Meaning meaning(List<String> path) {
     Meaning own = path.size() == 1 ? bare(path.getFirst()) : qualified(path);
     return own != null ? own : outer == null ? Meaning.UNKNOWN : outer.meaning(path);

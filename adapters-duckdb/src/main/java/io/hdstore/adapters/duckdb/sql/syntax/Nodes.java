@@ -109,7 +109,7 @@ public final class Nodes {
     char[] letters = name.toCharArray();
     for (int i = 0; i < letters.length; i++) {
       if (letters[i] >= 'A' && letters[i] <= 'Z') {
-        letters[i] += 'a' - 'A';
+        letters[i] = Character.toLowerCase(letters[i]);
       }
     }
     return new String(letters);

@@ -11,7 +11,7 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Steers a query around two faults of DuckDB 2.0. This is the last step before it runs. */
 public final class Workarounds {
-  /** Marks a comparison of what may be an address with a constant. DuckDB ignores the member. */
+  /** Marks a comparison that may give an address a bound. DuckDB ignores the member. */
   static final String ADDRESS_BOUND = "address_bound";
 
   private static final Map<String, String> OPPOSITES =
