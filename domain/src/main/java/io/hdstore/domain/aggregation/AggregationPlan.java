@@ -38,7 +38,7 @@ public final class AggregationPlan {
     this.plan = plan;
     this.aggregation = aggregation;
     List<Expression> keys = aggregation.keys();
-    int firstState = new KeyLayout(keys, plan).shape(List.of()).keyWords();
+    int firstState = new KeyLayout(keys, plan).shape(List.of(), -1).keyWords();
     List<Accumulator> accumulators = new ArrayList<>();
     mainReadsData = aggregation.measures().isEmpty();
     for (Measure measure : aggregation.measures()) {

@@ -1,6 +1,7 @@
 package io.hdstore.domain.aggregation;
 
 import io.hdstore.domain.encoding.Page;
+import java.util.Arrays;
 import java.util.List;
 
 /** Groups whose key is so small that it is their position in an array. */
@@ -18,22 +19,31 @@ final class ArrayTable {
    */
   private final int laneBits;
 
+  private final int[] lanes = new int[Page.ROWS];
+
   ArrayTable(Shape shape) {
     this.shape = shape;
     laneBits = Math.clamp(10 - shape.keyBits(), 0, 3);
+    Arrays.setAll(lanes, row -> row & ((1 << laneBits) - 1));
     seen = new boolean[1 << (shape.keyBits() + laneBits)];
     state = shape.identities(seen.length);
   }
 
   void add(long[][] columns, int from, int count) {
     long[] keys = columns[0];
-    int lanes = (1 << laneBits) - 1;
     for (int i = 0; i < count; i++) {
-      int slot = (int) keys[from + i] << laneBits | (i & lanes);
-      slots[i] = slot;
-      seen[slot] = true;
+      slots[i] = (int) keys[from + i] << laneBits | lanes[i];
+    }
+    if (shape.rowCounter() < 0) {
+      for (int i = 0; i < count; i++) {
+        seen[slots[i]] = true;
+      }
     }
     shape.fold(state, slots, columns, from, count);
+  }
+
+  private boolean isUsed(int slot) {
+    return shape.rowCounter() < 0 ? seen[slot] : state[1 + shape.rowCounter()][slot] != 0;
   }
 
   /** The groups of all the tables together. */
@@ -43,7 +53,7 @@ final class ArrayTable {
     boolean[] used = new boolean[first.seen.length >>> laneBits];
     for (ArrayTable table : tables) {
       for (int slot = 0; slot < table.seen.length; slot++) {
-        used[slot >>> laneBits] |= table.seen[slot];
+        used[slot >>> laneBits] |= table.isUsed(slot);
       }
     }
     long[] keys = new long[used.length];

@@ -84,6 +84,24 @@ enum Fold {
   /** Folds one or more inputs of the same group into one. */
   abstract long reduce(long[] input, int count);
 
+  /** A row often waits for the one before it to update the same group; two sums share the wait. */
+  static void addTwo(
+      long[] first,
+      long[] second,
+      int[] groups,
+      long[] firstInput,
+      long[] secondInput,
+      int from,
+      int count) {
+    for (int i = 0; i < count; i++) {
+      int group = groups[i];
+      long firstSum = first[group] + firstInput[from + i];
+      long secondSum = second[group] + secondInput[from + i];
+      first[group] = firstSum;
+      second[group] = secondSum;
+    }
+  }
+
   long[] newState(int size) {
     long[] state = new long[size];
     if (identity != 0) {

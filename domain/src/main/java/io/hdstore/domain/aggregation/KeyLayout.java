@@ -78,8 +78,9 @@ final class KeyLayout {
     return new Bits(word, usedBits.set(word, usedBits.get(word) + width), width);
   }
 
-  Shape shape(List<Fold> folds) {
-    return new Shape(usedBits.size(), usedBits.stream().mapToInt(Integer::intValue).sum(), folds);
+  Shape shape(List<Fold> folds, int rowCounter) {
+    return new Shape(
+        usedBits.size(), usedBits.stream().mapToInt(Integer::intValue).sum(), folds, rowCounter);
   }
 
   int size() {

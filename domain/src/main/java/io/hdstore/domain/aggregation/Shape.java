@@ -8,8 +8,9 @@ import java.util.List;
  * The columns of partial results: the words of the packed key, then one state for each fold.
  *
  * @param keyBits the bits of all keys together
+ * @param rowCounter the fold that is above 0 in every group, or -1 if there is none
  */
-record Shape(int keyWords, int keyBits, List<Fold> folds) {
+record Shape(int keyWords, int keyBits, List<Fold> folds, int rowCounter) {
   int width() {
     return keyWords + folds.size();
   }
@@ -39,8 +40,23 @@ record Shape(int keyWords, int keyBits, List<Fold> folds) {
 
   /** Folds the states of {@code count} rows into their groups. */
   void fold(long[][] state, int[] groups, long[][] columns, int from, int count) {
-    for (int i = 0; i < folds.size(); i++) {
-      folds.get(i).apply(state[keyWords + i], groups, columns[keyWords + i], from, count);
+    int column = keyWords;
+    while (column < width()) {
+      Fold fold = folds.get(column - keyWords);
+      if (fold == Fold.ADD && column + 1 < width() && folds.get(column + 1 - keyWords) == fold) {
+        Fold.addTwo(
+            state[column],
+            state[column + 1],
+            groups,
+            columns[column],
+            columns[column + 1],
+            from,
+            count);
+        column += 2;
+      } else {
+        fold.apply(state[column], groups, columns[column], from, count);
+        column++;
+      }
     }
   }
 }

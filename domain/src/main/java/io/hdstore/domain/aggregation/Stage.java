@@ -24,7 +24,11 @@ public final class Stage {
     this.plan = plan;
     this.keys = new KeyLayout(keys, plan);
     this.accumulators = List.copyOf(accumulators);
-    this.shape = this.keys.shape(accumulators.stream().map(Accumulator::fold).toList());
+    int rowCounter =
+        keys.isEmpty()
+            ? -1
+            : accumulators.indexOf(Accumulator.counting(Expression.TRUE, plan.scan().dataset()));
+    this.shape = this.keys.shape(accumulators.stream().map(Accumulator::fold).toList(), rowCounter);
     this.filter = filter;
   }
 

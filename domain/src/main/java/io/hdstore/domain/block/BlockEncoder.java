@@ -64,9 +64,7 @@ public final class BlockEncoder {
   }
 
   private static EncodedBlock encode(Schema schema, Parts parts, BlockCutter.Cut cut) {
-    IntFunction<Column> columns =
-        column -> parts.pick(column, schema.fields().get(column).kind(), cut.runs());
-    return encode(schema, Clustering.apply(schema, columns, cut.batchEnds()), cut.batchEnds());
+    return encode(schema, Clustering.columns(schema, parts, cut), cut.batchEnds());
   }
 
   private static EncodedBlock encode(Schema schema, IntFunction<Column> columns, int[] batchEnds) {

@@ -2,6 +2,7 @@ package io.hdstore.domain.block;
 
 import io.hdstore.domain.column.Column;
 import io.hdstore.domain.column.Columns;
+import io.hdstore.domain.column.Parts;
 import io.hdstore.domain.column.RadixSort;
 import io.hdstore.domain.column.Ranking;
 import io.hdstore.domain.encoding.Page;
@@ -23,8 +24,13 @@ final class Clustering {
   private Clustering() {}
 
   /** The block's columns with their rows in the new order. */
-  static IntFunction<Column> apply(Schema schema, IntFunction<Column> columns, int[] batchEnds) {
-    int rows = batchEnds[batchEnds.length - 1];
+  static IntFunction<Column> columns(Schema schema, Parts parts, BlockCutter.Cut cut) {
+    int rows = cut.runs().rows();
+    // A column is read once on its way into the new order, so one warm array serves them all.
+    long[] unordered = new long[rows >= MIN_ROWS ? rows : 0];
+    IntFunction<Column> columns =
+        column ->
+            parts.pick(column, schema.fields().get(column).kind(), cut.runs(), () -> unordered);
     for (int position = 0; rows >= MIN_ROWS && position < schema.fields().size(); position++) {
       if (schema.fields().get(position).kind() != Kind.ADDRESS) {
         continue;
@@ -36,11 +42,11 @@ final class Clustering {
               : ((Column.Longs) addresses).values();
       if (IntStream.range(0, SAMPLES).mapToLong(i -> keys[i * rows / SAMPLES]).distinct().count()
           > SAMPLES / 4) {
-        int[] order = order(keys, batchEnds);
+        int[] order = order(keys, cut.batchEnds());
         return column -> Columns.take(columns.apply(column), order, rows);
       }
     }
-    return columns;
+    return column -> parts.pick(column, schema.fields().get(column).kind(), cut.runs());
   }
 
   private static int[] order(long[] keys, int[] batchEnds) {

@@ -3,6 +3,7 @@ package io.hdstore.domain.column;
 import io.hdstore.domain.value.Kind;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Supplier;
 
 /** Rows in several parts with the same columns, from which runs of rows are picked. */
 public final class Parts {
@@ -63,6 +64,13 @@ public final class Parts {
 
   /** One column of the runs' rows. It is wide only if one of their values needs that. */
   public Column pick(int column, Kind kind, Runs runs) {
+    return pick(column, kind, runs, () -> new long[runs.rows()]);
+  }
+
+  /**
+   * @param longs gives the array for a column of plain longs
+   */
+  public Column pick(int column, Kind kind, Runs runs, Supplier<long[]> longs) {
     Column[] columns = new Column[parts.size()];
     Arrays.setAll(columns, part -> parts.get(part).column(column));
     if (runs.count() > 0
@@ -70,7 +78,8 @@ public final class Parts {
             .allMatch(each -> each instanceof Column.Longs && each.nulls() == null)) {
       return pickLongs(
           Arrays.stream(columns).map(each -> ((Column.Longs) each).values()).toArray(long[][]::new),
-          runs);
+          runs,
+          longs.get());
     }
     ColumnBuilder builder = new ColumnBuilder(kind, runs.rows());
     for (int run = 0; run < runs.count(); run++) {
@@ -80,8 +89,7 @@ public final class Parts {
     return builder.build();
   }
 
-  private static Column pickLongs(long[][] parts, Runs runs) {
-    long[] values = new long[runs.rows()];
+  private static Column pickLongs(long[][] parts, Runs runs, long[] values) {
     for (int run = 0, at = 0; run < runs.count(); at += runs.length(run++)) {
       long[] source = parts[runs.part(run)];
       int start = runs.start(run);

@@ -3,6 +3,7 @@ package io.hdstore.domain.encoding;
 import io.hdstore.domain.value.Value;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 
@@ -29,6 +30,14 @@ public final class ByteSink {
   public void writeInt(int value) {
     LONGS.set(reserve(8), size, (long) value);
     size += 4;
+  }
+
+  public void writeInts(int[] values) {
+    ByteBuffer.wrap(reserve(4 * values.length), size, 4 * values.length)
+        .order(ByteOrder.LITTLE_ENDIAN)
+        .asIntBuffer()
+        .put(values);
+    size += 4 * values.length;
   }
 
   public void writeLong(long value) {

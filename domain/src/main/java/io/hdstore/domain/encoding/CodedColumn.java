@@ -11,18 +11,21 @@ import org.jspecify.annotations.Nullable;
 /**
  * A column as codes, on its way to becoming a chunk, an index and summaries.
  *
- * @param codes a null row repeats the code before it, which keeps pages narrow
- * @param distinct the distinct codes; in order if there are at most {@link #MAX_DICTIONARY}
+ * @param packedCodes as {@link PackedLongs}; a null row repeats the code before it
+ * @param distinct the distinct codes; in order if they are few
+ * @param places for a column with few values, each row's place in {@code distinct}, or one past the
+ *     last for a null; otherwise empty
  */
 public record CodedColumn(
     int size,
-    long[] codes,
+    byte[] packedCodes,
     boolean @Nullable [] nulls,
     int nullCount,
     Coding coding,
     long minCode,
     long maxCode,
-    long[] distinct) {
+    long[] distinct,
+    char[] places) {
   /** With at most this many distinct values, a column gets value counts and summaries. */
   public static final int FEW = 256;
 
@@ -38,77 +41,19 @@ public record CodedColumn(
     if (nullCount == size) {
       return null;
     }
-    boolean[] nulls = nullCount == 0 ? null : column.nulls();
+    Coder coder = new Coder(kind, size, nullCount == 0 ? null : column.nulls(), nullCount);
     return switch (column) {
       case Column.Longs longs ->
-          ofNumbers(
-              nulls == null ? longs.values() : longs.values().clone(),
-              size,
-              nulls,
-              nullCount,
-              IntegerCoding.of(kind),
-              kind);
+          coder.numbers(
+              nullCount == 0 ? longs.values() : longs.values().clone(), IntegerCoding.of(kind));
       case Column.Doubles doubles -> {
         long[] codes = new long[size];
-        yield ofNumbers(codes, size, nulls, nullCount, RealCoding.encode(doubles, codes), kind);
+        yield coder.numbers(codes, RealCoding.encode(doubles, codes));
       }
-      case Column.Wides wides -> ofRanks(Ranking.of(wides, kind), nulls, nullCount, kind);
-      case Column.Bytes bytes -> ofRanks(Ranking.of(bytes), nulls, nullCount, kind);
+      case Column.Wides wides -> coder.ranked(Ranking.of(wides, kind));
+      case Column.Bytes bytes -> coder.ranked(Ranking.of(bytes));
       case Column.Lists _ -> throw new IllegalArgumentException("Lists cannot be stored");
     };
-  }
-
-  private static CodedColumn ofNumbers(
-      long[] codes, int size, boolean @Nullable [] nulls, int nullCount, Coding coding, Kind kind) {
-    fillNulls(codes, size, nulls);
-    Extremes extremes = Extremes.of(codes, 0, size);
-    long min = extremes.min();
-    long max = extremes.max();
-    DistinctLongs found = new DistinctLongs(codes, size, min, max);
-    long[] distinct = found.values();
-    int count = distinct.length;
-    if (count <= MAX_DICTIONARY) {
-      Arrays.sort(distinct);
-      boolean narrower = BitPacking.widthOf(count - 1L) < BitPacking.widthOf(max - min);
-      boolean pays = count * 8 <= size && (count <= FEW || found.rowsBeyondWindow() * 2 > size);
-      if (narrower && pays) {
-        long[] ranks = found.ranks(codes, size, distinct);
-        return ofRanks(
-            new Ranking(coding.decode(distinct, count, null), ranks), nulls, nullCount, kind);
-      }
-    }
-    return new CodedColumn(size, codes, nulls, nullCount, coding, min, max, distinct);
-  }
-
-  private static CodedColumn ofRanks(
-      Ranking ranking, boolean @Nullable [] nulls, int nullCount, Kind kind) {
-    long[] ranks = ranking.ranks();
-    fillNulls(ranks, ranks.length, nulls);
-    int count = ranking.entries().size();
-    return new CodedColumn(
-        ranks.length,
-        ranks,
-        nulls,
-        nullCount,
-        new DictionaryCoding(kind, ranking.entries()),
-        0,
-        count - 1L,
-        LongStream.range(0, count).toArray());
-  }
-
-  private static void fillNulls(long[] codes, int size, boolean @Nullable [] nulls) {
-    if (nulls == null) {
-      return;
-    }
-    int first = 0;
-    while (nulls[first]) {
-      first++;
-    }
-    long previous = codes[first];
-    for (int row = 0; row < size; row++) {
-      previous = nulls[row] ? previous : codes[row];
-      codes[row] = previous;
-    }
   }
 
   public boolean hasFewValues() {
@@ -122,20 +67,86 @@ public record CodedColumn(
         : coding.decode(distinct, distinct.length, null);
   }
 
-  /**
-   * For a column with few values: each row's place in {@link #distinct}, or one past the last for a
-   * null.
-   */
-  public char[] places() {
-    char[] places = new char[size];
-    boolean gapless = maxCode - minCode == distinct.length - 1;
-    for (int row = 0; row < size; row++) {
-      places[row] =
-          (char) (gapless ? codes[row] - minCode : Arrays.binarySearch(distinct, codes[row]));
+  private record Coder(Kind kind, int size, boolean @Nullable [] nulls, int nullCount) {
+    CodedColumn numbers(long[] codes, Coding coding) {
+      fillNulls(codes);
+      long[] pageBounds = PackedLongs.pageBounds(codes, size);
+      Extremes extremes = Extremes.of(pageBounds, 0, pageBounds.length);
+      DistinctLongs found = new DistinctLongs(codes, size, extremes.min(), extremes.max());
+      long[] distinct = found.values();
+      int count = distinct.length;
+      boolean narrower =
+          BitPacking.widthOf(count - 1L) < BitPacking.widthOf(extremes.max() - extremes.min());
+      boolean pays =
+          count * 8 <= size
+              && (count <= FEW || (count <= MAX_DICTIONARY && found.rowsBeyondWindow() * 2 > size));
+      char[] ranks = {};
+      if (count <= FEW || (narrower && pays)) {
+        Arrays.sort(distinct);
+        ranks = found.ranks(codes, size, distinct);
+      }
+      if (narrower && pays) {
+        Arrays.setAll(pageBounds, i -> Arrays.binarySearch(distinct, pageBounds[i]));
+        return dictionary(
+            coding.decode(distinct, count, null), PackedLongs.pack(ranks, pageBounds), ranks);
+      }
+      return new CodedColumn(
+          size,
+          PackedLongs.pack(codes, size, pageBounds),
+          nulls,
+          nullCount,
+          coding,
+          extremes.min(),
+          extremes.max(),
+          distinct,
+          places(ranks, count));
     }
-    for (int row = 0; nulls != null && row < size; row++) {
-      places[row] = nulls[row] ? (char) distinct.length : places[row];
+
+    CodedColumn ranked(Ranking ranking) {
+      long[] ranks = ranking.ranks();
+      fillNulls(ranks);
+      char[] places = new char[ranking.entries().size() <= FEW ? size : 0];
+      for (int row = 0; row < places.length; row++) {
+        places[row] = (char) ranks[row];
+      }
+      return dictionary(ranking.entries(), PackedLongs.pack(ranks, size), places);
     }
-    return places;
+
+    private CodedColumn dictionary(Column entries, byte[] packed, char[] ranks) {
+      int count = entries.size();
+      return new CodedColumn(
+          size,
+          packed,
+          nulls,
+          nullCount,
+          new DictionaryCoding(kind, entries),
+          0,
+          count - 1L,
+          LongStream.range(0, count).toArray(),
+          places(ranks, count));
+    }
+
+    private char[] places(char[] ranks, int count) {
+      for (int row = 0; nulls != null && row < ranks.length; row++) {
+        ranks[row] = nulls[row] ? (char) count : ranks[row];
+      }
+      return count <= FEW ? ranks : new char[0];
+    }
+
+    /** Repeating a neighbour keeps pages narrow. */
+    private void fillNulls(long[] codes) {
+      if (nulls == null) {
+        return;
+      }
+      int first = 0;
+      while (nulls[first]) {
+        first++;
+      }
+      long previous = codes[first];
+      for (int row = 0; row < size; row++) {
+        previous = nulls[row] ? previous : codes[row];
+        codes[row] = previous;
+      }
+    }
   }
 }

@@ -47,10 +47,10 @@ public final class ColumnChunk {
   }
 
   public static byte[] write(CodedColumn column) {
-    return write(column.coding(), column.codes(), column.size(), column.nulls());
+    return write(column.coding(), column.packedCodes(), column.size(), column.nulls());
   }
 
-  public static byte[] write(Coding coding, long[] codes, int size, boolean @Nullable [] nulls) {
+  public static byte[] write(Coding coding, byte[] packed, int size, boolean @Nullable [] nulls) {
     ByteSink details = new ByteSink(16);
     int tag =
         switch (coding) {
@@ -61,7 +61,7 @@ public final class ColumnChunk {
           }
           case DictionaryCoding dictionary -> writeEntries(dictionary.entries(), details);
         };
-    byte[] packed = PackedLongs.pack(codes, size);
+
     ByteSink sink = new ByteSink(16);
     sink.writeByte(tag);
     sink.writeSection(details.toBytes());

@@ -1,6 +1,7 @@
 package io.hdstore.domain.encoding;
 
 import io.hdstore.domain.column.Hashes;
+import java.util.Arrays;
 
 /**
  * The distinct values of a column of longs. Values near the minimum are marked in an array, and
@@ -13,8 +14,9 @@ final class DistinctLongs {
   private final byte[] marks;
 
   /** Offsets from the minimum. One beyond the window is never 0, so 0 is an empty slot. */
-  private long[] table = new long[64];
+  private long[] table = new long[256];
 
+  private long[] far = new long[128];
   private int hashed;
   private int rowsBeyondWindow;
 
@@ -73,16 +75,14 @@ final class DistinctLongs {
         values[next++] = min + 64L * word + Long.numberOfTrailingZeros(rest);
       }
     }
-    for (int slot = 0; next < values.length; slot++) {
-      long offset = table[slot];
-      values[next] = min + offset;
-      next += (int) ((offset | -offset) >>> 63);
+    for (int i = 0; i < hashed; i++) {
+      values[next + i] = min + far[i];
     }
     return values;
   }
 
   /** Each value's position among the distinct values, which are given in order. */
-  long[] ranks(long[] values, int size, long[] ordered) {
+  char[] ranks(long[] values, int size, long[] ordered) {
     char[] nearRanks = new char[marks.length];
     char[] farRanks = new char[table.length];
     for (int rank = 0; rank < ordered.length; rank++) {
@@ -93,7 +93,7 @@ final class DistinctLongs {
         farRanks[slotOf(offset)] = (char) rank;
       }
     }
-    long[] ranks = new long[size];
+    char[] ranks = new char[size];
     for (int i = 0; i < size; i++) {
       long offset = values[i] - min;
       ranks[i] =
@@ -110,14 +110,17 @@ final class DistinctLongs {
       return;
     }
     table[slot] = offset;
-    if (++hashed * 2 > table.length) {
-      long[] old = table;
-      table = new long[old.length * (old.length < 1 << 16 ? 8 : 2)];
-      for (long kept : old) {
-        if (kept != 0) {
-          table[slotOf(kept)] = kept;
-        }
-      }
+    far[hashed++] = offset;
+    if (hashed == far.length) {
+      grow();
+    }
+  }
+
+  private void grow() {
+    table = new long[table.length * (table.length < 1 << 17 ? 8 : 2)];
+    far = Arrays.copyOf(far, table.length / 2);
+    for (int i = 0; i < hashed; i++) {
+      table[slotOf(far[i])] = far[i];
     }
   }
 

@@ -16,18 +16,14 @@ import java.util.Arrays;
  * </pre>
  */
 public final class PackedLongs {
-  private static final int ENTRY = 24;
+  static final int ENTRY = 24;
   private static final int MAX = 8;
   private static final int OFFSET = 16;
   private static final int SHAPE = 20;
-  private static final int POSITION_BITS = 10;
-  private static final int SAMPLES = 64;
+  static final int POSITION_BITS = 10;
 
   /** Below one row in this many, reading single numbers beats unpacking the page. */
   private static final int SPARSE = 6;
-
-  /** What a patch costs beyond its bits, so that slow patches stay rare. */
-  private static final int PATCH_PENALTY = 14;
 
   private final MemorySegment bytes;
   private final int size;
@@ -38,66 +34,43 @@ public final class PackedLongs {
   }
 
   public static byte[] pack(long[] values, int size) {
-    int pages = Page.countFor(size);
-    ByteSink directory = new ByteSink(4 + pages * ENTRY + 8);
-    ByteSink out = new ByteSink(64 + pages * ENTRY + 3 * size);
-    out.advance(4 + pages * ENTRY);
-    directory.writeInt(size);
-    long[] patches = new long[Math.min(size, Page.ROWS)];
-    for (int page = 0; page < pages; page++) {
-      packPage(values, page * Page.ROWS, Page.rowsIn(page, size), patches, directory, out);
-    }
-    out.writeLong(0);
-    byte[] packed = out.toBytes();
-    System.arraycopy(directory.toBytes(), 0, packed, 0, directory.size());
-    return packed;
+    return pack(values, size, pageBounds(values, size));
   }
 
-  private static void packPage(
-      long[] values, int from, int count, long[] patches, ByteSink directory, ByteSink out) {
-    Extremes extremes = Extremes.of(values, from, from + count);
-    long min = extremes.min();
-    long max = extremes.max();
-    int fullWidth = BitPacking.widthOf(max - min);
-    int width = fullWidth == 64 ? 64 : cheapestWidth(values, from, count, min, fullWidth);
-    int patchCount = 0;
-    if (width < fullWidth) {
-      for (int i = 0; i < count; i++) {
-        long upper = (values[from + i] - min) >>> width;
-        patches[patchCount] = upper << POSITION_BITS | i;
-        patchCount += (int) (-upper >>> 63);
-      }
+  /** The minimum and the maximum of each page in turn. */
+  static long[] pageBounds(long[] values, int size) {
+    long[] bounds = new long[2 * Page.countFor(size)];
+    for (int page = 0; page < bounds.length / 2; page++) {
+      Extremes extremes =
+          Extremes.of(values, page * Page.ROWS, page * Page.ROWS + Page.rowsIn(page, size));
+      bounds[2 * page] = extremes.min();
+      bounds[2 * page + 1] = extremes.max();
     }
-    int patchWidth = fullWidth - width + POSITION_BITS;
-    directory.writeLong(min);
-    directory.writeLong(max);
-    directory.writeInt(out.size());
-    directory.writeInt(width | patchWidth << 8 | patchCount << 16);
-    BitPacking.pack(values, from, count, min, width, out);
-    BitPacking.pack(patches, 0, patchCount, 0, patchWidth, out);
+    return bounds;
   }
 
-  /** Judges from a sample, because counting every value would cost more than packing it. */
-  private static int cheapestWidth(long[] values, int from, int count, long min, int fullWidth) {
-    if (count < SAMPLES || fullWidth <= 3) {
-      return fullWidth;
+  static byte[] pack(long[] values, int size, long[] pageBounds) {
+    PagePacker packer = new PagePacker(size, pageBounds);
+    for (int from = 0; from < size; from += Page.ROWS) {
+      packer.add(values, from);
     }
-    byte[] needing = new byte[65];
-    for (int i = 0; i < SAMPLES; i++) {
-      needing[64 - Long.numberOfLeadingZeros(values[from + i * count / SAMPLES] - min)]++;
+    return packer.finish();
+  }
+
+  static byte[] pack(char[] values, long[] pageBounds) {
+    PagePacker packer = new PagePacker(values.length, pageBounds);
+    long[] page = new long[Math.min(Page.ROWS, values.length)];
+    for (int from = 0; from < values.length; from += Page.ROWS) {
+      packer.add(widen(values, from, page), 0);
     }
-    int best = fullWidth;
-    int bestCost = SAMPLES * fullWidth;
-    int patched = 1;
-    for (int width = fullWidth - 1; width >= Math.max(0, fullWidth + POSITION_BITS - 56); width--) {
-      patched += needing[width + 1];
-      int cost = SAMPLES * width + patched * (fullWidth - width + POSITION_BITS + PATCH_PENALTY);
-      if (cost < bestCost) {
-        best = width;
-        bestCost = cost;
-      }
+    return packer.finish();
+  }
+
+  private static long[] widen(char[] values, int from, long[] page) {
+    for (int i = 0, count = Math.min(page.length, values.length - from); i < count; i++) {
+      page[i] = values[from + i];
     }
-    return best;
+    return page;
   }
 
   public int size() {

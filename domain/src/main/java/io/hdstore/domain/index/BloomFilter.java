@@ -11,6 +11,7 @@ import io.hdstore.domain.value.Range;
 import io.hdstore.domain.value.Value;
 import io.hdstore.domain.value.ValueSet;
 import java.lang.foreign.MemorySegment;
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -28,6 +29,7 @@ public record BloomFilter(MemorySegment words) implements ColumnIndex {
 
   private static final long FNV_BASIS = 0xcbf29ce484222325L;
   private static final long FNV_PRIME = 0x100000001b3L;
+  private static final long FNV_PRIME_TO_THE_4TH = BigInteger.valueOf(FNV_PRIME).pow(4).longValue();
   private static final double LN2 = Math.log(2);
   private static final int[] SALTS = {
     0x47b6137b, 0x44974d91, 0x8824ad5b, 0xa2b7289d, 0x705495c7, 0x2df1424b, 0x9efc4947, 0x5c6bfb31
@@ -73,9 +75,7 @@ public record BloomFilter(MemorySegment words) implements ColumnIndex {
     sink.writeInt((int) Math.max(1, Math.round(256.0 * blocks / count * LN2)));
     sink.writeInt(count);
     sink.writeInt(256 * blocks);
-    for (int word : words) {
-      sink.writeInt(word);
-    }
+    sink.writeInts(words);
   }
 
   static BloomFilter read(ByteSource source) {
@@ -140,9 +140,17 @@ public record BloomFilter(MemorySegment words) implements ColumnIndex {
   }
 
   private static long fnv(long start, long number) {
+    long hash = fnvOfFour(start, (int) number);
+    // A zero byte only multiplies, and most numbers end in four of them.
+    return number >>> 32 == 0
+        ? hash * FNV_PRIME_TO_THE_4TH
+        : fnvOfFour(hash, (int) (number >>> 32));
+  }
+
+  private static long fnvOfFour(long start, int bytes) {
     long hash = start;
-    for (int shift = 0; shift < 64; shift += 8) {
-      hash = (hash ^ (number >>> shift & 0xff)) * FNV_PRIME;
+    for (int shift = 0; shift < 32; shift += 8) {
+      hash = (hash ^ ((bytes >>> shift) & 0xff)) * FNV_PRIME;
     }
     return hash;
   }

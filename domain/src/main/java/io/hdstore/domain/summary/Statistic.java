@@ -18,6 +18,10 @@ public enum Statistic {
     this.number = number;
   }
 
+  int number() {
+    return number;
+  }
+
   /** The column of a summary that holds this of the field. Its ID is that of no real field. */
   public Field of(Field field) {
     ValueType type =
