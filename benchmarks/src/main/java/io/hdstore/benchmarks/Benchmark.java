@@ -118,10 +118,9 @@ public final class Benchmark implements Callable<Integer> {
     // JDBC drivers read times in the default zone, and pgjdbc gives it to its sessions.
     TimeZone.setDefault(TimeZone.getTimeZone(ZoneOffset.UTC));
     Setup setup = setup();
-    for (Engine engine : setup.engines()) {
-      if (engine instanceof Hdstore hdstore) {
-        hdstore.build();
-      }
+    // A build that is due must fall into no measurement.
+    for (Hdstore hdstore : setup.hdstore()) {
+      hdstore.startAndExit();
     }
     Report report = setup.report();
     report.paragraph(

@@ -31,8 +31,8 @@ public record Hdstore(Path launcher, String javaOptions) implements Engine {
     return HDSTORE;
   }
 
-  /** Lets the launcher build the program now, so that no measurement includes that. */
-  public void build() throws IOException, InterruptedException {
+  /** Runs a command that does nothing. The launcher first builds the program if that is stale. */
+  public void startAndExit() throws IOException, InterruptedException {
     run(command("--help"));
   }
 

@@ -82,7 +82,8 @@ public record Answer(long rows, long digest, double[] reals) {
         yield instant.getEpochSecond() + ((long) instant.getNano() << 32);
       }
       case REAL -> {
-        reals.add(result.getDouble(column));
+        double real = result.getDouble(column);
+        reals.add(result.wasNull() ? 0 : real);
         yield 0;
       }
     };

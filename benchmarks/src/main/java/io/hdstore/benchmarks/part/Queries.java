@@ -1,6 +1,7 @@
 package io.hdstore.benchmarks.part;
 
 import io.hdstore.benchmarks.engine.Engine;
+import io.hdstore.benchmarks.engine.Hdstore;
 import io.hdstore.benchmarks.measure.Store;
 import io.hdstore.benchmarks.report.QueryTimes;
 import io.hdstore.benchmarks.report.Table;
@@ -36,7 +37,7 @@ final class Queries {
 
   static void withoutSummaries(Setup setup) throws Exception {
     List<Query> queries = setup.queries(Query.FLOWS, Query.Kind.DASHBOARD);
-    for (Engine hdstore : queries.isEmpty() ? List.<Engine>of() : setup.among(Engine.HDSTORE)) {
+    for (Engine hdstore : queries.isEmpty() ? List.<Hdstore>of() : setup.hdstore()) {
       Store store = setup.flowStore(hdstore);
       Map<String, Map<Query, Double>> millis = new LinkedHashMap<>(setup.flowTimes());
       millis.put(

@@ -1,6 +1,7 @@
 package io.hdstore.benchmarks.part;
 
 import io.hdstore.benchmarks.engine.Engine;
+import io.hdstore.benchmarks.engine.Hdstore;
 import io.hdstore.benchmarks.measure.QueryTimer;
 import io.hdstore.benchmarks.measure.Store;
 import io.hdstore.benchmarks.report.Report;
@@ -35,6 +36,11 @@ public record Setup(
         .filter(query -> queryNames.isEmpty() || queryNames.contains(query.name()))
         .filter(query -> kinds.length == 0 || List.of(kinds).contains(query.kind()))
         .toList();
+  }
+
+  /** hdstore, if it was chosen. */
+  public List<Hdstore> hdstore() {
+    return among(Engine.HDSTORE).stream().map(Hdstore.class::cast).toList();
   }
 
   /** Those of the named engines that were chosen. */

@@ -52,7 +52,7 @@ final class Shapes {
     QueryTimer timer = setup.timer();
     timer = new QueryTimer(QueryTimer.MAX_RUNS, timer.warmUp().dividedBy(3), timer.agreement());
     Dataset flows = setup.flows().dataset();
-    for (Engine hdstore : setup.among(Engine.HDSTORE)) {
+    for (Engine hdstore : setup.hdstore()) {
       List<Figures> figures = new ArrayList<>();
       for (long seconds : List.of(flows.seconds(), TWENTY_YEARS)) {
         Workload workload = new Workload(flows.resized(SPARSE_ROWS, seconds), setup.work());
@@ -77,8 +77,8 @@ final class Shapes {
     Workload base = setup.flows();
     Dataset larger =
         base.dataset().resized(SCALE * base.dataset().rows(), base.dataset().seconds());
-    for (Engine chosen : setup.among(Engine.HDSTORE)) {
-      Engine hdstore = new Hdstore(((Hdstore) chosen).launcher(), SCALE_HEAP);
+    for (Hdstore chosen : setup.hdstore()) {
+      Engine hdstore = new Hdstore(chosen.launcher(), SCALE_HEAP);
       Workload large = new Workload(larger, setup.work());
       requireDisk(large);
       // The larger data holds every flow of the smaller, so the same statements suit both.

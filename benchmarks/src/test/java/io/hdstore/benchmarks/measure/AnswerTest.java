@@ -19,6 +19,7 @@ class AnswerTest {
           ('192.168.0.1')    | (3232235522)         | true  | false
           (0.1::DOUBLE + 0.2)| (0.3::DOUBLE)        | true  | true
           (0.3001::DOUBLE)   | (0.3::DOUBLE)        | true  | false
+          (NULL::DOUBLE)     | (NULL::DOUBLE)       | true  | true
           (0)                | (NULL::INTEGER)      | true  | false
           ('')               | (NULL::VARCHAR)      | true  | false
           (1, 2)             | (2, 1)               | false | false
