@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.hdstore.domain.column.Column;
 import io.hdstore.domain.value.Value;
+import io.hdstore.interchange.postgres.PgType;
 import io.hdstore.interchange.text.OutputBuffer;
 import io.hdstore.interchange.text.TimeText;
 import io.hdstore.interchange.text.ValueText;
@@ -48,12 +49,13 @@ final class BinaryParameters {
           case INT2 -> Short.toString(in.getShort());
           case INT4 -> Integer.toString(in.getInt());
           case INT8 -> Long.toString(in.getLong());
-          case OID -> Integer.toUnsignedString(in.getInt());
+          case OID, REGPROC -> Integer.toUnsignedString(in.getInt());
           case NUMERIC -> numeric(in);
           case FLOAT4 -> Float.toString(in.getFloat());
           case FLOAT8 -> Double.toString(in.getDouble());
           case TEXT, VARCHAR, BPCHAR, NAME, JSON, UNKNOWN ->
               Message.decode(take(in, in.remaining()));
+          case CHAR -> Message.decode(take(in, 1)).replace("\0", "");
           case JSONB -> {
             require(in.get() == 1);
             yield Message.decode(take(in, in.remaining()));

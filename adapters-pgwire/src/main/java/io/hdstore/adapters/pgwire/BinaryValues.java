@@ -5,6 +5,7 @@ import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.schema.SqlType;
 import io.hdstore.domain.value.Value;
+import io.hdstore.interchange.postgres.PgType;
 import io.hdstore.interchange.text.CellWriter;
 import io.hdstore.interchange.text.OutputBuffer;
 import io.hdstore.interchange.text.TimeText;
@@ -24,6 +25,12 @@ final class BinaryValues {
   static CellWriter writer(SqlType type, Column column, ZoneId zone) {
     long[] longs = column instanceof Column.Longs narrow ? narrow.values() : new long[0];
     double[] reals = column instanceof Column.Doubles doubles ? doubles.values() : new double[0];
+    if (type.equals(SqlType.OBJECT_ID)) {
+      return (row, out) -> out.putInt32((int) longs[row]);
+    }
+    if (type.equals(SqlType.LETTER)) {
+      return letters((Column.Bytes) column);
+    }
     return switch (type.name()) {
       case BOOLEAN -> (row, out) -> out.put((int) longs[row]);
       case SMALLINT -> (row, out) -> out.putInt16((int) longs[row]);
@@ -50,6 +57,18 @@ final class BinaryValues {
         yield element == null
             ? ValueText.writer(type, column, zone)
             : arrays(element, (Column.Lists) column, zone);
+      }
+    };
+  }
+
+  /** Each is one byte, which is zero for no letter. */
+  private static CellWriter letters(Column.Bytes column) {
+    CellWriter text = ValueText.bytes(column);
+    return (row, out) -> {
+      int start = out.size();
+      text.write(row, out);
+      if (out.size() == start) {
+        out.put(0);
       }
     };
   }

@@ -4,6 +4,7 @@ import io.hdstore.application.sql.ResultColumn;
 import io.hdstore.domain.column.Column;
 import io.hdstore.domain.column.Rows;
 import io.hdstore.domain.schema.SqlType;
+import io.hdstore.interchange.postgres.PgType;
 import io.hdstore.interchange.text.CellWriter;
 import io.hdstore.interchange.text.OutputBuffer;
 import java.io.IOException;

@@ -2,6 +2,7 @@ package io.hdstore.adapters.pgwire;
 
 import io.hdstore.application.sql.SqlSession.Parameter;
 import io.hdstore.domain.schema.SqlType;
+import io.hdstore.interchange.postgres.PgType;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;

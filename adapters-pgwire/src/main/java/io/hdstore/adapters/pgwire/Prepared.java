@@ -7,6 +7,7 @@ import io.hdstore.application.sql.SqlSession.Description;
 import io.hdstore.application.sql.SqlSession.Parameter;
 import io.hdstore.domain.query.QueryLifecycle;
 import io.hdstore.domain.schema.SqlType;
+import io.hdstore.interchange.postgres.PgType;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;

@@ -2,6 +2,7 @@ package io.hdstore.adapters.pgwire;
 
 import io.hdstore.application.sql.ResultColumn;
 import io.hdstore.domain.schema.SqlType;
+import io.hdstore.interchange.postgres.PgType;
 import io.hdstore.interchange.text.OutputBuffer;
 import java.io.IOException;
 import java.util.Arrays;

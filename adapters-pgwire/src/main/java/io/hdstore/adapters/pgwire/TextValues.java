@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.hdstore.domain.column.Column;
 import io.hdstore.domain.schema.SqlType;
+import io.hdstore.interchange.postgres.PgType;
 import io.hdstore.interchange.text.CellWriter;
 import io.hdstore.interchange.text.OutputBuffer;
 import io.hdstore.interchange.text.ValueText;

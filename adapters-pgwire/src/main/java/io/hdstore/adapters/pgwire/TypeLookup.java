@@ -11,6 +11,7 @@ import io.hdstore.domain.schema.SqlType;
 import io.hdstore.domain.schema.SqlType.Name;
 import io.hdstore.domain.value.Kind;
 import io.hdstore.domain.value.Value;
+import io.hdstore.interchange.postgres.PgType;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.hdstore.domain.column.Column;
 import io.hdstore.domain.schema.SqlType;
 import io.hdstore.domain.schema.SqlType.Name;
+import io.hdstore.interchange.postgres.PgType;
 import io.hdstore.interchange.text.OutputBuffer;
 import java.time.ZoneOffset;
 import java.util.HexFormat;

@@ -6,11 +6,17 @@ import org.jspecify.annotations.Nullable;
 /**
  * The type of a column in SQL, and so of a result column.
  *
- * @param precision the digits of a {@code DECIMAL}, and otherwise 0
+ * @param precision the digits of a {@code DECIMAL}, and otherwise 0 but for the two constants
  * @param scale the digits after a {@code DECIMAL}'s point, and otherwise 0
  * @param element the type of a {@code LIST}'s elements
  */
 public record SqlType(Name name, int precision, int scale, @Nullable SqlType element) {
+  /** A {@code BIGINT} of 32 unsigned bits, which identifies something in the SQL catalog. */
+  public static final SqlType OBJECT_ID = new SqlType(Name.BIGINT, 32, 0, null);
+
+  /** {@code TEXT} of at most one ASCII character, which is a code in the SQL catalog. */
+  public static final SqlType LETTER = new SqlType(Name.TEXT, 1, 0, null);
+
   /** Each name says which {@link Column} holds its values. */
   public enum Name {
     /** Longs: 0 or 1. */

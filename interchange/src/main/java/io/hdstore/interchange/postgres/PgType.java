@@ -1,4 +1,4 @@
-package io.hdstore.adapters.pgwire;
+package io.hdstore.interchange.postgres;
 
 import io.hdstore.domain.schema.SqlType;
 import io.hdstore.domain.schema.SqlType.Name;
@@ -10,7 +10,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The types of PostgreSQL that cross the wire. The first one for a name is the one we send. */
-enum PgType {
+public enum PgType {
   BOOL(16, 1000, 1, Name.BOOLEAN),
   INT2(21, 1005, 2, Name.SMALLINT),
   INT4(23, 1007, 4, Name.INTEGER),
@@ -34,12 +34,14 @@ enum PgType {
   NAME(19, 1003, 64, Name.TEXT),
   CIDR(650, 651, -1, Name.TEXT),
   JSONB(3802, 3807, -1, Name.JSON),
+  CHAR(18, 1002, 1, Name.TEXT),
+  REGPROC(24, 1008, 4, Name.BIGINT),
   UNKNOWN(705, 705, -2, Name.TEXT);
 
   /** PostgreSQL counts dates and timestamps from the year 2000. */
-  static final long EPOCH_DAYS = 10_957;
+  public static final long EPOCH_DAYS = 10_957;
 
-  static final long EPOCH_MICROS = EPOCH_DAYS * 86_400_000_000L;
+  public static final long EPOCH_MICROS = EPOCH_DAYS * 86_400_000_000L;
 
   private static final Map<Name, PgType> BY_NAME = new EnumMap<>(Name.class);
   private static final Map<Integer, PgType> BY_OID = new HashMap<>();
@@ -66,30 +68,53 @@ enum PgType {
     this.sqlName = sqlName;
   }
 
-  int oid() {
+  public int oid() {
     return oid;
   }
 
-  int arrayOid() {
+  public int arrayOid() {
     return arrayOid;
   }
 
   /** The name in PostgreSQL's catalog. */
-  String typeName() {
+  public String typeName() {
     return name().toLowerCase(Locale.ROOT);
   }
 
-  SqlType sqlType() {
+  /** The name in SQL, as {@code format_type} gives it. */
+  public String standardName() {
+    return switch (this) {
+      case BOOL -> "boolean";
+      case INT2 -> "smallint";
+      case INT4 -> "integer";
+      case INT8 -> "bigint";
+      case FLOAT4 -> "real";
+      case FLOAT8 -> "double precision";
+      case TIME, TIMESTAMP -> typeName() + " without time zone";
+      case TIMESTAMPTZ -> "timestamp with time zone";
+      case VARCHAR -> "character varying";
+      case BPCHAR -> "character";
+      case CHAR -> "\"char\"";
+      default -> typeName();
+    };
+  }
+
+  /** The bytes of a value, or -1 if they vary. */
+  public int length() {
+    return length;
+  }
+
+  public SqlType sqlType() {
     return SqlType.of(sqlName);
   }
 
   /** The type with that ID, or the element type of the array with that ID. */
-  static @Nullable PgType withOid(int oid) {
+  public static @Nullable PgType withOid(int oid) {
     return BY_OID.get(oid);
   }
 
   /** Our type for a parameter, or null if the ID leaves it open. */
-  static @Nullable SqlType sqlTypeOf(int oid) {
+  public static @Nullable SqlType sqlTypeOf(int oid) {
     PgType type = withOid(oid);
     if (type == null || type == UNKNOWN) {
       return null;
@@ -101,27 +126,33 @@ enum PgType {
    * The type of the elements if a list goes out as an array. An array of arrays must be a
    * rectangle, so a list of lists goes out as JSON instead.
    */
-  static @Nullable SqlType arrayElement(SqlType type) {
+  public static @Nullable SqlType arrayElement(SqlType type) {
     SqlType element = type.element();
     return element == null || element.name() == Name.LIST ? null : element;
   }
 
-  static int oidOf(SqlType type) {
+  public static int oidOf(SqlType type) {
     SqlType element = arrayElement(type);
     return element == null ? of(type).oid : of(element).arrayOid;
   }
 
   /** The bytes of a value, or -1 if they vary. */
-  static int lengthOf(SqlType type) {
+  public static int lengthOf(SqlType type) {
     return of(type).length;
   }
 
   /** A decimal's precision and scale, packed as in PostgreSQL's catalog, and otherwise -1. */
-  static int modifierOf(SqlType type) {
+  public static int modifierOf(SqlType type) {
     return type.name() == Name.DECIMAL ? (type.precision() << 16 | type.scale()) + 4 : -1;
   }
 
   private static PgType of(SqlType type) {
+    if (type.equals(SqlType.OBJECT_ID)) {
+      return OID;
+    }
+    if (type.equals(SqlType.LETTER)) {
+      return CHAR;
+    }
     return Objects.requireNonNull(BY_NAME.get(type.name()));
   }
 }
