@@ -138,7 +138,7 @@ class HttpQueryTest {
   @Test
   void aReaderThatStallsHoldsTheQueryBackUntilItGoes() throws Exception {
     try (Socket _ = api.sendRawQuery("FROM range(1000000000000)")) {
-      await().atMost(Duration.ofMinutes(1)).until(() -> workersIn("Semaphore") == 1);
+      await().atMost(Duration.ofMinutes(1)).until(() -> workersIn("DefaultPromise") == 1);
       assertThat(api.count("events")).isEqualTo(4);
     }
 

@@ -1,19 +1,23 @@
 package io.hdstore.adapters.web.server;
 
-import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.query.QueryLifecycle;
+import io.netty.channel.Channel;
 import io.netty.handler.timeout.WriteTimeoutHandler;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
-import java.util.concurrent.Semaphore;
+import java.nio.channels.WritableByteChannel;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 import org.springframework.core.io.buffer.DataBuffer;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
 import org.springframework.http.server.reactive.ServerHttpResponse;
 import org.springframework.http.server.reactive.ServerHttpResponseDecorator;
+import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.Sinks;
 import reactor.netty.http.server.HttpServerResponse;
@@ -24,7 +28,7 @@ import tools.jackson.databind.JsonNode;
  * chunk is full, so a small reply is one write and an early failure has its own status. After that
  * the writer waits for a slow reader.
  */
-public final class Reply extends OutputStream {
+public final class Reply extends OutputStream implements WritableByteChannel {
   /** The bytes that are held back before a reply starts. */
   public static final int CHUNK = 64 * 1024;
 
@@ -32,14 +36,15 @@ public final class Reply extends OutputStream {
 
   private final ServerHttpResponse response;
   private final Sinks.One<Mono<Void>> start;
-  private final Sinks.Many<DataBuffer> chunks = Sinks.many().unicast().onBackpressureBuffer();
-  private final Semaphore room = new Semaphore(2);
+  private final Sinks.Empty<Void> end = Sinks.empty();
   private final QueryLifecycle lifecycle = new QueryLifecycle();
+  private final ByteBuffer held = ByteBuffer.allocate(CHUNK);
 
-  private ByteBuffer chunk = ByteBuffer.allocate(CHUNK);
-  private boolean streaming;
+  /** The connection once the first chunk has gone, or nothing if the caller went before that. */
+  private final CompletableFuture<Optional<Channel>> begun = new CompletableFuture<>();
+
+  private @Nullable StreamedBody rest;
   private volatile boolean abandoned;
-  private volatile boolean failed;
 
   Reply(ServerHttpResponse response, Sinks.One<Mono<Void>> start) {
     this.response = response;
@@ -77,20 +82,28 @@ public final class Reply extends OutputStream {
 
   @Override
   public void write(byte[] bytes, int offset, int length) {
-    for (int done = 0; done < length; ) {
-      if (!chunk.hasRemaining()) {
-        push();
-      }
-      int step = Math.min(length - done, chunk.remaining());
-      chunk.put(bytes, offset + done, step);
-      done += step;
+    write(ByteBuffer.wrap(bytes, offset, length));
+  }
+
+  @Override
+  public int write(ByteBuffer source) {
+    int length = source.remaining();
+    if (rest == null && length <= held.remaining()) {
+      held.put(source);
+    } else {
+      streamed().write(source);
     }
+    return length;
+  }
+
+  @Override
+  public boolean isOpen() {
+    return !abandoned;
   }
 
   /** Sends what has been written, which settles the status. {@link #flush} does neither. */
   public void push() {
-    emit(chunk.flip());
-    chunk = ByteBuffer.allocate(CHUNK);
+    streamed().push();
   }
 
   /** Sends a body that is at hand, in one write with its headers. */
@@ -100,11 +113,12 @@ public final class Reply extends OutputStream {
   }
 
   void finish() {
-    if (streaming) {
-      emit(chunk.flip());
-      chunks.tryEmitComplete();
+    if (rest == null) {
+      start.tryEmitValue(sendWhole(response, held.flip()));
     } else {
-      start.tryEmitValue(sendWhole(response, chunk.flip()));
+      rest.finish();
+      // Reactor Netty ends a response safely only on the connection's own thread.
+      rest.runOnEventLoop(end::tryEmitEmpty);
     }
   }
 
@@ -113,57 +127,58 @@ public final class Reply extends OutputStream {
    * connection closes without HTTP's last chunk, which every client reports.
    */
   void fail(Throwable failure) {
-    if (abandoned) {
+    if (rest == null) {
+      if (!abandoned) {
+        start.tryEmitError(failure);
+      }
       return;
     }
-    if (!streaming) {
-      start.tryEmitError(failure);
-      return;
+    try {
+      if (!abandoned) {
+        write('\n');
+        write(ErrorBody.of(ErrorReplies.explain(failure)).toLine());
+        rest.finish();
+      }
+    } catch (HdException gone) {
+      // Nobody is left to tell.
+    } finally {
+      rest.cut();
     }
-    failed = true;
-    byte[] error = ErrorBody.of(ErrorReplies.explain(failure)).toLine();
-    ByteBuffer end = ByteBuffer.allocate(chunk.position() + 1 + error.length);
-    end.put(chunk.flip()).put((byte) '\n').put(error);
-    chunks.tryEmitNext(response.bufferFactory().wrap(end.flip()));
-    chunks.tryEmitComplete();
   }
 
   /** The exchange is over, for whatever reason. */
   void abandon() {
     abandoned = true;
-    room.release();
+    begun.complete(Optional.empty());
     lifecycle.cancel();
   }
 
-  private void emit(ByteBuffer bytes) {
-    if (!streaming) {
-      streaming = true;
-      start.tryEmitValue(Mono.defer(this::stream));
-    }
-    if (!abandoned) {
-      room.acquireUninterruptibly();
-    }
+  private StreamedBody streamed() {
     if (abandoned) {
-      throw new HdException(ErrorCode.QUERY_CANCELLED, "The caller has gone");
+      throw StreamedBody.callerHasGone();
     }
-    chunks.tryEmitNext(response.bufferFactory().wrap(bytes));
+    if (rest == null) {
+      start.tryEmitValue(Mono.defer(this::begin));
+      rest = new StreamedBody(begun.join().orElseThrow(StreamedBody::callerHasGone));
+    }
+    return rest;
   }
 
-  private Mono<Void> stream() {
+  private Mono<Void> begin() {
     HttpServerResponse netty = ServerHttpResponseDecorator.getNativeResponse(response);
     // A reader that stalls for good would keep a worker and its snapshot.
     netty.withConnection(
         connection ->
             connection.addHandlerFirst(
                 new WriteTimeoutHandler(STALL_LIMIT_MINUTES, TimeUnit.MINUTES)));
+    // A Mono would be sent as the whole body.
+    Flux<DataBuffer> first = Flux.just(response.bufferFactory().wrap(held.flip())).hide();
     return response
-        .writeWith(chunks.asFlux().doOnNext(sent -> room.release()))
-        .then(Mono.defer(() -> failed ? cut(netty) : Mono.empty()));
-  }
-
-  @SuppressWarnings("FutureReturnValueIgnored") // The closing cancels the exchange.
-  private static Mono<Void> cut(HttpServerResponse netty) {
-    netty.withConnection(connection -> connection.channel().close());
-    return Mono.never();
+        .writeWith(first)
+        .doOnSuccess(
+            _ ->
+                netty.withConnection(
+                    connection -> begun.complete(Optional.of(connection.channel()))))
+        .then(end.asMono());
   }
 }
