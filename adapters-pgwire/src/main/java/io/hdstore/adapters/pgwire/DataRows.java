@@ -7,6 +7,7 @@ import io.hdstore.domain.schema.SqlType;
 import io.hdstore.interchange.postgres.PgType;
 import io.hdstore.interchange.text.CellWriter;
 import io.hdstore.interchange.text.OutputBuffer;
+import io.hdstore.interchange.text.WholeText;
 import java.io.IOException;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -22,6 +23,10 @@ final class DataRows {
 
   private final CellWriter[] cells;
   private final boolean[] @Nullable [] nulls;
+
+  /** For each column of whole numbers that go as text and are never null, its values. */
+  private final long[] @Nullable [] numbers;
+
   private final int size;
   private int next;
 
@@ -29,9 +34,16 @@ final class DataRows {
     size = rows.size();
     cells = new CellWriter[types.size()];
     nulls = new boolean[types.size()][];
+    numbers = new long[types.size()][];
     for (int i = 0; i < cells.length; i++) {
       Column column = rows.column(i);
       nulls[i] = column.nulls();
+      if (column instanceof Column.Longs longs
+          && nulls[i] == null
+          && !formats.isBinary(i)
+          && WIDENING.contains(types.get(i).name())) {
+        numbers[i] = longs.values();
+      }
       cells[i] =
           formats.isBinary(i)
               ? BinaryValues.writer(types.get(i), column, zone)
@@ -82,8 +94,21 @@ final class DataRows {
   private void writeRow(int row, OutputBuffer out) {
     out.putInt16(cells.length);
     for (int i = 0; i < cells.length; i++) {
-      writeField(cells[i], nulls[i], row, out);
+      long[] values = numbers[i];
+      if (values == null) {
+        writeField(cells[i], nulls[i], row, out);
+      } else {
+        writeNumber(values[row], out);
+      }
     }
+  }
+
+  /** The commonest field, without a call through its column's writer. */
+  private static void writeNumber(long value, OutputBuffer out) {
+    int start = out.size() + 4;
+    int end = WholeText.write(value, out.reserve(4 + WholeText.MAX_BYTES), start);
+    out.setInt32(start - 4, end - start);
+    out.resize(end);
   }
 
   /** Writes a value with its length in front, or the length -1 for null. */

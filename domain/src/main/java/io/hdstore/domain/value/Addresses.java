@@ -112,14 +112,19 @@ public final class Addresses {
         : formatIpv6(high, low, text, start);
   }
 
-  private static int formatIpv4(long number, byte[] text, int start) {
-    int end = start;
-    for (int shift = 24; shift >= 0; shift -= 8) {
-      int part = DOTTED_PARTS[(int) (number >>> shift) & 255];
-      FOUR_BYTES.set(text, end, part);
-      end += 4 - (Integer.numberOfLeadingZeros(part) >>> 3);
-    }
-    return end - 1;
+  /** Like {@link #format(long, long, byte[], int)}, for the low 32 bits of a number. */
+  public static int formatIpv4(long number, byte[] text, int start) {
+    int bits = (int) number;
+    int end = putPart(bits >>> 24, text, start);
+    end = putPart(bits >>> 16, text, end);
+    end = putPart(bits >>> 8, text, end);
+    return putPart(bits, text, end) - 1;
+  }
+
+  private static int putPart(int bits, byte[] text, int start) {
+    int part = DOTTED_PARTS[bits & 255];
+    FOUR_BYTES.set(text, start, part);
+    return start + 4 - (Integer.numberOfLeadingZeros(part) >>> 3);
   }
 
   private static int formatIpv6(long high, long low, byte[] text, int start) {

@@ -6,6 +6,7 @@ import io.hdstore.domain.column.Rows;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.schema.SqlType;
+import io.hdstore.domain.value.Addresses;
 import io.hdstore.domain.value.Value;
 import io.hdstore.interchange.text.CellWriter;
 import io.hdstore.interchange.text.OutputBuffer;
@@ -60,12 +61,19 @@ final class ArrowBatch {
       case INTEGER, DATE -> addInts(((Column.Longs) column).values(), size);
       case BIGINT, TIME, TIMESTAMP, TIMESTAMPTZ ->
           allocate(8L * size).asLongBuffer().put(((Column.Longs) column).values(), 0, size);
-      case HUGEINT, DECIMAL -> addDecimals(name, ValueText.wides(column));
+      case HUGEINT, DECIMAL -> {
+        if (column instanceof Column.Longs narrow) {
+          addNarrowDecimals(narrow.values(), size);
+        } else {
+          addDecimals(name, (Column.Wides) column);
+        }
+      }
       case REAL -> addFloats(((Column.Doubles) column).values(), size);
       case DOUBLE ->
           allocate(8L * size).asDoubleBuffer().put(((Column.Doubles) column).values(), 0, size);
       case TEXT, JSON, BYTES -> addStrings(column, ValueText.bytes((Column.Bytes) column));
-      case ADDRESS, UUID -> addStrings(column, ValueText.writer(type, column, ZoneOffset.UTC));
+      case ADDRESS -> addAddresses(column);
+      case UUID -> addStrings(column, ValueText.writer(type, column, ZoneOffset.UTC));
       case INTERVAL -> addIntervals(name, ValueText.wides(column));
       case LIST -> {
         Column.Lists lists = (Column.Lists) column;
@@ -116,6 +124,13 @@ final class ArrowBatch {
     }
   }
 
+  private void addNarrowDecimals(long[] values, int size) {
+    ByteBuffer data = allocate(16L * size);
+    for (int row = 0; row < size; row++) {
+      data.putLong(16 * row, values[row]).putLong(16 * row + 8, values[row] >> 63);
+    }
+  }
+
   private void addDecimals(String name, Column.Wides column) {
     ByteBuffer data = allocate(16L * column.size());
     for (int row = 0; row < column.size(); row++) {
@@ -141,6 +156,29 @@ final class ArrowBatch {
       }
       data.putInt((int) (high >> 32)).putInt((int) high).putLong(1000 * micros);
     }
+  }
+
+  /** Addresses are most of the work in a result of flows, so they have a loop without calls. */
+  private void addAddresses(Column column) {
+    int size = column.size();
+    ByteBuffer offsets = allocate(4L * (size + 1)).putInt(0, 0);
+    boolean[] nulls = column.nulls();
+    long[] high = column instanceof Column.Wides wides ? wides.high() : null;
+    long[] low =
+        column instanceof Column.Wides wides ? wides.low() : ((Column.Longs) column).values();
+    scratch.resize(0);
+    byte[] text = scratch.reserve(Math.multiplyExact(size, Addresses.MAX_TEXT_BYTES));
+    int end = 0;
+    for (int row = 0; row < size; row++) {
+      if (nulls == null || !nulls[row]) {
+        end =
+            high == null
+                ? Addresses.formatIpv4(low[row], text, end)
+                : Addresses.format(high[row], low[row], text, end);
+      }
+      offsets.putInt(4 * (row + 1), end);
+    }
+    allocate(end).put(text, 0, end);
   }
 
   private void addStrings(Column column, CellWriter text) {

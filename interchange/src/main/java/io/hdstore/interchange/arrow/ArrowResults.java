@@ -73,15 +73,11 @@ public final class ArrowResults {
     out.put(text);
   }
 
-  /** Copies in larger steps than the JDK's own channel over a stream does. */
   private record OutputChannel(ResultOutput output) implements WritableByteChannel {
     @Override
     public int write(ByteBuffer source) throws IOException {
-      OutputBuffer buffer = output.buffer();
-      int length = Math.min(source.remaining(), 128 << 10);
-      source.get(buffer.reserve(length), buffer.size(), length);
-      buffer.resize(buffer.size() + length);
-      output.sendIfFull();
+      int length = source.remaining();
+      output.put(source);
       return length;
     }
 

@@ -4,6 +4,8 @@ import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.channels.WritableByteChannel;
 import java.util.function.BiConsumer;
 
 /**
@@ -23,6 +25,20 @@ public final class ResultOutput {
 
   public OutputBuffer buffer() {
     return buffer;
+  }
+
+  /** Appends bytes. A stream that is also a channel takes them without a copy in between. */
+  public void put(ByteBuffer source) throws IOException {
+    while (source.hasRemaining()) {
+      if (begun && buffer.size() == 0 && out instanceof WritableByteChannel channel) {
+        channel.write(source);
+      } else {
+        int length = Math.min(source.remaining(), PIECE_BYTES);
+        source.get(buffer.reserve(length), buffer.size(), length);
+        buffer.resize(buffer.size() + length);
+        sendIfFull();
+      }
+    }
   }
 
   public void sendIfFull() throws IOException {

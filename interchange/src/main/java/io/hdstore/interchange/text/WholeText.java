@@ -1,7 +1,16 @@
 package io.hdstore.interchange.text;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+
 /** Whole numbers and decimals, written eight digits at a time. */
 public final class WholeText {
+  /** The most that a long takes: a sign and 19 digits. */
+  public static final int MAX_BYTES = 20;
+
+  private static final VarHandle EIGHT_BYTES =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
   private static final int EIGHT_DIGITS = 100_000_000;
   private static final long EIGHT_ZEROS = 0x3030_3030_3030_3030L;
 
@@ -18,19 +27,30 @@ public final class WholeText {
   private WholeText() {}
 
   public static void write(long value, OutputBuffer out) {
+    out.resize(write(value, out.reserve(MAX_BYTES), out.size()));
+  }
+
+  /** Writes the text into room of {@link #MAX_BYTES}, and returns where it ends. */
+  public static int write(long value, byte[] text, int start) {
+    return value >= 0 && value < EIGHT_DIGITS
+        ? writePadded((int) value, 1, text, start)
+        : writeLong(value, text, start);
+  }
+
+  private static int writeLong(long value, byte[] text, int start) {
+    int end = start;
     if (value < 0) {
-      write(-1, value, out);
-    } else if (value < EIGHT_DIGITS) {
-      writePadded((int) value, 1, out);
-    } else {
-      long upper = value / EIGHT_DIGITS;
-      if (upper < EIGHT_DIGITS) {
-        writePadded((int) upper, 1, out);
-      } else {
-        write(upper, out);
-      }
-      out.putInt64(eightDigits((int) (value - upper * EIGHT_DIGITS)));
+      text[end++] = '-';
     }
+    long upper = Math.abs(value / EIGHT_DIGITS);
+    int lower = (int) Math.abs(value % EIGHT_DIGITS);
+    if (upper == 0) {
+      return writePadded(lower, 1, text, end);
+    }
+    end =
+        upper < EIGHT_DIGITS ? writePadded((int) upper, 1, text, end) : writeLong(upper, text, end);
+    EIGHT_BYTES.set(text, end, eightDigits(lower));
+    return end + 8;
   }
 
   /** Writes a signed 128-bit number. */
@@ -45,10 +65,14 @@ public final class WholeText {
 
   /** Writes a number below 10^8, with zeros in front to fill a width of 1 to 8. */
   static void writePadded(int value, int width, OutputBuffer out) {
+    out.resize(writePadded(value, width, out.reserve(8), out.size()));
+  }
+
+  private static int writePadded(int value, int width, byte[] text, int start) {
     long digits = eightDigits(value);
     int unused = Math.min(Long.numberOfLeadingZeros(digits ^ EIGHT_ZEROS) >>> 3, 8 - width);
-    out.putInt64(digits << (8 * unused));
-    out.resize(out.size() - unused);
+    EIGHT_BYTES.set(text, start, digits << (8 * unused));
+    return start + 8 - unused;
   }
 
   /** Turns the whole number that was written from {@code start} on into a decimal. */

@@ -18,11 +18,15 @@ import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.math.BigInteger;
+import java.net.InetAddress;
+import java.nio.ByteBuffer;
+import java.nio.channels.WritableByteChannel;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Random;
 import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
@@ -117,6 +121,25 @@ class ArrowResultsTest {
   }
 
   @Test
+  void aStreamThatIsAlsoAChannelGetsTheSameBytes() throws IOException {
+    Column addresses = Column.Longs.of(new Random(1).longs(100_000, 0, 1L << 32).toArray());
+    List<String> read = roundTrip(Name.ADDRESS, addresses);
+    ChannelStream channel = new ChannelStream();
+
+    ArrowResults.write(
+        ListedResult.of(SqlType.of(Name.ADDRESS), addresses), ZoneOffset.UTC, channel);
+
+    assertThat(channel.toByteArray()).isEqualTo(out.toByteArray());
+    assertThat(channel.takenAsChannel).isGreaterThan(out.size() / 2);
+    for (int row = 0; row < addresses.size(); row++) {
+      int number = (int) ((Column.Longs) addresses).values()[row];
+      InetAddress expected =
+          InetAddress.getByAddress(ByteBuffer.allocate(4).putInt(number).array());
+      assertThat(read.get(row)).isEqualTo(expected.getHostAddress());
+    }
+  }
+
+  @Test
   void aResultWithoutRowsStillHasItsSchema() throws IOException {
     assertThat(roundTrip(ListedResult.of(List.of(new ResultColumn("v", SqlType.of(Name.TEXT))))))
         .isEmpty();
@@ -137,6 +160,25 @@ class ArrowResultsTest {
     assertThatThrownBy(() -> roundTrip(ListedResult.failingAfter(50_000)))
         .isInstanceOf(HdException.class);
     assertThatThrownBy(this::read).isInstanceOf(IOException.class);
+  }
+
+  private static final class ChannelStream extends ByteArrayOutputStream
+      implements WritableByteChannel {
+    int takenAsChannel;
+
+    @Override
+    public int write(ByteBuffer source) {
+      byte[] some = new byte[Math.min(source.remaining(), 1000)];
+      source.get(some);
+      writeBytes(some);
+      takenAsChannel += some.length;
+      return some.length;
+    }
+
+    @Override
+    public boolean isOpen() {
+      return true;
+    }
   }
 
   private static Column whole(String number) {
