@@ -2,7 +2,7 @@ package io.hdstore.benchmarks.engine;
 
 import io.hdstore.benchmarks.workload.Workload;
 import java.io.IOException;
-import java.io.InputStream;
+import java.net.HttpURLConnection;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -108,21 +108,20 @@ public record Hdstore(Path launcher, String javaOptions) implements Engine {
     @Override
     public void append(Path file) throws IOException, InterruptedException {
       fetch(
-          request("/v1/datasets/" + workload.dataset().id() + "/records")
+          HttpRequest.newBuilder(uri("/v1/datasets/" + workload.dataset().id() + "/records"))
               .header("Content-Type", "application/vnd.apache.parquet")
               .POST(HttpRequest.BodyPublishers.ofFile(file)));
     }
 
     @Override
-    public ArrowReader export(String sql, BufferAllocator allocator)
-        throws IOException, InterruptedException {
-      String body = JsonMapper.shared().writeValueAsString(Map.of("sql", sql));
-      return new ArrowStreamReader(
-          open(
-              request("/v1/query")
-                  .header("Accept", "application/vnd.apache.arrow.stream")
-                  .POST(HttpRequest.BodyPublishers.ofString(body))),
-          allocator);
+    public ArrowReader export(String sql, BufferAllocator allocator) throws IOException {
+      // The JDK's newer client needs more processor time for a large body than the server does.
+      HttpURLConnection call = (HttpURLConnection) uri("/v1/query").toURL().openConnection();
+      call.setRequestProperty("Content-Type", "application/json");
+      call.setRequestProperty("Accept", "application/vnd.apache.arrow.stream");
+      call.setDoOutput(true);
+      JsonMapper.shared().writeValue(call.getOutputStream(), Map.of("sql", sql));
+      return new ArrowStreamReader(new StreamChannel(call.getInputStream()), allocator);
     }
 
     @Override
@@ -131,26 +130,18 @@ public record Hdstore(Path launcher, String javaOptions) implements Engine {
       process.close();
     }
 
-    private HttpRequest.Builder request(String path) {
-      return HttpRequest.newBuilder(URI.create("http://" + httpAddress + path));
+    private URI uri(String path) {
+      return URI.create("http://" + httpAddress + path);
     }
 
     private byte[] fetch(HttpRequest.Builder request) throws IOException, InterruptedException {
-      try (InputStream body = open(request)) {
-        return body.readAllBytes();
-      }
-    }
-
-    private InputStream open(HttpRequest.Builder request) throws IOException, InterruptedException {
-      HttpResponse<InputStream> response =
-          http.send(request.build(), HttpResponse.BodyHandlers.ofInputStream());
-      if (response.statusCode() / 100 == 2) {
-        return response.body();
-      }
-      try (InputStream body = response.body()) {
+      HttpResponse<byte[]> response =
+          http.send(request.build(), HttpResponse.BodyHandlers.ofByteArray());
+      if (response.statusCode() / 100 != 2) {
         throw new IOException(
-            response + ": " + new String(body.readAllBytes(), StandardCharsets.UTF_8));
+            response + ": " + new String(response.body(), StandardCharsets.UTF_8));
       }
+      return response.body();
     }
   }
 }

@@ -89,21 +89,23 @@ public record Answer(long rows, long digest, double[] reals) {
     };
   }
 
+  /** It does not branch on dots, whose places no processor can predict. */
   private static long text(String text) {
     long address = 0;
     int octet = 0;
     int dots = 0;
-    for (int i = 0; i < text.length() && text.charAt(i) != '/'; i++) {
+    for (int i = 0; i < text.length(); i++) {
       char next = text.charAt(i);
-      if (next == '.') {
-        address = (address << 8) + octet;
-        octet = 0;
-        dots++;
-      } else if (next >= '0' && next <= '9') {
-        octet = 10 * octet + next - '0';
-      } else {
+      if (next == '/') {
+        break;
+      }
+      if (next < '.' || next > '9') {
         return text.hashCode();
       }
+      int ifDot = (next - '0') >> 31;
+      address = (address << (8 & ifDot)) + (octet & ifDot);
+      octet = (10 * octet + next - '0') & ~ifDot;
+      dots -= ifDot;
     }
     return dots == 3 ? (address << 8) + octet : text.hashCode();
   }
