@@ -226,3 +226,6 @@ SELECT count(*) FROM flows RIGHT JOIN threats USING (port) WHERE port IS NULL;
 
 -- an as-of join looks beyond its filter
 SELECT count(*) FROM flows a ASOF JOIN flows b ON a.id > b.id WHERE b.proto = 17;
+
+-- a view that gives a field two names, one of which an alias hides
+SELECT port, count(*) AS tag FROM (SELECT tag AS port, tag FROM flows) GROUP BY port HAVING tag <> 7;

@@ -173,12 +173,17 @@ final class Views {
       return view.source().fieldsIn(node).isEmpty()
           && !view.columns().containsKey(Nodes.lower(Nodes.columnPath(node).getFirst()));
     }
-    Field field = view.source().field(node);
-    if (field != null && field.equals(view.source().field(column))) {
-      return true;
-    }
     int item = Selects.itemNamedBy(node, items);
     boolean mayMeanAlias = item >= 0 && !column.equals(column(items.get(item), view));
+    Field field = view.source().field(node);
+    if (field != null && field.equals(view.source().field(column))) {
+      // Whether the alias wins depends on the grouping keys, which another name for it could join.
+      return !mayMeanAlias
+          || view.columns().values().stream()
+                  .filter(it -> view.source().fieldsIn(it).contains(field))
+                  .count()
+              == 1;
+    }
     Build.replace(node, Build.unnamed(column.deepCopy()));
     return !mayMeanAlias;
   }
