@@ -23,6 +23,10 @@ SELECT id FROM flows WHERE bytes = 50000 AND id < 300;
 --- Not pushed down
 SELECT id FROM logs WHERE path LIKE '/_ndex' OR (path NOT LIKE '/%' AND contains(path, '.')) OR starts_with(path, '/api');
 
+-- strings in any letter case
+--- Not pushed down
+SELECT id FROM logs WHERE path ILIKE '/_NDEX' OR path NOT ILIKE '%A%';
+
 -- a collation is left to DuckDB
 --- Filter:
 SELECT count(*) FROM logs WHERE path = '/INDEX' COLLATE NOCASE OR path IN (SELECT '/A_B' COLLATE NOCASE);
@@ -156,10 +160,10 @@ SELECT lower(path) AS p, count(*), count(status), sum(took), avg(status), min(id
 
 -- a condition that no scan knows becomes a key
 --+ Group by: status, path
-SELECT status, count(*) FROM logs WHERE path ILIKE '/index' GROUP BY 1;
+SELECT status, count(*) FROM logs WHERE lower(path) = '/index' GROUP BY 1;
 
 -- such a condition may leave no rows
-SELECT count(*), max(id) FROM logs WHERE path ILIKE 'nothing';
+SELECT count(*), max(id) FROM logs WHERE lower(path) = 'nothing';
 
 -- a distinct count cannot be merged
 --+ Not pushed down: the aggregation

@@ -44,7 +44,10 @@ final class ExpressionText {
       case Expression.Or(List<Expression> operands) -> joined(operands, "OR");
       case Expression.Not(Expression operand) -> "NOT " + nested(operand);
       case Expression.IsNull(Expression operand) -> nested(operand) + " IS NULL";
-      case Expression.Like it -> nested(it.operand()) + " LIKE " + literal(Value.of(it.pattern()));
+      case Expression.Like it ->
+          nested(it.operand())
+              + (it.anyCase() ? " ILIKE " : " LIKE ")
+              + literal(Value.of(it.pattern()));
       case Expression.Within it -> nested(it.operand()) + " IN " + set(it.values());
       case Expression.Conversion it ->
           it.converter().name().toLowerCase(Locale.ROOT) + "(" + of(it.operand()) + ")";

@@ -146,7 +146,12 @@ final class Naive {
                   ? first.compareTo(last) == 0
                   : first.compareTo(last) < 0);
       case Expression.Like like ->
-          Value.of(first.toString().matches(like.pattern().replace("_", ".").replace("%", ".*")));
+          Value.of(
+              first
+                  .toString()
+                  .matches(
+                      (like.anyCase() ? "(?i)" : "")
+                          + like.pattern().replace("_", ".").replace("%", ".*")));
       case Expression.Network network ->
           Addresses.networkOf((Value.Address) first, network.ipv4Prefix(), network.ipv6Prefix());
       case Expression.Conversion conversion ->

@@ -15,8 +15,10 @@ import io.hdstore.domain.pruning.Verdict;
 import io.hdstore.domain.scan.ScanCounters;
 import io.hdstore.domain.scan.ScanPlan;
 import io.hdstore.domain.scan.Selector;
+import io.hdstore.domain.schema.Field;
 import io.hdstore.domain.schema.Schema;
 import io.hdstore.domain.summary.Summary;
+import io.hdstore.domain.value.Kind;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -39,9 +41,7 @@ public final class Feeder {
 
   public Feeder(Stage stage, Symbols symbols, boolean useSummaries) {
     this.stage = stage;
-    evaluator =
-        new Evaluator(
-            cursor, symbols, field -> field.id() < 0 ? Span.EMPTY : stage.plan.span(field));
+    evaluator = new Evaluator(cursor, symbols, this::spanOf);
     selector = new Selector(cursor, evaluator);
     summaries = useSummaries ? new SummaryUse(stage) : null;
     keys = new Node[stage.keys.size()];
@@ -104,6 +104,16 @@ public final class Feeder {
           rows == count ? values : new long[] {stage.shape.folds().get(i).reduce(values, count)};
     }
     return rows;
+  }
+
+  /** A summary's statistics are longs or doubles, of which nothing more is known. */
+  private Span spanOf(Field field) {
+    if (field.id() >= 0) {
+      return stage.plan.span(field);
+    }
+    return field.kind() == Kind.REAL
+        ? Span.ANY_REAL
+        : Span.of(Long.MIN_VALUE, Long.MAX_VALUE, true);
   }
 
   private long[] replaceNulls(int accumulator, Vector input, int count) {

@@ -48,9 +48,18 @@ public final class Evaluator {
   /** Like {@link #node}, but a double becomes a long that can be compared and grouped by. */
   public Node ordered(Expression expression) {
     Node node = node(expression);
-    return expression.kind() == Kind.REAL
+    return expression.kind() == Kind.REAL && !isPositive(expression)
         ? orderedNodes.computeIfAbsent(node, real -> unary(real, Kernels::order))
         : node;
+  }
+
+  /** The bits of positive doubles are in order as they are. */
+  private boolean isPositive(Expression real) {
+    Span span = Spans.of(real, spans);
+    return span.min() instanceof Value.Real min
+        && min.value() > 0
+        && span.max() instanceof Value.Real max
+        && !Double.isNaN(max.value());
   }
 
   private Node build(Expression expression) {
@@ -66,14 +75,13 @@ public final class Evaluator {
       case Expression.Conversion conversion ->
           unary(node(conversion.operand()), Kernels.of(conversion.converter()));
       case Expression.Network network -> network(network);
-      case Expression.Choice choice ->
-          choice(node(choice.condition()), node(choice.then()), node(choice.otherwise()));
+      case Expression.Choice choice -> choice(choice);
       case Expression.Within within -> within(within.operand(), new CodeSets(within.values()));
       case Expression.Compare compare ->
           binary(
               ordered(compare.left()), ordered(compare.right()), Kernels.of(compare.comparison()));
       case Expression.Like like -> {
-        LikePattern pattern = new LikePattern(like.pattern());
+        LikePattern pattern = new LikePattern(like.pattern(), like.anyCase());
         yield new FieldNode(
             cursor,
             ((FieldValue) like.operand()).field(),
@@ -152,6 +160,25 @@ public final class Evaluator {
             : node(operand);
     return computed(
         (out, count) -> System.arraycopy(source.evaluate().nulls(), 0, out.values, 0, count));
+  }
+
+  private Node choice(Expression.Choice choice) {
+    Node when = node(choice.condition());
+    Node otherwise = node(choice.otherwise());
+    if (!(choice.then() instanceof Expression.Constant constant) || constant.value() == null) {
+      return choice(when, node(choice.then()), otherwise);
+    }
+    long then = symbols.of(constant.value());
+    return computed(
+        (out, count) -> {
+          long[] condition = when.truth();
+          Vector rest = otherwise.evaluate();
+          Kernels.choose(condition, then, rest.values, out.values, count);
+          out.clearNulls();
+          if (rest.hasNulls()) {
+            Kernels.choose(condition, 0, rest.nulls(), out.writeNulls(), count);
+          }
+        });
   }
 
   private Node choice(Node when, Node then, Node otherwise) {

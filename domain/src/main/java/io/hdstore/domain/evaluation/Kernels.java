@@ -218,6 +218,12 @@ final class Kernels {
     }
   }
 
+  static void choose(long[] condition, long a, long[] b, long[] out, int count) {
+    for (int i = 0; i < count; i++) {
+      out[i] = b[i] ^ ((a ^ b[i]) & -condition[i]);
+    }
+  }
+
   static long isZero(long value) {
     return ~(value | -value) >>> 63;
   }

@@ -1,16 +1,33 @@
 package io.hdstore.domain.evaluation;
 
 import java.nio.charset.StandardCharsets;
+import java.util.Locale;
 
 /** SQL's {@code LIKE} on UTF-8: {@code %} is any text, and {@code _} is one character. */
 final class LikePattern {
   private final byte[] pattern;
 
-  LikePattern(String pattern) {
-    this.pattern = pattern.getBytes(StandardCharsets.UTF_8);
+  private final boolean anyCase;
+
+  LikePattern(String pattern, boolean anyCase) {
+    this.pattern = anyCase ? lowerCase(pattern) : pattern.getBytes(StandardCharsets.UTF_8);
+    this.anyCase = anyCase;
   }
 
   boolean matches(byte[] text, int start, int end) {
+    if (!anyCase) {
+      return matchesExactly(text, start, end);
+    }
+    byte[] lower = lowerCase(new String(text, start, end - start, StandardCharsets.UTF_8));
+    return matchesExactly(lower, 0, lower.length);
+  }
+
+  /** DuckDB lowers each character to one character, and the dotted capital I alone would not. */
+  private static byte[] lowerCase(String text) {
+    return text.replace('İ', 'i').toLowerCase(Locale.ROOT).getBytes(StandardCharsets.UTF_8);
+  }
+
+  private boolean matchesExactly(byte[] text, int start, int end) {
     int at = start;
     int next = 0;
     // Only the latest % ever needs to take more text.

@@ -9,6 +9,9 @@ import org.jspecify.annotations.Nullable;
 public record Span(@Nullable Value min, @Nullable Value max, boolean nullable) {
   public static final Span NULL = new Span(null, null, true);
 
+  public static final Span ANY_REAL =
+      new Span(Value.of(Double.NEGATIVE_INFINITY), Value.of(Double.NaN), true);
+
   /** The span of no rows at all. */
   public static final Span EMPTY = new Span(null, null, false);
 

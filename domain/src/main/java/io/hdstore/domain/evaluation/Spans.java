@@ -23,9 +23,6 @@ import org.jspecify.annotations.Nullable;
  * evaluation cannot overflow, so kernels need no checks; it also sizes grouping keys and prunes.
  */
 public final class Spans {
-  private static final Span ANY_REAL =
-      new Span(Value.of(Double.NEGATIVE_INFINITY), Value.of(Double.NaN), false);
-
   private final Function<Field, Span> fields;
 
   private Spans(Function<Field, Span> fields) {
@@ -121,7 +118,7 @@ public final class Spans {
     double max = Double.NEGATIVE_INFINITY;
     for (int corner = 0; corner < 4; corner++) {
       if (mayDivideByZero || !Double.isFinite(corners[corner])) {
-        return new Span(ANY_REAL.min(), ANY_REAL.max(), nullable);
+        return new Span(Span.ANY_REAL.min(), Span.ANY_REAL.max(), nullable);
       }
       double result = apply.applyAsDouble(corners[corner / 2], corners[2 + corner % 2]);
       min = Math.min(min, result);

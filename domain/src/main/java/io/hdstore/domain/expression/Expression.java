@@ -141,8 +141,16 @@ public sealed interface Expression {
     }
   }
 
-  /** SQL's {@code LIKE} with {@code %} and {@code _}, and no escape character. */
-  record Like(Expression operand, String pattern) implements Condition, OfOne {}
+  /**
+   * SQL's {@code LIKE} with {@code %} and {@code _}, and no escape character.
+   *
+   * @param anyCase makes it {@code ILIKE}, for a pattern in ASCII only
+   */
+  record Like(Expression operand, String pattern, boolean anyCase) implements Condition, OfOne {
+    public Like(Expression operand, String pattern) {
+      this(operand, pattern, false);
+    }
+  }
 
   record IsNull(Expression operand) implements Condition, OfOne {}
 

@@ -18,6 +18,8 @@ record Calls(Constants constants) {
           "/",
           "~~",
           "!~~",
+          "~~*",
+          "!~~*",
           "starts_with",
           "ends_with",
           "contains",
@@ -76,6 +78,8 @@ record Calls(Constants constants) {
       case "/" -> new Numbers(constants).divide(left, right);
       case "~~" -> like(left, right.asText());
       case "!~~" -> negated(like(left, right.asText()));
+      case "~~*" -> likeInAnyCase(left, right.asText());
+      case "!~~*" -> negated(likeInAnyCase(left, right.asText()));
       case "starts_with" -> like(left, pattern("", right, "%"));
       case "ends_with" -> like(left, pattern("%", right, ""));
       case "contains" -> like(left, pattern("%", right, "%"));
@@ -96,6 +100,15 @@ record Calls(Constants constants) {
     return pattern == null || operand.name() != Name.TEXT
         ? null
         : Term.condition(new Expression.Like(operand.expression(), pattern));
+  }
+
+  /** Java and DuckDB may know different letters outside ASCII. */
+  private static @Nullable Term likeInAnyCase(Term operand, @Nullable String pattern) {
+    return pattern == null
+            || operand.name() != Name.TEXT
+            || pattern.chars().anyMatch(letter -> letter > 127)
+        ? null
+        : Term.condition(new Expression.Like(operand.expression(), pattern, true));
   }
 
   private static @Nullable String pattern(String before, Term part, String after) {
