@@ -12,7 +12,8 @@ import java.util.Map;
  * runs and the second for warming up, so no measured statement has been seen before.
  *
  * @param runs measured runs of a query; searches, being short, get three times as many
- * @param warmUp how long each query runs before it is measured, and at least once
+ * @param warmUp how long each query runs before it is measured, and at least once; exports, of
+ *     which few fit that time, get five times as long
  */
 public record QueryTimer(int runs, Duration warmUp, Agreement agreement) {
   public static final int MAX_RUNS = Workload.VARIANTS / 2;
@@ -44,8 +45,9 @@ public record QueryTimer(int runs, Duration warmUp, Agreement agreement) {
   /** Warms up all the queries before any is measured, as a server in use has met them all. */
   public void warmUp(List<Question> questions, Question.Client client) throws Exception {
     for (Question question : questions) {
+      long wanted = warmUp.toMillis() * (question.query().kind() == Query.Kind.EXPORT ? 5 : 1);
       double spent = 0;
-      for (int run = 0; run == 0 || spent < warmUp.toMillis(); run++) {
+      for (int run = 0; run == 0 || spent < wanted; run++) {
         spent += question.ask(client, MAX_RUNS + run % MAX_RUNS, agreement);
       }
     }

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class StreamedBody {
   /** Large, because each costs a switch of threads, a system call and a chunk header. */
-  private static final int BUFFER_BYTES = 256 << 10;
+  private static final int BUFFER_BYTES = 1 << 20;
 
   private final Channel channel;
   private @Nullable ByteBuf filling;
