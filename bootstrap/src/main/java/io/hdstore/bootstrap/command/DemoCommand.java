@@ -74,6 +74,7 @@ public final class DemoCommand extends HdCommand {
                   shellWord(scratch.resolve("data").toString()),
                   COUNT));
       streams.result("\nReady. Ctrl-C stops the demo and removes its data.");
+      service.warmUp(settings);
       stop.awaitRequest();
     } finally {
       FileSystemUtils.deleteRecursively(scratch);

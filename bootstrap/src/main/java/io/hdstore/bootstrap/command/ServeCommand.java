@@ -46,6 +46,7 @@ public final class ServeCommand extends HdCommand {
       service.listen(bindings, Service.TakenPort.FAIL);
       streams.result(describe(service.endpoints()));
       streams.result("Ready, serving " + folder.toAbsolutePath());
+      service.warmUp(settings);
       stop.awaitRequest();
     }
   }

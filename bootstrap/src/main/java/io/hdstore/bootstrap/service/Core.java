@@ -16,11 +16,12 @@ import io.hdstore.application.sql.SqlSettings;
 import io.hdstore.bootstrap.settings.Settings;
 import java.nio.file.Path;
 import java.time.Clock;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import java.util.function.UnaryOperator;
 import org.springframework.util.FileSystemUtils;
 
@@ -28,6 +29,7 @@ import org.springframework.util.FileSystemUtils;
 public final class Core implements AutoCloseable {
   private final Resources resources = new Resources();
   private final Path scratch;
+  private final ThreadPoolExecutor executor;
   private final Proxy proxy;
   private final SqlService sql;
   private final Loader loader;
@@ -52,8 +54,10 @@ public final class Core implements AutoCloseable {
             scratch);
     int cores = Runtime.getRuntime().availableProcessors();
     try {
-      ExecutorService executor =
-          resources.add(Executors.newFixedThreadPool(cores, threads("work")));
+      executor =
+          resources.add(
+              new ThreadPoolExecutor(
+                  cores, cores, 0, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), threads("work")));
       FolderStore store = resources.add(FolderStore.open(folder, executor, settings.indexCache()));
       clearScratch();
       resources.add(this::clearScratch);
@@ -89,6 +93,15 @@ public final class Core implements AutoCloseable {
   /** Where uploads wait and queries spill. Nothing in it outlives the core. */
   Path scratch() {
     return scratch;
+  }
+
+  /** Whether a scan, a load or a merge is using the other cores. */
+  boolean isBusy() {
+    return executor.getActiveCount() > 0;
+  }
+
+  long tasksStarted() {
+    return executor.getTaskCount();
   }
 
   private void clearScratch() {

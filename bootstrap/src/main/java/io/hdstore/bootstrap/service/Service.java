@@ -82,6 +82,13 @@ public final class Service implements AutoCloseable {
     }
   }
 
+  /** Prepares, while the service is idle, for its first queries to be as fast as later ones. */
+  public void warmUp(Settings settings) {
+    if (settings.warmUp()) {
+      resources.add(new WarmUp(core, settings));
+    }
+  }
+
   public Core core() {
     return core;
   }

@@ -51,6 +51,10 @@ public record Settings(Variables variables) {
     return variables.enabled("HD_SQL_SUMMARIES_ENABLED");
   }
 
+  public boolean warmUp() {
+    return variables.enabled("HD_WARM_UP_ENABLED");
+  }
+
   public long indexCache() {
     return variables.megabytes("HD_INDEX_CACHE_MB", Runtime.getRuntime().maxMemory() / 8);
   }
