@@ -1,32 +1,32 @@
 package io.hdstore.adapters.duckdb.files;
-import org.junit.jupiter.api.condition.OS;
-import org.junit.jupiter.api.condition.DisabledOnOs;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import io.hdstore.domain.column.Columns;
-import org.junit.jupiter.params.provider.EnumSource;
-import io.hdstore.application.load.FileReader;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import io.hdstore.domain.value.Kind;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import io.hdstore.application.load.Refusal;
-import io.hdstore.application.load.Source;
-import io.hdstore.application.load.SourceColumn;
-import io.hdstore.application.load.SourceRows;
-import java.nio.file.StandardOpenOption;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.hdstore.adapters.duckdb.files.Fixtures.Form;
+import io.hdstore.application.load.FileReader;
+import io.hdstore.application.load.Refusal;
+import io.hdstore.application.load.Source;
+import io.hdstore.application.load.SourceColumn;
+import io.hdstore.application.load.SourceRows;
+import io.hdstore.domain.column.Columns;
+import io.hdstore.domain.value.Kind;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What every {@link FileReader} does. */
 abstract class FileReaderContract {
@@ -39,7 +39,8 @@ abstract class FileReaderContract {
   @ParameterizedTest
   @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "FEATHER_LZ4")
   void readsRecordsInOrderInPiecesWithTheirPlaces(Form form) throws Exception {
-    Path plain = Fixtures.write(folder, form, "SELECT range AS n, 'x' AS s FROM range(" + ROWS + ")");
+    Path plain =
+        Fixtures.write(folder, form, "SELECT range AS n, 'x' AS s FROM range(" + ROWS + ")");
     int header = form == Form.CSV || form == Form.TSV ? 1 : 0;
     for (Path file : List.of(plain, Fixtures.gzip(plain))) {
       try (Source source = reader().open(file, "unnamed", null)) {
@@ -53,10 +54,12 @@ abstract class FileReaderContract {
           assertThat(source.fraction()).isBetween(fraction, 1.0);
           fraction = source.fraction();
           for (int row = 0; row < rows.size(); row++) {
-            numbers.add(Columns.value(rows.columns().getFirst().values(), Kind.WHOLE, row).toString());
+            numbers.add(
+                Columns.value(rows.columns().getFirst().values(), Kind.WHOLE, row).toString());
           }
         }
-        assertThat(numbers).isEqualTo(IntStream.range(0, ROWS).mapToObj(Integer::toString).toList());
+        assertThat(numbers)
+            .isEqualTo(IntStream.range(0, ROWS).mapToObj(Integer::toString).toList());
         assertThat(fraction).isGreaterThan(0.9);
       }
     }
@@ -75,7 +78,8 @@ abstract class FileReaderContract {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"*.parquet", "dat?.parquet", "[d]ata.parquet", "it's", "a\\b", "k=v/x.gz"})
+  @ValueSource(
+      strings = {"*.parquet", "dat?.parquet", "[d]ata.parquet", "it's", "a\\b", "k=v/x.gz"})
   @DisabledOnOs(OS.WINDOWS)
   void takesANameLiterally(String name) throws Exception {
     Path file = folder.resolve(name);
@@ -115,7 +119,8 @@ abstract class FileReaderContract {
   @Test
   void listsTheDataFilesOfAFolderByName() throws IOException {
     List<String> data = List.of("_old.csv", "a/conn.log", "a/z.parquet", "b.csv.1");
-    for (String name : Stream.concat(data.stream(), Stream.of("_SUCCESS", ".git/x.csv", "README.md")).toList()) {
+    for (String name :
+        Stream.concat(data.stream(), Stream.of("_SUCCESS", ".git/x.csv", "README.md")).toList()) {
       Files.createDirectories(folder.resolve(name).getParent());
       Files.createFile(folder.resolve(name));
     }

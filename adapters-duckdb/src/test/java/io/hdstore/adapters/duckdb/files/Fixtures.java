@@ -1,18 +1,17 @@
 package io.hdstore.adapters.duckdb.files;
 
+import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.channels.Channels;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
-import java.nio.file.Files;
-import java.util.zip.GZIPOutputStream;
-import java.io.IOException;
-import java.util.Map;
-import java.io.OutputStream;
-import java.nio.file.Path;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-
+import java.util.Map;
+import java.util.zip.GZIPOutputStream;
 import org.apache.arrow.compression.CommonsCompressionFactory;
 import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.compression.CompressionUtil.CodecType;
@@ -84,7 +83,10 @@ final class Fixtures {
       try (ArrowWriter writer =
           form == Form.ARROW_STREAM_ZSTD
               ? new ArrowStreamWriter(root, reader, out, IpcOption.DEFAULT, codecs, CodecType.ZSTD)
-              : form == Form.FEATHER_LZ4 ? new ArrowFileWriter(root, reader, out, Map.of(), IpcOption.DEFAULT, codecs, CodecType.LZ4_FRAME) : new ArrowFileWriter(root, reader, out)) {
+              : form == Form.FEATHER_LZ4
+                  ? new ArrowFileWriter(
+                      root, reader, out, Map.of(), IpcOption.DEFAULT, codecs, CodecType.LZ4_FRAME)
+                  : new ArrowFileWriter(root, reader, out)) {
         writer.start();
         for (; more; more = reader.loadNextBatch()) {
           writer.writeBatch();

@@ -1,17 +1,18 @@
 package io.hdstore.adapters.duckdb.files;
 
-import java.util.ArrayList;
-import java.math.BigDecimal;
-import java.util.stream.Collectors;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.time.Instant;
-import java.util.List;
-import io.hdstore.application.load.Loader;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.Random;
-import org.junit.jupiter.api.Test;
-import java.time.ZoneOffset;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import io.hdstore.application.load.Loader;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ValuesTest extends LoadFixture {
   @ParameterizedTest
@@ -132,14 +133,27 @@ class ValuesTest extends LoadFixture {
     StringBuilder text = new StringBuilder("t,i,u,d,s\r\n");
     List<String> expected = new ArrayList<>();
     for (int row = 0; row < 60_000; row++) {
-      Instant time = Instant.ofEpochSecond(random.nextLong(-10_000_000_000L, 10_000_000_000L), 1000L * random.nextInt(1_000_000));
+      Instant time =
+          Instant.ofEpochSecond(
+              random.nextLong(-10_000_000_000L, 10_000_000_000L),
+              1000L * random.nextInt(1_000_000));
       ZoneOffset zone = ZoneOffset.ofTotalSeconds(900 * random.nextInt(-48, 56));
       long signed = random.nextLong() >> random.nextInt(64);
       String unsigned = Long.toUnsignedString(random.nextLong() >>> random.nextInt(64));
-      String real = BigDecimal.valueOf(random.nextLong() >> random.nextInt(64), random.nextInt(1, 20)).toPlainString();
-      String string = random.ints(random.nextInt(30), 0, 7).mapToObj(at -> "a,\"\r\né ".substring(at, at + 1)).collect(Collectors.joining());
-      text.append("%s,%d,%s,%s,\"%s\"\r\n".formatted(time.atOffset(zone), signed, unsigned, real, string.replace("\"", "\"\"")));
-      expected.add("%s|%d|%s|%s|%s".formatted(time, signed, unsigned, Double.parseDouble(real), string));
+      String real =
+          BigDecimal.valueOf(random.nextLong() >> random.nextInt(64), random.nextInt(1, 20))
+              .toPlainString();
+      String string =
+          random
+              .ints(random.nextInt(30), 0, 7)
+              .mapToObj(at -> "a,\"\r\né ".substring(at, at + 1))
+              .collect(Collectors.joining());
+      text.append(
+          "%s,%d,%s,%s,\"%s\"\r\n"
+              .formatted(
+                  time.atOffset(zone), signed, unsigned, real, string.replace("\"", "\"\"")));
+      expected.add(
+          "%s|%d|%s|%s|%s".formatted(time, signed, unsigned, Double.parseDouble(real), string));
     }
     load(csv(text.toString()), schema("t datetime, i int64, u uint64, d double, s string"));
     assertThat(records()).isEqualTo(expected);
