@@ -33,6 +33,10 @@ public final class ColumnBuilder {
     if (nulls == null) {
       nulls = new boolean[capacity];
     }
+    if (kind == Kind.BYTES) {
+      starts[size] = dataSize;
+      ends[size] = dataSize;
+    }
     nulls[size++] = true;
   }
 
@@ -69,14 +73,9 @@ public final class ColumnBuilder {
 
   public void addBytes(byte[] source, int start, int end) {
     reserve(1);
-    int needed = Math.addExact(dataSize, end - start);
-    if (needed > data.length) {
-      data = Arrays.copyOf(data, Math.max(needed, 2 * data.length));
-    }
-    System.arraycopy(source, start, data, dataSize, end - start);
     starts[size] = dataSize;
-    ends[size++] = needed;
-    dataSize = needed;
+    append(source, start, end);
+    ends[size++] = dataSize;
   }
 
   public void add(@Nullable Value value) {
@@ -91,15 +90,51 @@ public final class ColumnBuilder {
 
   /** Adds the rows from {@code from} up to {@code to}. */
   public void addRange(Column column, int from, int to) {
-    reserve(to - from);
-    if (column instanceof Column.Longs longs && column.nulls() == null && high == null) {
-      System.arraycopy(longs.values(), from, low, size, to - from);
-      size += to - from;
-    } else {
-      for (int row = from; row < to; row++) {
-        addRow(column, row);
+    int count = to - from;
+    reserve(count);
+    switch (column) {
+      case Column.Longs longs when high == null ->
+          System.arraycopy(longs.values(), from, low, size, count);
+      case Column.Doubles doubles -> System.arraycopy(doubles.values(), from, reals, size, count);
+      case Column.Bytes bytes when isUnbroken(bytes, from, to) -> copyUnbroken(bytes, from, to);
+      default -> {
+        for (int row = from; row < to; row++) {
+          addRow(column, row);
+        }
+        return;
       }
     }
+    boolean[] marks = column.nulls();
+    if (marks != null) {
+      nulls = nulls == null ? new boolean[capacity] : nulls;
+      System.arraycopy(marks, from, nulls, size, count);
+    }
+    size += count;
+  }
+
+  /** Whether each row's bytes start where those of the row before it end. */
+  private static boolean isUnbroken(Column.Bytes column, int from, int to) {
+    return to > from
+        && Arrays.equals(column.starts(), from + 1, to, column.ends(), from, to - 1)
+        && column.ends()[to - 1] >= column.starts()[from];
+  }
+
+  private void copyUnbroken(Column.Bytes column, int from, int to) {
+    int shift = dataSize - column.starts()[from];
+    append(column.data(), column.starts()[from], column.ends()[to - 1]);
+    for (int row = from, at = size; row < to; row++, at++) {
+      starts[at] = column.starts()[row] + shift;
+      ends[at] = column.ends()[row] + shift;
+    }
+  }
+
+  private void append(byte[] source, int start, int end) {
+    int needed = Math.addExact(dataSize, end - start);
+    if (needed > data.length) {
+      data = Arrays.copyOf(data, Math.max(needed, 2 * data.length));
+    }
+    System.arraycopy(source, start, data, dataSize, end - start);
+    dataSize = needed;
   }
 
   public void addRow(Column column, int row) {

@@ -35,13 +35,14 @@ public record CodedColumn(
   public static @Nullable CodedColumn of(Column column, Kind kind) {
     int size = column.size();
     int nullCount = 0;
-    for (int row = 0; column.nulls() != null && row < size; row++) {
-      nullCount += column.isNull(row) ? 1 : 0;
+    boolean[] marks = column.nulls();
+    for (int row = 0; marks != null && row < size; row++) {
+      nullCount += marks[row] ? 1 : 0;
     }
     if (nullCount == size) {
       return null;
     }
-    Coder coder = new Coder(kind, size, nullCount == 0 ? null : column.nulls(), nullCount);
+    Coder coder = new Coder(kind, size, nullCount == 0 ? null : marks, nullCount);
     return switch (column) {
       case Column.Longs longs ->
           coder.numbers(

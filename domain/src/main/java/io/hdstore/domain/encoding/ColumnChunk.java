@@ -6,8 +6,8 @@ import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.value.Kind;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.util.Arrays;
 import java.util.function.IntToLongFunction;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -65,7 +65,7 @@ public final class ColumnChunk {
     ByteSink sink = new ByteSink(16);
     sink.writeByte(tag);
     sink.writeSection(details.toBytes());
-    sink.writeSection(nulls == null ? new byte[0] : pack(size, row -> nulls[row] ? 1 : 0));
+    sink.writeSection(nulls == null ? new byte[0] : packMarks(nulls, size));
     sink.writeBytes(packed, 0, packed.length);
     return sink.toBytes();
   }
@@ -97,8 +97,18 @@ public final class ColumnChunk {
     };
   }
 
+  private static byte[] packMarks(boolean[] nulls, int size) {
+    long[] marks = new long[size];
+    for (int row = 0; row < size; row++) {
+      marks[row] = nulls[row] ? 1 : 0;
+    }
+    return PackedLongs.pack(marks, size);
+  }
+
   private static byte[] pack(int size, IntToLongFunction value) {
-    return PackedLongs.pack(IntStream.range(0, size).mapToLong(value).toArray(), size);
+    long[] values = new long[size];
+    Arrays.setAll(values, value);
+    return PackedLongs.pack(values, size);
   }
 
   public PackedLongs codes() {
