@@ -3,6 +3,7 @@ package io.hdstore.adapters.pgwire;
 import io.hdstore.application.sql.ResultColumn;
 import io.hdstore.application.sql.SqlSession;
 import io.hdstore.application.sql.SqlSession.Parameter;
+import io.hdstore.application.sql.Words;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
 import java.io.IOException;
@@ -10,24 +11,19 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Answers a session's messages in order: simple queries, and the steps of extended ones. */
 final class Conversation {
-  private static final Pattern TO_SAVEPOINT = Pattern.compile("(?i)\\bTO\\b");
-  private static final Pattern LAST_NAME = Pattern.compile("(?:\"([^\"]+)\"|\\b(\\w+))[\\s;]*+$");
-
   private final SqlSession session;
   private final Startup.Login login;
   private final MessageReader messages;
   private final Replies replies;
   private final RunningQuery running;
   private final Named<Prepared> statements = Named.statements();
-  private final Named<Portal> portals = Named.portals();
-  private boolean inTransaction;
+  private final Portals runner;
+  private final Named<Portal> portals;
+  private final Block block;
   private boolean skippingToSync;
   private @Nullable ZoneId reportedZone;
 
@@ -42,6 +38,9 @@ final class Conversation {
     this.messages = messages;
     this.replies = replies;
     this.running = running;
+    this.runner = new Portals(session, replies, running);
+    this.portals = runner.named();
+    this.block = new Block(portals);
   }
 
   /** Returns when the client says goodbye. */
@@ -87,15 +86,13 @@ final class Conversation {
   }
 
   private void ready() throws IOException {
-    if (!inTransaction) {
-      portals.clear();
-    }
+    block.sync();
     ZoneId zone = session.timeZone();
     if (!zone.equals(reportedZone)) {
       reportedZone = zone;
       replies.parameterStatus("TimeZone", zoneName(zone));
     }
-    replies.readyForQuery(inTransaction);
+    replies.readyForQuery(block.isOpen());
   }
 
   private void query(Message message) throws IOException {
@@ -107,14 +104,15 @@ final class Conversation {
       replies.signal(Replies.EMPTY_QUERY);
     }
     for (String text : texts) {
-      Portal portal = new Portal(new Prepared(session, text, new int[0]), List.of(), Formats.TEXT);
+      Prepared statement = new Prepared(session, text, new int[0]);
+      Portal portal = new Portal(statement, List.of(), runner.formatsFor(statement));
       portals.put("", portal, 0);
       portal.open(running, replies);
-      List<ResultColumn> columns = portal.describe();
+      List<ResultColumn> columns = runner.describe(portal);
       if (!columns.isEmpty()) {
-        replies.rowDescription(columns, Formats.TEXT);
+        replies.rowDescription(columns, portal.formats());
       }
-      runPortal(portal, 0);
+      runPortal(portal, 0, texts.size() > 1);
     }
     portals.remove("");
   }
@@ -155,7 +153,9 @@ final class Conversation {
     message.end();
     if (ofStatement) {
       Prepared statement = statements.get(name);
-      List<ResultColumn> columns = statement.describe();
+      List<ResultColumn> fetched = runner.fetchedColumns(statement);
+      List<ResultColumn> columns = fetched == null ? statement.describe() : fetched;
+      statement.promise(columns);
       replies.parameterDescription(statement.parameterOids());
       replies.rowDescription(columns, Formats.TEXT);
       return;
@@ -166,14 +166,14 @@ final class Conversation {
       // It is about to run anyway, and its result describes it without planning it twice.
       portal.open(running, replies);
     }
-    replies.rowDescription(portal.describe(), portal.formats());
+    replies.rowDescription(runner.describe(portal), portal.formats());
   }
 
   private void execute(Message message) throws IOException {
     String name = message.string();
     int rowLimit = message.int32();
     message.end();
-    runPortal(portals.get(name), rowLimit);
+    runPortal(portals.get(name), rowLimit, false);
   }
 
   private void close(Message message) {
@@ -185,37 +185,24 @@ final class Conversation {
   }
 
   /** Runs a portal, and follows the commands that change what this door keeps for the session. */
-  private void runPortal(Portal portal, int rowLimit) throws IOException {
-    portal.execute(rowLimit, running, replies);
+  private void runPortal(Portal portal, int rowLimit, boolean inScript) throws IOException {
+    runner.execute(portal, rowLimit, block.isOpen() || inScript);
+    block.follow(portal.command(), portal.text());
     switch (portal.command()) {
-      case "BEGIN", "START TRANSACTION" -> inTransaction = true;
-      case "COMMIT", "ROLLBACK" -> {
-        if (!TO_SAVEPOINT.matcher(portal.text()).find()) {
-          inTransaction = false;
-          portals.clear();
-        }
-      }
       case "DEALLOCATE ALL" -> statements.clear();
-      case "DEALLOCATE" -> statements.remove(lastName(portal.text()));
+      case "DEALLOCATE" -> statements.remove(Words.lastName(portal.text()));
       case "DISCARD ALL" -> {
+        portals.clear();
         statements.clear();
         login.applySettings(session);
       }
       case "RESET" -> {
-        if (lastName(portal.text()).equals("all")) {
+        if (Words.holds(portal.text(), "ALL")) {
           login.applySettings(session);
         }
       }
       default -> {}
     }
-  }
-
-  private static String lastName(String command) {
-    Matcher name = LAST_NAME.matcher(command);
-    if (!name.find()) {
-      return "";
-    }
-    return name.group(1) == null ? name.group(2).toLowerCase(Locale.ROOT) : name.group(1);
   }
 
   private static boolean namesStatement(Message message) {

@@ -28,7 +28,6 @@ final class DataRows {
   private final long[] @Nullable [] numbers;
 
   private final int size;
-  private int next;
 
   DataRows(Rows rows, List<SqlType> types, Formats formats, ZoneId zone) {
     size = rows.size();
@@ -75,20 +74,13 @@ final class DataRows {
     throw WireError.changedColumns();
   }
 
-  boolean hasMore() {
-    return next < size;
-  }
-
-  /** Sends up to so many rows, and returns how many it sent. */
-  int send(long limit, Replies replies) throws IOException {
-    int count = (int) Math.min(limit, size - next);
-    for (int row = next; row < next + count; row++) {
-      writeRow(row, replies.begin('D'));
+  /** Sends each row as a message of this type. */
+  void send(char type, Replies replies) throws IOException {
+    for (int row = 0; row < size; row++) {
+      writeRow(row, replies.begin(type));
       replies.end();
       replies.sendIfFull();
     }
-    next += count;
-    return count;
   }
 
   private void writeRow(int row, OutputBuffer out) {

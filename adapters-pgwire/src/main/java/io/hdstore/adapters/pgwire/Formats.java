@@ -3,6 +3,7 @@ package io.hdstore.adapters.pgwire;
 /** Text or binary, for each parameter or column. One code stands for all, and none means text. */
 record Formats(boolean[] binary) {
   static final Formats TEXT = new Formats(new boolean[0]);
+  static final Formats BINARY = new Formats(new boolean[] {true});
 
   static Formats read(Message message) {
     boolean[] binary = new boolean[message.count()];

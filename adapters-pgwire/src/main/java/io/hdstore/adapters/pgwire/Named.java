@@ -1,9 +1,9 @@
 package io.hdstore.adapters.pgwire;
 
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 
 /**
  * A session's statements or portals, within a limit on their number and size. The one without a
@@ -12,7 +12,7 @@ import java.util.function.Consumer;
 final class Named<T> {
   private static final long MOST_BYTES = 64 << 20;
 
-  private record Entry<T>(T value, int bytes) {}
+  private record Entry<T>(T value, int bytes, long number) {}
 
   private final Map<String, Entry<T>> entries = new HashMap<>();
   private final String kind;
@@ -21,6 +21,7 @@ final class Named<T> {
   private final String duplicateState;
   private final Consumer<T> closer;
   private long totalBytes;
+  private long added;
 
   private Named(
       String kind, int limit, String unknownState, String duplicateState, Consumer<T> closer) {
@@ -64,7 +65,7 @@ final class Named<T> {
           "A connection may keep %s %ss, of %s MiB in all. Close some"
               .formatted(limit, kind, MOST_BYTES >> 20));
     }
-    entries.put(name, new Entry<>(value, bytes));
+    entries.put(name, new Entry<>(value, bytes, ++added));
     totalBytes += bytes;
   }
 
@@ -76,8 +77,31 @@ final class Named<T> {
     }
   }
 
+  /** How many have ever been added. */
+  long added() {
+    return added;
+  }
+
   void clear() {
-    List.copyOf(entries.keySet()).forEach(this::remove);
+    removeIf(_ -> true);
+  }
+
+  void removeIf(Predicate<T> test) {
+    removeEntries(entry -> test.test(entry.value()));
+  }
+
+  void removeAddedAfter(long number) {
+    removeEntries(entry -> entry.number() > number);
+  }
+
+  private void removeEntries(Predicate<Entry<T>> test) {
+    if (!entries.isEmpty()) {
+      entries.entrySet().stream()
+          .filter(each -> test.test(each.getValue()))
+          .map(Map.Entry::getKey)
+          .toList()
+          .forEach(this::remove);
+    }
   }
 
   void forEach(Consumer<T> action) {

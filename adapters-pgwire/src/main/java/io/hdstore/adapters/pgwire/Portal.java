@@ -23,10 +23,18 @@ final class Portal {
   private @Nullable List<ResultColumn> promised;
   private @Nullable List<ResultColumn> columns;
   private @Nullable Result result;
-  private @Nullable DataRows unsent;
+  private @Nullable Rows unsent;
+  private int nextUnsent;
+  private long position;
+  private boolean held;
   private @Nullable RuntimeException failure;
   private ZoneId zone = ZoneOffset.UTC;
   private String command = "";
+
+  /** Takes rows as they are read. */
+  interface Sink {
+    void accept(Rows rows) throws IOException;
+  }
 
   Portal(Prepared statement, List<Parameter> parameters, Formats formats) {
     this.statement = statement;
@@ -37,6 +45,47 @@ final class Portal {
 
   String text() {
     return statement.text();
+  }
+
+  Prepared statement() {
+    return statement;
+  }
+
+  List<Parameter> parameters() {
+    return parameters;
+  }
+
+  /** About how many bytes it holds. */
+  int size() {
+    return text().length()
+        + parameters.stream().mapToInt(each -> String.valueOf(each.text()).length()).sum();
+  }
+
+  /** Lets it outlive its transaction. */
+  void hold() {
+    held = true;
+  }
+
+  boolean hasFailed() {
+    return failure != null;
+  }
+
+  boolean isHeld() {
+    return held;
+  }
+
+  /** How many rows have gone through it. */
+  long position() {
+    return position;
+  }
+
+  void advance(long rows) {
+    position += rows;
+  }
+
+  /** Whether it stands neither before the first row nor after the last. */
+  boolean isOnRow() {
+    return position > 0 && result != null;
   }
 
   Formats formats() {
@@ -53,7 +102,7 @@ final class Portal {
     if (failure != null) {
       throw failure;
     }
-    if (columns != null || text().isEmpty()) {
+    if (columns != null || text().isEmpty() || statement.command() != null) {
       return;
     }
     running.begin(lifecycle);
@@ -72,34 +121,82 @@ final class Portal {
   /** The columns, to be told to the client. */
   List<ResultColumn> describe() {
     List<ResultColumn> described = columns;
-    if (described == null) {
+    if (described == null && statement.command() != null) {
+      described = List.of();
+    } else if (described == null) {
       List<@Nullable SqlType> types = new ArrayList<>();
       parameters.forEach(parameter -> types.add(parameter.type()));
       described = statement.describe(types).columns();
     }
+    return promise(described);
+  }
+
+  /** Notes the columns that the client is told, and returns them. */
+  List<ResultColumn> promise(List<ResultColumn> described) {
     formats.checkCovers(described.size(), "columns");
     statement.promise(described);
     promised = described;
     return described;
   }
 
-  /** Sends the rows up to a limit, or all of them if it is not positive. */
-  void execute(int rowLimit, RunningQuery running, Replies replies) throws IOException {
+  /** Sends the rows up to a limit, and says whether more may follow. */
+  void execute(long limit, RunningQuery running, Replies replies) throws IOException {
     if (text().isEmpty()) {
       replies.signal(Replies.EMPTY_QUERY);
       return;
     }
+    long sent = sendRows(limit, this, running, replies);
+    if (sent == limit) {
+      replies.signal(Replies.PORTAL_SUSPENDED);
+    } else {
+      replies.commandComplete(command.equals("SELECT") ? "SELECT " + sent : command);
+    }
+  }
+
+  /**
+   * Sends the rows up to a limit, and returns how many it sent.
+   *
+   * @param asker this portal, or a {@code FETCH} from it, which has formats of its own
+   */
+  long sendRows(long limit, Portal asker, RunningQuery running, Replies replies)
+      throws IOException {
+    open(running, replies);
+    List<SqlType> types;
+    try {
+      types = DataRows.wireTypes(Objects.requireNonNull(columns), asker.promised);
+      asker.formats.checkCovers(types.size(), "columns");
+    } catch (WireError cause) {
+      throw asker.failed(cause, running);
+    }
+    return read(
+        limit,
+        rows -> new DataRows(rows, types, asker.formats, zone).send('D', replies),
+        running,
+        replies);
+  }
+
+  /** Hands over the rows up to a limit, and returns how many there were. */
+  long read(long limit, Sink sink, RunningQuery running, Replies replies) throws IOException {
     open(running, replies);
     running.begin(lifecycle);
     try {
-      long limit = rowLimit > 0 ? rowLimit : Long.MAX_VALUE;
-      long sent = sendRows(limit, replies);
-      if (sent == limit) {
-        replies.signal(Replies.PORTAL_SUSPENDED);
-      } else {
-        replies.commandComplete(command.equals("SELECT") ? "SELECT " + sent : command);
+      long start = position;
+      while (position - start < limit && result != null) {
+        if (unsent != null && nextUnsent < unsent.size()) {
+          int count = (int) Math.min(limit - (position - start), unsent.size() - nextUnsent);
+          sink.accept(unsent.slice(nextUnsent, nextUnsent + count));
+          nextUnsent += count;
+          position += count;
+        } else {
+          unsent = result.next();
+          nextUnsent = 0;
+          if (unsent == null) {
+            close();
+          }
+        }
       }
       running.end();
+      return position - start;
     } catch (RuntimeException cause) {
       throw failed(cause, running);
     } catch (OutOfMemoryError | StackOverflowError cause) {
@@ -120,25 +217,6 @@ final class Portal {
     if (open != null) {
       open.close();
     }
-  }
-
-  private long sendRows(long limit, Replies replies) throws IOException {
-    List<SqlType> types = DataRows.wireTypes(Objects.requireNonNull(columns), promised);
-    formats.checkCovers(types.size(), "columns");
-    long sent = 0;
-    while (sent < limit && result != null) {
-      if (unsent != null && unsent.hasMore()) {
-        sent += unsent.send(limit - sent, replies);
-      } else {
-        Rows rows = result.next();
-        if (rows == null) {
-          close();
-        } else {
-          unsent = new DataRows(rows, types, formats, zone);
-        }
-      }
-    }
-    return sent;
   }
 
   /** A portal that has failed fails again, because going on would look like a complete result. */

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class Prepared {
   private final SqlSession session;
   private final String text;
+  private final @Nullable DoorCommand command;
   private final int[] declaredOids;
   private @Nullable List<SqlType> inferredTypes;
   private @Nullable List<ResultColumn> promised;
@@ -29,6 +30,7 @@ final class Prepared {
   Prepared(SqlSession session, String text, int[] declaredOids) {
     this.session = session;
     this.text = text;
+    this.command = DoorCommand.of(text);
     this.declaredOids = declaredOids;
   }
 
@@ -38,6 +40,11 @@ final class Prepared {
 
   String text() {
     return text;
+  }
+
+  /** Null for a statement that the session answers. */
+  @Nullable DoorCommand command() {
+    return command;
   }
 
   int declaredCount() {
@@ -70,22 +77,20 @@ final class Prepared {
   List<ResultColumn> describe() {
     Description description = describe(declaredTypes());
     inferredTypes = description.parameters();
-    promise(description.columns());
     return description.columns();
   }
 
   Description describe(List<@Nullable SqlType> parameterTypes) {
-    if (text.isEmpty()) {
+    String query = command == null ? text : command.query();
+    if (query.isEmpty()) {
       return new Description(List.of(), List.of());
     }
-    return TypeLookup.answer(text, List.of())
-        .map(answer -> new Description(List.of(), answer.columns()))
-        .orElseGet(() -> session.describe(text, parameterTypes));
+    Description description = session.describe(query, parameterTypes);
+    return command == null ? description : new Description(description.parameters(), List.of());
   }
 
   Result execute(List<Parameter> parameters, QueryLifecycle lifecycle) {
-    return TypeLookup.answer(text, parameters)
-        .orElseGet(() -> session.execute(text, parameters, lifecycle));
+    return session.execute(text, parameters, lifecycle);
   }
 
   /** Notes the columns that the client was last told, since it may not ask again. */

@@ -11,6 +11,7 @@ final class WireError extends RuntimeException {
   static final String LIMIT_EXCEEDED = ErrorCode.LIMIT_EXCEEDED.sqlState();
   static final String INVALID_ENCODING = "22021";
   static final String INVALID_BINARY_VALUE = "22P03";
+  static final String NO_TRANSACTION = "25P01";
   static final String UNKNOWN_STATEMENT = "26000";
   static final String NO_USER = "28000";
   static final String UNKNOWN_PORTAL = "34000";

@@ -27,9 +27,6 @@ import java.util.List;
 import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.postgresql.util.PGobject;
 
 class JdbcTest extends ServerFixture {
   private static final String BINARY = "prepareThreshold=-1";
@@ -72,48 +69,6 @@ class JdbcTest extends ServerFixture {
     assertArrives(SqlType.of(Name.REAL), real, 1e-7f);
     assertArrives(SqlType.of(Name.DOUBLE), real, (double) 1e-7f);
     assertArrives(SqlType.of(Name.TEXT), Columns.of(Kind.BYTES, List.of(Value.of("é"))), "é");
-  }
-
-  @ParameterizedTest
-  @ValueSource(strings = {"", BINARY, "preferQueryMode=simple"})
-  void theDriverCanLookUpTheTypesThatItDoesNotKnow(String options) throws SQLException {
-    sql.valueType = SqlType.of(Name.ADDRESS);
-    try (Connection connection = connect(options);
-        Statement statement = connection.createStatement();
-        ResultSet rows = statement.executeQuery("value")) {
-      assertThat(rows.next()).isTrue();
-      assertThat(rows.getMetaData().getColumnTypeName(1)).isEqualTo("inet");
-      assertThat(rows.getMetaData().getColumnType(1)).isEqualTo(Types.OTHER);
-      assertThat(rows.getObject(1)).hasToString("0.0.0.1");
-    }
-    sql.valueType = SqlType.listOf(sql.valueType);
-    sql.values = new Column.Lists(1, new int[] {0, 2}, Column.Longs.of(1, 2), null);
-    try (Connection connection = connect(options);
-        Statement statement = connection.createStatement();
-        ResultSet rows = statement.executeQuery("value")) {
-      assertThat(rows.next()).isTrue();
-      assertThat(rows.getMetaData().getColumnType(1)).isEqualTo(Types.ARRAY);
-      assertThat((Object[]) rows.getArray(1).getArray())
-          .extracting(Object::toString)
-          .containsExactly("0.0.0.1", "0.0.0.2");
-    }
-  }
-
-  @Test
-  void theDriverCanNameAParametersType() throws SQLException {
-    try (Connection connection = connect("");
-        PreparedStatement statement = connection.prepareStatement("echo ? ?")) {
-      PGobject address = new PGobject();
-      address.setType("inet");
-      address.setValue("::1");
-      statement.setObject(1, address);
-      statement.setArray(2, connection.createArrayOf("inet", new String[] {"::2"}));
-      statement.executeQuery().close();
-    }
-    assertThat(sql.parameters)
-        .containsExactly(
-            new Parameter(SqlType.of(Name.ADDRESS), "::1"),
-            new Parameter(SqlType.listOf(SqlType.of(Name.ADDRESS)), "{\"::2\"}"));
   }
 
   @Test

@@ -15,8 +15,10 @@ sealed interface Command {
 
   /**
    * @param value null restores the default
+   * @param local whether the change ends with the transaction
    */
-  record Assign(String tag, String name, @Nullable String value) implements Command {}
+  record Assign(String tag, String name, @Nullable String value, boolean local)
+      implements Command {}
 
   record ResetAll(String tag) implements Command {}
 
@@ -25,7 +27,20 @@ sealed interface Command {
    */
   record Show(String name) implements Command {}
 
-  /** A command that has nothing to do here, as there are no transactions. */
+  record Begin(String tag) implements Command {}
+
+  /**
+   * @param chain whether another transaction begins at once
+   */
+  record End(boolean commit, boolean chain) implements Command {}
+
+  record Savepoint(String name) implements Command {}
+
+  record Release(String savepoint) implements Command {}
+
+  record RollbackTo(String savepoint) implements Command {}
+
+  /** A command that has nothing to do here. */
   record Acknowledge(String tag) implements Command {}
 
   static Command of(String text) {

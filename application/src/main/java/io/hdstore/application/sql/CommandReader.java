@@ -38,8 +38,7 @@ final class CommandReader {
           "VACUUM");
 
   private final String text;
-  private final List<Token> tokens;
-  private int position = 1;
+  private final Words words;
 
   private CommandReader(String text) {
     List<String> statements = Lexer.split(text);
@@ -47,7 +46,8 @@ final class CommandReader {
       throw new HdException(ErrorCode.INVALID_STATEMENT, "Send one statement at a time");
     }
     this.text = statements.getFirst();
-    this.tokens = Lexer.tokens(this.text);
+    this.words = new Words(this.text);
+    words.next();
   }
 
   static Command read(String text) {
@@ -67,12 +67,16 @@ final class CommandReader {
       case "RESET" -> new CommandReader(text).reset();
       case "SHOW" -> new CommandReader(text).show();
       case "DISCARD" -> new CommandReader(text).discard();
-      case "BEGIN", "COMMIT", "ROLLBACK", "SAVEPOINT", "RELEASE", "UNLISTEN" ->
-          new CommandReader(text).acknowledge(word);
+      case "UNLISTEN" -> new CommandReader(text).acknowledge(word);
       case "DEALLOCATE" -> new CommandReader(text).deallocate();
-      case "START" -> new CommandReader(text).acknowledge("START TRANSACTION");
-      case "END" -> new CommandReader(text).acknowledge("COMMIT");
-      case "ABORT" -> new CommandReader(text).acknowledge("ROLLBACK");
+      case "BEGIN" -> new CommandReader(text).begin(word);
+      case "START" -> new CommandReader(text).begin("START TRANSACTION");
+      case "COMMIT", "END" -> new CommandReader(text).end(true);
+      case "ROLLBACK", "ABORT" -> new CommandReader(text).end(false);
+      case "SAVEPOINT" -> new Command.Savepoint(new CommandReader(text).savepoint());
+      case "RELEASE" -> new Command.Release(new CommandReader(text).savepoint());
+      case "LISTEN", "NOTIFY", "PREPARE", "EXECUTE", "LOCK", "DO" ->
+          throw new HdException(ErrorCode.UNSUPPORTED_STATEMENT, word + " is not supported");
       default -> new Command.Select(text);
     };
   }
@@ -81,9 +85,31 @@ final class CommandReader {
     return new Command.Acknowledge(tag);
   }
 
+  private Command begin(String tag) {
+    return new Command.Begin(tag);
+  }
+
+  private Command end(boolean commit) {
+    if (!accept("WORK")) {
+      accept("TRANSACTION");
+    }
+    if (!commit && accept("TO")) {
+      return new Command.RollbackTo(savepoint());
+    }
+    return finished(
+        new Command.End(commit, !accept("AND", "NO", "CHAIN") && accept("AND", "CHAIN")));
+  }
+
+  private String savepoint() {
+    if (words.peek(1) != null) {
+      words.expect("SAVEPOINT");
+    }
+    return words.finished(words.name());
+  }
+
   private Command explain() {
     boolean analyze = accept("ANALYZE") || accept("ANALYSE") || accept("(", "ANALYZE", ")");
-    String query = position < tokens.size() ? text.substring(tokens.get(position).start()) : "";
+    String query = words.rest();
     if (accept("EXPLAIN") || !(read(query) instanceof Command.Select)) {
       throw new HdException(ErrorCode.UNSUPPORTED_STATEMENT, "Only a query can be explained");
     }
@@ -91,34 +117,39 @@ final class CommandReader {
   }
 
   private Command set() {
-    if (accept("SESSION", "CHARACTERISTICS") || accept("TRANSACTION")) {
+    if (accept("SESSION", "CHARACTERISTICS")
+        || accept("TRANSACTION")
+        || accept("CONSTRAINTS")
+        || accept("ROLE", "NONE")
+        || accept("SESSION", "AUTHORIZATION", "DEFAULT")) {
       return acknowledge("SET");
     }
-    if (accept("LOCAL")) {
-      throw new HdException(
-          ErrorCode.UNSUPPORTED_STATEMENT, "There are no transactions for SET LOCAL. Use SET");
-    }
-    accept("SESSION");
+    boolean local = !accept("SESSION") && accept("LOCAL");
     String name = name();
     if (!accept("=")) {
       accept("TO");
     }
-    if (position == tokens.size()) {
+    if (words.peek() == null) {
       throw new HdException(ErrorCode.INVALID_STATEMENT, "SET " + name + " needs a value");
     }
     if (accept("DEFAULT") || accept("LOCAL")) {
-      return finished(new Command.Assign("SET", name, null));
+      return finished(new Command.Assign("SET", name, null, local));
     }
     String value =
-        tokens.subList(position, tokens.size()).stream()
+        Lexer.tokens(words.rest()).stream()
             .map(token -> token.is(",") ? ", " : token.value())
             .collect(Collectors.joining());
-    return new Command.Assign("SET", name, value);
+    return new Command.Assign("SET", name, value, local);
   }
 
   private Command reset() {
+    if (accept("ROLE") || accept("SESSION", "AUTHORIZATION")) {
+      return finished(acknowledge("RESET"));
+    }
     return finished(
-        accept("ALL") ? new Command.ResetAll("RESET") : new Command.Assign("RESET", name(), null));
+        accept("ALL")
+            ? new Command.ResetAll("RESET")
+            : new Command.Assign("RESET", name(), null, false));
   }
 
   private Command discard() {
@@ -128,7 +159,11 @@ final class CommandReader {
   /** The door that keeps the prepared statements acts on the tag. */
   private Command deallocate() {
     accept("PREPARE");
-    return acknowledge(accept("ALL") ? "DEALLOCATE ALL" : "DEALLOCATE");
+    if (accept("ALL")) {
+      return finished(acknowledge("DEALLOCATE ALL"));
+    }
+    words.name();
+    return finished(acknowledge("DEALLOCATE"));
   }
 
   private Command show() {
@@ -142,31 +177,23 @@ final class CommandReader {
     if (accept("TRANSACTION", "ISOLATION", "LEVEL")) {
       return "transaction_isolation";
     }
+    if (accept("SCHEMA")) {
+      return "search_path";
+    }
     if (accept("NAMES")) {
       return "client_encoding";
     }
-    if (position == tokens.size()) {
+    if (words.peek() == null) {
       throw new HdException(ErrorCode.INVALID_STATEMENT, text + " needs a name after it");
     }
-    return tokens.get(position++).value();
+    return words.next().value();
   }
 
   private Command finished(Command command) {
-    if (position < tokens.size()) {
-      throw new HdException(
-          ErrorCode.INVALID_STATEMENT,
-          "syntax error at or near \"" + tokens.get(position).text() + "\"");
-    }
-    return command;
+    return words.finished(command);
   }
 
-  private boolean accept(String... words) {
-    for (int i = 0; i < words.length; i++) {
-      if (position + i >= tokens.size() || !tokens.get(position + i).is(words[i])) {
-        return false;
-      }
-    }
-    position += words.length;
-    return true;
+  private boolean accept(String... expected) {
+    return words.accept(expected);
   }
 }

@@ -62,6 +62,7 @@ record Queries(
         proxy.datasets(identity),
         variables.zone(),
         clock.instant(),
-        variables.isOn(Variable.HD_PUSHDOWN));
+        variables.isOn(Variable.HD_PUSHDOWN),
+        variables);
   }
 }

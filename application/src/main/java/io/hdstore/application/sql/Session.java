@@ -1,8 +1,8 @@
 package io.hdstore.application.sql;
 
 import io.hdstore.application.proxy.Identity;
-import io.hdstore.domain.error.ErrorCode;
-import io.hdstore.domain.error.HdException;
+import io.hdstore.application.sql.SqlSession.Description;
+import io.hdstore.application.sql.SqlSession.Parameter;
 import io.hdstore.domain.query.QueryLifecycle;
 import io.hdstore.domain.schema.Schema;
 import io.hdstore.domain.schema.SqlType;
@@ -41,7 +41,14 @@ final class Session implements SqlSession {
       case Command.Explain explain ->
           new Description(describe(explain.text(), parameterTypes).parameters(), PLAN_COLUMNS);
       case Command.Show(String name) -> new Description(List.of(), show(name).columns());
-      case Command.Assign _, Command.ResetAll _, Command.Acknowledge _ ->
+      case Command.Assign _,
+          Command.ResetAll _,
+          Command.Acknowledge _,
+          Command.Begin _,
+          Command.End _,
+          Command.Savepoint _,
+          Command.Release _,
+          Command.RollbackTo _ ->
           new Description(List.of(), List.of());
     };
   }
@@ -99,12 +106,35 @@ final class Session implements SqlSession {
         }
       }
       case Command.Assign assign -> {
-        variables.set(variable(assign.name()), assign.value());
+        variables.change(Variable.require(assign.name()), assign.value(), assign.local());
         yield TextResult.done(assign.tag());
       }
       case Command.ResetAll(String tag) -> {
         variables.resetAll();
         yield TextResult.done(tag);
+      }
+      case Command.Begin(String tag) -> {
+        variables.begin();
+        yield TextResult.done(tag);
+      }
+      case Command.End(boolean commit, boolean chain) -> {
+        variables.end(commit);
+        if (chain) {
+          variables.begin();
+        }
+        yield TextResult.done(commit ? "COMMIT" : "ROLLBACK");
+      }
+      case Command.Savepoint(String name) -> {
+        variables.save(name);
+        yield TextResult.done("SAVEPOINT");
+      }
+      case Command.Release(String savepoint) -> {
+        variables.release(savepoint);
+        yield TextResult.done("RELEASE");
+      }
+      case Command.RollbackTo(String savepoint) -> {
+        variables.returnTo(savepoint);
+        yield TextResult.done("ROLLBACK");
       }
       case Command.Show(String name) -> show(name);
       case Command.Acknowledge(String tag) -> TextResult.done(tag);
@@ -123,20 +153,11 @@ final class Session implements SqlSession {
           "name",
           "setting");
     }
-    Variable variable = variable(name);
+    Variable variable = Variable.require(name);
     return TextResult.shown(List.of(List.of(variables.get(variable))), variable.label());
   }
 
   private Stream<String> datasetIds() {
     return queries.proxy().datasets(identity).stream().map(Schema::id);
-  }
-
-  private static Variable variable(String name) {
-    return Variable.named(name)
-        .orElseThrow(
-            () ->
-                new HdException(
-                    ErrorCode.UNSUPPORTED_STATEMENT,
-                    "A session has no setting \"" + name + "\". SHOW ALL lists those it has"));
   }
 }

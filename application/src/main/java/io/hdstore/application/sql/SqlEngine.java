@@ -42,7 +42,13 @@ public interface SqlEngine {
    * @param datasets the only tables that it can name
    * @param now the value of {@code now()}
    */
-  record Request(String text, List<Schema> datasets, ZoneId zone, Instant now, boolean pushdown) {}
+  record Request(
+      String text,
+      List<Schema> datasets,
+      ZoneId zone,
+      Instant now,
+      boolean pushdown,
+      SessionState session) {}
 
   /** A query under way. It must be closed before its {@link Query}. */
   interface Execution extends RowStream {

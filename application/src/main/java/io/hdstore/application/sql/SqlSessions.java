@@ -25,6 +25,6 @@ public final class SqlSessions implements SqlService {
 
   @Override
   public SqlSession openSession(Identity identity) {
-    return new Session(queries, identity, new SessionVariables(settings));
+    return new Session(queries, identity, new SessionVariables(settings, identity));
   }
 }

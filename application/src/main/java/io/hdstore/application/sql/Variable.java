@@ -18,15 +18,18 @@ enum Variable {
   CLIENT_ENCODING("client_encoding", "UTF8", "utf-?8|unicode|sql_ascii"),
   CLIENT_MIN_MESSAGES("client_min_messages", "notice", ".*"),
   DATE_STYLE("DateStyle", "ISO, MDY", "iso(, ?(mdy|dmy|ymd))?"),
+  DEFAULT_TABLE_ACCESS_METHOD("default_table_access_method", "heap", "heap"),
   DEFAULT_TRANSACTION_ISOLATION("default_transaction_isolation", "read committed", ".*"),
   DEFAULT_TRANSACTION_READ_ONLY("default_transaction_read_only", "on", "on|off"),
   EXTRA_FLOAT_DIGITS("extra_float_digits", "1", "-?[0-9]+"),
   IDLE_IN_TRANSACTION_SESSION_TIMEOUT("idle_in_transaction_session_timeout", "0", ".*"),
   INTEGER_DATETIMES("integer_datetimes", "on", "on"),
   INTERVAL_STYLE("IntervalStyle", "postgres", "postgres"),
+  IS_SUPERUSER("is_superuser", "off", "off"),
   JIT("jit", "off", "on|off"),
   LOCK_TIMEOUT("lock_timeout", "0", ".*"),
   MAX_IDENTIFIER_LENGTH("max_identifier_length", "63", "63"),
+  MAX_INDEX_KEYS("max_index_keys", "32", "32"),
   SEARCH_PATH("search_path", "public", ".*"),
   SERVER_ENCODING("server_encoding", "UTF8", "utf8"),
   SERVER_VERSION("server_version", "16.0", "16\\.0"),
@@ -47,6 +50,10 @@ enum Variable {
 
   static Optional<Variable> named(String name) {
     return Arrays.stream(values()).filter(each -> each.label.equalsIgnoreCase(name)).findFirst();
+  }
+
+  static Variable require(String name) {
+    return named(name).orElseThrow(() -> SessionState.noSetting(name));
   }
 
   String label() {

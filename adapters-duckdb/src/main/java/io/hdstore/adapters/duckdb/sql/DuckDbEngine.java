@@ -3,14 +3,15 @@ package io.hdstore.adapters.duckdb.sql;
 import io.hdstore.adapters.duckdb.sql.planning.Plan;
 import io.hdstore.adapters.duckdb.sql.planning.Planning;
 import io.hdstore.adapters.duckdb.sql.planning.Tools;
+import io.hdstore.adapters.duckdb.sql.postgres.Postgres;
 import io.hdstore.adapters.duckdb.sql.runtime.Cursor;
 import io.hdstore.adapters.duckdb.sql.runtime.DuckDb;
-import io.hdstore.adapters.duckdb.sql.runtime.Feed;
 import io.hdstore.adapters.duckdb.sql.syntax.Parameters;
 import io.hdstore.adapters.duckdb.sql.syntax.Preparation;
 import io.hdstore.application.scan.PreparedScan;
 import io.hdstore.application.scan.Query;
 import io.hdstore.application.sql.SqlEngine;
+import io.hdstore.application.sql.SqlEngine.Request;
 import io.hdstore.application.sql.SqlSession.Description;
 import io.hdstore.application.sql.SqlSession.Parameter;
 import io.hdstore.application.sql.SqlSettings;
@@ -80,18 +81,21 @@ public final class DuckDbEngine implements SqlEngine, AutoCloseable {
       QueryLifecycle lifecycle,
       boolean willRun) {
     ObjectNode tree = tools.syntax().parse(request.text());
+    Postgres.Reading postgres = tools.postgres().read(tree, request);
     List<String> notices = Preparation.apply(tree, tools.syntax(), request);
     if (request.text().indexOf('$') >= 0 || request.text().indexOf('?') >= 0) {
       Parameters.bind(tree, parameters);
     }
-    Planning planning = new Planning(tools, request, query::prepare, lifecycle, willRun);
+    postgres.rewrite(lifecycle);
+    Request planned = postgres.readsOnlyCatalog() ? withoutPushdown(request) : request;
+    Planning planning = new Planning(tools, planned, query::prepare, lifecycle, willRun);
     try {
       return switch (planning.plan(tree)) {
         case Plan.Direct direct ->
             new PlannedExecution(
                 planning, direct.columns(), notices, true, PlannedExecution.direct(direct));
-        case Plan.Rewritten(String sql, List<Feed> feeds) -> {
-          Cursor cursor = tools.duckDb().prepare(sql, feeds, request.zone());
+        case Plan.Rewritten rewritten -> {
+          Cursor cursor = prepare(rewritten, postgres, request);
           yield new PlannedExecution(
               planning,
               cursor.columns(),
@@ -102,7 +106,7 @@ public final class DuckDbEngine implements SqlEngine, AutoCloseable {
       };
     } catch (RuntimeException | Error failure) {
       planning.close();
-      if (request.pushdown()
+      if (planned.pushdown()
           && failure instanceof HdException known
           && known.code() == ErrorCode.INVALID_STATEMENT) {
         // Bound again over whole datasets, the error speaks of the user's columns and not of ours.
@@ -141,26 +145,45 @@ public final class DuckDbEngine implements SqlEngine, AutoCloseable {
       @Nullable String sampleText,
       Function<Cursor, T> reading) {
     ObjectNode tree = tools.syntax().parse(request.text());
+    Postgres.Reading postgres = tools.postgres().read(tree, request);
     Preparation.apply(tree, tools.syntax(), request);
     Parameters.bindTypes(tree, types, sampleText);
+    QueryLifecycle lifecycle = new QueryLifecycle();
     try (Planning planning =
-        new Planning(
-            tools, withoutPushdown(request), _ -> new NoData(), new QueryLifecycle(), false)) {
+        new Planning(tools, withoutPushdown(request), _ -> new NoData(), lifecycle, false)) {
+      postgres.rewrite(lifecycle);
       Plan.Rewritten plan = (Plan.Rewritten) planning.plan(tree);
-      try (Cursor cursor = tools.duckDb().prepare(plan.sql(), plan.feeds(), request.zone())) {
+      try (Cursor cursor = prepare(plan, postgres, request)) {
         return reading.apply(cursor);
       }
+    } finally {
+      lifecycle.complete();
     }
   }
 
+  private Cursor prepare(Plan.Rewritten plan, Postgres.Reading postgres, Request request) {
+    Cursor cursor = tools.duckDb().prepare(plan.sql(), plan.feeds(), request.zone());
+    if (postgres.readsOnlyCatalog()) {
+      cursor.useCatalogTypes();
+    }
+    return cursor;
+  }
+
   private static Request withoutPushdown(Request request) {
-    return new Request(request.text(), request.datasets(), request.zone(), request.now(), false);
+    return new Request(
+        request.text(),
+        request.datasets(),
+        request.zone(),
+        request.now(),
+        false,
+        request.session());
   }
 
   /** A failure here shows again, to someone who can see it, in the first statement. */
   private synchronized void warmUp() {
     try {
       tools.syntax().parse("SELECT 1");
+      Postgres.load();
       tools.functions().nature("abs");
     } catch (HdException failure) {
       System.getLogger(DuckDbEngine.class.getName())

@@ -75,14 +75,14 @@ class SandboxTest {
       strings = {
         "FROM '%s'",
         "FROM duckdb_databases",
-        "FROM pg_catalog.pg_settings",
-        "FROM information_schema.schemata",
-        "WITH early AS (FROM pg_settings), pg_settings AS (SELECT 1) FROM early",
-        "WITH pg_settings AS (FROM pg_settings) FROM pg_settings",
-        "WITH RECURSIVE pg_settings AS (FROM pg_settings UNION ALL SELECT 1) FROM pg_settings",
-        "WITH pg_settings AS (SELECT 1) FROM pg_catalog.pg_settings",
-        "WITH \"pg_ſettings\" AS (SELECT 1) FROM pg_settings",
-        "FROM (WITH pg_settings AS (SELECT 1) SELECT 1), pg_settings",
+        "FROM system.pg_catalog.pg_settings",
+        "FROM information_schema.character_sets",
+        "WITH early AS (FROM duckdb_views), duckdb_views AS (SELECT 1) FROM early",
+        "WITH duckdb_views AS (FROM duckdb_views) FROM duckdb_views",
+        "WITH RECURSIVE duckdb_views AS (FROM duckdb_views UNION ALL SELECT 1) FROM duckdb_views",
+        "WITH duckdb_views AS (SELECT 1) FROM main.duckdb_views",
+        "WITH \"duckdb_viewſ\" AS (SELECT 1) FROM duckdb_views",
+        "FROM (WITH duckdb_views AS (SELECT 1) SELECT 1), duckdb_views",
       })
   void knowsNoTableButDatasetsAndCtes(String statement) throws IOException {
     Path file = Files.writeString(folder.resolve("own.csv"), "secret\n");
@@ -124,6 +124,10 @@ class SandboxTest {
     assertThatThrownBy(() -> TestService.run(stranger, "SELECT count(*) FROM flows"))
         .hasMessageContaining("no dataset");
     assertThat(TestService.run(stranger, "FROM information_schema.columns").lines()).isEmpty();
+    assertThat(TestService.run(stranger, "FROM pg_class WHERE relnamespace = 2200").lines())
+        .isEmpty();
+    assertThat(TestService.run(stranger, "SELECT 1 WHERE to_regclass('flows') > 0").lines())
+        .isEmpty();
   }
 
   private static void assertRefused(String sql, ErrorCode code) {

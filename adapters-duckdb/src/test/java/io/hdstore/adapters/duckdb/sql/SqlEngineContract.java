@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.hdstore.application.proxy.Identity;
 import io.hdstore.application.scan.Query;
 import io.hdstore.application.sql.ResultColumn;
+import io.hdstore.application.sql.SessionState;
 import io.hdstore.application.sql.SqlEngine;
 import io.hdstore.domain.column.Columns;
 import io.hdstore.domain.column.RowStream;
@@ -20,6 +21,7 @@ import io.hdstore.domain.value.Value;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -157,6 +159,28 @@ abstract class SqlEngineContract {
 
   private SqlEngine.Request request(String sql) {
     return new SqlEngine.Request(
-        sql, proxy.datasets(Identity.LOCAL), ZoneOffset.UTC, TestService.NOW, true);
+        sql,
+        proxy.datasets(Identity.LOCAL),
+        ZoneOffset.UTC,
+        TestService.NOW,
+        true,
+        new NoSettings());
+  }
+
+  private static final class NoSettings implements SessionState {
+    @Override
+    public String user() {
+      return Identity.LOCAL.user();
+    }
+
+    @Override
+    public Map<String, String> settings() {
+      return Map.of();
+    }
+
+    @Override
+    public String set(String name, String value, boolean local) {
+      throw SessionState.noSetting(name);
+    }
   }
 }

@@ -116,12 +116,12 @@ final class Planner {
     }
     List<Schema> datasets = planning.request().datasets();
     Schema dataset = Tables.dataset(table, datasets);
-    Feed feed = null;
+    Feed feed;
     if (dataset != null) {
       Scan everything = Scan.of(dataset, Expression.TRUE, new Scan.Projection(dataset.fields()));
       feed = planning.tryScan(everything, Source.columns(dataset.fields()), List.of());
-    } else if (Tables.schema(table).equals(InformationSchema.NAME)) {
-      feed = InformationSchema.view(Tables.name(table), datasets);
+    } else {
+      feed = planning.tools().postgres().feed(table, planning.request());
     }
     if (feed == null) {
       String name = String.join(".", Nodes.strings(table.path("qualified_name"), "path"));

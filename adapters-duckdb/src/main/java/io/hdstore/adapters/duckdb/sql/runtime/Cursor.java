@@ -15,8 +15,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +33,9 @@ public final class Cursor implements AutoCloseable {
   private final Connection connection;
   private final Deque<Prepared> statements = new ArrayDeque<>();
   private final NativeResult result = new NativeResult();
-  private List<ResultColumn> columns = List.of();
+  private List<String> names = List.of();
+  private List<VectorType> bound = List.of();
+  private Function<VectorType, SqlType> naming = VectorType::sqlType;
   private List<VectorType> types = List.of();
   private boolean started;
   private boolean healthy = true;
@@ -51,12 +55,9 @@ public final class Cursor implements AutoCloseable {
     try {
       useZone(zone);
       statements.push(connection.prepare(sql));
-      List<String> names = statements.getFirst().names();
+      names = statements.getFirst().names();
       types = statements.getFirst().types();
-      columns =
-          IntStream.range(0, names.size())
-              .mapToObj(i -> new ResultColumn(names.get(i), types.get(i).sqlType()))
-              .toList();
+      bound = types;
       if (!types.stream().allMatch(VectorType::isReadable) && parameterTypes().isEmpty()) {
         statements.push(connection.prepare(readable(sql)));
         types = statements.getFirst().types();
@@ -66,8 +67,15 @@ public final class Cursor implements AutoCloseable {
     }
   }
 
+  /** Gives its columns and parameters the types that they have in a query of the catalog. */
+  public void useCatalogTypes() {
+    naming = VectorType::inCatalog;
+  }
+
   public List<ResultColumn> columns() {
-    return columns;
+    return IntStream.range(0, names.size())
+        .mapToObj(i -> new ResultColumn(names.get(i), naming.apply(bound.get(i))))
+        .toList();
   }
 
   /** Whether some column arrives in another type than DuckDB gave it, such as text. */
@@ -77,7 +85,8 @@ public final class Cursor implements AutoCloseable {
 
   /** The types of those parameters that the binder could tell, by name. */
   public Map<String, SqlType> parameterTypes() {
-    return statements.getLast().parameterTypes();
+    return statements.getLast().parameterTypes().entrySet().stream()
+        .collect(Collectors.toMap(Map.Entry::getKey, it -> naming.apply(it.getValue())));
   }
 
   /** The next rows, or null. When the lifecycle ends, DuckDB stops and this throws the reason. */

@@ -9,6 +9,8 @@ import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,6 +39,13 @@ final class Instance implements AutoCloseable {
       SET lock_configuration = true;
       """;
 
+  private static final String LETTERS =
+      IntStream.rangeClosed(',', 'z')
+          .mapToObj(Character::toString)
+          .collect(
+              Collectors.joining(
+                  "', '", "CREATE TYPE " + SqlText.LETTER_TYPE + " AS ENUM ('', '", "')"));
+
   private final long database;
   private final FeedFunction feedFunction = new FeedFunction();
   private final Connection utility;
@@ -59,6 +68,8 @@ final class Instance implements AutoCloseable {
     try {
       AddressFunctions.register(utility.pointer());
       feedFunction.register(utility.pointer());
+      Callbacks.register(utility.pointer());
+      utility.run(LETTERS);
       LargeValues.register(utility, memoryBudget);
       utility.run(SETUP);
     } catch (RuntimeException failure) {

@@ -21,7 +21,9 @@ import org.jspecify.annotations.Nullable;
  * @param bodies gives the function for the rows of one vector
  */
 record JavaFunction(
-    List<NativeType> arguments, NativeType result, Supplier<Function<Value[], Value>> bodies) {
+    List<NativeType> arguments,
+    NativeType result,
+    Supplier<Function<Value[], @Nullable Value>> bodies) {
   private static final long CALL =
       NativeLibrary.callback(MethodHandles.lookup(), "call", void.class, 3);
   private static final long CAST =
@@ -95,7 +97,7 @@ record JavaFunction(
     }
     ColumnBuilder results = new ColumnBuilder(kind(result), size);
     Value[] values = new Value[columns.size()];
-    Function<Value[], Value> body = bodies.get();
+    Function<Value[], @Nullable Value> body = bodies.get();
     String error = null;
     for (int row = 0; row < size; row++) {
       try {

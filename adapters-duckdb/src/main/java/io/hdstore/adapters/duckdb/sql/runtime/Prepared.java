@@ -4,7 +4,6 @@ import io.hdstore.domain.column.Columns;
 import io.hdstore.domain.column.Rows;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
-import io.hdstore.domain.schema.SqlType;
 import io.hdstore.domain.value.Kind;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -33,12 +32,12 @@ record Prepared(long pointer) implements AutoCloseable {
   }
 
   /** The types of those parameters that the binder could tell, by name. */
-  Map<String, SqlType> parameterTypes() {
-    Map<String, SqlType> types = new HashMap<>();
+  Map<String, VectorType> parameterTypes() {
+    Map<String, VectorType> types = new HashMap<>();
     for (long i = 1; i <= CApi.NPARAMS.call(pointer); i++) {
       long type = CApi.PARAM_LOGICAL_TYPE.call(pointer, i);
       if (type != 0) {
-        types.put(CApi.PARAMETER_NAME.text(pointer, i), VectorType.take(type).sqlType());
+        types.put(CApi.PARAMETER_NAME.text(pointer, i), VectorType.take(type));
       }
     }
     return types;

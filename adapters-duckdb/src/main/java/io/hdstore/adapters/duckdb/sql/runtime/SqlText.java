@@ -5,6 +5,9 @@ import java.util.Objects;
 
 /** Writes names, strings and types as DuckDB reads them. */
 public final class SqlText {
+  /** An enumeration that stands for PostgreSQL's {@code "char"} in the catalog. */
+  public static final String LETTER_TYPE = "hd_letter";
+
   private SqlText() {}
 
   public static String string(String value) {

@@ -8,11 +8,15 @@ import org.jspecify.annotations.Nullable;
  * The type of a result column in DuckDB, and the type that we give it.
  *
  * @param layout null if the column must be converted to {@code sqlType} before it can be read
+ * @param inCatalog the type in a query of the catalog, whose IDs and letters have types of their
+ *     own
  */
-record VectorType(SqlType sqlType, @Nullable Layout layout, @Nullable VectorType element) {
+record VectorType(
+    SqlType sqlType, @Nullable Layout layout, @Nullable VectorType element, SqlType inCatalog) {
   private static final int DECIMAL = 19;
   private static final int TIMESTAMP_SECONDS = 20;
   private static final int TIMESTAMP_MILLIS = 21;
+  private static final int ENUM = 23;
   private static final int LIST = 24;
   private static final int STRUCT = 25;
   private static final int MAP = 26;
@@ -20,6 +24,10 @@ record VectorType(SqlType sqlType, @Nullable Layout layout, @Nullable VectorType
   private static final int ARRAY = 33;
   private static final VectorType AS_TEXT = converted(SqlType.of(SqlType.Name.TEXT));
   private static final VectorType AS_JSON = converted(SqlType.of(SqlType.Name.JSON));
+
+  private VectorType(SqlType sqlType, @Nullable Layout layout, @Nullable VectorType element) {
+    this(sqlType, layout, element, layout == Layout.UINT32 ? SqlType.OBJECT_ID : sqlType);
+  }
 
   static VectorType of(NativeType type) {
     return new VectorType(type.sqlType(), type.layout(), null);
@@ -48,6 +56,7 @@ record VectorType(SqlType sqlType, @Nullable Layout layout, @Nullable VectorType
               NativeType.withId(CApi.DECIMAL_INTERNAL_TYPE.call(type)).orElseThrow().layout(),
               null);
       case TIMESTAMP_SECONDS, TIMESTAMP_MILLIS -> converted(SqlType.of(SqlType.Name.TIMESTAMP));
+      case ENUM -> new VectorType(AS_TEXT.sqlType(), null, null, SqlType.LETTER);
       case LIST -> list(take(CApi.LIST_TYPE_CHILD_TYPE.call(type)), true);
       case ARRAY -> list(take(CApi.ARRAY_TYPE_CHILD_TYPE.call(type)), false);
       case STRUCT -> isAddress(type) ? of(NativeType.INET) : AS_JSON;
@@ -65,9 +74,10 @@ record VectorType(SqlType sqlType, @Nullable Layout layout, @Nullable VectorType
       return AS_JSON;
     }
     SqlType type = SqlType.listOf(element.sqlType());
+    SqlType inCatalog = SqlType.listOf(element.inCatalog());
     return readable && element.isReadable()
-        ? new VectorType(type, Layout.LIST, element)
-        : converted(type);
+        ? new VectorType(type, Layout.LIST, element, inCatalog)
+        : new VectorType(type, null, null, inCatalog);
   }
 
   private static boolean isAddress(long struct) {

@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads an array as PostgreSQL writes it, whose quoting is not that of DuckDB's lists. */
-final class ArrayText {
+public final class ArrayText {
   private static final Pattern ELEMENT =
       Pattern.compile(
           "(?s)\\G\\s*+(?:\"((?:[^\"\\\\]|\\\\.)*+)\"\\s*+|([^\"\\\\{},]++))(?:,(?!\\z)|\\z)");
@@ -18,7 +18,7 @@ final class ArrayText {
   private ArrayText() {}
 
   /** The text of each element of an array with one dimension, or null for SQL's null. */
-  static List<@Nullable String> elements(String array) {
+  public static List<@Nullable String> elements(String array) {
     String text = array.strip();
     if (!text.startsWith("{") || !text.endsWith("}")) {
       throw malformed();
@@ -43,6 +43,6 @@ final class ArrayText {
   private static HdException malformed() {
     return new HdException(
         ErrorCode.EVALUATION_FAILED,
-        "An array parameter must have one dimension and be written like {1,2} or {\"a b\",c}");
+        "An array must have one dimension and be written like {1,2} or {\"a b\",c}");
   }
 }

@@ -15,16 +15,25 @@ final class Guard {
       Set.of("SELECT_NODE", "SET_OPERATION_NODE", "RECURSIVE_CTE_NODE");
 
   private static final Set<String> TABLE_FUNCTIONS =
-      Set.of("range", "generate_series", "unnest", "json_each", "json_tree", "pg_timezone_names");
+      Set.of(
+          "range",
+          "generate_series",
+          "unnest",
+          "json_each",
+          "json_tree",
+          "pg_timezone_names",
+          "pg_get_keywords",
+          "string_to_array");
 
   /**
    * They show or change the engine's state, bind SQL that we have not seen, or cannot be stopped.
+   * Those that PostgreSQL has too, such as {@code current_setting}, are always replaced by ours.
    */
   private static final Pattern REFUSED_FUNCTIONS =
       Pattern.compile(
-          "hd_.*|__.*|duckdb_.*|current_(setting|query|query_id|connection_id)|getenv|getvariable"
+          "hd_.*|__.*|duckdb_.*|current_(query|query_id|connection_id)|getenv|getvariable"
               + "|json_serialize_plan|write_log|setseed|(next|curr|set)val|index_key|get_block_size"
-              + "|pg_get_(viewdef|constraintdef)|sleep_ms|pg_sleep");
+              + "|sleep_ms|pg_sleep");
 
   /** DuckDB writes some function names without quotes, so any other name could become SQL. */
   private static final Pattern PLAIN_NAME = Pattern.compile("\\w+");

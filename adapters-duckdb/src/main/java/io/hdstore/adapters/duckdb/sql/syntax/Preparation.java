@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** What is done to a query's tree before anything else, while it is still as the user wrote it. */
@@ -53,16 +54,21 @@ public final class Preparation {
       Nodes.list(node, "select_list").forEach(this::name);
       noticeFractionalKeys(node);
     } else if (Nodes.is(node, "COLUMN_REF")) {
-      if (Nodes.columnPath(node).size() > 2
-          && Nodes.columnPath(node).getFirst().equalsIgnoreCase(Tables.SCHEMA)) {
-        node.withArrayProperty("column_names").remove(0);
-      }
+      dropQualifier(node, Tables.CATALOG, 3);
+      dropQualifier(node, Tables.SCHEMA, 2);
       stopClock(node, clockWord(node));
     } else if (Nodes.function(node).equals("ago") && Nodes.arguments(node).size() == 1) {
       ObjectNode interval = Build.cast(Nodes.arguments(node).getFirst(), SqlType.Name.INTERVAL);
       Build.replace(node, Build.call("-", Build.call("now"), interval).put("is_operator", true));
     } else if (node.path("arguments").isEmpty()) {
       stopClock(node, CLOCK_FUNCTIONS.get(Nodes.function(node)));
+    }
+  }
+
+  private static void dropQualifier(ObjectNode column, String qualifier, int partsAfterIt) {
+    JsonNode path = column.path("column_names");
+    if (path.size() > partsAfterIt && path.path(0).stringValue().equalsIgnoreCase(qualifier)) {
+      column.withArrayProperty("column_names").remove(0);
     }
   }
 

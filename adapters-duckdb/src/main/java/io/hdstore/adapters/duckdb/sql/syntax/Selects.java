@@ -30,7 +30,7 @@ public final class Selects {
   }
 
   /** Whether a selected item stands for several columns, each with a name of its own. */
-  static boolean expands(JsonNode item) {
+  public static boolean expands(JsonNode item) {
     if (Nodes.is(item, "STAR")) {
       return true;
     }

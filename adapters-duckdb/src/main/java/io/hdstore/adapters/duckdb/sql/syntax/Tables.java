@@ -41,7 +41,10 @@ public final class Tables {
     return !table.has("sample") && !table.has("column_name_alias");
   }
 
-  /** The dataset of this name, unless a CTE hides it, which is for the caller to know. */
+  /**
+   * The dataset with this ID, or else the only one with this readable name. Whether a CTE hides it
+   * is for the caller to know.
+   */
   public static @Nullable Schema dataset(JsonNode table, List<Schema> datasets) {
     String schema = isNamed(table) ? schema(table) : "none";
     if (schema.isEmpty() || schema.equals(SCHEMA) || schema.equals("main")) {
@@ -50,6 +53,9 @@ public final class Tables {
           return dataset;
         }
       }
+      List<Schema> called =
+          datasets.stream().filter(it -> Nodes.sameName(it.name(), name(table))).toList();
+      return called.size() == 1 ? called.getFirst() : null;
     }
     return null;
   }

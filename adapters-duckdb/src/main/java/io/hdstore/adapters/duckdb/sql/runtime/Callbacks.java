@@ -1,0 +1,58 @@
+package io.hdstore.adapters.duckdb.sql.runtime;
+
+import io.hdstore.domain.error.ErrorCode;
+import io.hdstore.domain.error.HdException;
+import io.hdstore.domain.query.QueryLifecycle;
+import io.hdstore.domain.value.Value;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.json.JsonMapper;
+
+/** Java functions over text that a statement calls by a number, for as long as it runs. */
+public final class Callbacks {
+  /** It takes the number, and the arguments as a JSON array. */
+  public static final String FUNCTION = "hd_callback";
+
+  private static final JsonMapper JSON = new JsonMapper();
+  private static final AtomicLong LAST = new AtomicLong();
+  private static final Map<Long, Body> LENT = new ConcurrentHashMap<>();
+
+  /** It may be called from several threads, and rejects a value with an {@link HdException}. */
+  public interface Body {
+    @Nullable String apply(List<@Nullable String> arguments);
+  }
+
+  private Callbacks() {}
+
+  /** The number by which the body can be called until the lifecycle ends. */
+  public static long lend(Body body, QueryLifecycle lifecycle) {
+    long number = LAST.incrementAndGet();
+    LENT.put(number, body);
+    lifecycle.onEnd(() -> LENT.remove(number));
+    return number;
+  }
+
+  static void register(long connection) {
+    new JavaFunction(
+            List.of(NativeType.BIGINT, NativeType.VARCHAR),
+            NativeType.VARCHAR,
+            () -> Callbacks::call)
+        .registerAs(FUNCTION, connection);
+  }
+
+  private static @Nullable Value call(Value[] values) {
+    Body body = LENT.get(((Value.Whole) values[0]).low());
+    if (body == null) {
+      throw new HdException(ErrorCode.QUERY_CANCELLED, "The query has ended");
+    }
+    List<@Nullable String> arguments = new ArrayList<>();
+    JSON.readTree(values[1].toString())
+        .forEach(item -> arguments.add(item.isNull() ? null : item.stringValue()));
+    String result = body.apply(arguments);
+    return result == null ? null : Value.of(result);
+  }
+}
