@@ -6,6 +6,7 @@ import io.hdstore.bootstrap.service.Service;
 import io.hdstore.bootstrap.settings.Door;
 import io.hdstore.bootstrap.settings.Settings;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
@@ -27,6 +28,14 @@ final class Product implements AutoCloseable {
     return web(Door.HEALTH);
   }
 
+  URI url(Door door) {
+    return service.endpoints().stream()
+        .filter(each -> each.door() == door)
+        .findFirst()
+        .orElseThrow()
+        .url();
+  }
+
   /**
    * Creates an empty dataset with the fields of events.json, and returns the path to its records.
    */
@@ -42,11 +51,6 @@ final class Product implements AutoCloseable {
   }
 
   private Web web(Door door) {
-    return new Web(
-        service.endpoints().stream()
-            .filter(each -> each.door() == door)
-            .findFirst()
-            .orElseThrow()
-            .url());
+    return new Web(url(door));
   }
 }
