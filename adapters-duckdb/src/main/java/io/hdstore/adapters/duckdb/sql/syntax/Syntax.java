@@ -7,6 +7,7 @@ import io.hdstore.adapters.duckdb.sql.runtime.DuckDb;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.core.StreamWriteConstraints;
 import tools.jackson.core.exc.StreamConstraintsException;
@@ -43,7 +44,29 @@ public final class Syntax {
 
   /** The tree of one query that has passed the {@link Guard}. The caller may change it. */
   public ObjectNode parse(String text) {
+    // This checks the limits on the whole text, before any of it is set aside.
     Shape shape = Shape.of(text);
+    ObjectNode query =
+        shape.literals().size() < LongLists.MIN_VALUES ? null : parseAroundLists(text);
+    return query != null ? query : parse(text, shape);
+  }
+
+  private @Nullable ObjectNode parseAroundLists(String text) {
+    LongLists lists = new LongLists(text);
+    if (lists.isEmpty()) {
+      return null;
+    }
+    try {
+      String shortened = lists.shortenedText();
+      ObjectNode query = parse(shortened, Shape.of(shortened));
+      return lists.restore(query) ? query : null;
+    } catch (HdException refused) {
+      // Parsing the whole text gives the error in the user's words, and at its true place.
+      return null;
+    }
+  }
+
+  private ObjectNode parse(String text, Shape shape) {
     Template template = templates.getIfPresent(shape.key());
     if (template == null || !template.fits(shape.literals())) {
       String tree = duckDb.parse(text);
