@@ -156,3 +156,15 @@ SELECT port < bytes, port <> bytes, NOT port = bytes, bytes BETWEEN packets AND 
 -- comparisons of 128-bit columns filter rightly under NOT, and as keys
 --= SELECT port < bytes::BIGINT AS k, count(*) FROM flows WHERE NOT (bytes::BIGINT < port * 2 AND proto = 6) GROUP BY 1 HAVING k
 SELECT port < bytes, count(*) FROM flows WHERE NOT (bytes < port * 2 AND proto = 6) GROUP BY 1 HAVING port < bytes;
+
+-- comparisons of 128-bit columns have right values when they are written as calls
+--= SELECT id, port < bytes::BIGINT, port >= bytes::BIGINT FROM flows
+SELECT id, port OPERATOR(pg_catalog.<) bytes, ">="(port, bytes) FROM flows;
+
+-- comparisons of 128-bit columns have right values when an operand cannot be repeated
+--= SELECT id, port < b, tag < b, b BETWEEN 500 AND port, unnest([port, packets]) > b FROM (SELECT *, bytes::BIGINT AS b FROM flows)
+SELECT id, port < bytes + floor(random())::INT, tag < bytes + floor(random())::INT,
+  bytes + floor(random())::INT BETWEEN '500' AND port, unnest([port, packets]) > bytes FROM flows;
+
+-- a random operand is drawn once
+SELECT count(id % 2 < round(random())), count(random() < random()) FROM flows;

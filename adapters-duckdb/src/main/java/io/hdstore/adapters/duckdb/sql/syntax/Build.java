@@ -85,6 +85,11 @@ public final class Build {
     return node;
   }
 
+  static ObjectNode lambda(String parameter, ObjectNode body) {
+    ObjectNode node = expression("LAMBDA", "LAMBDA").put("syntax_type", "LAMBDA_KEYWORD");
+    return node.set("lhs", column(parameter)).set("expr", body);
+  }
+
   /** A query as an expression. */
   public static ObjectNode scalar(ObjectNode query) {
     ObjectNode node = expression("SUBQUERY", "SUBQUERY").put("subquery_type", "SCALAR");

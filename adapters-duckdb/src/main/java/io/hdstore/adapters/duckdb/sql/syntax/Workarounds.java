@@ -3,9 +3,9 @@ package io.hdstore.adapters.duckdb.sql.syntax;
 import io.hdstore.adapters.duckdb.sql.runtime.Feed;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -22,6 +22,17 @@ public final class Workarounds {
           "COMPARE_GREATERTHANOREQUALTO", "COMPARE_LESSTHAN",
           "COMPARE_GREATERTHAN", "COMPARE_LESSTHANOREQUALTO",
           "COMPARE_LESSTHANOREQUALTO", "COMPARE_GREATERTHAN");
+
+  private static final Map<String, String> OPERATORS =
+      Map.of(
+          "=", "COMPARE_EQUAL",
+          "!=", "COMPARE_NOTEQUAL",
+          "<", "COMPARE_LESSTHAN",
+          "<=", "COMPARE_LESSTHANOREQUALTO",
+          ">", "COMPARE_GREATERTHAN",
+          ">=", "COMPARE_GREATERTHANOREQUALTO");
+
+  private static final String OPERANDS = "hd_operands";
 
   /** Repeating operands within repeated operands must not multiply a statement's size. */
   private static final int MAX_NESTED_REPEATS = 6;
@@ -70,10 +81,16 @@ public final class Workarounds {
           Nodes.is(node, "CONJUNCTION") ? clause : node.has("class") ? "" : member.getKey();
       nested = Math.max(nested, avoidComparisonValues(member.getValue(), inner));
     }
-    ObjectNode opposite =
-        node.has("class") && !onlyFilters(node, clause) ? opposite((ObjectNode) node) : null;
-    if (opposite == null || Nodes.contains(node, this::isUnstable)) {
+    if (!node.has("class")) {
       return nested;
+    }
+    ObjectNode test = (ObjectNode) node;
+    spellAsComparison(test);
+    if (onlyFilters(test, clause) || !comparesColumns(test)) {
+      return nested;
+    }
+    if (Nodes.contains(test, this::isUnstable)) {
+      test = evaluateOperandsOnce(test);
     }
     if (nested == MAX_NESTED_REPEATS) {
       throw new HdException(
@@ -82,8 +99,47 @@ public final class Workarounds {
               + MAX_NESTED_REPEATS
               + " comparisons of columns within one another");
     }
-    Build.wrap((ObjectNode) node, test -> Build.truthByCase(test, opposite.deepCopy()));
+    Build.wrap(test, holds -> Build.truthByCase(holds, opposite(holds).deepCopy()));
     return nested + 1;
+  }
+
+  /** {@code a OPERATOR(pg_catalog.<) b} is parsed as a call. */
+  private static void spellAsComparison(ObjectNode node) {
+    String type = OPERATORS.get(Nodes.function(node));
+    List<ObjectNode> operands = type == null ? List.of() : Nodes.arguments(node);
+    if (type != null && operands.size() == 2) {
+      Build.replace(node, Build.comparison(type, operands.getFirst(), operands.getLast()));
+    }
+  }
+
+  private boolean comparesColumns(ObjectNode node) {
+    String type = Nodes.text(node, "type");
+    return (OPPOSITES.containsKey(type)
+            || type.equals("COMPARE_BETWEEN")
+            || type.equals("COMPARE_IN"))
+        && Nodes.children(node).stream().filter(this::varies).limit(2).count() == 2;
+  }
+
+  /**
+   * CASE repeats the operands, which would change what {@code random} or {@code unnest} gives. So
+   * they become the argument of a lambda. Returns the comparison, which is now its body.
+   */
+  private ObjectNode evaluateOperandsOnce(ObjectNode comparison) {
+    List<ObjectNode> operands = new ArrayList<>();
+    for (ObjectNode operand : Nodes.children(comparison)) {
+      if (varies(operand)) {
+        operands.add(Build.unnamed(operand));
+        Build.replace(
+            operand,
+            Build.call("struct_extract", Build.column(OPERANDS), Build.integer(operands.size())));
+      }
+    }
+    ObjectNode body = Build.unnamed(comparison);
+    ObjectNode row = Build.call("row", operands.toArray(ObjectNode[]::new));
+    ObjectNode results =
+        Build.call("list_transform", Build.call("list_value", row), Build.lambda(OPERANDS, body));
+    Build.replace(comparison, Build.call("list_extract", results, Build.integer(1)));
+    return body;
   }
 
   /** In HAVING, a comparison that could be a grouping key must change as that key does. */
@@ -96,14 +152,9 @@ public final class Workarounds {
     };
   }
 
-  /** What holds when a comparison of columns is false, or null if the node is no such thing. */
-  private static @Nullable ObjectNode opposite(ObjectNode node) {
+  /** What holds when the comparison is false. */
+  private static ObjectNode opposite(ObjectNode node) {
     String type = Nodes.text(node, "type");
-    boolean compares =
-        OPPOSITES.containsKey(type) || type.equals("COMPARE_BETWEEN") || type.equals("COMPARE_IN");
-    if (!compares || Nodes.children(node).stream().filter(Selects::readsRows).count() < 2) {
-      return null;
-    }
     return switch (type) {
       case "COMPARE_IN" -> Build.operator("OPERATOR_NOT", Build.unnamed(node));
       case "COMPARE_BETWEEN" ->
@@ -118,6 +169,10 @@ public final class Workarounds {
                       Nodes.child(node, "upper"))));
       default -> Build.unnamed(node).put("type", OPPOSITES.get(type));
     };
+  }
+
+  private boolean varies(JsonNode operand) {
+    return Selects.readsRows(operand) || Nodes.contains(operand, this::isUnstable);
   }
 
   private boolean isUnstable(JsonNode node) {
