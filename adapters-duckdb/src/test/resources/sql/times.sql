@@ -101,3 +101,8 @@ SELECT extract(hour FROM timestamp), count(*) FROM flows GROUP BY 1;
 --= SELECT to_timestamp(timestamp)::DATE, to_timestamp(min(timestamp)) FROM flows GROUP BY 1
 --+ Group by:
 SELECT timestamp::DATE, min(timestamp)::TIMESTAMPTZ FROM flows GROUP BY 1;
+
+-- a date may be written with slashes
+--= SELECT count(*) FROM flows WHERE timestamp >= 1774742400
+--+ Filter: timestamp IN {[1774742400..)}
+SELECT count(*) FROM flows WHERE timestamp >= '2026/03/29';

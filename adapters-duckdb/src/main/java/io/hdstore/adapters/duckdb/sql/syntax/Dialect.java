@@ -15,7 +15,7 @@ import tools.jackson.databind.node.ObjectNode;
  */
 final class Dialect {
   private static final Pattern DATE =
-      Pattern.compile("(?s)[0-9]{4}-[0-9]{1,2}-[0-9]{1,2}([ T].*)?");
+      Pattern.compile("(?s)[0-9]{4}[-/][0-9]{1,2}[-/][0-9]{1,2}([ T].*)?");
   private static final Set<String> TAKE_TIME_SECOND =
       Set.of("date_trunc", "datetrunc", "date_part", "datepart", "time_bucket");
   private static final Set<String> MAKE_JSON =
