@@ -99,9 +99,11 @@ final class Survey {
         || Reference.named(type) != null;
   }
 
-  /** Whatever could name a column, as a string does in a PIVOT or a struct. */
+  /** Whatever could name a column, as a PIVOT's values and a struct's keys do. */
   private void noteNames(ObjectNode node) {
-    columnNames.add(Nodes.lower(Nodes.literalText(node)));
+    if (Nodes.hasType(node, "PIVOT")) {
+      Nodes.visit(node, part -> columnNames.add(Nodes.lower(Nodes.literalText(part))));
+    }
     columnNames.add(Nodes.lower(Nodes.text(node, "name")));
     if (Nodes.is(node, "LAMBDA")) {
       Nodes.all(Nodes.child(node, "lhs"))
