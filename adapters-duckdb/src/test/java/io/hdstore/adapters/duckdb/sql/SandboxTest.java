@@ -90,6 +90,12 @@ class SandboxTest {
   }
 
   @Test
+  void anErrorNeverAdvisesLoadingAnExtension() {
+    assertThat(SERVICE.failure("SELECT html_escape(path) FROM logs"))
+        .hasMessageEndingWith("\"html_escape\" is not in the catalog");
+  }
+
+  @Test
   void aNameNeverBecomesSql() {
     assertRefused("SELECT \"1 + count\"() OVER ()", ErrorCode.INVALID_STATEMENT);
     assertThat(

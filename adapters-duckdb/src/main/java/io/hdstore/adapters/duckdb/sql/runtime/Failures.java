@@ -14,6 +14,7 @@ final class Failures {
   private static final Pattern NOT_FOR_USERS =
       Pattern.compile(
           "(?s)\\s*\\nLINE \\d+:.*|\\s*Stack Trace:.*|, or SET error_on_.*"
+              + "|,? but it exists in the \\w+ extension.*"
               + "|\\s*Did you mean \"(\\w+\\.)*hd_\\w+\"\\?");
 
   private Failures() {}
