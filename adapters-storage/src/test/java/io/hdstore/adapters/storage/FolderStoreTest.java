@@ -10,7 +10,10 @@ import io.hdstore.contract.Events;
 import io.hdstore.contract.StoreContract;
 import io.hdstore.domain.block.Block;
 import io.hdstore.domain.error.ErrorCode;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -36,6 +39,14 @@ class FolderStoreTest extends StoreContract {
   void aFolderHasOneOwner() {
     assertThat(Events.assertFails(ErrorCode.FOLDER_IN_USE, () -> Folders.open(folder.resolve("."))))
         .hasMessageContaining(folder.toString());
+  }
+
+  @Test
+  void otherUsersCannotReadANewFolder(@TempDir Path parent) throws IOException {
+    Path created = parent.resolve("new");
+    Folders.open(created).close();
+    assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(created)))
+        .isEqualTo("rwx------");
   }
 
   @Test

@@ -16,6 +16,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -111,12 +112,14 @@ public final class Disk {
     attempt("replace", to, () -> Files.move(from, to, StandardCopyOption.ATOMIC_MOVE));
   }
 
-  /** Creates a folder and any missing ones above it, durably. */
+  /** Creates a folder and any missing ones above it, durably, and for their owner alone. */
   public static void createFolder(Path folder) {
     Path parent = folder.toAbsolutePath().getParent();
     if (parent != null && !Files.isDirectory(folder)) {
       createFolder(parent);
-      attempt("create the folder", folder, () -> Files.createDirectories(folder));
+      var ownerOnly =
+          PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------"));
+      attempt("create the folder", folder, () -> Files.createDirectories(folder, ownerOnly));
       syncFolder(parent);
     }
   }
