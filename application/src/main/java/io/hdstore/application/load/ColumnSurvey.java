@@ -2,6 +2,7 @@ package io.hdstore.application.load;
 
 import io.hdstore.domain.schema.ValueType;
 import java.util.EnumSet;
+import java.util.Optional;
 import java.util.Set;
 
 /** What the values of one column have shown so far. */
@@ -23,6 +24,18 @@ record ColumnSurvey(String name, Notation notation, Set<Trait> traits) {
   /** Whether it has values, and all are of this sort. */
   boolean hasOnly(Trait sort) {
     return SORTS.stream().allMatch(other -> has(other) == (other == sort));
+  }
+
+  /** A warning if its values would have a type of their own, were it not for some stray text. */
+  Optional<String> mixture() {
+    String sort = has(Trait.ADDRESS) ? "addresses" : has(Trait.DATE) ? "times" : "numbers";
+    boolean typed =
+        has(Trait.ADDRESS) || has(Trait.DATE) || (has(Trait.NUMBER) && !has(Trait.STATED_STRING));
+    return typed && has(Trait.TEXT)
+        ? Optional.of(
+            "The column %s mixes %s with other text, so it is a string, and compares and sorts as text. With a schema that gives its type, a load names the value that does not fit."
+                .formatted(name, sort))
+        : Optional.empty();
   }
 
   boolean isNumeric() {

@@ -60,25 +60,28 @@ final class Load {
       Survey sample = new Survey();
       sample.add(survey(cellsOf(first)));
       Plan guess = guess(sample);
-      Loader.Outcome outcome = guess == null ? null : write(source, first, guess, sample, target);
+      Loader.Outcome outcome =
+          guess == null ? null : write(source, first, guess, sample, true, target);
       if (outcome != null) {
         return outcome;
       }
     }
-    Plan plan = plan(surveyAll());
+    Survey whole = surveyAll();
+    Plan plan = plan(whole);
     try (Source source = open()) {
-      return Objects.requireNonNull(write(source, first(source), plan, null, target));
+      return Objects.requireNonNull(write(source, first(source), plan, whole, false, target));
     }
   }
 
   /**
-   * @param sample what the plan rests on, if that is less than the whole file
+   * @param survey what the plan rests on
+   * @param isSample whether that is less than the whole file
    * @return null if the file overturned the sample, and nothing was written
    */
   private Loader.@Nullable Outcome write(
-      Source source, SourceRows first, Plan plan, @Nullable Survey sample, Target target) {
+      Source source, SourceRows first, Plan plan, Survey survey, boolean isSample, Target target) {
     Conversion conversion = new Conversion(plan.schema(), plan.conventions());
-    Survey watched = schema == null ? sample : null;
+    Survey watched = schema == null && isSample ? survey : null;
     Function<SourceRows, Step> work =
         rows -> {
           List<Cells> cells = cellsOf(rows);
@@ -95,7 +98,7 @@ final class Load {
         }
         switch (step.result()) {
           case Conversion.Failed failed
-              when sample != null && (failed.unsettled() || watched != null) -> {
+              when isSample && (failed.unsettled() || watched != null) -> {
             return null;
           }
           case Conversion.Failed failed -> throw failed.refusal();
@@ -108,6 +111,9 @@ final class Load {
         }
       }
       progress.advanced(records, 1);
+      if (schema == null) {
+        survey.columns().forEach(column -> column.mixture().ifPresent(notices::add));
+      }
       Write.Receipt receipt = target.commit(write);
       return new Loader.Outcome(
           plan.schema(),

@@ -57,6 +57,21 @@ class InferenceTest extends LoadFixture {
         .endsWith("1700000000|" + last);
   }
 
+  @ParameterizedTest
+  @ValueSource(ints = {1, PAST_THE_SAMPLE})
+  void saysWhenStrayTextMakesAColumnAString(int cleanRows) {
+    Path file =
+        csv(
+            "ts,ip,bytes,port,note\n"
+                + "1700000000,10.0.0.1,5,80,fine\n".repeat(cleanRows)
+                + "1700000000,10.0.0.300,(7),443,odd\n");
+    assertThat(load(file, null).notices())
+        .satisfiesExactly(
+            ip -> assertThat(ip).startsWith("The column ip mixes addresses with other text"),
+            bytes ->
+                assertThat(bytes).startsWith("The column bytes mixes numbers with other text"));
+  }
+
   @Test
   void addsAKeyThatFirstAppearsLate() {
     Path file =
