@@ -45,6 +45,23 @@ class HttpLoadTest {
   }
 
   @Test
+  void onlyAnIndexThatMustCountSecondsComparesWithATime() throws Exception {
+    for (String type : List.of("uint32", "int64")) {
+      api.post(
+          "/v1/datasets",
+          """
+          {"id": "by_%1$s", "time_index_field": "t", "fields": [{"name": "t", "type": "%1$s"}]}
+          """
+              .formatted(type));
+    }
+    api.post("/v1/datasets/by_uint32/records", "t\n1000000000\n1700000000\n");
+    api.post("/v1/datasets/by_int64/records", "t\n1000000000000\n1700000000000\n");
+
+    assertThat(api.count("by_uint32 WHERE t > DATE '2020-01-01'")).isEqualTo(1);
+    assertError(api.query("FROM by_int64 WHERE t > DATE '2020-01-01'"), 400, "invalid_statement");
+  }
+
+  @Test
   void theCatalogShowsACreatedDataset() throws Exception {
     product.create("shown");
     product.create("shown");

@@ -62,8 +62,10 @@ enum Meaning {
       Set.of("BIGINT", "INT8", "HUGEINT", "UINTEGER", "UBIGINT");
 
   static Meaning of(Field field, Schema dataset) {
+    // A wider index may count milliseconds or less, so comparing it with a time must be an error.
+    boolean countsSeconds = field.type() == ValueType.INT32 || field.type() == ValueType.UINT32;
     if (field.type() == ValueType.TIMESTAMP
-        || (field.equals(dataset.timeField()) && field.type().isInteger())) {
+        || (countsSeconds && field.equals(dataset.timeField()))) {
       return UNIX_SECONDS;
     }
     return switch (field.type().sqlType().name()) {
