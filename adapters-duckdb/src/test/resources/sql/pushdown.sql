@@ -218,6 +218,28 @@ SELECT count(*) FROM flows WHERE port IN (SELECT port FROM threats WHERE length(
 --+ Columns: id, port, proto
 SELECT f.id FROM flows f JOIN threats t ON f.port = t.port WHERE label = 'ssh' AND proto IN (1, 6, 17);
 
+-- the larger side of a join is aggregated first
+--+ joining the scan's groups
+SELECT name, count(*), sum(bytes), avg(packets), min(tag), count(tag) FILTER (proto = 6)
+FROM flows f JOIN (VALUES (80, 'web'), (443, 'web'), (443, 'tls'), (NULL, 'none')) s(port, name) ON f.port = s.port
+WHERE timestamp > 1774740000 GROUP BY name HAVING sum(packets) > 0 ORDER BY sum(bytes), name;
+
+-- so is the kept side of an outer join
+--+ joining the scan's groups
+SELECT label, proto, sum(f.bytes) FROM threats RIGHT JOIN flows f USING (port) WHERE id % 3 = 0 GROUP BY ALL ORDER BY ALL;
+
+-- a join that finds nothing counts nothing
+--+ joining the scan's groups
+SELECT count(*), sum(bytes) FROM flows f JOIN threats t ON f.packets = t.port + 1000;
+
+-- a side that is padded with nulls is not aggregated first
+--- joining the scan's groups
+SELECT label, count(*) FROM threats t LEFT JOIN flows f ON f.port = t.port GROUP BY 1;
+
+-- nor is one whose rows another aggregate counts
+--- joining the scan's groups
+SELECT count(*), sum(t.port), median(packets) FROM flows f JOIN threats t ON f.port = t.port;
+
 -- an anti join keeps what does not match
 SELECT count(*) FROM flows f ANTI JOIN threats t ON f.port = t.port AND f.proto = 6 WHERE tag = 7;
 

@@ -177,6 +177,8 @@ class SessionTest {
             + " GROUP BY",
         "SELECT sum(bytes) + nothing FROM flows|INVALID_STATEMENT|nothing",
         "SELECT id FROM flows JOIN threats ON true WHERE port = 22|INVALID_STATEMENT|Ambiguous",
+        "SELECT sum(port) FROM flows f JOIN threats t ON f.id ="
+            + " t.added|INVALID_STATEMENT|Ambiguous",
         "SELECT networ(src) FROM flows|INVALID_STATEMENT|network",
         "SELECT network(src) FROM flows|INVALID_STATEMENT|network",
         "SELECT id FROM flows WHERE src = '10.0.0'|EVALUATION_FAILED|\"10.0.0\" is not an IP"

@@ -47,6 +47,12 @@ final class GroupColumns {
     }
   }
 
+  /** A column that only holds a name. Each has a constant of its own, which costs no grouping. */
+  void addPlaceholder(String name) {
+    Term constant = Term.of(Expression.of(keys.size()), Name.INTEGER);
+    keys.put(constant, new ResultColumn(name, constant.type()));
+  }
+
   /** A reference to the key's column, or null if it is no key. */
   @Nullable ObjectNode key(Term key) {
     ResultColumn column = keys.get(key);

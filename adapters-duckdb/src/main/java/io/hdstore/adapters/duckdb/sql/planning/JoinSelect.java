@@ -10,12 +10,14 @@ import io.hdstore.domain.query.Scan;
 import io.hdstore.domain.schema.Field;
 import io.hdstore.domain.schema.Schema;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -59,7 +61,17 @@ final class JoinSelect {
       filters.put(side.source().table(), Filter.of(own, translator(side.source())));
     }
     List<List<Expression>> keyTests = sides.stream().map(this::keyTests).toList();
+    int largest =
+        IntStream.range(0, sides.size())
+            .boxed()
+            .max(Comparator.comparingLong(i -> rowBound(sides.get(i))))
+            .orElse(-1);
+    boolean grouped =
+        largest >= 0 && groupBeforeJoining(sides.get(largest).source(), keyTests.get(largest));
     for (int i = 0; i < sides.size(); i++) {
+      if (grouped && i == largest) {
+        continue;
+      }
       Source source = sides.get(i).source();
       Filter filter = Objects.requireNonNull(filters.get(source.table()));
       ScanFeed feed = scan(source, filter, keyTests.get(i));
@@ -72,6 +84,33 @@ final class JoinSelect {
                   keyTests.get(i).stream().filter(Logic::testsOnlyFields).toList());
       planner.attach(source.table(), Objects.requireNonNull(feed));
     }
+  }
+
+  private long rowBound(Side side) {
+    return size(side.source().table(), filters.get(side.source().table()));
+  }
+
+  private boolean groupBeforeJoining(Source source, List<Expression> keyTests) {
+    Filter filter = Objects.requireNonNull(filters.get(source.table()));
+    Draft draft = JoinGrouping.of(select, source, filter, translator(source));
+    if (draft == null) {
+      return false;
+    }
+    Scan scan = Scan.of(source.dataset(), condition(filter, keyTests), draft.output());
+    ScanFeed feed =
+        planning.tryScan(
+            scan,
+            draft.columns(),
+            List.of(new Remainder.Clause("joining the scan's groups, and merging them")));
+    if (feed != null) {
+      select.removeAll().setAll(draft.select());
+      planner.attach(source.table(), feed);
+    }
+    return feed != null;
+  }
+
+  private static Expression condition(Filter filter, List<Expression> keyTests) {
+    return Logic.and(Stream.concat(Stream.of(filter.expression()), keyTests.stream()).toList());
   }
 
   /** Hands each condition down to the tables whose rows it may remove. */
@@ -212,15 +251,14 @@ final class JoinSelect {
   }
 
   private @Nullable ScanFeed scan(Source source, Filter filter, List<Expression> keyTests) {
-    List<Expression> conditions = new ArrayList<>(keyTests);
-    conditions.addFirst(filter.expression());
+
     List<Field> fields = source.fieldsOfSelect(select);
     List<ObjectNode> left =
         filter.residual().stream()
             .filter(it -> Nodes.contains(it, node -> source.field(node) != null))
             .toList();
     return planning.tryScan(
-        Scan.of(source.dataset(), Logic.and(conditions), new Scan.Projection(fields)),
+        Scan.of(source.dataset(), condition(filter, keyTests), new Scan.Projection(fields)),
         Source.columns(fields),
         Remainder.of(left));
   }

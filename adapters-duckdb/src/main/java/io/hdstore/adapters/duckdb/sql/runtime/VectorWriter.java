@@ -40,21 +40,28 @@ final class VectorWriter {
   }
 
   private static void narrow(long data, Layout layout, long[] values, int from, int size) {
+    // Narrowing into an array and copying that is several times faster than setting each value.
     switch (layout) {
       case INT8, UINT8 -> {
+        byte[] bytes = new byte[size];
         for (int i = 0; i < size; i++) {
-          MEMORY.set(JAVA_BYTE, data + i, (byte) values[from + i]);
+          bytes[i] = (byte) values[from + i];
         }
+        MemorySegment.copy(bytes, 0, MEMORY, JAVA_BYTE, data, size);
       }
       case INT16, UINT16 -> {
+        short[] shorts = new short[size];
         for (int i = 0; i < size; i++) {
-          MEMORY.set(JAVA_SHORT, data + 2L * i, (short) values[from + i]);
+          shorts[i] = (short) values[from + i];
         }
+        MemorySegment.copy(shorts, 0, MEMORY, JAVA_SHORT, data, size);
       }
       case INT32, UINT32 -> {
+        int[] ints = new int[size];
         for (int i = 0; i < size; i++) {
-          MEMORY.set(JAVA_INT, data + 4L * i, (int) values[from + i]);
+          ints[i] = (int) values[from + i];
         }
+        MemorySegment.copy(ints, 0, MEMORY, JAVA_INT, data, size);
       }
       case INT64, UINT64 -> MemorySegment.copy(values, from, MEMORY, JAVA_LONG, data, size);
       default -> throw new IllegalArgumentException(layout + " holds no whole numbers");
