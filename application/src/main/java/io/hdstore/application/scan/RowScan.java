@@ -2,7 +2,6 @@ package io.hdstore.application.scan;
 
 import io.hdstore.domain.block.ColumnBounds;
 import io.hdstore.domain.column.Rows;
-import io.hdstore.domain.evaluation.Symbols;
 import io.hdstore.domain.pruning.FieldTest;
 import io.hdstore.domain.pruning.Filter;
 import io.hdstore.domain.pruning.Pruner;
@@ -39,7 +38,7 @@ final class RowScan {
   private final QueryContext context;
   private final Crew crew;
   private final ScanCounters counters;
-  private final Symbols symbols;
+
   private final @Nullable Projector[] projectors;
   private final AtomicLong found = new AtomicLong();
   private int nextBlock;
@@ -52,7 +51,7 @@ final class RowScan {
     this.context = context;
     this.crew = crew;
     this.counters = counters;
-    this.symbols = plan.newSymbols(context.memoryBudget());
+
     this.projectors = new Projector[crew.size()];
   }
 
@@ -171,8 +170,8 @@ final class RowScan {
       return;
     }
     Projector projector = projectors[worker];
-    if (projector == null) {
-      projector = new Projector(fields, symbols, plan::span);
+    if (projector == null || projector.isCrowded()) {
+      projector = new Projector(plan, fields);
       projectors[worker] = projector;
     }
     counters.scanned(candidate.block());

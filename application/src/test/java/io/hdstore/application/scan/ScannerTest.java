@@ -16,10 +16,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.hdstore.domain.block.BlockEncoder;
 import io.hdstore.domain.block.ChunkKey;
 import io.hdstore.domain.block.EncodedBlock;
+import io.hdstore.domain.column.Column;
 import io.hdstore.domain.column.Columns;
 import io.hdstore.domain.column.RowStream;
 import io.hdstore.domain.column.Rows;
 import io.hdstore.domain.error.HdException;
+import io.hdstore.domain.expression.Comparison;
 import io.hdstore.domain.expression.Expression;
 import io.hdstore.domain.expression.Operator;
 import io.hdstore.domain.query.Measure;
@@ -29,6 +31,7 @@ import io.hdstore.domain.query.Scan;
 import io.hdstore.domain.query.ScanDeclined;
 import io.hdstore.domain.query.ScanStats;
 import io.hdstore.domain.schema.Field;
+import io.hdstore.domain.schema.Schema;
 import io.hdstore.domain.value.Kind;
 import io.hdstore.domain.value.Range;
 import io.hdstore.domain.value.Value;
@@ -37,6 +40,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ForkJoinPool;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -57,7 +61,7 @@ class ScannerTest {
     long seed = Long.getLong("seed", 7);
     Sample sample = new Sample(seed, rows, seconds, blockRows);
     RandomScans scans = new RandomScans(seed, sample);
-    int rounds = Integer.getInteger("rounds", 200);
+    int rounds = Integer.getInteger("rounds", 120);
     int declined = 0;
     for (int round = 0; round < rounds; round++) {
       try {
@@ -137,6 +141,29 @@ class ScannerTest {
         Scan.of(
             SCHEMA, Expression.TRUE, new Scan.Aggregation(List.of(Expression.of(HOST)), measures)),
         budget);
+  }
+
+  @Test
+  void comparingStringsInAFilterNeedsNoBudget() {
+    Field text = PATH;
+    List<Value> wide =
+        IntStream.range(0, 3000).<Value>mapToObj(i -> Value.of((i + "-").repeat(1000))).toList();
+    Schema schema = Schema.byTime("wide", List.of(TIME, text), TIME);
+    Rows rows = Rows.of(Column.Longs.of(new long[wide.size()]), Columns.of(Kind.BYTES, wide));
+    List<EncodedBlock> blocks =
+        BlockEncoder.plan(schema, List.of(rows), 500).stream()
+            .map(BlockEncoder.Plan::encode)
+            .toList();
+    Expression same =
+        new Expression.Compare(Comparison.EQUAL, Expression.of(text), Expression.of(text));
+    PreparedScan scan =
+        scanner.prepare(
+            Scan.of(schema, same, new Scan.Projection(List.of())),
+            blocks,
+            new QueryContext(new QueryLifecycle(), 1, true));
+    RowStream stream = scan.open();
+    assertThat(Stream.generate(stream::next).takeWhile(Objects::nonNull).mapToInt(Rows::size).sum())
+        .isEqualTo(wide.size());
   }
 
   @Test

@@ -56,6 +56,17 @@ public final class Symbols {
     };
   }
 
+  /** About how much memory the values take. */
+  public long bytes() {
+    long bytes = 0;
+    for (ValueTable table : shards) {
+      synchronized (table) {
+        bytes += table.bytes();
+      }
+    }
+    return bytes;
+  }
+
   public boolean wideAddresses() {
     return wideAddresses;
   }

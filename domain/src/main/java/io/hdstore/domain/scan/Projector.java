@@ -9,7 +9,6 @@ import io.hdstore.domain.encoding.PackedLongs;
 import io.hdstore.domain.encoding.Page;
 import io.hdstore.domain.evaluation.Cursor;
 import io.hdstore.domain.evaluation.Evaluator;
-import io.hdstore.domain.evaluation.Span;
 import io.hdstore.domain.evaluation.Symbols;
 import io.hdstore.domain.pruning.Filter;
 import io.hdstore.domain.schema.Field;
@@ -17,25 +16,33 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.function.Function;
 
 /** Decodes some fields of the rows that pass a filter, and touches no other rows. */
 public final class Projector {
   /** Small enough that a consumer finds the decoded columns still in the cache. */
   private static final int ROWS_AT_ONCE = 16 * Page.ROWS;
 
+  private static final long MAX_SYMBOL_BYTES = 4 << 20;
+
   private record Selection(int page, int[] positions, int count) {}
 
-  private final Cursor cursor;
+  private final Cursor cursor = new Cursor();
+  private final Symbols symbols;
   private final Selector selector;
   private final List<Field> fields;
   private final List<Selection> pending = new ArrayList<>();
   private int pendingRows;
 
-  public Projector(List<Field> fields, Symbols symbols, Function<Field, Span> spans) {
+  public Projector(ScanPlan plan, List<Field> fields) {
+
     this.fields = fields;
-    this.cursor = new Cursor();
-    this.selector = new Selector(cursor, new Evaluator(cursor, symbols, spans));
+    this.symbols = plan.newSymbols(Long.MAX_VALUE);
+    this.selector = new Selector(cursor, new Evaluator(cursor, symbols, plan::span));
+  }
+
+  /** Whether it should give way to a new one. A filter needs no symbol from an earlier block. */
+  public boolean isCrowded() {
+    return symbols.bytes() > MAX_SYMBOL_BYTES;
   }
 
   public void project(Block block, Filter filter, Consumer<Rows> sink) {
