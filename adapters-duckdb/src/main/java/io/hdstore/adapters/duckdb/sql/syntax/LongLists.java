@@ -63,7 +63,7 @@ final class LongLists {
   boolean restore(ObjectNode query) {
     Map<String, List<Literal>> lists = new HashMap<>();
     standIns.forEach((values, standIn) -> lists.put(standIn, values));
-    Map<ObjectNode, List<Literal>> tests = new IdentityHashMap<>();
+    IdentityHashMap<ObjectNode, List<Literal>> tests = new IdentityHashMap<>();
     for (ObjectNode node : Nodes.all(query)) {
       List<Literal> values = lists.get(Nodes.literalText(node.path("children").path(1)));
       if (values != null && Nodes.hasType(node, "COMPARE_IN")) {
