@@ -60,6 +60,12 @@ class SqlCasesTest {
                       data)
                   .status())
           .isZero();
+      String kinds = "src/test/resources/kinds";
+      assertThat(
+              Outcome.of(
+                      "load", "kinds", kinds + ".csv", "--schema", kinds + ".json", "--data", data)
+                  .status())
+          .isZero();
     }
   }
 

@@ -100,7 +100,8 @@ final class Conversion {
     int size = values.size();
     boolean[] nulls = values.nulls();
     // A table has no other way to write an empty string where null is not allowed.
-    boolean emptyIsValue = field.kind() == Kind.BYTES && !field.nullable() && cells.areTableCells();
+    boolean emptyIsValue =
+        field.kind() == Kind.BYTES && field.isPlain() && !field.nullable() && cells.areTableCells();
     ColumnBuilder out = new ColumnBuilder(field.kind(), size);
     for (int row = 0; row < size; row++) {
       try {
@@ -132,7 +133,7 @@ final class Conversion {
   private String missing(Field field) {
     return field.equals(schema.timeField())
         ? "the time field " + field.name() + " is missing"
-        : field.name() + " (" + field.type().label() + ") is missing, and is not nullable";
+        : field.name() + " (" + field.typeLabel() + ") is missing, and is not nullable";
   }
 
   /** A column that is no field, or the same field as another. */

@@ -37,7 +37,7 @@ final class Misfit extends RuntimeException {
         + (unsettled ? " is ambiguous for " : " does not fit ")
         + field.name()
         + " ("
-        + field.type().label()
+        + field.typeLabel()
         + ")"
         + (detail.isEmpty() ? "" : ": " + detail);
   }

@@ -1,6 +1,8 @@
 package io.hdstore.application.load;
 
 import io.hdstore.domain.error.ErrorCode;
+import io.hdstore.domain.schema.DeltaTime;
+import io.hdstore.domain.schema.Enumeration;
 import io.hdstore.domain.schema.Field;
 import io.hdstore.domain.schema.Schema;
 import java.util.ArrayList;
@@ -50,7 +52,9 @@ final class SchemaAgreement {
               .formatted(
                   FieldNames.key(field.name()),
                   field.nullable() ? "nullable " : "",
-                  field.type().label()));
+                  field.mapping() instanceof Enumeration || field.mapping() instanceof DeltaTime
+                      ? field.mapping()
+                      : field.typeLabel()));
     }
     Field time = schema.timeField();
     if (time != null) {

@@ -2,6 +2,10 @@ package io.hdstore.application.load;
 
 import io.hdstore.domain.column.Column;
 import io.hdstore.domain.column.ColumnBuilder;
+import io.hdstore.domain.schema.BlobKey;
+import io.hdstore.domain.schema.Decimal;
+import io.hdstore.domain.schema.DeltaTime;
+import io.hdstore.domain.schema.Enumeration;
 import io.hdstore.domain.schema.Field;
 import io.hdstore.domain.schema.ValueType;
 import io.hdstore.domain.value.Value;
@@ -16,6 +20,17 @@ import org.jspecify.annotations.Nullable;
  */
 interface ValueReader {
   static ValueReader of(Field field, Cells cells, Conventions conventions, Set<String> notices) {
+    return switch (field.mapping()) {
+      case null -> ofStored(field, cells, conventions, notices);
+      case BlobKey _ -> ofStored(field, cells, conventions, notices);
+      case Enumeration labels -> new LabelReader(labels, cells, conventions);
+      case Decimal decimal -> new DecimalReader(decimal, cells, conventions);
+      case DeltaTime delta -> new DeltaTimeReader(delta, cells, conventions);
+    };
+  }
+
+  private static ValueReader ofStored(
+      Field field, Cells cells, Conventions conventions, Set<String> notices) {
     ValueType type = field.type();
     return switch (type.kind()) {
       case WHOLE ->
@@ -59,9 +74,10 @@ interface ValueReader {
     return wholes;
   }
 
-  /** The least value of a type of whole numbers. */
+  /** The least long that a type of whole numbers holds. */
   static long least(ValueType type) {
-    return ((Value.Whole) Objects.requireNonNull(type.range().low())).low();
+    Value.Whole min = (Value.Whole) Objects.requireNonNull(type.range().low());
+    return min.fitsLong() ? min.low() : Long.MIN_VALUE;
   }
 
   /** The greatest long that a type of whole numbers holds. */

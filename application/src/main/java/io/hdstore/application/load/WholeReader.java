@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads integers and booleans, and never rounds or wraps. */
 final class WholeReader implements ValueReader {
-  private static final Pattern HEX = Pattern.compile("0[xX]\\p{XDigit}{1,16}");
+  private static final Pattern HEX = Pattern.compile("0[xX]\\p{XDigit}{1,32}");
 
   private final ValueType type;
   private final Cells cells;

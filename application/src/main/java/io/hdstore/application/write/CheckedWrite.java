@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** A write that lets only records that fit the schema reach the store, whichever door sent them. */
@@ -104,9 +105,17 @@ public final class CheckedWrite implements Write {
           "Cannot write %d columns to %s, which has %d fields"
               .formatted(rows.columns().size(), dataset.id(), fields.size()));
     }
+    if (rows.size() > 0) {
+      throwFirst(i -> ColumnCheck.firstFault(dataset, fields.get(i), rows.column(i)));
+      throwFirst(i -> DistanceCheck.firstFault(dataset, fields.get(i), rows));
+    }
+  }
+
+  private void throwFirst(IntFunction<ColumnCheck.@Nullable Fault> faultOfField) {
+    List<Field> fields = dataset.fields();
     InvalidRecord first = null;
-    for (int i = 0; i < fields.size() && rows.size() > 0; i++) {
-      ColumnCheck.Fault fault = ColumnCheck.firstFault(dataset, fields.get(i), rows.column(i));
+    for (int i = 0; i < fields.size(); i++) {
+      ColumnCheck.Fault fault = faultOfField.apply(i);
       if (fault != null && (first == null || records + fault.row() < first.position())) {
         first = new InvalidRecord(records + fault.row(), fields.get(i).name(), fault.reason());
       }

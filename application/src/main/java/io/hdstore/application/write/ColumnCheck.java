@@ -2,7 +2,10 @@ package io.hdstore.application.write;
 
 import io.hdstore.domain.batch.BatchId;
 import io.hdstore.domain.column.Column;
+import io.hdstore.domain.column.Columns;
+import io.hdstore.domain.schema.Enumeration;
 import io.hdstore.domain.schema.Field;
+import io.hdstore.domain.schema.Mapping;
 import io.hdstore.domain.schema.Schema;
 import io.hdstore.domain.schema.ValueType;
 import io.hdstore.domain.value.Kind;
@@ -34,6 +37,8 @@ final class ColumnCheck {
                           column.getClass().getSimpleName().toLowerCase(Locale.ROOT),
                           describe(field)));
         };
+    Fault meaningless = checkMapping(field, column, misfit == null ? column.size() : misfit.row());
+    misfit = meaningless == null ? misfit : meaningless;
     boolean[] nulls = column.nulls();
     if (nulls != null && !field.nullable()) {
       int end = misfit == null ? column.size() : misfit.row();
@@ -46,12 +51,31 @@ final class ColumnCheck {
     return misfit;
   }
 
+  private static @Nullable Fault checkMapping(Field field, Column column, int end) {
+    Mapping mapping = field.mapping();
+    if (mapping == null || mapping.holdsEveryValue()) {
+      return null;
+    }
+    for (int row = 0; row < end; row++) {
+      Value value = Columns.value(column, field.kind(), row);
+      if (value != null && !mapping.holds(value)) {
+        return new Fault(
+            row,
+            mapping instanceof Enumeration labels
+                ? "%s has no label for %s, and its enum %s has no default"
+                    .formatted(describe(field), value, labels.name())
+                : "the stored form of a value does not fit " + describe(field));
+      }
+    }
+    return null;
+  }
+
   private static @Nullable Fault checkLongs(Field field, Column.Longs column) {
     long min = 0;
     long max = 0xffff_ffffL;
     if (field.type().range().low() instanceof Value.Whole low
         && field.type().range().high() instanceof Value.Whole high) {
-      min = low.low();
+      min = low.fitsLong() ? low.low() : Long.MIN_VALUE;
       max = high.fitsLong() ? high.low() : Long.MAX_VALUE;
     }
     long[] values = column.values();
@@ -78,7 +102,7 @@ final class ColumnCheck {
 
   private static @Nullable Fault checkWides(Field field, Column.Wides column) {
     ValueType type = field.type();
-    if (type == ValueType.IPV6) {
+    if (type == ValueType.IPV6 || type == ValueType.INT128) {
       return null;
     }
     for (int row = 0; row < column.size(); row++) {
@@ -111,7 +135,7 @@ final class ColumnCheck {
 
   private static @Nullable Fault checkBytes(Schema dataset, Field field, Column.Bytes column) {
     int limit = field.equals(dataset.batchField()) ? BatchId.LENGTH : Write.MAX_VALUE_BYTES;
-    if (field.bytes() != null) {
+    if (field.bytes() != null && field.isPlain()) {
       limit = Math.min(limit, field.bytes().end() - field.bytes().first());
     }
     Utf8 text = field.type() == ValueType.STRING ? new Utf8() : null;
@@ -143,6 +167,6 @@ final class ColumnCheck {
   }
 
   private static String describe(Field field) {
-    return field.name() + " (" + field.type().label() + ")";
+    return field.name() + " (" + field.typeLabel() + ")";
   }
 }

@@ -4,17 +4,17 @@ import java.nio.charset.StandardCharsets;
 import java.util.Locale;
 
 /** SQL's {@code LIKE} on UTF-8: {@code %} is any text, and {@code _} is one character. */
-final class LikePattern {
+public final class LikePattern {
   private final byte[] pattern;
 
   private final boolean anyCase;
 
-  LikePattern(String pattern, boolean anyCase) {
+  public LikePattern(String pattern, boolean anyCase) {
     this.pattern = anyCase ? lowerCase(pattern) : pattern.getBytes(StandardCharsets.UTF_8);
     this.anyCase = anyCase;
   }
 
-  boolean matches(byte[] text, int start, int end) {
+  public boolean matches(byte[] text, int start, int end) {
     if (!anyCase) {
       return matchesExactly(text, start, end);
     }

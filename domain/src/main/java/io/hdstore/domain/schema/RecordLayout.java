@@ -29,8 +29,8 @@ public record RecordLayout(List<Field.ByteRange> ranges, int length) {
       Field.ByteRange range = field.bytes();
       if (range != null) {
         checkWidth(schema, field, range);
-      } else if (fixed && field.type().width() > 0) {
-        range = new Field.ByteRange(end, end + field.type().width());
+      } else if (fixed && field.width() > 0) {
+        range = new Field.ByteRange(end, end + field.width());
       } else {
         fixed = false;
         continue;
@@ -56,12 +56,12 @@ public record RecordLayout(List<Field.ByteRange> ranges, int length) {
         "field %s needs 0 <= first_byte_position < last_byte_position <= %d"
             .formatted(field.name(), MAX_LENGTH));
     int given = range.end() - range.first();
-    int needed = field.type().width();
+    int needed = field.width();
     Schema.require(
         needed == 0 || given == needed || (field.type() == ValueType.TIMESTAMP && given == 4),
         schema.id(),
         "field %s has %d bytes, and a %s takes %d (last_byte_position is exclusive)"
-            .formatted(field.name(), given, field.type().label(), needed));
+            .formatted(field.name(), given, field.typeLabel(), needed));
   }
 
   private static void checkDisjoint(Schema schema, Map<Field, Field.ByteRange> ranges) {

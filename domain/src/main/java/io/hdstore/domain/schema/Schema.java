@@ -70,9 +70,11 @@ public record Schema(
           id,
           "the time index " + timeField.name() + " must be a field that is not nullable");
       require(
-          timeField.type().isTime() || timeField.type().isInteger(),
+          timeField.type().isTime() || isPlainInteger(timeField),
           id,
-          "the time index " + timeField.name() + " must be a timestamp, a datetime or an integer");
+          "the time index "
+              + timeField.name()
+              + " must be a timestamp, a datetime or an integer of up to 64 bits");
     }
     require(
         fields.contains(batchField) && !batchField.nullable(),
@@ -80,10 +82,12 @@ public record Schema(
         "the batch ID " + batchField.name() + " must be a field that is not nullable");
     require(
         batchField.equals(timeField)
-            || batchField.type().isInteger()
+            || isPlainInteger(batchField)
             || batchField.type() == ValueType.STRING,
         id,
-        "the batch ID " + batchField.name() + " must be the time index, a string or an integer");
+        "the batch ID "
+            + batchField.name()
+            + " must be the time index, a string or an integer of up to 64 bits");
   }
 
   public Schema(
@@ -116,6 +120,10 @@ public record Schema(
       return 1;
     }
     return batchField.type() == ValueType.DATETIME ? interval * 1_000_000 : interval;
+  }
+
+  private static boolean isPlainInteger(Field field) {
+    return field.mapping() == null && field.type().isInteger() && field.width() <= Long.BYTES;
   }
 
   static void require(boolean condition, String id, String rule) {

@@ -10,13 +10,14 @@ import java.util.Locale;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The type of a field. Everything that depends on the type is defined here. */
+/** The type of a field's stored values. A {@link Mapping} makes further types of these. */
 public enum ValueType {
   BOOLEAN(Name.BOOLEAN, 1, BigInteger.ZERO, BigInteger.ONE),
   INT8(Name.SMALLINT, 1, true),
   INT16(Name.SMALLINT, 2, true),
   INT32(Name.INTEGER, 4, true),
   INT64(Name.BIGINT, 8, true),
+  INT128(Name.HUGEINT, 16, true),
   UINT8(Name.SMALLINT, 1, false),
   UINT16(Name.INTEGER, 2, false),
   UINT32(Name.BIGINT, 4, false),

@@ -5,6 +5,7 @@ import io.hdstore.domain.error.HdException;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -58,6 +59,19 @@ record JsonObject(JsonNode node, String place) {
 
   boolean flag(String key) {
     return node.hasNonNull(key) && required(key, JsonNode::isBoolean, "true or false").asBoolean();
+  }
+
+  JsonObject object(String key) {
+    return new JsonObject(required(key, JsonNode::isObject, "an object"), key + " of " + place);
+  }
+
+  /** Builds something whose constructor states the rules that it is given to break. */
+  <T> T build(Supplier<T> constructor) {
+    try {
+      return constructor.get();
+    } catch (IllegalArgumentException broken) {
+      throw invalid(String.valueOf(broken.getMessage()));
+    }
   }
 
   List<JsonNode> list(String key) {

@@ -86,16 +86,21 @@ public final class SchemaJson {
     if (schema.recordLength() > 0) {
       tree.put("record_len", schema.recordLength());
     }
+    ObjectNode enums = tree.putObject("enums");
     ArrayNode fields = tree.putArray("fields");
     for (Field field : schema.fields()) {
-      fields.add(toTree(field, fields.size()));
+      fields.add(toTree(field, fields.size(), enums));
+    }
+    if (enums.isEmpty()) {
+      tree.remove("enums");
     }
     return tree;
   }
 
-  private static ObjectNode toTree(Field field, int position) {
+  private static ObjectNode toTree(Field field, int position, ObjectNode enums) {
     ObjectNode tree = JsonNodeFactory.instance.objectNode();
-    tree.put("name", field.name()).put("type", field.type().label());
+    tree.put("name", field.name());
+    TypeWriter.write(field, tree, enums);
     if (field.nullable()) {
       tree.put("nullable", true);
     }

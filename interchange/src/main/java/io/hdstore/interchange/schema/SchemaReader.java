@@ -3,12 +3,9 @@ package io.hdstore.interchange.schema;
 import io.hdstore.domain.schema.Field;
 import io.hdstore.domain.schema.RecordLayout;
 import io.hdstore.domain.schema.Schema;
-import io.hdstore.domain.schema.ValueType;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -22,9 +19,10 @@ final class SchemaReader {
           "time_index_field",
           "time_index_interval",
           "batch_id_field",
-          "record_len");
+          "record_len",
+          "enums");
   private static final Set<String> IGNORED_DATASET_KEYS =
-      Set.of("dataset_type", "storage_query_targets", "purpose", "enums");
+      Set.of("dataset_type", "storage_query_targets", "purpose");
   private static final List<String> FIELD_KEYS =
       List.of(
           "name",
@@ -33,9 +31,12 @@ final class SchemaReader {
           "purpose",
           "first_byte_position",
           "last_byte_position",
-          "field_id");
-  private static final Set<String> UNSUPPORTED_FIELD_KEYS =
-      Set.of("enum", "array", "time_reference");
+          "field_id",
+          "precision",
+          "scale",
+          "enum",
+          "time_reference");
+  private static final Set<String> UNSUPPORTED_FIELD_KEYS = Set.of("array");
 
   private SchemaReader() {}
 
@@ -43,11 +44,14 @@ final class SchemaReader {
     String id = unnamed.text("id");
     JsonObject dataset = unnamed.called("the schema of \"" + id + "\"");
     dataset.allowOnly(DATASET_KEYS, IGNORED_DATASET_KEYS);
-    refuseUnsupported(dataset, "enums");
+    TypeReader types = new TypeReader(dataset);
+    List<JsonObject> entries = new ArrayList<>();
     List<Field> fields = new ArrayList<>();
     for (JsonNode field : dataset.list("fields")) {
-      fields.add(field(field, fields.size(), dataset.place()));
+      entries.add(entry(field, fields.size(), dataset.place()));
+      fields.add(field(entries.getLast(), fields.size(), types));
     }
+    TimeReferences.resolve(entries, fields);
     Field time = namedField(dataset, "time_index_field", fields);
     Field batch = namedField(dataset, "batch_id_field", fields);
     int interval = dataset.count("time_index_interval", 0);
@@ -75,40 +79,32 @@ final class SchemaReader {
     return schema;
   }
 
-  private static Field field(JsonNode node, int position, String dataset) {
+  private static JsonObject entry(JsonNode node, int position, String dataset) {
     JsonObject unnamed = new JsonObject(node, "field " + (position + 1) + " in " + dataset);
     String name = unnamed.text("name");
     JsonObject field = unnamed.called("field " + name + " in " + dataset);
     field.allowOnly(FIELD_KEYS, UNSUPPORTED_FIELD_KEYS);
     UNSUPPORTED_FIELD_KEYS.forEach(key -> refuseUnsupported(field, key));
+    return field;
+  }
+
+  private static Field field(JsonObject field, int position, TypeReader types) {
     int id = field.count("field_id", position);
     if (id > Character.MAX_VALUE) {
       throw field.invalid("\"field_id\" must be less than 65536");
     }
+    Field typed = types.read(field);
     return new Field(
         id,
-        name,
-        type(field),
+        field.text("name"),
+        typed.type(),
         field.flag("nullable"),
         field.text("purpose", ""),
         field.has("first_byte_position") || field.has("last_byte_position")
             ? new Field.ByteRange(
                 field.count("first_byte_position"), field.count("last_byte_position"))
-            : null);
-  }
-
-  private static ValueType type(JsonObject field) {
-    String label = field.text("type");
-    return ValueType.named(label)
-        .orElseThrow(
-            () ->
-                field.invalid(
-                    "this version has no type \"%s\". Use %s"
-                        .formatted(
-                            label,
-                            Arrays.stream(ValueType.values())
-                                .map(ValueType::label)
-                                .collect(Collectors.joining(", ")))));
+            : null,
+        typed.mapping());
   }
 
   /** The field that a key names, by a string or by an object that may repeat the field's entry. */

@@ -82,9 +82,13 @@ class SchemaJsonTest {
           """
           {'name': 'x', 'type': 'int8', 'nulable': true} | field x in the schema of "d": "nulable" is not a known key
           {'name': 'x', 'type': 'uint128'}               | no type "uint128"
-          {'name': 'x', 'type': 'uint8', 'enum': 'e'}    | does not support "enum"
+          {'name': 'x', 'type': 'uint8', 'enum': 'e'}    | "enums" has no "e"
+          {'name': 'x', 'type': 'numeric(39,0)'}         | a precision of 1 to 38
+          {'name': 'x', 'type': 'numeric'}               | "precision" is missing
           {'name': 'x', 'type': 'bytes', 'array': {'type': 'int8'}} | does not support "array"
-          {'name': 'x', 'type': 'int8', 'time_reference': {'field': 't'}} | does not support "time_reference"
+          {'name': 'x', 'type': 'int8', 'time_reference': {'field': 'x'}} | x is not a timestamp
+          {'name': 'x', 'type': 'float', 'time_reference': {'field': 't'}} | needs an integer type
+          {'name': 'x', 'type': 'int8', 'time_reference': {'field': 't', 'unit': 'days'}} | "unit" must be seconds
           {'type': 'int8'}                               | field 2 in the schema of "d": "name" is missing
           {'name': 'x', 'type': 'int8', 'nullable': 'y'} | must be true or false
           {'name': 'T', 'type': 'int8'}                  | two fields are named T
@@ -109,7 +113,10 @@ class SchemaJsonTest {
           'time_index_field': 't', 'interval': 5              | "interval" is not a known key
           'time_index_field': 't', 'time_index_interval': 1.5 | must be a whole number
           'time_index_field': 't', 'record_len': 4            | record_len must be 8 to
-          'time_index_field': 't', 'enums': {'e': {}}         | does not support "enums"
+          'time_index_field': 't', 'enums': {'e': {}}         | "values" is missing
+          'time_index_field': 't', 'enums': {'e': {'values': {'-1': 'a'}}} | "-1" is not a code
+          'time_index_field': 't', 'enums': {'e': {'values': {'1': '2'}}} | would be taken for a code
+          'time_index_field': 't', 'enums': {'e': {'values': {'1': 'a', '2': 'a'}}} | two codes have the label "a"
           """)
   void aBadDatasetIsNamed(String keys, String message) {
     assertThatThrownBy(() -> read("{'id': 'd', " + keys + ", 'fields': [" + TIME + "]}"))

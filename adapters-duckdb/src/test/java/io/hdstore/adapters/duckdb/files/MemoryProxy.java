@@ -35,6 +35,10 @@ final class MemoryProxy implements Proxy, Store {
   final Set<Draft> openDrafts = new HashSet<>();
   int appends;
 
+  List<Rows> rows(String id) {
+    return rows.get(id);
+  }
+
   /** Each record of the dataset as its values, parted by bars. */
   List<String> records(String id) {
     List<Field> fields = schemas.get(id).fields();

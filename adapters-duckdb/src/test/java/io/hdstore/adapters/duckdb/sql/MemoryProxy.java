@@ -19,6 +19,7 @@ import io.hdstore.domain.schema.Field;
 import io.hdstore.domain.schema.Schema;
 import io.hdstore.domain.schema.ValueType;
 import io.hdstore.domain.value.ValueSet;
+import io.hdstore.interchange.schema.SchemaJson;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -28,6 +29,7 @@ import java.util.concurrent.ForkJoinPool;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The test datasets in blocks of a hundred rows, scanned by the real scanner. */
 final class MemoryProxy implements Proxy {
@@ -43,8 +45,15 @@ final class MemoryProxy implements Proxy {
                   + " ratio float?, cached boolean?, big uint64, signed int64, raw bytes?, absent"
                   + " int32?"),
           schema("threats", "added timestamp, ip ipv4, port uint16?, label string"));
+
+  /** Who sees the dataset of mapped types, and no other. */
+  static final Identity TYPIST = new Identity("typist");
+
+  private static final Schema KINDS = SchemaJson.read(PlainDuckDb.resource("kinds.json"));
+
   private static final Map<Schema, List<EncodedBlock>> BLOCKS =
-      DATASETS.stream().collect(Collectors.toMap(dataset -> dataset, MemoryProxy::encode));
+      Stream.concat(DATASETS.stream(), Stream.of(KINDS))
+          .collect(Collectors.toMap(dataset -> dataset, MemoryProxy::encode));
 
   /** The queries and the streams that have not been closed. */
   final Set<Object> open = ConcurrentHashMap.newKeySet();
@@ -61,7 +70,9 @@ final class MemoryProxy implements Proxy {
 
   @Override
   public List<Schema> datasets(Identity identity) {
-    return identity.equals(Identity.LOCAL) ? DATASETS : List.of();
+    return identity.equals(Identity.LOCAL)
+        ? DATASETS
+        : identity.equals(TYPIST) ? List.of(KINDS) : List.of();
   }
 
   @Override

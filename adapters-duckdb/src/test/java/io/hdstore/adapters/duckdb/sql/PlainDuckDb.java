@@ -11,6 +11,7 @@ import io.hdstore.domain.value.Value;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;
 import java.sql.Blob;
@@ -33,6 +34,7 @@ final class PlainDuckDb {
       connection = DriverManager.getConnection("jdbc:duckdb:");
       try (Statement statement = connection.createStatement()) {
         statement.execute(resource("data.sql"));
+        statement.execute(resource("kinds.sql"));
       }
     } catch (SQLException failure) {
       throw new IllegalStateException(failure);
@@ -54,12 +56,16 @@ final class PlainDuckDb {
     }
   }
 
-  /** The rows of the table that has the dataset's name. */
+  /**
+   * The rows of the table that has the dataset's name, or for "kinds" of the one with its codes.
+   */
   Rows rows(Schema dataset) {
     List<ColumnBuilder> columns =
         dataset.fields().stream().map(field -> new ColumnBuilder(field.kind(), 16)).toList();
     try (Statement statement = connection.createStatement();
-        ResultSet results = statement.executeQuery("FROM " + dataset.id())) {
+        ResultSet results =
+            statement.executeQuery(
+                "FROM " + (dataset.id().equals("kinds") ? "codes" : dataset.id()))) {
       while (results.next()) {
         for (Field field : dataset.fields()) {
           columns.get(field.id()).add(value(results.getObject(field.name()), field));
@@ -76,6 +82,7 @@ final class PlainDuckDb {
       case null -> null;
       case String text ->
           field.kind() == Kind.ADDRESS ? Addresses.parse(text).orElseThrow() : Value.of(text);
+      case BigDecimal exact -> Value.Whole.of(exact.unscaledValue());
       case Boolean truth -> Value.of(truth.booleanValue());
       case OffsetDateTime time -> Value.of(Answer.micros(time.toInstant()));
       case Blob blob -> new Value.Bytes(blob.getBytes(1, (int) blob.length()));

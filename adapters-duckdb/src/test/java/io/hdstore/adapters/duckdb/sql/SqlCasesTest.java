@@ -2,6 +2,7 @@ package io.hdstore.adapters.duckdb.sql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.hdstore.application.proxy.Identity;
 import io.hdstore.application.sql.ResultColumn;
 import io.hdstore.application.sql.SqlSession;
 import java.sql.SQLException;
@@ -49,7 +50,7 @@ class SqlCasesTest {
   }
 
   static Stream<Case> cases() {
-    return Stream.of("faults", "addresses", "times", "pushdown", "dialect")
+    return Stream.of("faults", "addresses", "times", "pushdown", "dialect", "types")
         .flatMap(
             file ->
                 Stream.of(PlainDuckDb.resource(file + ".sql").split("\n\n", -1))
@@ -67,11 +68,13 @@ class SqlCasesTest {
     String zone = test.marked("--@").stream().findFirst().orElse("UTC");
     Optional<String> otherSql = test.marked("--=").stream().findFirst();
     Answer expected = PlainDuckDb.INSTANCE.query(otherSql.orElse(test.sql()), zone);
-    SqlSession pushing = SERVICE.session("SET TIME ZONE '" + zone + "'");
+    Identity user = test.file().equals("types") ? MemoryProxy.TYPIST : Identity.LOCAL;
+    SqlSession pushing = SERVICE.session(user, "SET TIME ZONE '" + zone + "'");
     Answer pushed = TestService.run(pushing, test.sql());
     Answer unpushed =
         TestService.run(
-            SERVICE.session("SET TIME ZONE '" + zone + "'", "SET hd_pushdown = off"), test.sql());
+            SERVICE.session(user, "SET TIME ZONE '" + zone + "'", "SET hd_pushdown = off"),
+            test.sql());
 
     Function<Answer, List<String>> rows =
         ORDERED.matcher(test.sql()).matches() ? Answer::lines : Answer::sortedLines;

@@ -41,7 +41,11 @@ final class TestService implements AutoCloseable {
 
   /** A new session that has run the commands. */
   SqlSession session(String... commands) {
-    SqlSession session = service.openSession(Identity.LOCAL);
+    return session(Identity.LOCAL, commands);
+  }
+
+  SqlSession session(Identity identity, String... commands) {
+    SqlSession session = service.openSession(identity);
     Stream.of(commands).forEach(command -> run(session, command));
     return session;
   }

@@ -1,7 +1,6 @@
 package io.hdstore.adapters.duckdb.sql.planning;
 
 import io.hdstore.adapters.duckdb.sql.syntax.Nodes;
-import io.hdstore.application.sql.ResultColumn;
 import io.hdstore.domain.query.Scan;
 import java.util.List;
 import tools.jackson.databind.JsonNode;
@@ -13,7 +12,7 @@ import tools.jackson.databind.node.ObjectNode;
  * @param select what is left for DuckDB, over a table with the scan's {@code columns}
  * @param keepsRows whether that neither filters nor groups the scan's rows
  */
-record Draft(ObjectNode select, Scan.Output output, List<ResultColumn> columns, boolean keepsRows) {
+record Draft(ObjectNode select, Scan.Output output, List<ScanColumn> columns, boolean keepsRows) {
 
   /** The scan's column that the expression merely names, or -1. */
   int columnOf(JsonNode expression, String label) {

@@ -78,7 +78,10 @@ record Finish(
         return null;
       }
     }
-    if (count < 0 || skipped < 0 || keys.stream().anyMatch(key -> key.column() < 0)) {
+    if (count < 0
+        || skipped < 0
+        || keys.stream()
+            .anyMatch(key -> key.column() < 0 || !draft.columns().get(key.column()).keepsOrder())) {
       return null;
     }
     return new Finish(

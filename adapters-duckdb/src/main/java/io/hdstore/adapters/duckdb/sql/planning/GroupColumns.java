@@ -4,11 +4,11 @@ import io.hdstore.adapters.duckdb.sql.syntax.Build;
 import io.hdstore.adapters.duckdb.sql.syntax.Nodes;
 import io.hdstore.adapters.duckdb.sql.translation.Term;
 import io.hdstore.adapters.duckdb.sql.translation.Translator;
-import io.hdstore.application.sql.ResultColumn;
 import io.hdstore.domain.expression.Expression;
 import io.hdstore.domain.query.Measure;
 import io.hdstore.domain.query.Measure.Aggregate;
 import io.hdstore.domain.query.Scan;
+import io.hdstore.domain.schema.Decimal;
 import io.hdstore.domain.schema.Field;
 import io.hdstore.domain.schema.SqlType;
 import io.hdstore.domain.schema.SqlType.Name;
@@ -26,8 +26,8 @@ import tools.jackson.databind.node.ObjectNode;
 /** The keys and measures of an aggregating scan, collected as a query turns out to need them. */
 final class GroupColumns {
   private final Source source;
-  private final Map<Term, ResultColumn> keys = new LinkedHashMap<>();
-  private final Map<Measure, ResultColumn> measures = new LinkedHashMap<>();
+  private final Map<Term, ScanColumn> keys = new LinkedHashMap<>();
+  private final Map<Measure, ScanColumn> measures = new LinkedHashMap<>();
 
   GroupColumns(Source source) {
     this.source = source;
@@ -38,24 +38,24 @@ final class GroupColumns {
    */
   void addKey(Term key, ObjectNode syntax) {
     if (!keys.containsKey(key)) {
-      String name =
-          key.expression() instanceof Expression.FieldValue(Field field)
-                  && key.equals(Term.of(field))
-              ? field.name()
-              : source.planning().nameFor(syntax);
-      keys.put(key, new ResultColumn(name, key.type()));
+      Field field =
+          key.expression() instanceof Expression.FieldValue(Field own) && key.equals(Term.of(own))
+              ? own
+              : key.mapping() == null ? null : source.field(syntax);
+      String name = field == null ? source.planning().nameFor(syntax) : field.name();
+      keys.put(key, new ScanColumn(name, key.type(), key.mapping()));
     }
   }
 
   /** A column that only holds a name. Each has a constant of its own, which costs no grouping. */
   void addPlaceholder(String name) {
     Term constant = Term.of(Expression.of(keys.size()), Name.INTEGER);
-    keys.put(constant, new ResultColumn(name, constant.type()));
+    keys.put(constant, new ScanColumn(name, constant.type(), null));
   }
 
   /** A reference to the key's column, or null if it is no key. */
   @Nullable ObjectNode key(Term key) {
-    ResultColumn column = keys.get(key);
+    ScanColumn column = keys.get(key);
     return column == null ? null : Build.column(source.label(), column.name());
   }
 
@@ -84,10 +84,10 @@ final class GroupColumns {
     Term argument =
         arguments.isEmpty()
             ? Term.of(Expression.TRUE, Name.INTEGER)
-            : translator.translate(arguments.getFirst());
+            : translator.key(arguments.getFirst());
     Expression filter =
         call.has("filter") ? translator.condition(Nodes.child(call, "filter")) : Expression.TRUE;
-    Name type = argument == null ? null : resultType(aggregate, argument);
+    SqlType type = argument == null ? null : resultType(aggregate, argument);
     if (argument == null || filter == null || type == null) {
       return null;
     }
@@ -100,7 +100,7 @@ final class GroupColumns {
   /** Null if there is neither a key nor a measure. */
   @Nullable Draft draft(ObjectNode select, boolean keepsRows) {
     List<Expression> expressions = keys.keySet().stream().map(Term::expression).toList();
-    List<ResultColumn> columns = new ArrayList<>(keys.values());
+    List<ScanColumn> columns = new ArrayList<>(keys.values());
     columns.addAll(measures.values());
     return columns.isEmpty()
         ? null
@@ -111,7 +111,8 @@ final class GroupColumns {
             keepsRows);
   }
 
-  private @Nullable ObjectNode merged(Measure measure, Name type, Term argument, ObjectNode call) {
+  private @Nullable ObjectNode merged(
+      Measure measure, SqlType type, Term argument, ObjectNode call) {
     return switch (measure.aggregate()) {
       case COUNT_DISTINCT -> null;
       case SUM, MIN, MAX -> {
@@ -123,13 +124,13 @@ final class GroupColumns {
         yield Build.cast(Build.operator("OPERATOR_COALESCE", total, Build.integer(0)), type);
       }
       case AVG -> {
-        Name sumType = argument.isInteger() ? Name.HUGEINT : Name.DOUBLE;
+        SqlType sumType = SqlType.of(argument.isInteger() ? Name.HUGEINT : Name.DOUBLE);
         ObjectNode sum =
             column(new Measure(Aggregate.SUM, measure.argument(), measure.filter()), sumType, call);
         ObjectNode count =
             column(
                 new Measure(Aggregate.COUNT, measure.argument(), measure.filter()),
-                Name.BIGINT,
+                SqlType.of(Name.BIGINT),
                 call);
         yield sum == null || count == null
             ? null
@@ -140,11 +141,11 @@ final class GroupColumns {
   }
 
   /** Null in the odd case that the query wants one measure in two types. */
-  private @Nullable ObjectNode column(Measure measure, Name type, ObjectNode call) {
-    ResultColumn column =
+  private @Nullable ObjectNode column(Measure measure, SqlType type, ObjectNode call) {
+    ScanColumn column =
         measures.computeIfAbsent(
-            measure, _ -> new ResultColumn(source.planning().nameFor(call), SqlType.of(type)));
-    return column.type().name() == type ? Build.column(source.label(), column.name()) : null;
+            measure, _ -> new ScanColumn(source.planning().nameFor(call), type, null));
+    return column.type().equals(type) ? Build.column(source.label(), column.name()) : null;
   }
 
   private static @Nullable Aggregate aggregate(ObjectNode call) {
@@ -161,7 +162,21 @@ final class GroupColumns {
     };
   }
 
-  private static @Nullable Name resultType(Aggregate aggregate, Term argument) {
+  private static @Nullable SqlType resultType(Aggregate aggregate, Term argument) {
+    if (argument.mapping() == null) {
+      Name name = plainResultType(aggregate, argument);
+      return name == null ? null : SqlType.of(name);
+    }
+    boolean decimal = argument.mapping() instanceof Decimal;
+    return switch (aggregate) {
+      case COUNT, COUNT_DISTINCT -> SqlType.of(Name.BIGINT);
+      case MIN, MAX -> decimal ? argument.type() : null;
+      case SUM -> decimal ? SqlType.decimal(Decimal.MAX_PRECISION, argument.type().scale()) : null;
+      case AVG -> null;
+    };
+  }
+
+  private static @Nullable Name plainResultType(Aggregate aggregate, Term argument) {
     if (argument.isConstant() && argument.asLong().isEmpty()) {
       return null;
     }

@@ -8,6 +8,7 @@ import io.hdstore.adapters.duckdb.sql.translation.Term;
 import io.hdstore.adapters.duckdb.sql.translation.Times;
 import io.hdstore.adapters.duckdb.sql.translation.Translator;
 import io.hdstore.domain.expression.Expression;
+import io.hdstore.domain.schema.Enumeration;
 import io.hdstore.domain.schema.Field;
 import io.hdstore.domain.schema.SqlType;
 import io.hdstore.domain.schema.ValueType;
@@ -95,7 +96,7 @@ final class Grouping {
             || select.path("group_sets").size() > 1
             || select.path("group_sets").path(0).size() < select.path("group_expressions").size();
     for (ObjectNode key : keys) {
-      Term term = translator.translate(key);
+      Term term = translator.key(key);
       if (term != null && !term.isConstant()) {
         columns.addKey(term, key);
       } else if (term == null || Selects.readsRows(key)) {
@@ -177,7 +178,7 @@ final class Grouping {
     if (node.has("class")
         && Selects.readsRows(node)
         && !mayMeanAlias(node, place)
-        && replace(node, key(translator.translate(node), node, place))) {
+        && replace(node, key(translator.key(node), node, place))) {
       return true;
     }
     return switch (Nodes.text(node, "class")) {
@@ -244,7 +245,9 @@ final class Grouping {
       return false;
     }
     if (term.expression() instanceof Expression.FieldValue(Field field)) {
-      return field.type().width() <= 2 || field.type() == ValueType.TIMESTAMP;
+      return field.width() <= 2
+          || field.mapping() instanceof Enumeration
+          || field.type() == ValueType.TIMESTAMP;
     }
     return term.name() != SqlType.Name.HUGEINT;
   }

@@ -79,7 +79,7 @@ final class JoinGrouping {
   private static boolean makeFewGroups(List<Field> keys) {
     return !keys.isEmpty()
         && keys.stream().noneMatch(key -> key.kind() == Kind.REAL)
-        && keys.stream().mapToInt(key -> key.type().width()).sum() <= MAX_KEY_BYTES;
+        && keys.stream().mapToInt(key -> key.width()).sum() <= MAX_KEY_BYTES;
   }
 
   private static boolean isNamedBare(Field field, ObjectNode select) {

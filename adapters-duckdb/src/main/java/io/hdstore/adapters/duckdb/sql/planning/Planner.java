@@ -2,6 +2,7 @@ package io.hdstore.adapters.duckdb.sql.planning;
 
 import io.hdstore.adapters.duckdb.sql.runtime.Feed;
 import io.hdstore.adapters.duckdb.sql.syntax.Build;
+import io.hdstore.adapters.duckdb.sql.syntax.CodeColumns;
 import io.hdstore.adapters.duckdb.sql.syntax.Nodes;
 import io.hdstore.adapters.duckdb.sql.syntax.Tables;
 import io.hdstore.adapters.duckdb.sql.syntax.Workarounds;
@@ -9,6 +10,7 @@ import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.expression.Expression;
 import io.hdstore.domain.query.Scan;
+import io.hdstore.domain.schema.Field;
 import io.hdstore.domain.schema.Schema;
 import java.util.ArrayList;
 import java.util.List;
@@ -118,8 +120,9 @@ final class Planner {
     Schema dataset = Tables.dataset(table, datasets);
     Feed feed;
     if (dataset != null) {
-      Scan everything = Scan.of(dataset, Expression.TRUE, new Scan.Projection(dataset.fields()));
-      feed = planning.tryScan(everything, Source.columns(dataset.fields()), List.of());
+      List<Field> fields = CodeColumns.fieldsOf(table, dataset);
+      Scan everything = Scan.of(dataset, Expression.TRUE, new Scan.Projection(fields));
+      feed = planning.tryScan(everything, Source.columns(fields), List.of());
     } else {
       feed = planning.tools().postgres().feed(table, planning.request());
     }

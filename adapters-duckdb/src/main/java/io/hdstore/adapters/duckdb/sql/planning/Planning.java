@@ -3,7 +3,6 @@ package io.hdstore.adapters.duckdb.sql.planning;
 import io.hdstore.adapters.duckdb.sql.syntax.Build;
 import io.hdstore.adapters.duckdb.sql.syntax.Inference;
 import io.hdstore.application.scan.PreparedScan;
-import io.hdstore.application.sql.ResultColumn;
 import io.hdstore.application.sql.SqlEngine;
 import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.expression.Expression;
@@ -91,7 +90,7 @@ public final class Planning implements AutoCloseable {
   }
 
   /** Prepares a scan, or gives null if the nodes decline it. */
-  @Nullable ScanFeed tryScan(Scan scan, List<ResultColumn> columns, List<Remainder> remainder) {
+  @Nullable ScanFeed tryScan(Scan scan, List<ScanColumn> columns, List<Remainder> remainder) {
     lifecycle.checkRunning();
     try {
       ScanFeed feed = new ScanFeed(nodes, scan, columns, remainder);

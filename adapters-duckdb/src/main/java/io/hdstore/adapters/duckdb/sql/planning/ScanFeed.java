@@ -5,6 +5,7 @@ import io.hdstore.adapters.duckdb.sql.syntax.Syntax;
 import io.hdstore.application.scan.PreparedScan;
 import io.hdstore.application.sql.ResultColumn;
 import io.hdstore.application.sql.SqlEngine;
+import io.hdstore.domain.column.Column;
 import io.hdstore.domain.column.RowStream;
 import io.hdstore.domain.column.Rows;
 import io.hdstore.domain.error.ErrorCode;
@@ -25,7 +26,8 @@ import tools.jackson.databind.node.ObjectNode;
 /** A prepared scan, as a table that can be read any number of times. */
 public final class ScanFeed implements Feed, AutoCloseable {
   private final Function<Scan, PreparedScan> nodes;
-  private final List<ResultColumn> columns;
+  private final Scan.Output output;
+  private final List<ScanColumn> columns;
   private final List<Remainder> remainder;
   private Scan scan;
   private PreparedScan prepared;
@@ -35,10 +37,11 @@ public final class ScanFeed implements Feed, AutoCloseable {
   ScanFeed(
       Function<Scan, PreparedScan> nodes,
       Scan scan,
-      List<ResultColumn> columns,
+      List<ScanColumn> columns,
       List<Remainder> remainder) {
     this.nodes = nodes;
     this.scan = scan;
+    this.output = scan.output();
     this.columns = columns;
     this.remainder = remainder;
     this.prepared = nodes.apply(scan);
@@ -61,7 +64,7 @@ public final class ScanFeed implements Feed, AutoCloseable {
 
   @Override
   public List<ResultColumn> columns() {
-    return columns;
+    return columns.stream().map(column -> new ResultColumn(column.name(), column.type())).toList();
   }
 
   @Override
@@ -78,7 +81,7 @@ public final class ScanFeed implements Feed, AutoCloseable {
     RowStream stream = started == null ? prepared.open() : started;
     started = null;
     opened = true;
-    return new Picked(stream, picks);
+    return new Picked(stream, picks, wanted.stream().map(columns::get).toList());
   }
 
   synchronized ScanStats stats() {
@@ -114,7 +117,7 @@ public final class ScanFeed implements Feed, AutoCloseable {
     List<Field> have = ((Scan.Projection) scan.output()).fields();
     List<Field> need = new ArrayList<>(wanted.size());
     for (int column : wanted) {
-      need.add(scan.dataset().field(columns.get(column).name()).orElseThrow());
+      need.add(((Scan.Projection) output).fields().get(column));
     }
     Set<Field> distinct = new LinkedHashSet<>(need);
     if (!have.containsAll(distinct) || (!opened && distinct.size() < have.size())) {
@@ -154,14 +157,20 @@ public final class ScanFeed implements Feed, AutoCloseable {
     }
   }
 
-  private record Picked(RowStream source, List<Integer> picks) implements RowStream {
+  private record Picked(RowStream source, List<Integer> picks, List<ScanColumn> columns)
+      implements RowStream {
     @Override
     public @Nullable Rows next() {
       try {
         Rows rows = source.next();
-        return rows == null
-            ? null
-            : new Rows(rows.size(), picks.stream().map(rows::column).toList());
+        if (rows == null) {
+          return null;
+        }
+        List<Column> shown = new ArrayList<>(picks.size());
+        for (int pick : picks) {
+          shown.add(columns.get(shown.size()).show(rows.column(pick)));
+        }
+        return new Rows(rows.size(), shown);
       } catch (ScanDeclined declined) {
         throw new HdException(
             ErrorCode.OUT_OF_MEMORY,

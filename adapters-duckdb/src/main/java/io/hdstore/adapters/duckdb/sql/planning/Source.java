@@ -1,12 +1,13 @@
 package io.hdstore.adapters.duckdb.sql.planning;
 
+import io.hdstore.adapters.duckdb.sql.syntax.CodeColumns;
 import io.hdstore.adapters.duckdb.sql.syntax.Nodes;
 import io.hdstore.adapters.duckdb.sql.syntax.Selects;
 import io.hdstore.adapters.duckdb.sql.syntax.Tables;
 import io.hdstore.adapters.duckdb.sql.translation.Translator;
-import io.hdstore.application.sql.ResultColumn;
 import io.hdstore.domain.schema.Field;
 import io.hdstore.domain.schema.Schema;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -32,10 +33,8 @@ record Source(ObjectNode table, Schema dataset, String label, Scope scope, Plann
         : new Source(table, dataset, Tables.label(table), scope, planning);
   }
 
-  static List<ResultColumn> columns(List<Field> fields) {
-    return fields.stream()
-        .map(field -> new ResultColumn(field.name(), field.type().sqlType()))
-        .toList();
+  static List<ScanColumn> columns(List<Field> fields) {
+    return fields.stream().map(ScanColumn::of).toList();
   }
 
   /** The field that a column reference names. A field comes before an alias or an outer column. */
@@ -80,12 +79,19 @@ record Source(ObjectNode table, Schema dataset, String label, Scope scope, Plann
 
   private List<Field> fieldsAmong(Set<String> names) {
     String table = Nodes.lower(label);
-    if (names.contains("*") || (names.contains(table) && named(table) == null)) {
-      return dataset.fields();
+    boolean all = names.contains("*") || (names.contains(table) && named(table) == null);
+    List<Field> fields = new ArrayList<>();
+    for (Field field : dataset.fields()) {
+      if (all || names.contains(Nodes.lower(field.name()))) {
+        fields.add(field);
+      }
     }
-    return dataset.fields().stream()
-        .filter(field -> names.contains(Nodes.lower(field.name())))
-        .toList();
+    for (Field codes : CodeColumns.of(this.table, dataset)) {
+      if (names.contains(Nodes.lower(codes.name()))) {
+        fields.add(codes);
+      }
+    }
+    return fields;
   }
 
   /**
@@ -130,6 +136,7 @@ record Source(ObjectNode table, Schema dataset, String label, Scope scope, Plann
       }
     }
     Nodes.strings(node, "using_columns").forEach(name -> names.add(Nodes.lower(name)));
+    Nodes.strings(node, "exclude_list").forEach(name -> names.add(Nodes.lower(name)));
     boolean star = Nodes.is(node, "STAR");
     String relation = Nodes.text(node, "relation_name");
     if (star && !relation.isEmpty()) {
@@ -148,6 +155,6 @@ record Source(ObjectNode table, Schema dataset, String label, Scope scope, Plann
         return field;
       }
     }
-    return null;
+    return CodeColumns.named(name, dataset);
   }
 }

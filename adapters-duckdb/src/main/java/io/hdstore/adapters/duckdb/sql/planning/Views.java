@@ -1,6 +1,7 @@
 package io.hdstore.adapters.duckdb.sql.planning;
 
 import io.hdstore.adapters.duckdb.sql.syntax.Build;
+import io.hdstore.adapters.duckdb.sql.syntax.CodeColumns;
 import io.hdstore.adapters.duckdb.sql.syntax.Nodes;
 import io.hdstore.adapters.duckdb.sql.syntax.Selects;
 import io.hdstore.adapters.duckdb.sql.syntax.Tables;
@@ -100,6 +101,7 @@ final class Views {
     }
     List<ObjectNode> conditions = Nodes.conjuncts(inner.get("where_clause"));
     ObjectNode table = Tables.referenceTo(source.dataset(), label);
+    CodeColumns.copy(source.table(), table);
     return conditions.stream().allMatch(condition -> qualify(condition, source, label))
         ? new View(
             new Source(table, source.dataset(), label, Scope.EMPTY, planning), columns, conditions)

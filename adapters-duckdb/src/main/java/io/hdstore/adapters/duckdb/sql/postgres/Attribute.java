@@ -13,7 +13,7 @@ import java.util.Objects;
  */
 record Attribute(String name, int typeOid, int modifier, boolean notNull, String description) {
   static Attribute of(Field field) {
-    SqlType type = field.type().sqlType();
+    SqlType type = field.sqlType();
     return new Attribute(
         field.name(),
         PgType.oidOf(type),

@@ -72,9 +72,9 @@ record StandardRows(Catalog catalog) {
             .with("identity_cycle", "NO")
             .with("is_generated", "NEVER")
             .with("is_updatable", "NO")
-            .with("field_type", field.type().label())
+            .with("field_type", field.typeLabel())
             .with("column_comment", field.purpose());
-    return column.isArray() ? row : withPrecision(row, column.type(), field.type().sqlType());
+    return column.isArray() ? row : withPrecision(row, column.type(), field.sqlType());
   }
 
   private static Row withPrecision(Row row, PgType wire, SqlType type) {

@@ -1,6 +1,5 @@
 package io.hdstore.adapters.duckdb.sql.runtime;
 
-import io.hdstore.adapters.duckdb.sql.runtime.NativeType.Layout;
 import io.hdstore.application.sql.ResultColumn;
 import io.hdstore.domain.column.RowStream;
 import io.hdstore.domain.column.Rows;
@@ -31,7 +30,7 @@ final class FeedFunction {
 
   /** One reading of a feed. {@code slots} says which vector of a chunk takes each column. */
   private record Reading(
-      FeedFunction owner, RowStream stream, List<Integer> slots, List<Layout> layouts) {}
+      FeedFunction owner, RowStream stream, List<Integer> slots, List<VectorType> types) {}
 
   /** Where one thread is in the rows that it last took. */
   private static final class Place {
@@ -81,8 +80,8 @@ final class FeedFunction {
               : feed.columns();
       for (ResultColumn column : columns) {
         long name = arena.allocateFrom(column.name()).address();
-        NativeType.of(column.type().name())
-            .withLogicalType(type -> CApi.BIND_ADD_RESULT_COLUMN.call(info, name, type));
+        FeedTypes.withLogicalType(
+            column.type(), type -> CApi.BIND_ADD_RESULT_COLUMN.call(info, name, type));
       }
       CApi.BIND_SET_CARDINALITY.call(info, Math.max(1, feed.rowBound()), 0);
       CApi.BIND_SET_BIND_DATA.call(info, Handles.hold(new Bound(owner, feed)), Handles.RELEASE);
@@ -97,16 +96,16 @@ final class FeedFunction {
       List<ResultColumn> columns = bound.feed().columns();
       List<Integer> wanted = new ArrayList<>();
       List<Integer> slots = new ArrayList<>();
-      List<Layout> layouts = new ArrayList<>();
+      List<VectorType> types = new ArrayList<>();
       for (int slot = 0; slot < CApi.INIT_GET_COLUMN_COUNT.call(info); slot++) {
         long column = CApi.INIT_GET_COLUMN_INDEX.call(info, slot);
         if (column >= 0 && column < columns.size()) {
           wanted.add((int) column);
           slots.add(slot);
-          layouts.add(NativeType.of(columns.get((int) column).type().name()).layout());
+          types.add(FeedTypes.vectorType(columns.get((int) column).type()));
         }
       }
-      Reading reading = new Reading(bound.owner(), bound.feed().open(wanted), slots, layouts);
+      Reading reading = new Reading(bound.owner(), bound.feed().open(wanted), slots, types);
       CApi.INIT_SET_INIT_DATA.call(info, Handles.hold(reading), FINISH);
       CApi.INIT_SET_MAX_THREADS.call(
           info, Math.clamp(bound.feed().rowBound() / ROWS_PER_THREAD, 1, Instance.THREADS));
@@ -136,7 +135,7 @@ final class FeedFunction {
       int size = rows == null ? 0 : Math.min(VECTOR_SIZE, rows.size() - place.next);
       for (int i = 0; rows != null && i < reading.slots().size(); i++) {
         long vector = CApi.DATA_CHUNK_GET_VECTOR.call(chunk, reading.slots().get(i));
-        VectorWriter.write(vector, reading.layouts().get(i), rows.column(i), place.next, size);
+        VectorWriter.write(vector, reading.types().get(i), rows.column(i), place.next, size);
       }
       place.next += size;
       CApi.DATA_CHUNK_SET_SIZE.call(chunk, size);

@@ -107,7 +107,7 @@ record JavaFunction(
         results.addNull();
       }
     }
-    VectorWriter.write(output, result.layout(), results.build(), 0, size);
+    VectorWriter.write(output, VectorType.of(result), results.build(), 0, size);
     return error;
   }
 

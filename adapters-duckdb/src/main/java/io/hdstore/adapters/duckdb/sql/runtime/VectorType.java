@@ -25,7 +25,7 @@ record VectorType(
   private static final VectorType AS_TEXT = converted(SqlType.of(SqlType.Name.TEXT));
   private static final VectorType AS_JSON = converted(SqlType.of(SqlType.Name.JSON));
 
-  private VectorType(SqlType sqlType, @Nullable Layout layout, @Nullable VectorType element) {
+  VectorType(SqlType sqlType, @Nullable Layout layout, @Nullable VectorType element) {
     this(sqlType, layout, element, layout == Layout.UINT32 ? SqlType.OBJECT_ID : sqlType);
   }
 

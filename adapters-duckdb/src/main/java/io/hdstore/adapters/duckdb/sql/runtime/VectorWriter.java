@@ -12,12 +12,14 @@ import io.hdstore.adapters.duckdb.sql.runtime.NativeType.Layout;
 import io.hdstore.domain.column.Column;
 import io.hdstore.domain.value.Value;
 import java.lang.foreign.MemorySegment;
+import java.util.Objects;
 
 /** Copies rows of a column into a vector of DuckDB. The values must fit the vector's type. */
 final class VectorWriter {
   private VectorWriter() {}
 
-  static void write(long vector, Layout layout, Column column, int from, int size) {
+  static void write(long vector, VectorType type, Column column, int from, int size) {
+    Layout layout = Objects.requireNonNull(type.layout());
     long values = layout == Layout.ADDRESS ? CApi.STRUCT_VECTOR_GET_CHILD.call(vector, 0) : vector;
     long data = CApi.VECTOR_GET_DATA.call(values);
     boolean wide = layout == Layout.INT128 || layout == Layout.ADDRESS;

@@ -1,8 +1,10 @@
 package io.hdstore.adapters.duckdb.sql.syntax;
 
+import io.hdstore.domain.schema.Field;
 import io.hdstore.domain.schema.Schema;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -15,13 +17,16 @@ import org.jspecify.annotations.Nullable;
 record Heading(List<Entry> columns, boolean complete) {
   static final Heading UNKNOWN = new Heading(List.of(), false);
 
-  record Entry(String name, Meaning meaning) {}
+  /**
+   * @param field the field whose values it passes on unchanged, if there is one
+   */
+  record Entry(String name, Meaning meaning, @Nullable Field field) {}
 
   static Heading of(Schema dataset) {
     List<Entry> columns = new ArrayList<>();
     dataset
         .fields()
-        .forEach(field -> columns.add(new Entry(field.name(), Meaning.of(field, dataset))));
+        .forEach(field -> columns.add(new Entry(field.name(), Meaning.of(field, dataset), field)));
     return new Heading(columns, true);
   }
 
@@ -46,7 +51,10 @@ record Heading(List<Entry> columns, boolean complete) {
       return names.isEmpty() ? this : UNKNOWN;
     }
     return map(
-        i -> i < names.size() ? new Entry(names.get(i), columns.get(i).meaning()) : columns.get(i));
+        i ->
+            i < names.size()
+                ? new Entry(names.get(i), columns.get(i).meaning(), columns.get(i).field())
+                : columns.get(i));
   }
 
   /** The columns of a set operation that matches them by position. */
@@ -59,7 +67,11 @@ record Heading(List<Entry> columns, boolean complete) {
           List<Meaning> both = List.of(columns.get(i).meaning(), other.columns.get(i).meaning());
           // Numbers that are united with text become text.
           boolean agreed = both.getFirst() == both.getLast() || both.contains(Meaning.ADDRESS);
-          return new Entry(columns.get(i).name(), agreed ? Meaning.common(both) : Meaning.UNKNOWN);
+          Field field = columns.get(i).field();
+          return new Entry(
+              columns.get(i).name(),
+              agreed ? Meaning.common(both) : Meaning.UNKNOWN,
+              Objects.equals(field, other.columns.get(i).field()) ? field : null);
         });
   }
 

@@ -1,5 +1,6 @@
 package io.hdstore.adapters.duckdb.sql.syntax;
 
+import io.hdstore.domain.schema.Field;
 import io.hdstore.domain.schema.Schema;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,6 +16,9 @@ import tools.jackson.databind.node.ObjectNode;
  */
 public final class Inference {
   private final List<Schema> datasets;
+
+  /** Whether a dataset with an enumeration has been seen. Until then, no origin matters. */
+  private boolean enumerated;
 
   private Inference(List<Schema> datasets) {
     this.datasets = datasets;
@@ -48,7 +52,7 @@ public final class Inference {
   }
 
   private Heading select(JsonNode select, Names names) {
-    addTables(select.path("from_table"), names);
+    addTables(select.path("from_table"), (ObjectNode) select, names);
     List<Heading.Entry> columns = new ArrayList<>();
     boolean complete = true;
     for (ObjectNode item : Nodes.list(select, "select_list")) {
@@ -62,8 +66,10 @@ public final class Inference {
         complete = false;
       } else {
         String name = item.has("alias") || path.isEmpty() ? Nodes.alias(item) : path.getLast();
-        columns.add(new Heading.Entry(name, meaning));
-        names.addAlias(name, meaning);
+        Names.Origin origin = enumerated ? names.origin(path) : null;
+        Field field = origin == null ? null : origin.field();
+        columns.add(new Heading.Entry(name, meaning, field));
+        names.addAlias(name, meaning, field);
       }
     }
     for (String clause :
@@ -91,33 +97,43 @@ public final class Inference {
         false);
   }
 
-  private void addTables(JsonNode table, Names names) {
+  private void addTables(JsonNode table, @Nullable ObjectNode select, Names names) {
     switch (Nodes.text(table, "type")) {
       case "EMPTY" -> {}
       case "JOIN" -> {
-        addTables(table.path("left"), names);
-        addTables(table.path("right"), names);
+        addTables(table.path("left"), select, names);
+        addTables(table.path("right"), select, names);
         parts(table.path("condition"), names);
       }
       default ->
           names.addTable(
               Tables.label(table),
-              table(table, names).renamed(Nodes.strings(table, "column_name_alias")));
+              table(table, select, names).renamed(Nodes.strings(table, "column_name_alias")));
     }
   }
 
-  private Heading table(JsonNode table, Names names) {
+  private Heading table(JsonNode table, @Nullable ObjectNode select, Names names) {
     if (Tables.isNamed(table)) {
       Heading cte = Tables.schema(table).isEmpty() ? names.cte(Tables.name(table)) : null;
       Schema dataset = Tables.dataset(table, datasets);
-      return cte != null ? cte : dataset == null ? Heading.UNKNOWN : Heading.of(dataset);
+      if (cte != null || dataset == null) {
+        return cte != null ? cte : Heading.UNKNOWN;
+      }
+      Heading heading = Heading.of(dataset);
+      if (Enumerations.occurIn(dataset)) {
+        enumerated = true;
+        if (select != null) {
+          names.addPlace(heading, new Names.Place((ObjectNode) table, select));
+        }
+      }
+      return heading;
     }
     if (Nodes.hasType(table, "SUBQUERY")) {
       return query(table.path("subquery").path("node"), names);
     }
     if (Nodes.hasType(table, "PIVOT")) {
       Names source = new Names(names);
-      addTables(table.path("source"), source);
+      addTables(table.path("source"), null, source);
       parts(table.path("aggregates"), source);
     } else {
       Nodes.children(table).forEach(part -> parts(part, names));
@@ -148,6 +164,9 @@ public final class Inference {
         Meaning operand = expression(Nodes.child(node, "child"), names);
         Meaning result = Meaning.ofCast(Nodes.castType(node), operand);
         Dialect.cast(node, operand);
+        if (enumerated) {
+          new Enumerations(names).cast(node);
+        }
         yield result;
       }
       case "CASE" -> {
@@ -168,7 +187,7 @@ public final class Inference {
       case "LAMBDA" -> {
         Names inside = new Names(names);
         for (ObjectNode parameter : Nodes.all(Nodes.child(node, "lhs"))) {
-          inside.addAlias(Nodes.bareName(parameter), Meaning.UNKNOWN);
+          inside.addAlias(Nodes.bareName(parameter), Meaning.UNKNOWN, null);
         }
         parts(node.path("expr"), inside);
         yield Meaning.UNKNOWN;
@@ -181,7 +200,11 @@ public final class Inference {
   }
 
   private Meaning comparison(ObjectNode node, List<ObjectNode> operands, Names names) {
-    Dialect.comparison(node, operands, meanings(operands, names), names.hasJoin());
+    List<Meaning> meanings = meanings(operands, names);
+    if (enumerated) {
+      new Enumerations(names).comparison(node, operands, meanings);
+    }
+    Dialect.comparison(node, operands, meanings, names.hasJoin());
     return Meaning.OTHER;
   }
 

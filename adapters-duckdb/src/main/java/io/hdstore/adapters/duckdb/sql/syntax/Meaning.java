@@ -1,5 +1,6 @@
 package io.hdstore.adapters.duckdb.sql.syntax;
 
+import io.hdstore.domain.schema.DeltaTime;
 import io.hdstore.domain.schema.Field;
 import io.hdstore.domain.schema.Schema;
 import io.hdstore.domain.schema.ValueType;
@@ -65,10 +66,11 @@ enum Meaning {
     // A wider index may count milliseconds or less, so comparing it with a time must be an error.
     boolean countsSeconds = field.type() == ValueType.INT32 || field.type() == ValueType.UINT32;
     if (field.type() == ValueType.TIMESTAMP
+        || (field.mapping() instanceof DeltaTime delta && delta.unit() == DeltaTime.Unit.SECONDS)
         || (countsSeconds && field.equals(dataset.timeField()))) {
       return UNIX_SECONDS;
     }
-    return switch (field.type().sqlType().name()) {
+    return switch (field.sqlType().name()) {
       case ADDRESS -> ADDRESS;
       case BIGINT, HUGEINT -> WIDE_INTEGER;
       case TIMESTAMPTZ -> TIME;

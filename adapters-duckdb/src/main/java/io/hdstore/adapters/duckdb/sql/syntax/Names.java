@@ -1,12 +1,18 @@
 package io.hdstore.adapters.duckdb.sql.syntax;
 
+import io.hdstore.domain.schema.Field;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * What the names in one query can mean: its tables' columns, its aliases, and then those outside.
@@ -16,7 +22,19 @@ final class Names {
   private final Map<String, Heading> ctes = new HashMap<>();
   private final Map<String, Heading> tables = new LinkedHashMap<>();
   private final Map<String, Meaning> aliases = new HashMap<>();
+  private final Map<String, Optional<Field>> aliasFields = new HashMap<>();
+  private final IdentityHashMap<Heading, Place> places = new IdentityHashMap<>();
   private boolean aliasesCompete;
+
+  /** A dataset's reference in the tree, and the SELECT that reads from it. */
+  record Place(ObjectNode table, ObjectNode select) {}
+
+  /**
+   * The field whose values a name gives unchanged.
+   *
+   * @param place null unless the name is that of the field itself, in a dataset of a FROM clause
+   */
+  record Origin(Field field, @Nullable Place place) {}
 
   Names(@Nullable Names outer) {
     this.outer = outer;
@@ -36,7 +54,13 @@ final class Names {
     tables.put(unique ? Nodes.lower(label) : "\0" + tables.size(), heading);
   }
 
-  void addAlias(String name, Meaning meaning) {
+  /** Notes that a heading is that of a dataset, which its query reads as it is. */
+  void addPlace(Heading heading, Place place) {
+    places.put(heading, place);
+  }
+
+  void addAlias(String name, Meaning meaning, @Nullable Field field) {
+    aliasFields.put(Nodes.lower(name), Optional.ofNullable(field));
     aliases.put(Nodes.lower(name), meaning);
   }
 
@@ -57,6 +81,39 @@ final class Names {
   Meaning meaning(List<String> path) {
     Meaning own = path.size() == 1 ? bare(path.getFirst()) : qualified(path);
     return own != null ? own : outer == null ? Meaning.UNKNOWN : outer.meaning(path);
+  }
+
+  /** Null in doubt. */
+  @Nullable Origin origin(List<String> path) {
+    if (path.isEmpty() || path.size() > 2) {
+      return null;
+    }
+    Collection<Heading> searched =
+        path.size() == 1
+            ? tables.values()
+            : Optional.ofNullable(tables.get(Nodes.lower(path.getFirst()))).stream().toList();
+    List<Optional<Field>> found = new ArrayList<>();
+    Place place = null;
+    for (Heading table : searched) {
+      for (Heading.Entry column : table.columns()) {
+        if (Nodes.sameName(column.name(), path.getLast())) {
+          found.add(Optional.ofNullable(column.field()));
+          place = found.size() == 1 ? places.get(table) : null;
+        }
+      }
+    }
+    if (found.isEmpty() && !searched.stream().allMatch(Heading::complete)) {
+      return null;
+    }
+    Optional<Field> alias = path.size() == 1 ? aliasFields.get(Nodes.lower(path.getFirst())) : null;
+    if (alias != null && (found.isEmpty() || aliasesCompete)) {
+      found.add(alias);
+    }
+    if (found.isEmpty()) {
+      return outer == null ? null : outer.origin(path);
+    }
+    Field field = Set.copyOf(found).size() == 1 ? found.getFirst().orElse(null) : null;
+    return field == null ? null : new Origin(field, place);
   }
 
   /** The columns of {@code table.*}, or with no name those of {@code *}. */

@@ -20,6 +20,9 @@ public final class Parameters {
       Set.of(
           SqlType.Name.SMALLINT, SqlType.Name.INTEGER, SqlType.Name.BIGINT, SqlType.Name.HUGEINT);
 
+  /** Those of the widest field. A longer number is read as a double. */
+  private static final int MAX_INTEGER_DIGITS = 78;
+
   private Parameters() {}
 
   /** The highest {@code n}. */
@@ -120,6 +123,12 @@ public final class Parameters {
 
   private static ObjectNode decimal(String text) {
     int digits = text.replaceAll("[^0-9]", "").length();
+    if (digits > 38
+        && digits <= MAX_INTEGER_DIGITS
+        && !text.contains(".")
+        && DECIMAL.matcher(text).matches()) {
+      return Build.literal("INTEGER", text);
+    }
     if (!DECIMAL.matcher(text).matches() || digits > 38) {
       return Build.cast(Build.string(text), SqlType.Name.DOUBLE);
     }

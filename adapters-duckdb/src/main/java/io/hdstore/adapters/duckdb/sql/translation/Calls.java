@@ -1,5 +1,6 @@
 package io.hdstore.adapters.duckdb.sql.translation;
 
+import io.hdstore.domain.evaluation.LikePattern;
 import io.hdstore.domain.expression.Converter;
 import io.hdstore.domain.expression.Expression;
 import io.hdstore.domain.expression.Operator;
@@ -36,11 +37,20 @@ record Calls(Constants constants) {
           "date_trunc",
           "time_bucket");
 
+  private static final Set<String> PATTERN_TESTS =
+      Set.of("~~", "!~~", "~~*", "!~~*", "starts_with", "ends_with", "contains");
+
   static boolean knows(String name) {
     return NAMES.contains(name) || Numbers.OPERATORS.containsKey(name);
   }
 
   @Nullable Term call(String name, List<Term> arguments) {
+    if (arguments.stream().anyMatch(argument -> argument.mapping() != null)
+        && !(arguments.size() == 2
+            && arguments.getLast().isConstant()
+            && PATTERN_TESTS.contains(name))) {
+      return null;
+    }
     return switch (arguments.size()) {
       case 1 -> unary(name, arguments.getFirst());
       case 2 -> binary(name, arguments.getFirst(), arguments.getLast());
@@ -99,7 +109,7 @@ record Calls(Constants constants) {
   private static @Nullable Term like(Term operand, @Nullable String pattern) {
     return pattern == null || operand.name() != Name.TEXT
         ? null
-        : Term.condition(new Expression.Like(operand.expression(), pattern));
+        : matching(operand, pattern, false);
   }
 
   /** Java and DuckDB may know different letters outside ASCII. */
@@ -108,7 +118,13 @@ record Calls(Constants constants) {
             || operand.name() != Name.TEXT
             || pattern.chars().anyMatch(letter -> letter > 127)
         ? null
-        : Term.condition(new Expression.Like(operand.expression(), pattern, true));
+        : matching(operand, pattern, true);
+  }
+
+  private static @Nullable Term matching(Term operand, String pattern, boolean anyCase) {
+    return operand.mapping() == null
+        ? Term.condition(new Expression.Like(operand.expression(), pattern, anyCase))
+        : Mapped.like(operand, new LikePattern(pattern, anyCase));
   }
 
   private static @Nullable String pattern(String before, Term part, String after) {

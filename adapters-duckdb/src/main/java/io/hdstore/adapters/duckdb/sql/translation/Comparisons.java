@@ -2,6 +2,8 @@ package io.hdstore.adapters.duckdb.sql.translation;
 
 import io.hdstore.domain.expression.Converter;
 import io.hdstore.domain.expression.Expression;
+import io.hdstore.domain.schema.Decimal;
+import io.hdstore.domain.schema.SqlType;
 import io.hdstore.domain.schema.SqlType.Name;
 import io.hdstore.domain.value.Kind;
 import io.hdstore.domain.value.Range;
@@ -35,6 +37,9 @@ record Comparisons(Constants constants) {
     if (left.isConstant()) {
       return anyOf(right, relation.mirrored(), List.of(left));
     }
+    if (left.mapping() != null || right.mapping() != null) {
+      return null;
+    }
     if (left.name() == right.name() || (left.isInteger() && right.isInteger())) {
       return relation.between(left.expression(), right.expression());
     }
@@ -51,6 +56,9 @@ record Comparisons(Constants constants) {
    * with each by itself, unless they are of different sorts.
    */
   static boolean canCompareSingly(Term operand, List<Term> values) {
+    if (operand.name() == Name.DECIMAL && values.stream().allMatch(it -> it.asDecimal() != null)) {
+      return true;
+    }
     Set<Name> sorts = new HashSet<>();
     for (Term value : values) {
       if (!value.isNull() && !(value.isInteger() && operand.name() != Name.REAL)) {
@@ -64,13 +72,14 @@ record Comparisons(Constants constants) {
     // Text beside integers is read in the widest type among them all.
     boolean text =
         sorts.contains(Name.TEXT)
-            && operand.isInteger()
+            && (operand.isInteger() || operand.name() == Name.DECIMAL)
             && values.stream()
                 .anyMatch(
                     it ->
                         it.isInteger()
                             && !it.isNull()
-                            && Integers.common(operand, it) != operand.name());
+                            && (!operand.isInteger()
+                                || Integers.common(operand, it) != operand.name()));
     return (sorts.size() <= 1 && !text) || values.stream().allMatch(Comparisons::isTime);
   }
 
@@ -91,7 +100,14 @@ record Comparisons(Constants constants) {
         return null;
       }
     }
-    ranges.forEach((tested, list) -> parts.add(Logic.within(tested, ValueSet.of(list))));
+    for (Map.Entry<Expression, List<Range>> test : ranges.entrySet()) {
+      ValueSet shown = ValueSet.of(test.getValue());
+      ValueSet stored = operand.mapping() == null ? shown : operand.mapping().stored(shown);
+      if (stored == null) {
+        return null;
+      }
+      parts.add(Logic.within(test.getKey(), stored));
+    }
     if (unknown) {
       parts.add(Logic.UNKNOWN);
     }
@@ -129,6 +145,8 @@ record Comparisons(Constants constants) {
           adapts || number
               ? Place.at(tested, constants.cast(constant, Name.REAL))
               : constant.expression().kind() == Kind.REAL ? Place.at(tested, constant) : null;
+      case DECIMAL ->
+          amongDecimals(operand, adapts ? constants.parse(constant, operand.type()) : constant);
       case TIMESTAMPTZ -> adapts || isTime(constant) ? amongTimes(operand, constant) : null;
       case ADDRESS -> {
         boolean text = adapts || (constant.name() == Name.TEXT && relation == Relation.EQUAL);
@@ -157,6 +175,20 @@ record Comparisons(Constants constants) {
     }
     String text = constant.literal() ? constant.asText() : null;
     return text == null ? null : Place.at(tested, constants.cast(constant, operand.name()));
+  }
+
+  /** Where no decimal type holds both sides, DuckDB may fail, and so has to be asked. */
+  private static @Nullable Place amongDecimals(Term operand, @Nullable Term constant) {
+    BigDecimal number = constant == null ? null : constant.asDecimal();
+    if (number == null) {
+      return null;
+    }
+    SqlType type = operand.type();
+    int wholeDigits =
+        Math.max(type.precision() - type.scale(), number.precision() - number.scale());
+    return wholeDigits + Math.max(type.scale(), number.scale()) <= Decimal.MAX_PRECISION
+        ? Place.amongWholes(operand.expression(), number.movePointRight(type.scale()))
+        : null;
   }
 
   /** Rounding an integer to a double never carries it past a double of fewer than 53 bits. */

@@ -10,8 +10,8 @@ import tools.jackson.databind.node.ObjectNode;
 record Conditions(Translator translator, Comparisons comparisons) {
 
   @Nullable Expression comparison(ObjectNode node) {
-    Term left = translator.translate(Nodes.child(node, "left"));
-    Term right = left == null ? null : translator.translate(Nodes.child(node, "right"));
+    Term left = translator.operand(Nodes.child(node, "left"));
+    Term right = left == null ? null : translator.operand(Nodes.child(node, "right"));
     if (left == null || right == null) {
       return null;
     }
@@ -84,7 +84,7 @@ record Conditions(Translator translator, Comparisons comparisons) {
 
   /** An operand and then the values that it is compared with. */
   private @Nullable List<Term> listed(List<ObjectNode> nodes) {
-    List<Term> terms = translator.translate(nodes);
+    List<Term> terms = translator.operands(nodes);
     return terms != null
             && Comparisons.canCompareSingly(terms.getFirst(), terms.subList(1, terms.size()))
         ? terms
@@ -92,7 +92,7 @@ record Conditions(Translator translator, Comparisons comparisons) {
   }
 
   private @Nullable Expression isNull(ObjectNode operand) {
-    Term term = translator.translate(operand);
+    Term term = translator.operand(operand);
     return term == null ? null : Logic.isNull(term.expression());
   }
 

@@ -68,6 +68,12 @@ record Constants(Evaluator evaluator) {
     return source == null ? null : evaluator.fold(Build.cast(source, type));
   }
 
+  /** What DuckDB reads a string as, in a type that has parameters. */
+  @Nullable Term parse(Term text, SqlType type) {
+    ObjectNode source = node(text);
+    return source == null ? null : evaluator.fold(Build.cast(source, type));
+  }
+
   private static @Nullable Term integer(String text) {
     String digits = text.replace("_", "");
     BigInteger number = digits.length() > 40 ? null : new BigInteger(digits);

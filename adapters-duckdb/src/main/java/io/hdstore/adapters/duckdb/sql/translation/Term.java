@@ -2,6 +2,7 @@ package io.hdstore.adapters.duckdb.sql.translation;
 
 import io.hdstore.domain.expression.Expression;
 import io.hdstore.domain.schema.Field;
+import io.hdstore.domain.schema.Mapping;
 import io.hdstore.domain.schema.SqlType;
 import io.hdstore.domain.schema.SqlType.Name;
 import io.hdstore.domain.value.Kind;
@@ -14,17 +15,24 @@ import org.jspecify.annotations.Nullable;
  * An expression with the type that DuckDB gives it.
  *
  * @param literal whether it is an integer, string or null literal, which takes on another's type
+ * @param mapping what turns the expression's values into those of the type, if they are not yet
  */
-public record Term(Expression expression, SqlType type, boolean literal) {
+public record Term(
+    Expression expression, SqlType type, boolean literal, @Nullable Mapping mapping) {
   static final Term NULL =
       new Term(new Expression.Constant(Kind.WHOLE, null), SqlType.of(Name.INTEGER), true);
+
+  Term(Expression expression, SqlType type, boolean literal) {
+    this(expression, type, literal, null);
+  }
 
   public static Term of(Expression expression, Name type) {
     return new Term(expression, SqlType.of(type), false);
   }
 
   public static Term of(Field field) {
-    return new Term(Expression.of(field), field.type().sqlType(), false);
+    return new Term(
+        Expression.of(field), field.sqlType(), false, field.isPlain() ? null : field.mapping());
   }
 
   public static Term constant(@Nullable Value value, SqlType type) {

@@ -55,7 +55,20 @@ public final class Translator {
     this.conditions = new Conditions(this, new Comparisons(constants));
   }
 
+  /** A term whose values are those that DuckDB would see, so that it can be computed with. */
   public @Nullable Term translate(ObjectNode node) {
+    Term term = operand(node);
+    return term == null || term.mapping() != null ? null : term;
+  }
+
+  /** A term that is equal in two rows just where the expression is. It may have a mapping. */
+  public @Nullable Term key(ObjectNode node) {
+    Term term = operand(node);
+    return term == null ? null : Mapped.key(term);
+  }
+
+  /** Like {@link #translate}, but also gives a field whose stored values stand for others. */
+  @Nullable Term operand(ObjectNode node) {
     return switch (Nodes.text(node, "class")) {
       case "CONSTANT" -> constants.literal(node);
       case "COLUMN_REF" -> {
@@ -74,12 +87,16 @@ public final class Translator {
 
   /** The condition that a column's value is among those of a query. */
   public @Nullable Expression among(ObjectNode column, ObjectNode query) {
-    Term operand = translate(column);
+    Term operand = operand(column);
     return operand == null ? null : conditions.among(operand, query);
   }
 
   @Nullable List<Term> translate(List<ObjectNode> nodes) {
     return all(nodes, this::translate);
+  }
+
+  @Nullable List<Term> operands(List<ObjectNode> nodes) {
+    return all(nodes, this::operand);
   }
 
   @Nullable List<Expression> conditions(List<ObjectNode> nodes) {
@@ -186,7 +203,7 @@ public final class Translator {
         || Nodes.flag(node, "distinct")) {
       return null;
     }
-    List<Term> arguments = translate(Nodes.arguments(node));
+    List<Term> arguments = operands(Nodes.arguments(node));
     if (arguments == null || arguments.stream().allMatch(Term::isConstant)) {
       return null;
     }

@@ -1,0 +1,141 @@
+package io.hdstore.adapters.duckdb.sql.syntax;
+
+import io.hdstore.domain.schema.Enumeration;
+import io.hdstore.domain.schema.Field;
+import io.hdstore.domain.schema.Schema;
+import io.hdstore.domain.schema.SqlType;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * Lets an enumerated column, which DuckDB sees as text, be compared with and cast to its number.
+ */
+record Enumerations(Names names) {
+  private static final Pattern CODE = Pattern.compile("[0-9]{1,18}");
+  private static final Pattern NUMBER_TYPE =
+      Pattern.compile(
+          "U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT|INT[0-9]*)|DECIMAL|NUMERIC|DOUBLE|REAL|FLOAT[48]?");
+  private static final Set<String> EQUALITIES =
+      Set.of(
+          "COMPARE_EQUAL",
+          "COMPARE_NOTEQUAL",
+          "COMPARE_IN",
+          "COMPARE_NOT_IN",
+          "COMPARE_DISTINCT_FROM",
+          "COMPARE_NOT_DISTINCT_FROM");
+
+  static boolean occurIn(Schema dataset) {
+    for (Field field : dataset.fields()) {
+      if (field.mapping() instanceof Enumeration) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  void cast(ObjectNode cast) {
+    if (NUMBER_TYPE.matcher(Nodes.castType(cast)).matches()) {
+      toNumber(Nodes.child(cast, "child"));
+    }
+  }
+
+  void comparison(ObjectNode node, List<ObjectNode> operands, List<Meaning> meanings) {
+    List<Enumeration> enumerations =
+        operands.stream().flatMap(it -> enumeration(it).stream()).toList();
+    if (enumerations.isEmpty()) {
+      return;
+    }
+    List<ObjectNode> numbers =
+        IntStream.range(0, operands.size())
+            .filter(i -> isNumber(operands.get(i), meanings.get(i)))
+            .mapToObj(operands::get)
+            .toList();
+    Enumeration labels = enumerations.getFirst();
+    // A label means the same after grouping and in any subquery, so it is the better form.
+    if (numbers.isEmpty()
+        || (enumerations.size() == 1
+            && EQUALITIES.contains(Nodes.text(node, "type"))
+            && numbers.stream().allMatch(number -> ownLabel(number, labels) != null))) {
+      numbers.forEach(
+          number ->
+              Build.replace(
+                  number, Build.string(Objects.requireNonNull(ownLabel(number, labels)))));
+      return;
+    }
+    for (ObjectNode operand : operands) {
+      Long code =
+          Nodes.literalKind(operand).equals("STRING")
+              ? labels.ownCode(Nodes.literalText(operand))
+              : null;
+      if (code != null) {
+        Build.replace(operand, Build.integer(code));
+      }
+      toNumber(operand);
+    }
+  }
+
+  private Optional<Enumeration> enumeration(ObjectNode operand) {
+    Names.Origin origin = names.origin(Nodes.columnPath(operand));
+    return origin != null && origin.field().mapping() instanceof Enumeration labels
+        ? Optional.of(labels)
+        : Optional.empty();
+  }
+
+  private boolean isNumber(ObjectNode operand, Meaning meaning) {
+    Names.Origin origin = names.origin(Nodes.columnPath(operand));
+    if (origin != null) {
+      return origin.field().isPlain() && origin.field().type().isInteger();
+    }
+    return switch (Nodes.literalKind(operand)) {
+      case "INTEGER", "NUMERIC" -> true;
+      case "STRING" -> CODE.matcher(Nodes.literalText(operand)).matches();
+      default ->
+          meaning == Meaning.WIDE_INTEGER || NUMBER_TYPE.matcher(Nodes.castType(operand)).matches();
+    };
+  }
+
+  /** A bound parameter is a cast of its text. */
+  private static @Nullable String ownLabel(ObjectNode number, Enumeration labels) {
+    String text = Nodes.literalText(Nodes.is(number, "CAST") ? number.path("child") : number);
+    return CODE.matcher(text).matches() ? labels.ownLabel(Long.parseLong(text)) : null;
+  }
+
+  private void toNumber(ObjectNode operand) {
+    Names.Origin origin = names.origin(Nodes.columnPath(operand));
+    if (origin != null
+        && origin.field().mapping() instanceof Enumeration labels
+        && (origin.place() == null
+            || !CodeColumns.refer(operand, origin.field(), origin.place()))) {
+      Build.wrap(operand, label -> codeOf(label, origin.field(), labels));
+    }
+  }
+
+  /** Where only the label is left, the default one is an error, as it stands for many numbers. */
+  private static ObjectNode codeOf(ObjectNode label, Field field, Enumeration labels) {
+    List<String> own =
+        labels.labels().values().stream().filter(it -> labels.ownCode(it) != null).toList();
+    String codes = own.stream().map(labels::ownCode).toList().toString();
+    ObjectNode known =
+        Build.call("list_value", own.stream().map(Build::string).toArray(ObjectNode[]::new));
+    ObjectNode code =
+        Build.call(
+            "list_extract",
+            Build.cast(Build.string(codes), SqlType.listOf(field.type().sqlType())),
+            Build.call("list_position", known, label));
+    if (labels.defaultLabel() == null) {
+      return code;
+    }
+    String message =
+        "The label '%s' of %s stands for several numbers. Cast the field to an integer where it is read from its dataset"
+            .formatted(labels.defaultLabel(), field.name());
+    ObjectNode isShared =
+        Build.comparison("COMPARE_EQUAL", label.deepCopy(), Build.string(labels.defaultLabel()));
+    return Build.call("if", isShared, Build.call("error", Build.string(message)), code);
+  }
+}

@@ -1,0 +1,135 @@
+-- every type is shown by the scan
+--+ Answered by the scan alone
+SELECT * FROM kinds;
+
+-- every type passes through DuckDB
+--+ Finished by DuckDB
+SELECT * FROM kinds WHERE hash(id) % 2 = 0;
+
+-- a label is filtered as its code
+--+ Filter: proto IN {6}
+SELECT id FROM kinds WHERE proto = 'tcp';
+
+-- the default label stands for every code without another
+--- Not pushed down
+SELECT id, proto FROM kinds WHERE proto = 'other' OR verdict IN ('défer', 'unheard of');
+
+-- a negated label keeps the default and drops nulls
+--- Not pushed down
+SELECT count(*) FROM kinds WHERE proto <> 'tcp' AND proto NOT IN ('udp') AND verdict IS DISTINCT FROM 'drop';
+
+-- ranges and patterns of labels
+--- Not pushed down
+SELECT count(*) FILTER (proto > 'icmp'), count(*) FILTER (proto BETWEEN 'a' AND 'p'), count(*) FILTER (proto LIKE '%cp'),
+  count(*) FILTER (proto ILIKE 'icmp%'), count(*) FILTER (proto NOT LIKE 'o%'), count(*) FILTER (proto IS NULL) FROM kinds;
+
+-- groups merge by label before a top-N
+--+ Answered by the scan alone
+SELECT proto, count(*) FROM kinds GROUP BY proto ORDER BY 2 DESC LIMIT 2;
+
+-- the scan gives one group for each label
+--+ Rows returned: 6
+SELECT proto, count(*) FROM kinds GROUP BY 1;
+
+-- distinct values are labels
+--- Not pushed down
+SELECT count(DISTINCT proto), count(proto), count(DISTINCT verdict) FROM kinds;
+
+-- distinct rows have distinct labels
+--+ Answered by the scan alone
+SELECT DISTINCT proto, verdict FROM kinds;
+
+-- rows are ordered by label
+SELECT proto, verdict, id FROM kinds ORDER BY proto, verdict DESC, id LIMIT 120;
+
+-- groups are ordered by label
+SELECT proto, min(verdict), max(verdict) FROM kinds GROUP BY 1 HAVING proto <> 'udp' ORDER BY 1 LIMIT 3;
+
+-- a function of a label groups by the code first
+--+ merging the scan's groups
+SELECT upper(left(proto, 4)), count(*) FROM kinds WHERE length(verdict) = 4 GROUP BY 1;
+
+-- labels mix with other text
+SELECT id, coalesce(proto, verdict), CASE WHEN id > 5 THEN proto ELSE 'x' END, nullif(proto, 'tcp') FROM kinds WHERE proto < verdict;
+
+-- labels join with text
+SELECT id, n FROM kinds JOIN (VALUES ('other', 1), ('udp', 2)) v(name, n) ON proto = v.name WHERE verdict IN (SELECT 'drop');
+
+-- a number that has a label
+--= SELECT id FROM codes WHERE proto IN (6, 17, 1) AND verdict = 70000
+--+ Answered by the scan alone
+SELECT id FROM kinds WHERE (proto IN ('tcp', 17) OR '1' = proto) AND verdict = CAST('70000' AS BIGINT);
+
+-- a number that has only the default label
+--= SELECT * FROM kinds WHERE id IN (SELECT id FROM codes WHERE proto = 253)
+--- Not pushed down
+SELECT * FROM kinds WHERE proto = 253;
+
+-- numbers that DuckDB compares
+--= SELECT * FROM kinds WHERE id IN (SELECT id FROM codes WHERE proto IN (47, 1) OR hash(id) % 9 = 0)
+SELECT k.* FROM kinds k WHERE proto IN (47, 'icmp') OR hash(id) % 9 = 0;
+
+-- a range of numbers
+--= SELECT count(*) FROM codes WHERE proto BETWEEN 7 AND 253 AND verdict < 2
+--- Not pushed down
+SELECT count(*) FROM kinds WHERE proto BETWEEN 7 AND 253 AND verdict < 2;
+
+-- a cast gives the number
+--= SELECT protocol(proto), proto, count(*) FROM codes GROUP BY ALL
+--- Not pushed down
+SELECT proto, proto::INTEGER, count(*) FROM kinds GROUP BY ALL;
+
+-- a number through a view
+--= SELECT count(*) FROM codes WHERE proto = 47
+WITH some_rows AS (SELECT proto::INTEGER AS p FROM kinds WHERE proto > 20) SELECT count(*) FROM some_rows WHERE p = 47;
+
+-- numbers after grouping
+--= SELECT protocol(proto), count(*) FROM codes WHERE proto IN (6, 17) GROUP BY 1
+SELECT proto AS p, count(*) FROM kinds GROUP BY proto HAVING proto = 6 OR p = 17;
+
+-- numbers from the labels of a subquery
+--= SELECT DISTINCT verdict FROM codes WHERE verdict > 0
+SELECT v::BIGINT FROM (SELECT DISTINCT verdict AS v FROM kinds) WHERE v > 0;
+
+-- an enumeration joins with an integer field
+--= SELECT b.*, a.id FROM codes a JOIN kinds b ON a.proto = b.id
+SELECT b.*, a.id FROM kinds a JOIN kinds b ON a.proto = b.id;
+
+-- 128-bit integers are filtered at their extremes
+--- Not pushed down
+SELECT id, huge FROM kinds WHERE huge < -18446744073709551616 OR huge = 170141183460469231731687303715884105727;
+
+-- 128-bit integers are grouped and ordered
+--+ Answered by the scan alone
+SELECT huge, count(*) FROM kinds GROUP BY 1 ORDER BY 1;
+
+-- sums of 128-bit integers are exact
+SELECT sum(huge), min(huge), max(huge) FROM kinds WHERE huge BETWEEN -18446744073709551617 AND 18446744073709551616;
+
+-- decimals are compared as stored
+--- Not pushed down
+SELECT count(*) FILTER (price = 19.99), count(*) FILTER (price = 20), count(*) FILTER (price > 19.995), count(*) FILTER (price = 0.101),
+  count(*) FILTER (price = '19.994'), count(*) FILTER (price IN (0.1, 20)), count(*) FILTER (rate BETWEEN -1 AND 0.001),
+  count(*) FILTER (total >= 99999999999999999999999.9999999999), count(*) FILTER (rate < 100000) FROM kinds;
+
+-- decimals against doubles and one another
+SELECT count(*) FILTER (price = 1e-1), count(*) FILTER (price < rate), count(*) FILTER (price = id), sum(price * rate), avg(price) FROM kinds;
+
+-- decimals are summed by the scan
+--+ Answered by the scan alone
+SELECT rate, sum(price), min(price), max(price), sum(total) FROM kinds WHERE id < 300 GROUP BY 1 ORDER BY 2;
+
+-- sums of decimals are merged
+--+ merging the scan's groups
+SELECT upper(proto), sum(price), max(rate) FROM kinds GROUP BY 1;
+
+-- wide decimals are summed exactly
+SELECT sum(total), min(total), max(total) FROM kinds;
+
+-- decimals are ordered by the scan
+--+ Answered by the scan alone
+SELECT total, price, id FROM kinds ORDER BY total DESC, price, id LIMIT 30;
+
+-- a delta-compressed time and a blob key are filtered and grouped by the scan
+--+ Answered by the scan alone
+SELECT seen // 60000, count(*) FROM kinds WHERE seen > 1774736000250 AND capture LIKE '%/3.%' GROUP BY 1;
