@@ -133,3 +133,81 @@ SELECT total, price, id FROM kinds ORDER BY total DESC, price, id LIMIT 30;
 -- a delta-compressed time and a blob key are filtered and grouped by the scan
 --+ Answered by the scan alone
 SELECT seen // 60000, count(*) FROM kinds WHERE seen > 1774736000250 AND capture LIKE '%/3.%' GROUP BY 1;
+
+-- an element is looked for by the scan
+--+ Answered by the scan alone
+SELECT id, ports FROM kinds WHERE list_contains(ports, 443) AND array_contains(tags, 'vip');
+
+-- a missing element keeps empty arrays and drops null ones
+--+ Answered by the scan alone
+SELECT id, ports FROM kinds WHERE NOT list_contains(ports, 65535) AND NOT list_contains(tags, '');
+
+-- elements of every sort
+--- Not pushed down
+SELECT count(*) FILTER (list_contains(layers, 'other')), count(*) FILTER (list_contains(layers, 'tcp')),
+  count(*) FILTER (list_contains(hops, '2001:db8::1')), count(*) FILTER (list_contains(hops, '192.168.0.1')),
+  count(*) FILTER (list_contains(weights, 0.1)), count(*) FILTER (list_contains(weights, 0)),
+  count(*) FILTER (list_contains(ports, 70000)), count(*) FILTER (list_contains(ports, 0.4)),
+  count(*) FILTER (list_contains(ports, '80')), count(*) FILTER (ports IS NULL) FROM kinds;
+
+-- other tests of arrays are left to DuckDB
+SELECT id, len(tags), ports[1], list_contains(ports, NULL) FROM kinds
+WHERE ports = [0] OR ports = '[]' OR list_contains(ports, id) OR ports > [443];
+
+-- arrays are unnested
+SELECT tag, hop, count(*) FROM (SELECT unnest(tags) AS tag, unnest(hops) AS hop FROM kinds) GROUP BY ALL;
+
+-- arrays are grouped and ordered by their values
+SELECT layers, len(weights), ports, count(*), count(DISTINCT weights) FROM kinds GROUP BY ALL ORDER BY 1, 2, 3 LIMIT 40;
+
+-- big integers are compared exactly
+--- Not pushed down
+SELECT count(*) FILTER (digest = 340282366920938463463374607431768211455), count(*) FILTER (digest > 255), count(*) FILTER (digest > -1),
+  count(*) FILTER (digest < 340282366920938463463374607431768211456), count(*) FILTER (digest = '256'),
+  count(*) FILTER (digest IN (0, -1, 340282366920938463463374607431768211454)), count(*) FILTER (balance BETWEEN -256 AND 0),
+  count(*) FILTER (balance >= 57896044618658097711785492504343953926634992332820282019728792003956564819967),
+  count(*) FILTER (balance < -57896044618658097711785492504343953926634992332820282019728792003956564819967) FROM kinds;
+
+-- a big integer against a bound numeric
+--= SELECT id FROM kinds WHERE digest = 256
+--- Not pushed down
+SELECT id FROM kinds WHERE digest = CAST('256' AS DECIMAL(3,0));
+
+-- big integers are grouped and ordered by the scan
+--+ Answered by the scan alone
+SELECT balance, digest, count(*) FROM kinds GROUP BY ALL ORDER BY 1 DESC, 2 LIMIT 40;
+
+-- big integers are summed exactly, and multiplied as doubles
+SELECT sum(digest), min(balance), max(balance), sum(balance), max(digest * 2) FROM kinds WHERE digest <> balance;
+
+-- big integers from a subquery
+SELECT id FROM kinds WHERE digest = (SELECT max(digest) FROM kinds) AND balance IN (SELECT balance FROM kinds WHERE id < 3);
+
+-- moves and positions are filtered in their packed form
+--+ Answered by the scan alone
+SELECT id, move, board FROM kinds WHERE move IN ('e4', 'exd8=Q#', 'no move') AND board <> '7k/8/8/8/5q2/8/8/K7 b - - 99 65535';
+
+-- squares and turns are tested by the scan
+--- Not pushed down
+SELECT count(*) FILTER (fen_occupied(board, 'e4')), count(*) FILTER (NOT fen_occupied(board, 'f4')),
+  count(*) FILTER (fen_occupied(board, 'e2') = FALSE), count(*) FILTER (fen_occupied(board, 'h8')),
+  count(*) FILTER (fen_turn(board) = 'b'), count(*) FILTER (fen_turn(board) <> 'b') FROM kinds;
+
+-- turns are grouped by the scan
+--+ Answered by the scan alone
+SELECT fen_turn(board), move, count(*) FROM kinds GROUP BY ALL;
+
+-- the other functions of a position
+SELECT DISTINCT fen_piece(board, 'e1'), fen_piece(board, 'f4'), fen_castling(board), fen_en_passant(board), fen_halfmove(board),
+  fen_fullmove(board), fen_piece_count(board) FROM kinds WHERE fen_turn(board) IN ('w', 'b');
+
+-- moves are text
+SELECT move, id FROM kinds WHERE move LIKE '%x%' OR move < 'O' ORDER BY move, id LIMIT 200;
+
+-- a move's code gives the move again
+--= SELECT move FROM kinds
+SELECT san_text(san_code(move)) FROM kinds;
+
+-- a join's side is grouped by its codes first
+--+ joining the scan's groups
+SELECT proto, n, sum(price), count(*) FROM kinds JOIN (VALUES ('other', 1), ('udp', 2)) v(name, n) ON proto = v.name GROUP BY 1, 2;

@@ -6,10 +6,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.hdstore.bootstrap.settings.Door;
 import io.hdstore.domain.error.ErrorCode;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -23,6 +25,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -82,6 +85,32 @@ class SqlCasesTest {
             Files.readString(Path.of("src/test/resources/sql-cases.txt")).split("\n\n"))
         .filter(text -> !text.startsWith("#"))
         .map(text -> DynamicTest.dynamicTest(text, () -> check(text)));
+  }
+
+  @Test
+  void boundValuesMeetEachTypeExactlyInTextAndInBinary() throws SQLException {
+    BigDecimal digest = BigDecimal.TWO.pow(256).subtract(BigDecimal.ONE);
+    BigDecimal huge = BigDecimal.TWO.pow(127).negate();
+    try (PreparedStatement statement =
+        postgres.prepareStatement(
+            "SELECT digest, huge, ports, proto FROM kinds WHERE digest = ? AND huge = ? AND balance"
+                + " < ? AND proto = ? AND proto = ? AND proto < ? AND list_contains(ports, ?) AND"
+                + " price < ?")) {
+      Object[] values = {digest, huge, BigDecimal.TEN, "tcp", 6, 7, 65535, new BigDecimal("0.01")};
+      for (int i = 0; i < values.length; i++) {
+        statement.setObject(i + 1, values[i]);
+      }
+      // The driver changes to binary results at its sixth run of a statement.
+      for (int run = 0; run < 7; run++) {
+        try (ResultSet row = statement.executeQuery()) {
+          assertThat(row.next()).isTrue();
+          assertThat(List.of(row.getObject(1), row.getObject(2), row.getObject(4)))
+              .containsExactly(digest, huge, "tcp");
+          assertThat((Object[]) row.getArray(3).getArray()).containsExactly(0, 65535);
+          assertThat(row.next()).isFalse();
+        }
+      }
+    }
   }
 
   private static void check(String text) throws Exception {

@@ -39,7 +39,10 @@ final class BinaryValues {
       case HUGEINT, DECIMAL -> numerics(column, type.scale());
       case REAL -> (row, out) -> out.putInt32(Float.floatToRawIntBits((float) reals[row]));
       case DOUBLE -> (row, out) -> out.putInt64(Double.doubleToRawLongBits(reals[row]));
-      case TEXT, JSON, BYTES -> ValueText.bytes((Column.Bytes) column);
+      case TEXT, JSON, BYTES ->
+          type.equals(SqlType.BIG_INTEGER)
+              ? numerics(column, 0)
+              : ValueText.bytes((Column.Bytes) column);
       case ADDRESS ->
           column instanceof Column.Wides wides
               ? (row, out) -> writeAddress(wides.high()[row], wides.low()[row], out)
@@ -119,7 +122,9 @@ final class BinaryValues {
 
   private static CellWriter numerics(Column column, int scale) {
     CellWriter unscaled =
-        ValueText.writer(SqlType.of(SqlType.Name.HUGEINT), column, ZoneOffset.UTC);
+        column instanceof Column.Bytes text
+            ? ValueText.bytes(text)
+            : ValueText.writer(SqlType.of(SqlType.Name.HUGEINT), column, ZoneOffset.UTC);
     OutputBuffer digits = new OutputBuffer();
     return (row, out) -> {
       digits.resize(0);

@@ -6,6 +6,7 @@ import io.hdstore.domain.column.Column;
 import io.hdstore.domain.column.Columns;
 import io.hdstore.domain.schema.ValueType;
 import io.hdstore.domain.value.Kind;
+import io.hdstore.domain.value.Value;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.Locale;
@@ -78,6 +79,12 @@ final class Cells {
           Float.toString((float) reals.values()[row]);
       default -> String.valueOf(Columns.value(values(), Kind.WHOLE, row));
     };
+  }
+
+  /** Whether {@link #text} gives the row as it is, with no character replaced. */
+  boolean isUtf8(int row) {
+    return !(values() instanceof Column.Bytes)
+        || Value.of(text(row)).equals(Columns.value(values(), Kind.BYTES, row));
   }
 
   /** A row's text with no padding, or null if it is one of the words for a missing value. */

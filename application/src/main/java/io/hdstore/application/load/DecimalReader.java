@@ -6,14 +6,9 @@ import io.hdstore.domain.schema.Decimal;
 import io.hdstore.domain.value.Value;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
-import org.jspecify.annotations.Nullable;
 
 /** Reads exact decimal numbers, and never rounds. */
 record DecimalReader(Decimal type, Cells cells, Conventions conventions) implements ValueReader {
-  @Override
-  public @Nullable Column asIs() {
-    return null;
-  }
 
   @Override
   public boolean addUsual(int row, ColumnBuilder out) {

@@ -1,5 +1,6 @@
 package io.hdstore.application.load;
 
+import io.hdstore.domain.schema.BigWhole;
 import io.hdstore.domain.schema.Field;
 import io.hdstore.domain.schema.Schema;
 import io.hdstore.domain.schema.ValueType;
@@ -15,7 +16,10 @@ record Plan(Schema schema, Conventions conventions) {
     List<ColumnSurvey> parsed = new ArrayList<>();
     for (ColumnSurvey column : survey.columns()) {
       Field field = names.field(column.name());
-      if (field != null && (field.kind() == Kind.WHOLE || field.kind() == Kind.REAL)) {
+      if (field != null
+          && (field.kind() == Kind.WHOLE
+              || field.mapping() instanceof BigWhole
+              || field.kind() == Kind.REAL)) {
         parsed.add(column);
         refuseSerialDates(field, column);
       }

@@ -1,8 +1,6 @@
 package io.hdstore.application.load;
 
 import io.hdstore.domain.error.ErrorCode;
-import io.hdstore.domain.schema.DeltaTime;
-import io.hdstore.domain.schema.Enumeration;
 import io.hdstore.domain.schema.Field;
 import io.hdstore.domain.schema.Schema;
 import java.util.ArrayList;
@@ -52,9 +50,7 @@ final class SchemaAgreement {
               .formatted(
                   FieldNames.key(field.name()),
                   field.nullable() ? "nullable " : "",
-                  field.mapping() instanceof Enumeration || field.mapping() instanceof DeltaTime
-                      ? field.mapping()
-                      : field.typeLabel()));
+                  field.mapping() == null ? field.typeLabel() : field.mapping()));
     }
     Field time = schema.timeField();
     if (time != null) {

@@ -2,11 +2,14 @@ package io.hdstore.application.load;
 
 import io.hdstore.domain.column.Column;
 import io.hdstore.domain.column.ColumnBuilder;
+import io.hdstore.domain.schema.ArrayOf;
+import io.hdstore.domain.schema.BigWhole;
 import io.hdstore.domain.schema.BlobKey;
 import io.hdstore.domain.schema.Decimal;
 import io.hdstore.domain.schema.DeltaTime;
 import io.hdstore.domain.schema.Enumeration;
 import io.hdstore.domain.schema.Field;
+import io.hdstore.domain.schema.Notated;
 import io.hdstore.domain.schema.ValueType;
 import io.hdstore.domain.value.Value;
 import java.util.Objects;
@@ -24,6 +27,9 @@ interface ValueReader {
       case null -> ofStored(field, cells, conventions, notices);
       case BlobKey _ -> ofStored(field, cells, conventions, notices);
       case Enumeration labels -> new LabelReader(labels, cells, conventions);
+      case ArrayOf array -> new ArrayReader(array, cells, conventions, notices);
+      case BigWhole type -> new BigWholeReader(type, cells, conventions);
+      case Notated type -> new NotationReader(type);
       case Decimal decimal -> new DecimalReader(decimal, cells, conventions);
       case DeltaTime delta -> new DeltaTimeReader(delta, cells, conventions);
     };
@@ -44,10 +50,14 @@ interface ValueReader {
   }
 
   /** The column, if every value that is not null fits with no change. */
-  @Nullable Column asIs();
+  default @Nullable Column asIs() {
+    return null;
+  }
 
   /** Adds a row that is not null if its form is a usual one, and says whether it did. */
-  boolean addUsual(int row, ColumnBuilder out);
+  default boolean addUsual(int row, ColumnBuilder out) {
+    return false;
+  }
 
   /** Adds a row from its {@link Cells#word}. */
   void addWord(String word, int row, ColumnBuilder out);

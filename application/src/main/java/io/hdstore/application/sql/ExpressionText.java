@@ -1,5 +1,6 @@
 package io.hdstore.application.sql;
 
+import io.hdstore.domain.expression.BytesTest;
 import io.hdstore.domain.expression.Expression;
 import io.hdstore.domain.expression.Operator;
 import io.hdstore.domain.query.Measure;
@@ -48,6 +49,16 @@ final class ExpressionText {
           nested(it.operand())
               + (it.anyCase() ? " ILIKE " : " LIKE ")
               + literal(Value.of(it.pattern()));
+      case Expression.Satisfies(Expression operand, BytesTest.HasElement test) ->
+          nested(operand) + " HAS ANY OF " + set(test.values());
+      case Expression.Satisfies(Expression operand, BytesTest.HasBits test) ->
+          "%s HAS ANY BIT OF 0x%02x IN BYTE %d"
+              .formatted(nested(operand), test.mask(), test.offset());
+      case Expression.Within it
+          when it.operand() instanceof Expression.FieldValue(Field field)
+              && field.kind() == Kind.BYTES
+              && !field.isPlain() ->
+          field.name() + " IN " + it.values().ranges().size() + " range(s) of stored values";
       case Expression.Within it -> nested(it.operand()) + " IN " + set(it.values());
       case Expression.Conversion it ->
           it.converter().name().toLowerCase(Locale.ROOT) + "(" + of(it.operand()) + ")";

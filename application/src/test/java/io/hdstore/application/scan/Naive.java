@@ -120,6 +120,7 @@ final class Naive {
       case Expression.FieldValue field -> record.get(field.field().id());
       case Expression.Constant constant -> constant.value();
       case Expression.Choice _ -> operands.get(Value.of(true).equals(operands.getFirst()) ? 1 : 2);
+      case Expression.Satisfies _ -> throw new AssertionError("No random scan has one");
       case Expression.IsNull _ -> Value.of(anyNull);
       case Expression.And _ ->
           operands.stream().anyMatch(Value.of(false)::equals)

@@ -5,6 +5,7 @@ import io.hdstore.domain.encoding.CodeSets;
 import io.hdstore.domain.encoding.DictionaryCoding;
 import io.hdstore.domain.encoding.IntegerCoding;
 import io.hdstore.domain.encoding.RealCoding;
+import io.hdstore.domain.expression.BytesTest;
 import io.hdstore.domain.expression.Comparison;
 import io.hdstore.domain.expression.Expression;
 import io.hdstore.domain.expression.Expression.FieldValue;
@@ -85,8 +86,13 @@ public final class Evaluator {
         yield new FieldNode(
             cursor,
             ((FieldValue) like.operand()).field(),
-            coding -> Translations.toMatches((DictionaryCoding) coding, pattern));
+            coding -> Translations.toMatches((DictionaryCoding) coding, pattern::matches));
       }
+      case Expression.Satisfies(Expression operand, BytesTest test) ->
+          new FieldNode(
+              cursor,
+              ((FieldValue) operand).field(),
+              coding -> Translations.toMatches((DictionaryCoding) coding, test::matches));
       case Expression.IsNull isNull -> isNull(isNull.operand());
       case Expression.Not not ->
           binary(node(not.operand()), node(Expression.TRUE), Kernels.whole(Operator.BIT_XOR));

@@ -58,10 +58,10 @@ public final class Spans {
       case Expression.Choice choice -> choice(choice);
       case Expression.Within within -> within(within);
       case Expression.Compare compare -> compare(compare);
-      case Expression.Like like -> {
-        require(
-            like.operand() instanceof Expression.FieldValue, "LIKE is evaluated only on a field");
-        Span span = span(like.operand());
+      case Expression.Like _, Expression.Satisfies _ -> {
+        Expression operand = expression.operands().getFirst();
+        require(operand instanceof Expression.FieldValue, "bytes are matched only in a field");
+        Span span = span(operand);
         yield truth(span.hasValues(), span.hasValues(), span.nullable());
       }
       case Expression.IsNull isNull -> {

@@ -60,7 +60,11 @@ final class Translations {
     return (codes, count) -> matches.test(codes, codes, count);
   }
 
-  static Translation toMatches(DictionaryCoding dictionary, LikePattern pattern) {
+  interface Matcher {
+    boolean matches(byte[] data, int start, int end);
+  }
+
+  static Translation toMatches(DictionaryCoding dictionary, Matcher pattern) {
     Column.Bytes text = (Column.Bytes) dictionary.entries();
     return lazily(
         dictionary,

@@ -152,6 +152,9 @@ public sealed interface Expression {
     }
   }
 
+  /** A test of the bytes that a field stores. */
+  record Satisfies(Expression operand, BytesTest test) implements Condition, OfOne {}
+
   record IsNull(Expression operand) implements Condition, OfOne {}
 
   record Not(Expression operand) implements Condition, OfOne {}

@@ -5,8 +5,8 @@ package io.hdstore.domain.query;
  * before the scan's first row, and never reaches a user.
  *
  * <p>A projection is never declined if its filter only tests fields themselves ({@code Within},
- * {@code Like} and {@code IsNull}, under any {@code And}, {@code Or} and {@code Not}) and it has no
- * order. An ordered one may be declined for want of memory.
+ * {@code Like}, {@code Satisfies} and {@code IsNull}, under any {@code And}, {@code Or} and {@code
+ * Not}) and it has no order. An ordered one may be declined for want of memory.
  */
 public final class ScanDeclined extends RuntimeException {
   private static final long serialVersionUID = 1;

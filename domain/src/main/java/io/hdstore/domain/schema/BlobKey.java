@@ -26,4 +26,9 @@ public record BlobKey() implements Mapping {
   public boolean holdsEveryValue() {
     return true;
   }
+
+  @Override
+  public String toString() {
+    return label();
+  }
 }

@@ -49,4 +49,9 @@ public record Decimal(int precision, int scale) implements Mapping {
     Range range = RANGES.get(precision);
     return !range.startsAfter(stored) && !range.endsBefore(stored);
   }
+
+  @Override
+  public String toString() {
+    return label();
+  }
 }

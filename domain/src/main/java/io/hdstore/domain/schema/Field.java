@@ -53,6 +53,10 @@ public record Field(
     return new Field(id, name, newMapping.storedType(), nullable, purpose, bytes, newMapping);
   }
 
+  public Field named(String newName) {
+    return new Field(id, newName, type, nullable, purpose, bytes, mapping);
+  }
+
   /** The type that users see. */
   public SqlType sqlType() {
     return mapping == null ? type.sqlType() : mapping.sqlType();

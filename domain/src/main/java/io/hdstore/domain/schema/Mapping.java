@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
  * How the values that users see stand to those that a field stores. Storage and scans know only the
  * stored {@link ValueType}, so everything else that such a type means is defined by its mapping.
  */
-public sealed interface Mapping permits BlobKey, Decimal, DeltaTime, Enumeration {
+public sealed interface Mapping
+    permits ArrayOf, BigWhole, BlobKey, Decimal, DeltaTime, Enumeration, Notated {
   /** The type of the stored values. */
   ValueType storedType();
 

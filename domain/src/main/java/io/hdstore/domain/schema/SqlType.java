@@ -1,12 +1,13 @@
 package io.hdstore.domain.schema;
 
+
 import io.hdstore.domain.column.Column;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The type of a column in SQL, and so of a result column.
  *
- * @param precision the digits of a {@code DECIMAL}, and otherwise 0 but for the two constants
+ * @param precision the digits of a {@code DECIMAL}, and otherwise 0 but for the constants
  * @param scale the digits after a {@code DECIMAL}'s point, and otherwise 0
  * @param element the type of a {@code LIST}'s elements
  */
@@ -16,6 +17,9 @@ public record SqlType(Name name, int precision, int scale, @Nullable SqlType ele
 
   /** {@code TEXT} of at most one ASCII character, which is a code in the SQL catalog. */
   public static final SqlType LETTER = new SqlType(Name.TEXT, 1, 0, null);
+
+  /** An integer of any size, held as the {@code TEXT} of its digits. */
+  public static final SqlType BIG_INTEGER = new SqlType(Name.TEXT, 78, 0, null);
 
   /** Each name says which {@link Column} holds its values. */
   public enum Name {

@@ -1,5 +1,6 @@
 package io.hdstore.interchange.arrow;
 
+import io.hdstore.application.load.ListText;
 import io.hdstore.application.load.Notation;
 import io.hdstore.application.load.Refusal;
 import io.hdstore.application.load.SourceColumn;
@@ -23,6 +24,8 @@ import org.apache.arrow.vector.FixedSizeBinaryVector;
 import org.apache.arrow.vector.Float8Vector;
 import org.apache.arrow.vector.FloatingPointVector;
 import org.apache.arrow.vector.VariableWidthFieldVector;
+import org.apache.arrow.vector.complex.BaseListVector;
+import org.apache.arrow.vector.complex.LargeListVector;
 import org.apache.arrow.vector.dictionary.DictionaryProvider;
 import org.apache.arrow.vector.types.DateUnit;
 import org.apache.arrow.vector.types.FloatingPointPrecision;
@@ -96,6 +99,9 @@ final class ArrowColumns {
           typed(name, ValueType.BYTES, each(((FixedSizeBinaryVector) vector)::get));
       case ArrowType.Decimal _, ArrowType.Null _ ->
           new SourceColumn(name, Notation.Text.LITERAL, each(this::decimalText));
+      case ArrowType.List _, ArrowType.LargeList _, ArrowType.FixedSizeList _
+          when vector.getField().getChildren().getFirst().getDictionary() == null ->
+          new SourceColumn(name, Notation.Text.STRING, each(index -> listText(name, index)));
       default ->
           throw new Refusal(
               null, "no field can hold the column " + Refusal.quote(name) + " of type " + type);
@@ -206,6 +212,21 @@ final class ArrowColumns {
     return new Column.Bytes(size, data, starts, ends, nulls);
   }
 
+  private byte[] listText(String name, int index) {
+    long start;
+    long end;
+    if (vector instanceof LargeListVector lists) {
+      start = lists.getElementStartIndex(index);
+      end = lists.getElementEndIndex(index);
+    } else {
+      start = ((BaseListVector) vector).getElementStartIndex(index);
+      end = ((BaseListVector) vector).getElementEndIndex(index);
+    }
+    FieldVector elements = vector.getChildrenFromFields().getFirst();
+    Objects.checkFromToIndex(start, end, elements.getValueCount());
+    return ListText.join(new ArrowColumns(elements, (int) start, (int) (end - start)).read(name));
+  }
+
   private byte[] decimalText(int index) {
     return ((BigDecimal) vector.getObject(index)).toString().getBytes(StandardCharsets.US_ASCII);
   }
@@ -239,7 +260,8 @@ final class ArrowColumns {
   }
 
   private static boolean @Nullable [] nulls(FieldVector vector, int from, int size) {
-    if (size == 0 || vector.getNullCount() == 0) {
+    // Counting the nulls of a whole vector would cost more than looking at a few rows.
+    if (size == 0 || (size >= vector.getValueCount() / 64 && vector.getNullCount() == 0)) {
       return null;
     }
     boolean[] nulls = new boolean[size];

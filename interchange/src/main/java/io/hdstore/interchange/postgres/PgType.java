@@ -1,5 +1,6 @@
 package io.hdstore.interchange.postgres;
 
+
 import io.hdstore.domain.schema.SqlType;
 import io.hdstore.domain.schema.SqlType.Name;
 import java.util.EnumMap;
@@ -149,6 +150,9 @@ public enum PgType {
   private static PgType of(SqlType type) {
     if (type.equals(SqlType.OBJECT_ID)) {
       return OID;
+    }
+    if (type.equals(SqlType.BIG_INTEGER)) {
+      return NUMERIC;
     }
     if (type.equals(SqlType.LETTER)) {
       return CHAR;

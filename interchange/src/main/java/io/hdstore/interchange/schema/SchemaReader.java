@@ -35,8 +35,8 @@ final class SchemaReader {
           "precision",
           "scale",
           "enum",
-          "time_reference");
-  private static final Set<String> UNSUPPORTED_FIELD_KEYS = Set.of("array");
+          "time_reference",
+          "array");
 
   private SchemaReader() {}
 
@@ -83,8 +83,7 @@ final class SchemaReader {
     JsonObject unnamed = new JsonObject(node, "field " + (position + 1) + " in " + dataset);
     String name = unnamed.text("name");
     JsonObject field = unnamed.called("field " + name + " in " + dataset);
-    field.allowOnly(FIELD_KEYS, UNSUPPORTED_FIELD_KEYS);
-    UNSUPPORTED_FIELD_KEYS.forEach(key -> refuseUnsupported(field, key));
+    field.allowOnly(FIELD_KEYS, Set.of());
     return field;
   }
 
@@ -124,11 +123,5 @@ final class SchemaReader {
         .filter(field -> field.name().equalsIgnoreCase(name))
         .findFirst()
         .orElseThrow(() -> dataset.invalid(key + " names " + name + ", which is not a field"));
-  }
-
-  private static void refuseUnsupported(JsonObject object, String key) {
-    if (object.has(key)) {
-      throw object.invalid("this version does not support \"" + key + "\". Remove the key");
-    }
   }
 }

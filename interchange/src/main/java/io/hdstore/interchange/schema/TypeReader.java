@@ -1,10 +1,13 @@
 package io.hdstore.interchange.schema;
 
+import io.hdstore.domain.schema.ArrayOf;
+import io.hdstore.domain.schema.BigWhole;
 import io.hdstore.domain.schema.BlobKey;
 import io.hdstore.domain.schema.Decimal;
 import io.hdstore.domain.schema.Enumeration;
 import io.hdstore.domain.schema.Field;
 import io.hdstore.domain.schema.Mapping;
+import io.hdstore.domain.schema.Notated;
 import io.hdstore.domain.schema.ValueType;
 import java.util.HashMap;
 import java.util.List;
@@ -20,7 +23,14 @@ final class TypeReader {
   private static final Pattern NUMERIC =
       Pattern.compile("numeric(?:\\( *([0-9]{1,4}) *(?:, *([0-9]{1,4}) *)?\\))?");
   private static final Pattern CODE = Pattern.compile("0|[1-9][0-9]{0,18}");
-  private static final List<Mapping> NAMED = List.of(new BlobKey());
+  private static final List<Mapping> NAMED =
+      List.of(
+          BigWhole.UINT128,
+          BigWhole.INT256,
+          BigWhole.UINT256,
+          new BlobKey(),
+          Notated.CHESS_MOVE,
+          Notated.CHESS_FEN);
 
   private final JsonObject dataset;
 
@@ -42,13 +52,30 @@ final class TypeReader {
   /** A nameless field of the entry's type. */
   Field read(JsonObject entry) {
     Field field = ofLabel(entry);
-    if (entry.has("enum")) {
-      if (field.mapping() != null) {
-        throw entry.invalid("a " + field.typeLabel() + " cannot have an enum");
-      }
-      return field.as(enumeration(entry.text("enum"), field.type(), entry));
+    if (entry.has("array")) {
+      return array(field, entry);
     }
-    return field;
+    return entry.has("enum") ? labelled(field, entry) : field;
+  }
+
+  /** The enum of the elements may stand beside the array, or inside it. */
+  private Field array(Field bytes, JsonObject entry) {
+    if (bytes.mapping() != null || bytes.type() != ValueType.BYTES) {
+      throw entry.invalid("an \"array\" needs the type \"bytes\"");
+    }
+    JsonObject array = entry.object("array");
+    array.allowOnly(List.of("type", "max_length", "enum", "precision", "scale"), Set.of());
+    Field plain = read(array);
+    Field element = entry.has("enum") ? labelled(plain, entry) : plain;
+    return bytes.as(
+        array.build(() -> new ArrayOf(element, array.count("max_length", ArrayOf.MAX_LENGTH))));
+  }
+
+  private Field labelled(Field field, JsonObject entry) {
+    if (field.mapping() != null) {
+      throw entry.invalid("only a plain unsigned integer can have an enum");
+    }
+    return field.as(enumeration(entry.text("enum"), field.type(), entry));
   }
 
   private static Field ofLabel(JsonObject entry) {

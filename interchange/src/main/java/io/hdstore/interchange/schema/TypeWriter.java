@@ -1,5 +1,6 @@
 package io.hdstore.interchange.schema;
 
+import io.hdstore.domain.schema.ArrayOf;
 import io.hdstore.domain.schema.DeltaTime;
 import io.hdstore.domain.schema.Enumeration;
 import io.hdstore.domain.schema.Field;
@@ -29,6 +30,11 @@ final class TypeWriter {
               .putObject("time_reference")
               .put("field", delta.reference())
               .put("unit", delta.unit().label());
+      case ArrayOf array -> {
+        ObjectNode elements = entry.put("type", array.storedType().label()).putObject("array");
+        write(array.element(), elements, enums);
+        elements.put("max_length", array.maxLength());
+      }
       case null, default -> {}
     }
   }

@@ -59,7 +59,10 @@ final class JsonText {
               hex.write(row, out);
             });
       }
-      case TEXT -> strings((Column.Bytes) column);
+      case TEXT ->
+          type.equals(SqlType.BIG_INTEGER)
+              ? ValueText.bytes((Column.Bytes) column)
+              : strings((Column.Bytes) column);
       case JSON -> documents((Column.Bytes) column);
       case LIST -> arrays(Objects.requireNonNull(type.element()), (Column.Lists) column, zone);
     };

@@ -81,11 +81,13 @@ class SchemaJsonTest {
       textBlock =
           """
           {'name': 'x', 'type': 'int8', 'nulable': true} | field x in the schema of "d": "nulable" is not a known key
-          {'name': 'x', 'type': 'uint128'}               | no type "uint128"
+          {'name': 'x', 'type': 'uint512'}               | no type "uint512"
           {'name': 'x', 'type': 'uint8', 'enum': 'e'}    | "enums" has no "e"
           {'name': 'x', 'type': 'numeric(39,0)'}         | a precision of 1 to 38
           {'name': 'x', 'type': 'numeric'}               | "precision" is missing
-          {'name': 'x', 'type': 'bytes', 'array': {'type': 'int8'}} | does not support "array"
+          {'name': 'x', 'type': 'bytes', 'array': {'type': 'bytes'}} | cannot be bytes or arrays
+          {'name': 'x', 'type': 'string', 'array': {'type': 'int8'}} | needs the type "bytes"
+          {'name': 'x', 'type': 'bytes', 'array': {'type': 'int8', 'max_length': 0}} | max_length must be 1 to
           {'name': 'x', 'type': 'int8', 'time_reference': {'field': 'x'}} | x is not a timestamp
           {'name': 'x', 'type': 'float', 'time_reference': {'field': 't'}} | needs an integer type
           {'name': 'x', 'type': 'int8', 'time_reference': {'field': 't', 'unit': 'days'}} | "unit" must be seconds

@@ -159,8 +159,8 @@ class FormatsTest extends LoadFixture {
 
   @Test
   void refusesAnArrowColumnThatNoFieldHolds() throws Exception {
-    assertThat(refusal(Fixtures.write(folder, Form.ARROW_FILE, "SELECT 1 t, [1] l"), null))
-        .endsWith("no field can hold the column \"l\" of type List");
+    assertThat(refusal(Fixtures.write(folder, Form.ARROW_FILE, "SELECT 1 t, {'a': 1} l"), null))
+        .endsWith("no field can hold the column \"l\" of type Struct");
   }
 
   @ParameterizedTest

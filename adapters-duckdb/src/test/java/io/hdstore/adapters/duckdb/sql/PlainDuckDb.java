@@ -2,8 +2,12 @@ package io.hdstore.adapters.duckdb.sql;
 
 import io.hdstore.domain.column.Column;
 import io.hdstore.domain.column.ColumnBuilder;
+import io.hdstore.domain.column.Columns;
 import io.hdstore.domain.column.Rows;
+import io.hdstore.domain.schema.ArrayOf;
+import io.hdstore.domain.schema.BigWhole;
 import io.hdstore.domain.schema.Field;
+import io.hdstore.domain.schema.Notated;
 import io.hdstore.domain.schema.Schema;
 import io.hdstore.domain.value.Addresses;
 import io.hdstore.domain.value.Kind;
@@ -14,6 +18,7 @@ import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;
+import java.sql.Array;
 import java.sql.Blob;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -21,6 +26,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.OffsetDateTime;
+import java.util.ArrayList;
 import java.util.List;
 
 /** The oracle: DuckDB through its own driver, over its own tables. */
@@ -80,6 +86,17 @@ final class PlainDuckDb {
   private static Value value(Object value, Field field) throws SQLException {
     return switch (value) {
       case null -> null;
+      case Array list -> {
+        ArrayOf array = (ArrayOf) field.mapping();
+        List<Value> elements = new ArrayList<>();
+        for (Object element : (Object[]) list.getArray()) {
+          elements.add(value(element, array.element()));
+        }
+        yield array.pack(Columns.of(array.element().kind(), elements));
+      }
+      case Object digits when field.mapping() instanceof BigWhole type ->
+          type.place(new BigInteger(digits.toString()));
+      case String text when field.mapping() instanceof Notated type -> type.parse(text);
       case String text ->
           field.kind() == Kind.ADDRESS ? Addresses.parse(text).orElseThrow() : Value.of(text);
       case BigDecimal exact -> Value.Whole.of(exact.unscaledValue());

@@ -65,7 +65,10 @@ final class Evaluations {
           planning.tools().duckDb().prepare(plan.sql(), plan.feeds(), planning.request().zone())) {
         SqlType type = cursor.columns().getFirst().type();
         boolean usable =
-            cursor.columns().size() == 1 && !cursor.convertsColumns() && type.element() == null;
+            cursor.columns().size() == 1
+                && !cursor.convertsColumns()
+                && type.element() == null
+                && !type.equals(SqlType.BIG_INTEGER);
         return usable ? read(cursor, type) : null;
       }
     } catch (HdException failure) {

@@ -9,8 +9,11 @@ final class FeedTypes {
   private FeedTypes() {}
 
   static VectorType vectorType(SqlType type) {
+    if (type.element() != null) {
+      return new VectorType(type, Layout.LIST, vectorType(type.element()));
+    }
     if (type.name() != SqlType.Name.DECIMAL) {
-      return VectorType.of(NativeType.of(type.name()));
+      return VectorType.of(NativeType.of(type));
     }
     int digits = type.precision();
     return new VectorType(
@@ -25,8 +28,10 @@ final class FeedTypes {
   static void withLogicalType(SqlType type, LongConsumer action) {
     if (type.name() == SqlType.Name.DECIMAL) {
       use(CApi.CREATE_DECIMAL_TYPE.call(type.precision(), type.scale()), action);
+    } else if (type.element() != null) {
+      withLogicalType(type.element(), element -> use(CApi.CREATE_LIST_TYPE.call(element), action));
     } else {
-      NativeType.of(type.name()).withLogicalType(action);
+      NativeType.of(type).withLogicalType(action);
     }
   }
 

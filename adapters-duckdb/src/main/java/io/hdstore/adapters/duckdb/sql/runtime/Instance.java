@@ -67,6 +67,7 @@ final class Instance implements AutoCloseable {
     utility = connect();
     try {
       AddressFunctions.register(utility.pointer());
+      ChessFunctions.register(utility.pointer());
       feedFunction.register(utility.pointer());
       Callbacks.register(utility.pointer());
       utility.run(LETTERS);

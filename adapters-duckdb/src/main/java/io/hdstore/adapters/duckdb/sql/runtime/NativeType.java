@@ -1,5 +1,6 @@
 package io.hdstore.adapters.duckdb.sql.runtime;
 
+
 import io.hdstore.domain.schema.SqlType;
 import io.hdstore.domain.schema.SqlType.Name;
 import java.lang.foreign.Arena;
@@ -34,6 +35,7 @@ enum NativeType {
   UBIGINT(9, Name.HUGEINT, Layout.UINT64),
   /** Its bits are read and written as they are, so only casts use it. */
   UHUGEINT(32, Name.HUGEINT, Layout.INT128),
+  BIGNUM(35, Name.TEXT, Layout.BIGNUM),
   NULL(36, Name.INTEGER, Layout.INT32);
 
   /** How values lie in a vector. */
@@ -50,6 +52,7 @@ enum NativeType {
     FLOAT,
     DOUBLE,
     STRING,
+    BIGNUM,
     INTERVAL,
     UUID,
     ADDRESS,
@@ -73,12 +76,16 @@ enum NativeType {
     return Arrays.stream(values()).filter(type -> type.id == id).findFirst();
   }
 
+  static NativeType of(SqlType type) {
+    return type.equals(SqlType.BIG_INTEGER) ? BIGNUM : of(type.name());
+  }
+
   static NativeType of(Name name) {
     return Arrays.stream(values()).filter(type -> type.sqlName == name).findFirst().orElseThrow();
   }
 
   SqlType sqlType() {
-    return SqlType.of(sqlName);
+    return this == BIGNUM ? SqlType.BIG_INTEGER : SqlType.of(sqlName);
   }
 
   Layout layout() {

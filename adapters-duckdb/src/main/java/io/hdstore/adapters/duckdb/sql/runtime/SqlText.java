@@ -19,7 +19,7 @@ public final class SqlText {
       case DECIMAL -> "DECIMAL(" + type.precision() + "," + type.scale() + ")";
       case LIST -> type(Objects.requireNonNull(type.element())) + "[]";
       case JSON -> "JSON";
-      default -> NativeType.of(type.name()).name();
+      default -> NativeType.of(type).name();
     };
   }
 }

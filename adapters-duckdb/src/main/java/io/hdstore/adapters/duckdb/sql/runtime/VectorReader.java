@@ -36,6 +36,7 @@ final class VectorReader {
       case INT128, ADDRESS, UUID, INTERVAL -> wides(data, layout, size, nulls);
       case FLOAT, DOUBLE -> new Column.Doubles(size, doubles(data, layout, size), nulls);
       case STRING -> Strings.read(data, size, nulls);
+      case BIGNUM -> BigNumbers.toDigits(Strings.read(data, size, nulls));
       case LIST -> lists(vector, data, Objects.requireNonNull(type.element()), size, nulls);
     };
   }

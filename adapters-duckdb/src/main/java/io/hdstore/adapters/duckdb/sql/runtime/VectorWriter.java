@@ -29,8 +29,11 @@ final class VectorWriter {
       case Column.Wides wides when wide -> wides(data, wides, from, size);
       case Column.Wides wides -> narrow(data, layout, wides.low(), from, size);
       case Column.Doubles doubles -> doubles(data, layout, doubles.values(), from, size);
+      case Column.Bytes digits when layout == Layout.BIGNUM ->
+          Strings.write(vector, BigNumbers.fromDigits(digits, from, size), 0, size);
       case Column.Bytes bytes -> Strings.write(vector, bytes, from, size);
-      case Column.Lists _ -> throw new IllegalArgumentException("No field holds lists");
+      case Column.Lists lists ->
+          lists(vector, Objects.requireNonNull(type.element()), lists, from, size);
     }
     boolean[] nulls = column.nulls();
     if (nulls != null) {
@@ -38,6 +41,28 @@ final class VectorWriter {
       if (values != vector) {
         markNulls(values, nulls, from, size);
       }
+    }
+  }
+
+  private static void lists(
+      long vector, VectorType element, Column.Lists column, int from, int size) {
+    int[] offsets = column.offsets();
+    int count = offsets[from + size] - offsets[from];
+    CApi.LIST_VECTOR_RESERVE.require(vector, count);
+    CApi.LIST_VECTOR_SET_SIZE.require(vector, count);
+    long entries = CApi.VECTOR_GET_DATA.call(vector);
+    for (int i = 0; i < size; i++) {
+      MEMORY.set(JAVA_LONG, entries + 16L * i, (long) offsets[from + i] - offsets[from]);
+      MEMORY.set(
+          JAVA_LONG, entries + 16L * i + 8, (long) offsets[from + i + 1] - offsets[from + i]);
+    }
+    if (count > 0) {
+      write(
+          CApi.LIST_VECTOR_GET_CHILD.call(vector),
+          element,
+          column.elements(),
+          offsets[from],
+          count);
     }
   }
 

@@ -29,6 +29,8 @@ final class Dialect {
           "json_group_array",
           "json_group_object");
 
+  private static final Pattern INTEGER = Pattern.compile("-?[0-9]+");
+
   private Dialect() {}
 
   /**
@@ -103,6 +105,12 @@ final class Dialect {
     if (other == Meaning.UNIX_SECONDS
         && (own == Meaning.TIME || (!text.isEmpty() && DATE.matcher(text).matches()))) {
       Build.wrap(value, time -> Build.call("epoch", Build.cast(time, SqlType.Name.TIMESTAMPTZ)));
+    } else if (other == Meaning.BIG_INTEGER && Nodes.castType(value).equals("DECIMAL")) {
+      // Drivers bind a whole numeric so, and DuckDB compares no decimal with such an integer.
+      String digits = Nodes.literalText(value.path("child"));
+      if (INTEGER.matcher(digits).matches()) {
+        Build.replace(value, Build.literal("INTEGER", digits));
+      }
     } else if (other == Meaning.WIDE_INTEGER && !text.isEmpty()) {
       Addresses.parse(text)
           .filter(Value.Address::isIpv4)

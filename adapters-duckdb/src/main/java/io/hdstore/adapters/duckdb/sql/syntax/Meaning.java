@@ -1,5 +1,6 @@
 package io.hdstore.adapters.duckdb.sql.syntax;
 
+import io.hdstore.domain.schema.BigWhole;
 import io.hdstore.domain.schema.DeltaTime;
 import io.hdstore.domain.schema.Field;
 import io.hdstore.domain.schema.Schema;
@@ -15,6 +16,8 @@ enum Meaning {
   UNIX_SECONDS,
   /** An integer that is wide enough for an IPv4 address. */
   WIDE_INTEGER,
+  /** A field of more than 128 signed bits. */
+  BIG_INTEGER,
   /** A date or a timestamp of DuckDB's. */
   TIME,
   /** Surely none of those. */
@@ -74,6 +77,8 @@ enum Meaning {
       case ADDRESS -> ADDRESS;
       case BIGINT, HUGEINT -> WIDE_INTEGER;
       case TIMESTAMPTZ -> TIME;
+      case LIST -> UNKNOWN;
+      case TEXT -> field.mapping() instanceof BigWhole ? BIG_INTEGER : OTHER;
       default -> OTHER;
     };
   }
@@ -111,7 +116,7 @@ enum Meaning {
 
   /** Where values are brought to one type, as in CASE, an address or a time decides it. */
   static Meaning common(List<Meaning> meanings) {
-    return Stream.of(ADDRESS, TIME, UNKNOWN, UNIX_SECONDS, WIDE_INTEGER)
+    return Stream.of(ADDRESS, TIME, UNKNOWN, BIG_INTEGER, UNIX_SECONDS, WIDE_INTEGER)
         .filter(meanings::contains)
         .findFirst()
         .orElse(OTHER);

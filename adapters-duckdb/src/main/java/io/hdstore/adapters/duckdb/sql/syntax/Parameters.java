@@ -20,8 +20,8 @@ public final class Parameters {
       Set.of(
           SqlType.Name.SMALLINT, SqlType.Name.INTEGER, SqlType.Name.BIGINT, SqlType.Name.HUGEINT);
 
-  /** Those of the widest field. A longer number is read as a double. */
-  private static final int MAX_INTEGER_DIGITS = 78;
+  /** An integer that no decimal holds, up to the size of the widest field. */
+  private static final Pattern BIG_INTEGER = Pattern.compile("-?[0-9]{39,78}");
 
   private Parameters() {}
 
@@ -91,6 +91,10 @@ public final class Parameters {
           ? Build.nullLiteral()
           : Build.cast(Build.nullLiteral(), anyDecimal ? SqlType.decimal(18, 3) : type);
     }
+    if ((anyDecimal || type.name() == SqlType.Name.HUGEINT)
+        && BIG_INTEGER.matcher(text).matches()) {
+      return Build.literal("INTEGER", text);
+    }
     return switch (type.name()) {
       // Drivers send addresses and dates as text, so text adapts as a literal does.
       case TEXT -> Build.string(text);
@@ -123,12 +127,6 @@ public final class Parameters {
 
   private static ObjectNode decimal(String text) {
     int digits = text.replaceAll("[^0-9]", "").length();
-    if (digits > 38
-        && digits <= MAX_INTEGER_DIGITS
-        && !text.contains(".")
-        && DECIMAL.matcher(text).matches()) {
-      return Build.literal("INTEGER", text);
-    }
     if (!DECIMAL.matcher(text).matches() || digits > 38) {
       return Build.cast(Build.string(text), SqlType.Name.DOUBLE);
     }

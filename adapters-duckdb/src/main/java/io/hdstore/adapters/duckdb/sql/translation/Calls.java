@@ -37,20 +37,11 @@ record Calls(Constants constants) {
           "date_trunc",
           "time_bucket");
 
-  private static final Set<String> PATTERN_TESTS =
-      Set.of("~~", "!~~", "~~*", "!~~*", "starts_with", "ends_with", "contains");
-
   static boolean knows(String name) {
     return NAMES.contains(name) || Numbers.OPERATORS.containsKey(name);
   }
 
   @Nullable Term call(String name, List<Term> arguments) {
-    if (arguments.stream().anyMatch(argument -> argument.mapping() != null)
-        && !(arguments.size() == 2
-            && arguments.getLast().isConstant()
-            && PATTERN_TESTS.contains(name))) {
-      return null;
-    }
     return switch (arguments.size()) {
       case 1 -> unary(name, arguments.getFirst());
       case 2 -> binary(name, arguments.getFirst(), arguments.getLast());

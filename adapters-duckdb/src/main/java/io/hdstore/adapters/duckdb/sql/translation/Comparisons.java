@@ -2,6 +2,8 @@ package io.hdstore.adapters.duckdb.sql.translation;
 
 import io.hdstore.domain.expression.Converter;
 import io.hdstore.domain.expression.Expression;
+import io.hdstore.domain.schema.ArrayOf;
+import io.hdstore.domain.schema.BigWhole;
 import io.hdstore.domain.schema.Decimal;
 import io.hdstore.domain.schema.SqlType;
 import io.hdstore.domain.schema.SqlType.Name;
@@ -10,6 +12,7 @@ import io.hdstore.domain.value.Range;
 import io.hdstore.domain.value.Value;
 import io.hdstore.domain.value.ValueSet;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -130,6 +133,15 @@ record Comparisons(Constants constants) {
   }
 
   private @Nullable Place locate(Term operand, Term constant, Relation relation) {
+    if (operand.mapping() instanceof BigWhole type) {
+      BigInteger whole = Mapped.bigInteger(constant);
+      return whole == null
+          ? null
+          : new Place(operand.expression(), type.place(whole), type.place(whole));
+    }
+    if (constant.mapping() != null || operand.mapping() instanceof ArrayOf) {
+      return null;
+    }
     boolean adapts = constant.literal() && constant.name() == Name.TEXT;
     boolean number = constant.asDecimal() != null;
     if (operand.isInteger()) {

@@ -43,11 +43,32 @@ public final class Logic {
       Value value = constant.value();
       return value == null ? UNKNOWN : values.contains(value) ? Expression.TRUE : Expression.FALSE;
     }
+    if (operand
+            instanceof
+            Expression.Choice(
+                Expression test,
+                Expression.Constant(Kind _, Value.Bytes yes),
+                Expression.Choice rest)
+        && rest.then() instanceof Expression.Constant(Kind _, Value.Bytes no)
+        && values.contains(yes) != values.contains(no)
+        && operand.equals(either(test, yes, no))) {
+      return values.contains(yes) ? test : not(test);
+    }
     if (operand instanceof Expression.Condition
         && values.contains(Value.of(true)) != values.contains(Value.of(false))) {
       return values.contains(Value.of(true)) ? operand : not(operand);
     }
     return new Expression.Within(operand, values);
+  }
+
+  /** One of two strings, and null where the condition is. A test of it is one of the condition. */
+  static Expression either(Expression condition, Value.Bytes ifTrue, Value.Bytes ifFalse) {
+    Expression otherwise =
+        new Expression.Choice(
+            not(condition),
+            new Expression.Constant(Kind.BYTES, ifFalse),
+            new Expression.Constant(Kind.BYTES, null));
+    return new Expression.Choice(condition, new Expression.Constant(Kind.BYTES, ifTrue), otherwise);
   }
 
   static Expression isNull(Expression operand) {
@@ -62,7 +83,7 @@ public final class Logic {
     return switch (condition) {
       case Expression.And _, Expression.Or _, Expression.Not _ ->
           condition.operands().stream().allMatch(Logic::testsOnlyFields);
-      case Expression.Within _, Expression.Like _, Expression.IsNull _ ->
+      case Expression.Within _, Expression.Like _, Expression.Satisfies _, Expression.IsNull _ ->
           condition.operands().getFirst() instanceof Expression.FieldValue;
       default -> false;
     };

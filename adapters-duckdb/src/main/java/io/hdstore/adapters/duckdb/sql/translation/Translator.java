@@ -70,7 +70,10 @@ public final class Translator {
   /** Like {@link #translate}, but also gives a field whose stored values stand for others. */
   @Nullable Term operand(ObjectNode node) {
     return switch (Nodes.text(node, "class")) {
-      case "CONSTANT" -> constants.literal(node);
+      case "CONSTANT" -> {
+        Term constant = constants.literal(node);
+        yield constant == null ? Mapped.bigLiteral(node) : constant;
+      }
       case "COLUMN_REF" -> {
         Field field = fields.apply(node);
         yield field == null ? null : Term.of(field);
@@ -197,7 +200,7 @@ public final class Translator {
 
   private @Nullable Term call(ObjectNode node) {
     String name = Nodes.function(node);
-    if (!Calls.knows(name)
+    if ((!Calls.knows(name) && !Mapped.knows(name))
         || !isPlainCall(node)
         || node.has("filter")
         || Nodes.flag(node, "distinct")) {
@@ -207,7 +210,10 @@ public final class Translator {
     if (arguments == null || arguments.stream().allMatch(Term::isConstant)) {
       return null;
     }
-    return new Calls(constants).call(name, arguments);
+    Calls calls = new Calls(constants);
+    return arguments.stream().allMatch(argument -> argument.mapping() == null)
+        ? calls.call(name, arguments)
+        : Mapped.call(name, arguments, calls);
   }
 
   /** Whether it has no schema, no ORDER BY, no named argument and no EXPORT_STATE. */
