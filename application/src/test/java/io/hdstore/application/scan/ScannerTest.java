@@ -145,7 +145,7 @@ class ScannerTest {
 
   @Test
   void comparingStringsInAFilterNeedsNoBudget() {
-    Field text = PATH;
+    Field text = Sample.PATH;
     List<Value> wide =
         IntStream.range(0, 3000).<Value>mapToObj(i -> Value.of((i + "-").repeat(1000))).toList();
     Schema schema = Schema.byTime("wide", List.of(TIME, text), TIME);
