@@ -22,6 +22,7 @@
     <module>adapters-storage</module>
     <module>adapters-duckdb</module>
     <module>adapters-pgwire</module>
+    <module>adapters-flight</module>
     <module>adapters-web</module>
     <module>bootstrap</module>
     <module>architecture-tests</module>
@@ -51,6 +52,27 @@
         <version>19.0.0</version>
         <type>pom</type>
         <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.arrow</groupId>
+        <artifactId>flight-sql</artifactId>
+        <version>18.3.0</version>
+        <!-- Arrow has its memory from arrow-memory-unsafe, and TLS is the JDK's. -->
+        <exclusions>
+          <exclusion>
+            <groupId>org.apache.arrow</groupId>
+            <artifactId>arrow-memory-netty</artifactId>
+          </exclusion>
+          <exclusion>
+            <groupId>io.netty</groupId>
+            <artifactId>netty-tcnative-boringssl-static</artifactId>
+          </exclusion>
+        </exclusions>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.arrow</groupId>
+        <artifactId>flight-sql-jdbc-driver</artifactId>
+        <version>18.3.0</version>
       </dependency>
       <dependency>
         <groupId>org.duckdb</groupId>

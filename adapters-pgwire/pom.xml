@@ -18,9 +18,9 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
-      <groupId>com.ongres.scram</groupId>
-      <artifactId>scram-common</artifactId>
-      <version>3.4</version>
+      <groupId>com.github.marianobarrios</groupId>
+      <artifactId>tls-channel</artifactId>
+      <version>0.9.1</version>
     </dependency>
     <dependency>
       <groupId>org.postgresql</groupId>

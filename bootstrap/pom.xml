@@ -34,6 +34,11 @@
     </dependency>
     <dependency>
       <groupId>io.hdstore</groupId>
+      <artifactId>hdstore-adapters-flight</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.hdstore</groupId>
       <artifactId>hdstore-adapters-web</artifactId>
       <version>${project.version}</version>
     </dependency>
@@ -76,6 +81,31 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>org.apache.arrow</groupId>
+      <artifactId>flight-sql-jdbc-core</artifactId>
+      <version>18.3.0</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>org.apache.arrow</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.arrow.adbc</groupId>
+      <artifactId>adbc-driver-flight-sql</artifactId>
+      <version>0.20.0</version>
+      <scope>test</scope>
+      <!-- Arrow comes with the product, and its JDBC part in the version above. -->
+      <exclusions>
+        <exclusion>
+          <groupId>org.apache.arrow</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <groupId>org.awaitility</groupId>
       <artifactId>awaitility</artifactId>
       <scope>test</scope>
@@ -110,6 +140,22 @@
               <outputDirectory>${project.build.directory}/duckdb</outputDirectory>
               <stripVersion>true</stripVersion>
               <overWriteReleases>true</overWriteReleases>
+            </configuration>
+          </execution>
+          <execution>
+            <id>clients</id>
+            <phase>process-test-resources</phase>
+            <goals><goal>copy</goal></goals>
+            <configuration>
+              <skip>${skipTests}</skip>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.apache.arrow</groupId>
+                  <artifactId>flight-sql-jdbc-driver</artifactId>
+                </artifactItem>
+              </artifactItems>
+              <outputDirectory>${project.build.directory}/clients</outputDirectory>
+              <stripVersion>true</stripVersion>
             </configuration>
           </execution>
         </executions>

@@ -29,5 +29,10 @@
       <groupId>org.apache.arrow</groupId>
       <artifactId>arrow-memory-unsafe</artifactId>
     </dependency>
+    <dependency>
+      <groupId>com.ongres.scram</groupId>
+      <artifactId>scram-common</artifactId>
+      <version>3.4</version>
+    </dependency>
   </dependencies>
 </project>

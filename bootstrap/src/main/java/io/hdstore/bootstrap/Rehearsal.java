@@ -36,7 +36,12 @@ public final class Rehearsal {
       Settings settings = Settings.defaults();
       try (Service service = new Service(scratch.resolve("served"), settings)) {
         service.listen(
-            settings.bindings().stream().map(Binding::onFreePort).toList(), Service.TakenPort.FAIL);
+            settings.bindings().stream()
+                // No command uses this door, and a larger cache is slower to map.
+                .filter(binding -> binding.door() != Door.FLIGHTSQL)
+                .map(Binding::onFreePort)
+                .toList(),
+            Service.TakenPort.FAIL);
         for (Endpoint endpoint : service.endpoints()) {
           if (endpoint.door() == Door.HTTP) {
             rehearse(runner, file, "--url=" + endpoint.url());

@@ -8,6 +8,7 @@ import io.hdstore.bootstrap.command.SqlCommand;
 import io.hdstore.bootstrap.command.Stop;
 import io.hdstore.bootstrap.command.Streams;
 import io.hdstore.bootstrap.command.Targets;
+import io.hdstore.bootstrap.command.UserCommand;
 import io.hdstore.bootstrap.settings.Settings;
 import java.util.List;
 import org.springframework.context.annotation.Bean;
@@ -46,7 +47,8 @@ class Wiring {
             new DemoCommand(settings, streams, stop),
             new ServeCommand(settings, targets, streams, stop),
             new LoadCommand(targets, streams, stop),
-            new SqlCommand(targets, streams, stop)),
+            new SqlCommand(targets, streams, stop),
+            new UserCommand(targets, streams, stop)),
         streams,
         stop);
   }

@@ -77,16 +77,25 @@ class PostgresClientsTest {
         tests.add(
             dynamicTest(
                 paragraph.lines().findFirst().orElseThrow(),
-                () -> assertThat(clients.psql(parts[0]).strip()).as(parts[0]).isEqualTo(parts[1])));
+                () ->
+                    assertThat(withoutNotices(clients.psql(parts[0])).strip())
+                        .as(parts[0])
+                        .isEqualTo(parts[1])));
       }
     }
     return tests.stream();
   }
 
+  private static String withoutNotices(String output) {
+    return output.replace("NOTICE:  00000\n", "");
+  }
+
   @Test
   void psqlCopiesALargeResult() throws Exception {
     clients.needPsql();
-    assertThat(clients.psql("\\copy ipflow (timestamp, ip_src) TO 'all.csv' csv header"))
+    assertThat(
+            withoutNotices(
+                clients.psql("\\copy ipflow (timestamp, ip_src) TO 'all.csv' csv header")))
         .isEqualTo("COPY " + FLOWS + "\n");
     assertThat(Files.readAllLines(scratch.resolve("all.csv")))
         .hasSize(FLOWS + 1)

@@ -18,7 +18,11 @@ import org.junit.jupiter.api.io.TempDir;
 @Timeout(300)
 class ProcessTest {
   private static final String COUNT = "SELECT count(*) AS n FROM events";
-  private static final Outcome FOUR = new Outcome(0, "n\n4\n", "");
+  private static final Outcome FOUR =
+      new Outcome(
+          0,
+          "n\n4\n",
+          "Notice: No bound on timestamp narrows the read, so it covers all of events\n");
 
   @TempDir Path scratch;
 

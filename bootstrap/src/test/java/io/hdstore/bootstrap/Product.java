@@ -2,6 +2,7 @@ package io.hdstore.bootstrap;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.hdstore.bootstrap.service.Core;
 import io.hdstore.bootstrap.service.Service;
 import io.hdstore.bootstrap.settings.Door;
 import io.hdstore.bootstrap.settings.Settings;
@@ -48,6 +49,10 @@ final class Product implements AutoCloseable {
   @Override
   public void close() {
     service.close();
+  }
+
+  Core core() {
+    return service.core();
   }
 
   private Web web(Door door) {

@@ -43,19 +43,26 @@ final class Program implements AutoCloseable {
   /** Starts the classes under test, with {@code scratch} as the temporary folder too. */
   static Program start(Path scratch, Map<String, String> variables, Object... words)
       throws IOException {
-    List<String> java =
-        List.of(
-            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-            "--add-opens=java.base/java.nio=ALL-UNNAMED",
-            "--sun-misc-unsafe-memory-access=allow",
-            "--enable-native-access=ALL-UNNAMED",
-            "-XX:TieredStopAtLevel=1",
-            "-Xmx512m",
-            "-Djava.io.tmpdir=" + scratch,
-            "-cp",
-            System.getProperty("java.class.path"),
-            Main.class.getName());
-    return new Program(java, scratch, variables, words);
+    return new Program(
+        java(scratch, System.getProperty("java.class.path"), Main.class.getName()),
+        scratch,
+        variables,
+        words);
+  }
+
+  /** The command that runs a class or a source file. */
+  static List<String> java(Path scratch, String classPath, String main) {
+    return List.of(
+        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+        "--add-opens=java.base/java.nio=ALL-UNNAMED",
+        "--sun-misc-unsafe-memory-access=allow",
+        "--enable-native-access=ALL-UNNAMED",
+        "-XX:TieredStopAtLevel=1",
+        "-Xmx512m",
+        "-Djava.io.tmpdir=" + scratch,
+        "-cp",
+        classPath,
+        main);
   }
 
   static Program serve(Path scratch, Path data, String... namesAndValues) throws IOException {

@@ -31,7 +31,8 @@ class SettingsTest {
   void everyListenerIsOnLoopbackByDefault() {
     assertThat(Settings.defaults().bindings())
         .extracting(binding -> binding.address().toString())
-        .containsExactly("/127.0.0.1:5432", "/127.0.0.1:8081", "/127.0.0.1:8080");
+        .containsExactly(
+            "/127.0.0.1:5432", "/127.0.0.1:31337", "/127.0.0.1:8081", "/127.0.0.1:8080");
   }
 
   @ParameterizedTest
@@ -48,8 +49,8 @@ class SettingsTest {
   @EnumSource(Door.class)
   void anAddressOffLoopbackNeedsAPassword(Door door) throws IOException {
     Map<String, String> variables = Fixtures.freePorts(door.variable("ADDRESS"), "0.0.0.0:0");
-    assertThatThrownBy(Settings.of(variables)::bindings)
-        .hasMessageContaining(door.variable("PASSWORD_FILE"));
+    assertThat(Outcome.with(variables, "", "serve", "--data", folder).err())
+        .contains(door.variable("PASSWORD_FILE"), "hdstore user add");
 
     Path file = Files.writeString(folder.resolve("password"), "\n");
     variables.put(door.variable("PASSWORD_FILE"), file.toString());
@@ -67,6 +68,12 @@ class SettingsTest {
     "HD_SQL_HTTP_PASSWORD_FILE, no-such-file",
     "HD_SQL_QUERY_TIMEOUT_MS, 5s",
     "HD_SQL_QUERY_MEMORY_MB, -1",
+    "HD_SQL_QUERY_QOS, 256",
+    "HD_SQL_MAX_ROWS, all",
+    "HD_SQL_DEFAULT_LOOKBACK_SEC, 1h",
+    "HD_TIME_INDEX_INTERVAL, 0",
+    "HD_GATEWAY_NETWORKS, gateway.example",
+    "HD_GATEWAY_USER_HEADER, a b",
     "HD_INDEX_CACHE_MB, 99999999999999999999"
   })
   void aBadValueIsNamed(String name, String value) {

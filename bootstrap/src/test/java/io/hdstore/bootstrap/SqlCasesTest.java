@@ -22,6 +22,8 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.arrow.flight.FlightRuntimeException;
+import org.apache.arrow.flight.sql.FlightSqlClient;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.DynamicTest;
@@ -44,11 +46,13 @@ class SqlCasesTest {
   private static Program service;
   private static Web api;
   private static Connection postgres;
+  private static FlightSqlClient flight;
 
   @BeforeAll
   static void start() throws Exception {
     service = Program.serve(scratch, scratch.resolve("served"));
     api = new Web(service.url(Door.HTTP));
+    flight = new Flights(service.url(Door.FLIGHTSQL)).client();
     postgres = DriverManager.getConnection("jdbc:" + service.url(Door.PGWIRE), "anyone", "");
     for (String folder : List.of("served", "plain")) {
       Path data = scratch.resolve(folder);
@@ -73,8 +77,9 @@ class SqlCasesTest {
   }
 
   @AfterAll
-  static void stop() throws SQLException {
-    try (Program _ = service) {
+  static void stop() throws Exception {
+    try (Program _ = service;
+        FlightSqlClient _ = flight) {
       postgres.close();
     }
   }
@@ -128,6 +133,7 @@ class SqlCasesTest {
   private static void checkRows(String sql, List<String> expected) throws Exception {
     assertThat(rowsIn(api.query(sql).body())).as("HTTP").isEqualTo(expected);
     assertThat(postgresRows(sql)).as("PostgreSQL").isEqualTo(expected);
+    assertThat(flightRows(sql)).as("Flight SQL").isEqualTo(expected);
     for (Outcome outcome : commands(sql)) {
       assertThat(rowsIn(outcome.out())).as("command").isEqualTo(expected);
     }
@@ -143,13 +149,30 @@ class SqlCasesTest {
               assertThat(failure.getSQLState()).isEqualTo(code.sqlState());
               assertThat(failure.getServerErrorMessage().getMessage()).isEqualTo(message);
             });
-    assertThat(commands(sql)).containsOnly(new Outcome(1, "", "Error: " + message + "\n"));
+    assertThatThrownBy(() -> flightRows(sql))
+        .isInstanceOfSatisfying(
+            FlightRuntimeException.class,
+            failure -> {
+              assertThat(failure.status().metadata().get("hd-sqlstate")).isEqualTo(code.sqlState());
+              assertThat(failure.status().description()).isEqualTo(message);
+            });
+    // Notices come with the start of an answer, and a service sends none for one that fails early.
+    assertThat(commands(sql))
+        .map(
+            each ->
+                new Outcome(
+                    each.status(), each.out(), each.err().replaceAll("(?m)^Notice: .*\n", "")))
+        .containsOnly(new Outcome(1, "", "Error: " + message + "\n"));
   }
 
   private static List<Outcome> commands(String sql) {
     return Stream.of("served", "plain")
         .map(folder -> Outcome.of("sql", sql, "--format=json", "--data", scratch.resolve(folder)))
         .toList();
+  }
+
+  private static List<String> flightRows(String sql) throws Exception {
+    return Flights.rows(flight, flight.execute(sql));
   }
 
   private static List<String> postgresRows(String sql) throws SQLException {

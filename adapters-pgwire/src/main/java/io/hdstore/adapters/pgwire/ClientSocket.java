@@ -4,10 +4,15 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.net.StandardSocketOptions;
 import java.nio.ByteBuffer;
+import java.nio.channels.ByteChannel;
 import java.nio.channels.SocketChannel;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.concurrent.locks.ReentrantLock;
+import javax.net.ssl.SSLContext;
+import tlschannel.HeapBufferAllocator;
+import tlschannel.ServerTlsChannel;
+import tlschannel.WouldBlockException;
 
 /**
  * A client's socket. Its own thread reads and writes in blocking calls. While that thread is busy
@@ -23,16 +28,36 @@ final class ClientSocket implements AutoCloseable {
   private final SocketChannel channel;
   private final ReentrantLock inUse = new ReentrantLock();
   private ByteBuffer input = ByteBuffer.allocate(READ_BYTES).flip();
+  private ByteChannel stream;
   private volatile long lastUse = System.nanoTime();
   private volatile boolean writing;
 
   ClientSocket(SocketChannel channel) {
     this.channel = channel;
+    this.stream = channel;
   }
 
   void tune() throws IOException {
     channel.setOption(StandardSocketOptions.TCP_NODELAY, true);
     channel.setOption(StandardSocketOptions.SO_KEEPALIVE, true);
+  }
+
+  /** Agrees to a request for TLS. The handshake comes with the next read. */
+  void startTls(SSLContext context) throws IOException {
+    // Bytes that came in the clear must not pass for part of the encrypted stream.
+    if (hasInput()) {
+      throw WireError.protocol("The client sent more before its request for TLS was answered");
+    }
+    write(new byte[] {'S'}, 1);
+    stream =
+        ServerTlsChannel.newBuilder(channel, context)
+            .withReleaseBuffers(false)
+            .withEncryptedBufferAllocator(new HeapBufferAllocator())
+            .build();
+  }
+
+  boolean isEncrypted() {
+    return stream instanceof ServerTlsChannel;
   }
 
   /** Reads exactly so many bytes. Memory is taken as they arrive, not as they are announced. */
@@ -77,7 +102,7 @@ final class ClientSocket implements AutoCloseable {
       for (int sent = 0; sent < length; ) {
         lastUse = System.nanoTime();
         writing = true;
-        sent += channel.write(ByteBuffer.wrap(bytes, sent, Math.min(length - sent, WRITE_BYTES)));
+        sent += stream.write(ByteBuffer.wrap(bytes, sent, Math.min(length - sent, WRITE_BYTES)));
       }
     } finally {
       writing = false;
@@ -137,7 +162,9 @@ final class ClientSocket implements AutoCloseable {
       input = ByteBuffer.allocate(2 * input.capacity()).put(input).flip();
     }
     try {
-      return channel.read(input.compact());
+      return stream.read(input.compact());
+    } catch (WouldBlockException nothingYet) {
+      return 0;
     } finally {
       input.flip();
     }

@@ -1,5 +1,6 @@
 package io.hdstore.adapters.pgwire;
 
+import io.hdstore.application.access.Gate;
 import io.hdstore.application.sql.SqlSession;
 import java.io.IOException;
 import java.time.Duration;
@@ -41,7 +42,7 @@ final class Connection {
   void run() {
     try {
       socket.tune();
-      switch (Startup.read(messages, replies)) {
+      switch (Startup.read(messages, replies, this::encrypt)) {
         case Startup.Cancel cancel -> sessions.cancel(cancel.key());
         case Startup.Login login -> logIn(login);
       }
@@ -80,8 +81,27 @@ final class Connection {
     running.abandon();
   }
 
+  private boolean encrypt() throws IOException {
+    if (settings.tls() == null) {
+      return false;
+    }
+    socket.startTls(settings.tls());
+    return true;
+  }
+
+  private void authenticate(String user) throws IOException {
+    Gate gate = settings.gate();
+    if (settings.tls() != null && gate.isExposed() && !socket.isEncrypted()) {
+      throw new WireError(
+          WireError.NO_USER, "This server needs TLS. Connect with sslmode=verify-full");
+    }
+    if (gate.asks()) {
+      Scram.authenticate(gate.expected(user), messages, replies);
+    }
+  }
+
   private void logIn(Startup.Login login) throws IOException {
-    sessions.authenticate(login.user(), messages, replies);
+    authenticate(login.user());
     replies.authentication(AUTHENTICATED, "");
     login.checkDatabase();
     Sessions.Key key = sessions.admit(running);

@@ -6,19 +6,20 @@ import com.ongres.scram.common.ScramFunctions;
 import com.ongres.scram.common.ScramMechanism;
 import com.ongres.scram.common.ServerFinalMessage;
 import com.ongres.scram.common.ServerFirstMessage;
-import com.ongres.scram.common.StringPreparation;
-import io.hdstore.domain.error.ErrorCode;
-import io.hdstore.domain.error.HdException;
+import io.hdstore.application.access.Gate;
+import io.hdstore.application.access.User;
+import io.hdstore.application.access.Verifier;
+import io.hdstore.interchange.access.ScramHasher;
 import java.io.IOException;
 import java.security.SecureRandom;
 import java.util.Base64;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Checks a password with SCRAM-SHA-256 (RFC 5802 and 7677), so that it never crosses the wire. */
+/** Checks a secret with SCRAM-SHA-256 (RFC 5802 and 7677), so that it never crosses the wire. */
 final class Scram {
-  private static final ScramMechanism MECHANISM = ScramMechanism.SCRAM_SHA_256;
-  private static final int ITERATIONS = 4096;
+  private static final ScramMechanism MECHANISM = ScramHasher.MECHANISM;
+  private static final SecureRandom RANDOM = new SecureRandom();
   private static final int OFFER = 10;
   private static final int CHALLENGE = 11;
   private static final int OUTCOME = 12;
@@ -30,27 +31,10 @@ final class Scram {
       Pattern.compile(
           "(?<signed>c=(?<header>[^,]*),r=(?<nonce>[^,]*)(?:,.*)?),p=(?<proof>[A-Za-z0-9+/]{43}=)");
 
-  private final SecureRandom random;
-  private final byte[] salt;
-  private final byte[] storedKey;
-  private final byte[] serverKey;
+  private Scram() {}
 
-  Scram(String password, SecureRandom random) {
-    this.random = random;
-    this.salt = ScramFunctions.salt(16, random);
-    byte[] salted =
-        ScramFunctions.saltedPassword(
-            MECHANISM,
-            StringPreparation.POSTGRESQL_PREPARATION,
-            password.toCharArray(),
-            salt,
-            ITERATIONS);
-    this.storedKey =
-        ScramFunctions.storedKey(MECHANISM, ScramFunctions.clientKey(MECHANISM, salted));
-    this.serverKey = ScramFunctions.serverKey(MECHANISM, salted);
-  }
-
-  void authenticate(String user, MessageReader messages, Replies replies) throws IOException {
+  /** Returns if the client holds one of the user's secrets. */
+  static void authenticate(User user, MessageReader messages, Replies replies) throws IOException {
     replies.authentication(OFFER, MECHANISM.getName() + "\0\0");
     replies.send();
     Message choice = messages.nextPassword();
@@ -61,19 +45,30 @@ final class Scram {
 
     ServerFirstMessage challenge =
         new ServerFirstMessage(
-            first.group("nonce"), ScramFunctions.nonce(24, random), base64(salt), ITERATIONS);
+            first.group("nonce"),
+            ScramFunctions.nonce(24, RANDOM),
+            user.salt().bytes(),
+            user.salt().iterations());
     replies.authentication(CHALLENGE, challenge.toString());
     replies.send();
     Matcher last = parse(FINAL, messages.nextPassword().rest());
 
     String exchange = first.group("bare") + "," + challenge + "," + last.group("signed");
-    byte[] proof = Base64.getDecoder().decode(last.group("proof"));
-    if (!last.group("nonce").equals(challenge.getNonce())
-        || !last.group("header").equals(base64(first.group("header").getBytes(UTF_8)))
-        || !ScramFunctions.verifyClientProof(MECHANISM, proof, storedKey, exchange)) {
-      throw new HdException(ErrorCode.UNAUTHENTICATED, "Wrong password for user \"" + user + "\"");
+    String header = Base64.getEncoder().encodeToString(first.group("header").getBytes(UTF_8));
+    if (!last.group("nonce").equals(challenge.getNonce()) || !last.group("header").equals(header)) {
+      throw Gate.refusal();
     }
-    byte[] signature = ScramFunctions.serverSignature(MECHANISM, serverKey, exchange);
+    byte[] proof = bytes(last.group("proof"));
+    Verifier proven =
+        user.verifiers().stream()
+            .filter(
+                each ->
+                    ScramFunctions.verifyClientProof(
+                        MECHANISM, proof, bytes(each.storedKey()), exchange))
+            .findFirst()
+            .orElseThrow(Gate::refusal);
+    byte[] signature =
+        ScramFunctions.serverSignature(MECHANISM, bytes(proven.serverKey()), exchange);
     replies.authentication(OUTCOME, new ServerFinalMessage(signature).toString());
   }
 
@@ -85,7 +80,7 @@ final class Scram {
     return matcher;
   }
 
-  private static String base64(byte[] bytes) {
-    return Base64.getEncoder().encodeToString(bytes);
+  private static byte[] bytes(String base64) {
+    return Base64.getDecoder().decode(base64);
   }
 }

@@ -3,11 +3,9 @@ package io.hdstore.adapters.pgwire;
 import io.hdstore.application.proxy.Identity;
 import io.hdstore.application.sql.SqlService;
 import io.hdstore.application.sql.SqlSession;
-import java.io.IOException;
 import java.security.SecureRandom;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import org.jspecify.annotations.Nullable;
 
 /** Lets clients in, up to the limit, and finds the session that a cancel request names. */
 final class Sessions {
@@ -16,7 +14,7 @@ final class Sessions {
 
   private final SqlService sql;
   private final int limit;
-  private final @Nullable Scram password;
+
   private final SecureRandom random = new SecureRandom();
   private final Map<Key, RunningQuery> open = new ConcurrentHashMap<>();
   private int lastId;
@@ -24,13 +22,6 @@ final class Sessions {
   Sessions(SqlService sql, PostgresSettings settings) {
     this.sql = sql;
     this.limit = settings.maxConnections();
-    this.password = settings.password() == null ? null : new Scram(settings.password(), random);
-  }
-
-  void authenticate(String user, MessageReader messages, Replies replies) throws IOException {
-    if (password != null) {
-      password.authenticate(user, messages, replies);
-    }
   }
 
   synchronized Key admit(RunningQuery query) {

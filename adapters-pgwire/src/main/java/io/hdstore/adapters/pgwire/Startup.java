@@ -89,13 +89,21 @@ sealed interface Startup {
     }
   }
 
-  /** Reads up to the startup message, and turns down encryption and newer protocols on the way. */
-  static Startup read(MessageReader messages, Replies replies) throws IOException {
+  /** The connection's answer to a wish for TLS. */
+  interface Encryption {
+    /** Agrees and begins, or returns false with nothing sent. */
+    boolean begin() throws IOException;
+  }
+
+  /** Reads up to the startup message, and settles encryption and the protocol on the way. */
+  static Startup read(MessageReader messages, Replies replies, Encryption tls) throws IOException {
     Set<Integer> unasked = new HashSet<>(Set.of(TLS_REQUEST, GSS_REQUEST));
     Message message = messages.nextStartup();
     int code = message.int32();
     while (unasked.remove(code)) {
-      replies.declineEncryption();
+      if (code != TLS_REQUEST || !tls.begin()) {
+        replies.declineEncryption();
+      }
       message = messages.nextStartup();
       code = message.int32();
     }

@@ -49,10 +49,10 @@ class PsqlTest extends ServerFixture {
 
   @Test
   void logsInWithAPassword() throws Exception {
-    restart(PostgresSettings.of(LOOPBACK, "open, sesame"));
+    restart(PostgresSettings.of(LOOPBACK, gate("open, sesame"), null));
     assertThat(psql("count 1", Map.of("PGPASSWORD", "open, sesame"))).isEqualTo("0\nexit 0");
     assertThat(psql("count 1", Map.of("PGPASSWORD", "other")))
-        .contains("Wrong password for user \"ann\"")
+        .contains("missing or wrong")
         .endsWith("exit 2");
   }
 }

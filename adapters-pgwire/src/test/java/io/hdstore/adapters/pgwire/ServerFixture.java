@@ -2,6 +2,10 @@ package io.hdstore.adapters.pgwire;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.hdstore.application.access.Gate;
+import io.hdstore.application.access.Gateways;
+import io.hdstore.application.access.MemoryUserStore;
+import io.hdstore.interchange.access.ScramHasher;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.sql.Connection;
@@ -17,13 +21,19 @@ abstract class ServerFixture {
       new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
 
   final FakeSql sql = new FakeSql();
-  PostgresServer server = PostgresServer.start(PostgresSettings.of(LOOPBACK, null), sql);
+  PostgresServer server =
+      PostgresServer.start(PostgresSettings.of(LOOPBACK, gate(null), null), sql);
 
   @AfterEach
   void everyResultIsClosedWithTheServer() {
     server.close();
     assertThat(sql.openResults).hasValue(0);
     assertThat(server.sessions()).isZero();
+  }
+
+  /** A gate with no users, and with this password unless it is null. */
+  static Gate gate(String password) {
+    return new Gate(new MemoryUserStore(), new ScramHasher(), password, false, Gateways.NONE);
   }
 
   void restart(PostgresSettings settings) {

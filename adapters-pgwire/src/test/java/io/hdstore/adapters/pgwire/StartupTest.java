@@ -91,7 +91,7 @@ class StartupTest extends ServerFixture {
 
   @Test
   void onlyTheRightPasswordOpensASession() throws SQLException {
-    restart(PostgresSettings.of(LOOPBACK, "sésame"));
+    restart(PostgresSettings.of(LOOPBACK, gate("sésame"), null));
     assertThatThrownBy(() -> connect("password=sesame"))
         .isInstanceOfSatisfying(
             SQLException.class, refusal -> assertThat(refusal.getSQLState()).isEqualTo("28P01"));
@@ -106,7 +106,7 @@ class StartupTest extends ServerFixture {
 
   @Test
   void aQueryInPlaceOfThePasswordIsNotRun() throws IOException {
-    restart(PostgresSettings.of(LOOPBACK, "secret"));
+    restart(PostgresSettings.of(LOOPBACK, gate("secret"), null));
     try (RawClient client = new RawClient(server.port())) {
       client.startup(Startup.PROTOCOL, "user", "ann", "");
       assertThat(client.query("count 1")).isEqualTo("RE[08P01].");
@@ -115,25 +115,17 @@ class StartupTest extends ServerFixture {
   }
 
   @Test
-  void settingsOffLoopbackNeedAPasswordAndNeverShowIt() {
-    InetSocketAddress everywhere = new InetSocketAddress(0);
-    assertThatThrownBy(() -> PostgresSettings.of(everywhere, null))
-        .hasMessageContaining("needs a password");
-    assertThatThrownBy(() -> PostgresSettings.of(everywhere, "")).hasMessageContaining("empty");
-    assertThat(PostgresSettings.of(everywhere, "secret").toString()).doesNotContain("secret");
-  }
-
-  @Test
   void aPortInUseIsNamed() {
     InetSocketAddress taken = new InetSocketAddress(LOOPBACK.getAddress(), server.port());
-    assertThatThrownBy(() -> PostgresServer.start(PostgresSettings.of(taken, null), sql))
+    assertThatThrownBy(
+            () -> PostgresServer.start(PostgresSettings.of(taken, gate(null), null), sql))
         .isInstanceOf(HdException.class)
         .hasMessageContaining(":" + server.port());
   }
 
   @Test
   void aSilentClientIsDropped() throws IOException {
-    restart(new PostgresSettings(LOOPBACK, null, 1, 1000, Duration.ofMillis(50), LONG));
+    restart(new PostgresSettings(LOOPBACK, gate(null), null, 1, 1000, Duration.ofMillis(50), LONG));
     try (RawClient client = new RawClient(server.port())) {
       assertThat(client.exchange()).isEqualTo(".");
     }
@@ -141,7 +133,7 @@ class StartupTest extends ServerFixture {
 
   @Test
   void aFullServerRefusesSessionsAndStillTakesCancelRequests() throws Exception {
-    restart(new PostgresSettings(LOOPBACK, null, 1, 1000, LONG, LONG));
+    restart(new PostgresSettings(LOOPBACK, gate(null), null, 1, 1000, LONG, LONG));
     try (RawClient only = RawClient.loggedIn(server.port());
         RawClient second = new RawClient(server.port());
         RawClient canceller = new RawClient(server.port())) {

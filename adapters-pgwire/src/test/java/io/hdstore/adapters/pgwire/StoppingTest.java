@@ -46,7 +46,7 @@ class StoppingTest extends ServerFixture {
   void aClientThatDoesNotReadHoldsItsQueryBackAndIsDropped() throws Exception {
     restart(
         new PostgresSettings(
-            LOOPBACK, null, 1, 1000, Duration.ofMinutes(1), Duration.ofMillis(300)));
+            LOOPBACK, gate(null), null, 1, 1000, Duration.ofMinutes(1), Duration.ofMillis(300)));
     try (RawClient client = RawClient.loggedIn(server.port())) {
       client.message('Q', "count " + Long.MAX_VALUE).send();
       assertThat(FakeSql.endOf(sql.queries.take()).get()).isEqualTo(State.CANCELLED);

@@ -14,8 +14,17 @@ public final class FileLoader implements Loader {
   private final Proxy proxy;
   private final FileReader files;
   private final Executor executor;
+  private final long interval;
 
   public FileLoader(Proxy proxy, FileReader files, Executor executor) {
+    this(proxy, files, executor, Schema.DEFAULT_INTERVAL);
+  }
+
+  /**
+   * @param interval the batch width of the schemas that it infers
+   */
+  public FileLoader(Proxy proxy, FileReader files, Executor executor, long interval) {
+    this.interval = interval;
     this.proxy = proxy;
     this.files = files;
     this.executor = executor;
@@ -40,7 +49,7 @@ public final class FileLoader implements Loader {
           }
         }
       }
-      return new Load(files, executor, request, schema, progress).run(target);
+      return new Load(files, executor, request, schema, interval, progress).run(target);
     } catch (Refusal refusal) {
       throw refusal.naming(request.name());
     }

@@ -31,8 +31,10 @@ final class Inference {
 
   private final String datasetId;
   private final @Nullable String timeField;
+  private final long interval;
 
-  Inference(String datasetId, @Nullable String timeField) {
+  Inference(String datasetId, @Nullable String timeField, long interval) {
+    this.interval = interval;
     this.datasetId = datasetId;
     this.timeField = timeField;
   }
@@ -67,8 +69,9 @@ final class Inference {
       fields.add(new Field(fields.size(), column.name(), type, !isTime));
     }
     try {
+      Field index = fields.get(columns.indexOf(time));
       return new Plan(
-          Schema.byTime(datasetId, fields, fields.get(columns.indexOf(time))), conventions);
+          new Schema(datasetId, datasetId, fields, index, index, interval), conventions);
     } catch (HdException invalid) {
       throw new Refusal(invalid.code(), null, invalid.getMessage());
     }

@@ -45,13 +45,14 @@ final class Load {
       Executor executor,
       Loader.Request request,
       @Nullable Schema schema,
+      long interval,
       Loader.Progress progress) {
     this.files = files;
     this.executor = executor;
     this.request = request;
     this.schema = schema;
     this.progress = progress;
-    this.inference = new Inference(request.datasetId(), request.timeField());
+    this.inference = new Inference(request.datasetId(), request.timeField(), interval);
   }
 
   Loader.Outcome run(Target target) {

@@ -1,6 +1,7 @@
 package io.hdstore.application.load;
 
 import io.hdstore.application.proxy.Identity;
+import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.schema.Schema;
 import java.nio.file.Path;
@@ -28,6 +29,18 @@ public interface Loader {
 
   /** How a second load of the same records is recognised. */
   sealed interface Repeat {
+    int MAX_KEY_LENGTH = 200;
+
+    /** By the caller's idempotency key, if it gave one. */
+    static Repeat byKey(@Nullable String key) {
+      if (key != null && (key.isBlank() || key.length() > MAX_KEY_LENGTH)) {
+        throw new HdException(
+            ErrorCode.INVALID_REQUEST,
+            "An Idempotency-Key must have 1 to " + MAX_KEY_LENGTH + " characters");
+      }
+      return key == null ? new Never() : new ByKey(key);
+    }
+
     /** By a fingerprint of the file's bytes. */
     record ByContent() implements Repeat {}
 

@@ -16,7 +16,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Gives each query its snapshot and its time-out, and starts it on the engine. */
 record Queries(
-    Proxy proxy, SqlEngine engine, long memoryBudget, Clock clock, ScheduledExecutorService timer) {
+    Proxy proxy,
+    SqlEngine engine,
+    SqlSettings settings,
+    Clock clock,
+    ScheduledExecutorService timer) {
 
   SqlSession.Description describe(
       String text,
@@ -43,11 +47,13 @@ record Queries(
 
     SqlEngine.Request request = request(text, identity, variables);
     boolean summaries = variables.isOn(Variable.HD_SUMMARIES);
-    Query query = proxy.beginQuery(identity, new QueryContext(lifecycle, memoryBudget, summaries));
+    Query query =
+        proxy.beginQuery(identity, new QueryContext(lifecycle, settings.memoryBudget(), summaries));
     try {
       SqlEngine.Execution execution =
           wantsRows
-              ? engine.execute(request, parameters, query, lifecycle)
+              ? CappedExecution.of(
+                  engine.execute(request, parameters, query, lifecycle), settings.maxRows())
               : engine.plan(request, parameters, query, lifecycle);
       return new QueryResult(execution, query, lifecycle);
     } catch (RuntimeException | Error failure) {

@@ -19,7 +19,7 @@ public final class SqlSessions implements SqlService {
       SqlSettings settings,
       Clock clock,
       ScheduledExecutorService timer) {
-    this.queries = new Queries(proxy, engine, settings.memoryBudget(), clock, timer);
+    this.queries = new Queries(proxy, engine, settings, clock, timer);
     this.settings = settings;
   }
 

@@ -12,15 +12,29 @@ import org.jspecify.annotations.Nullable;
  * @param pushdown whether a new session lets scans filter, aggregate and sort
  * @param summaries whether a new session lets aggregates use summaries
  * @param tempDirectory where the engine spills; with none, a statement fails at its budget
+ * @param lookback how far back a statement with no condition on time reads; zero for all the way
+ * @param maxRows the most rows in an answer; 0 for any number
  */
 public record SqlSettings(
     Duration timeout,
     long memoryBudget,
     boolean pushdown,
     boolean summaries,
-    @Nullable Path tempDirectory) {
+    @Nullable Path tempDirectory,
+    Duration lookback,
+    long maxRows) {
 
   public static final Duration DEFAULT_TIMEOUT = Duration.ofMinutes(5);
+
+  /** With no look-back and no cap on rows. */
+  public SqlSettings(
+      Duration timeout,
+      long memoryBudget,
+      boolean pushdown,
+      boolean summaries,
+      @Nullable Path tempDirectory) {
+    this(timeout, memoryBudget, pushdown, summaries, tempDirectory, Duration.ZERO, 0);
+  }
 
   /** Five minutes, a quarter of the heap, and everything switched on. */
   public static SqlSettings defaults(@Nullable Path tempDirectory) {

@@ -110,7 +110,7 @@ public final class DemoCommand extends HdCommand {
       case HTTP ->
           streams.result(
               "  curl %s/v1/query -d '{\"sql\": \"%s\"}'".formatted(endpoint.url(), COUNT));
-      case HEALTH -> {}
+      case FLIGHTSQL, HEALTH -> {}
     }
   }
 }

@@ -2,6 +2,7 @@ package io.hdstore.bootstrap.command;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.hdstore.bootstrap.service.Service;
 import io.hdstore.domain.error.HdException;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -49,7 +50,7 @@ public final class OneShotRunner {
     String name = words.isEmpty() ? "help" : words.getFirst();
     List<String> rest = words.stream().skip(1).toList();
     switch (name) {
-      case "--version", "version" -> streams.result("hdstore " + version());
+      case "--version", "version" -> streams.result("hdstore " + Service.version());
       case "--help", "-h", "help" ->
           streams.result(rest.isEmpty() ? overview() : command(rest.getFirst()).getHelp());
       default -> {
@@ -114,10 +115,5 @@ public final class OneShotRunner {
             commands.stream()
                 .map(command -> "  %-7s%s\n".formatted(command.getName(), command.getDescription()))
                 .collect(Collectors.joining()));
-  }
-
-  private static String version() {
-    return Objects.requireNonNullElse(
-        OneShotRunner.class.getPackage().getImplementationVersion(), "(not packaged)");
   }
 }

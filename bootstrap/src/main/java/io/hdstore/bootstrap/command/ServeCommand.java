@@ -44,6 +44,7 @@ public final class ServeCommand extends HdCommand {
             },
             () -> new Service(folder, settings))) {
       service.listen(bindings, Service.TakenPort.FAIL);
+      service.notices().forEach(streams::notice);
       streams.result(describe(service.endpoints()));
       streams.result("Ready, serving " + folder.toAbsolutePath());
       service.warmUp(settings);

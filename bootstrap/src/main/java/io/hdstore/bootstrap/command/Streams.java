@@ -37,4 +37,9 @@ public record Streams(InputStream in, OutputStream out, PrintStream err) {
   boolean errIsTerminal() {
     return Boolean.getBoolean("hdstore.terminal");
   }
+
+  /** The launcher sets this too. */
+  boolean inIsTerminal() {
+    return Boolean.getBoolean("hdstore.keyboard");
+  }
 }

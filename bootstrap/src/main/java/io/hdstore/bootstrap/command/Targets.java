@@ -1,6 +1,7 @@
 package io.hdstore.bootstrap.command;
 
 import io.hdstore.adapters.web.api.ApiClient;
+import io.hdstore.application.access.Credentials;
 import io.hdstore.bootstrap.service.Core;
 import io.hdstore.bootstrap.service.ServiceFile;
 import io.hdstore.bootstrap.settings.Settings;
@@ -14,6 +15,7 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 import org.springframework.shell.core.command.CommandOption;
 
@@ -43,12 +45,17 @@ public final class Targets {
         throw new UsageException("Give --data or --url, not both");
       }
       URI service = service(url.get()).orElseThrow(() -> invocation.bad(URL, "http://HOST:PORT"));
-      return remote(service, settings.httpPassword().orElse(null), /* asOwner= */ false);
+      return remote(
+          service,
+          settings.httpCredentials().orElse(null),
+          settings.trust().orElse(null),
+          /* asOwner= */ false);
     }
     Path folder = folder(invocation);
     return whenFree(
         folder,
-        contact -> remote(contact.url(), contact.token(), /* asOwner= */ true),
+        contact ->
+            remote(contact.url(), new Credentials("", contact.token()), null, /* asOwner= */ true),
         () -> new Target.Folder(Core.open(folder, settings), stop.newLifecycle()));
   }
 
@@ -83,8 +90,10 @@ public final class Targets {
     }
   }
 
-  private Target remote(URI service, @Nullable String password, boolean asOwner) {
-    return new Target.Remote(new ApiClient(service, password, stop.newLifecycle()), asOwner);
+  private Target remote(
+      URI service, @Nullable Credentials credentials, @Nullable SSLContext trust, boolean asOwner) {
+    return new Target.Remote(
+        new ApiClient(service, credentials, trust, stop.newLifecycle()), asOwner);
   }
 
   private static Optional<URI> service(String text) {

@@ -16,12 +16,9 @@ import io.hdstore.application.sql.SqlSettings;
 import io.hdstore.bootstrap.settings.Settings;
 import java.nio.file.Path;
 import java.time.Clock;
-import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadFactory;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
 import java.util.function.UnaryOperator;
 import org.springframework.util.FileSystemUtils;
 
@@ -29,7 +26,7 @@ import org.springframework.util.FileSystemUtils;
 public final class Core implements AutoCloseable {
   private final Resources resources = new Resources();
   private final Path scratch;
-  private final ThreadPoolExecutor executor;
+  private final WeightedPool executor;
   private final Proxy proxy;
   private final SqlService sql;
   private final Loader loader;
@@ -44,6 +41,7 @@ public final class Core implements AutoCloseable {
       Settings settings,
       UnaryOperator<Proxy> aroundProxy,
       UnaryOperator<SqlService> aroundSql) {
+    settings.refuseClusterSettings();
     scratch = folder.resolve("hdstore.scratch");
     var sqlSettings =
         new SqlSettings(
@@ -51,22 +49,23 @@ public final class Core implements AutoCloseable {
             settings.queryMemory(),
             settings.pushdown(),
             settings.summaries(),
-            scratch);
+            scratch,
+            settings.lookback(),
+            settings.maxRows());
     int cores = Runtime.getRuntime().availableProcessors();
     try {
-      executor =
-          resources.add(
-              new ThreadPoolExecutor(
-                  cores, cores, 0, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), threads("work")));
+      executor = resources.add(new WeightedPool(cores, threads("work")));
       FolderStore store = resources.add(FolderStore.open(folder, executor, settings.indexCache()));
       clearScratch();
       resources.add(this::clearScratch);
-      var node = new LocalStorageNode(store, new Scanner(executor, cores));
+      var node =
+          new LocalStorageNode(
+              store, new Scanner(executor.withWeight(settings.queryWeight()), cores));
       proxy = aroundProxy.apply(new LocalProxy(new LocalController(node)));
       var engine = resources.add(new DuckDbEngine(sqlSettings, executor));
       sql =
           aroundSql.apply(new SqlSessions(proxy, engine, sqlSettings, Clock.systemUTC(), timer()));
-      loader = new FileLoader(proxy, new LocalFileReader(), executor);
+      loader = new FileLoader(proxy, new LocalFileReader(), executor, settings.timeIndexInterval());
     } catch (RuntimeException e) {
       resources.close();
       throw e;

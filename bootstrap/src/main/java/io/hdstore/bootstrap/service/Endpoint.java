@@ -6,7 +6,7 @@ import java.net.InetSocketAddress;
 import java.net.URI;
 
 /** Where a door listens. */
-public record Endpoint(Door door, InetSocketAddress address) {
+public record Endpoint(Door door, InetSocketAddress address, boolean encrypted) {
   /** A host by which this machine reaches the door. */
   public String host() {
     InetAddress host = address.getAddress();
@@ -20,6 +20,10 @@ public record Endpoint(Door door, InetSocketAddress address) {
   public URI url() {
     String authority = (host().contains(":") ? "[" + host() + "]" : host()) + ":" + port();
     return URI.create(
-        door == Door.PGWIRE ? "postgresql://" + authority + "/hd" : "http://" + authority);
+        switch (door) {
+          case PGWIRE -> "postgresql://" + authority + "/hd";
+          case FLIGHTSQL -> (encrypted ? "grpc+tls://" : "grpc://") + authority;
+          case HTTP, HEALTH -> (encrypted ? "https://" : "http://") + authority;
+        });
   }
 }

@@ -1,17 +1,25 @@
 package io.hdstore.bootstrap.service;
 
+import io.hdstore.adapters.flight.FlightSettings;
+import io.hdstore.adapters.flight.FlightSqlServer;
 import io.hdstore.adapters.pgwire.PostgresServer;
 import io.hdstore.adapters.pgwire.PostgresSettings;
+import io.hdstore.adapters.storage.UserFile;
 import io.hdstore.adapters.web.api.Api;
-import io.hdstore.adapters.web.api.Spool;
 import io.hdstore.adapters.web.health.Metrics;
 import io.hdstore.adapters.web.server.Access;
 import io.hdstore.adapters.web.server.HttpListener;
+import io.hdstore.application.access.Gate;
+import io.hdstore.application.access.Gateways;
+import io.hdstore.application.access.UserStore;
 import io.hdstore.bootstrap.settings.Binding;
 import io.hdstore.bootstrap.settings.Door;
 import io.hdstore.bootstrap.settings.Settings;
+import io.hdstore.bootstrap.settings.Tls;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
+import io.hdstore.interchange.access.ScramHasher;
+import io.hdstore.interchange.upload.Spool;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.InetAddress;
@@ -22,7 +30,10 @@ import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
+import javax.net.ssl.KeyManagerFactory;
+import org.jspecify.annotations.Nullable;
 import org.springframework.web.reactive.function.server.RouterFunction;
 import org.springframework.web.reactive.function.server.ServerResponse;
 
@@ -38,6 +49,10 @@ public final class Service implements AutoCloseable {
   private final Metrics metrics;
   private final Core core;
   private final Api api;
+  private final Spool spool;
+  private final UserStore users;
+  private final Gateways gateways;
+  private final @Nullable Tls tls;
 
   /** What to do when a door's port is in use. */
   public enum TakenPort {
@@ -49,10 +64,13 @@ public final class Service implements AutoCloseable {
   /** Opens the folder. Nothing listens yet. */
   public Service(Path folder, Settings settings) {
     this.folder = folder;
+    users = new UserFile(folder);
+    gateways = settings.gateways();
+    tls = settings.tls().orElse(null);
     try {
       metrics = resources.add(new Metrics());
       core = resources.add(new Core(folder, settings, metrics::metered, metrics::metered));
-      Spool spool = new Spool(core.scratch(), settings.maxUpload());
+      spool = new Spool(core.scratch(), settings.maxUpload());
       api = resources.add(new Api(core.sql(), core.proxy(), core.loader(), spool));
     } catch (RuntimeException e) {
       resources.close();
@@ -62,6 +80,12 @@ public final class Service implements AutoCloseable {
 
   /** Opens the doors. The health check comes last, so that it answers only when all else does. */
   public void listen(List<Binding> bindings, TakenPort takenPort) throws IOException {
+    boolean hasUsers = !users.users().isEmpty();
+    bindings.forEach(binding -> binding.requireCredentials(hasUsers));
+    if (tls == null && bindings.stream().anyMatch(Binding::isExposed)) {
+      notices.add(
+          "Other machines can connect without TLS. Set HD_TLS_CERT_FILE and HD_TLS_KEY_FILE");
+    }
     listenForCommands();
     for (Binding binding : bindings) {
       InetSocketAddress address = binding.address();
@@ -78,7 +102,8 @@ public final class Service implements AutoCloseable {
                 .formatted(address.getPort(), binding.door().title(), port));
       }
       endpoints.add(
-          new Endpoint(binding.door(), new InetSocketAddress(address.getAddress(), port)));
+          new Endpoint(
+              binding.door(), new InetSocketAddress(address.getAddress(), port), tls != null));
     }
   }
 
@@ -87,6 +112,11 @@ public final class Service implements AutoCloseable {
     if (settings.warmUp()) {
       resources.add(new WarmUp(core, settings));
     }
+  }
+
+  public static String version() {
+    return Objects.requireNonNullElse(
+        Service.class.getPackage().getImplementationVersion(), "(not packaged)");
   }
 
   public Core core() {
@@ -114,28 +144,44 @@ public final class Service implements AutoCloseable {
     String token = HexFormat.of().formatHex(secret);
     HttpListener listener =
         resources.add(
-            new HttpListener(FREE_LOOPBACK_PORT, new Access(token, Set.of()), api.ownerRoutes()));
-    URI url = new Endpoint(Door.HTTP, listener.address()).url();
+            new HttpListener(FREE_LOOPBACK_PORT, null, Access.forOwner(token), api.ownerRoutes()));
+    URI url = new Endpoint(Door.HTTP, listener.address(), /* encrypted= */ false).url();
     resources.add(new ServiceFile(folder, new ServiceFile.Contact(url, token)));
   }
 
   private int open(Binding binding) {
     return switch (binding.door()) {
       case PGWIRE -> {
-        var settings = PostgresSettings.of(binding.address(), binding.password());
+        var settings =
+            PostgresSettings.of(
+                binding.address(), gate(binding), tls == null ? null : tls.context());
         yield resources.add(PostgresServer.start(settings, core.sql())).port();
+      }
+      case FLIGHTSQL -> {
+        var settings = FlightSettings.of(binding.address(), gate(binding), keys(), version());
+        yield resources
+            .add(FlightSqlServer.start(settings, core.sql(), core.proxy(), core.loader(), spool))
+            .port();
       }
       case HTTP -> openHttp(binding, Set.of(), api.routes());
       case HEALTH -> openHttp(binding, Set.of(Metrics.HEALTH_PATH), metrics.routes());
     };
   }
 
+  private Gate gate(Binding binding) {
+    return new Gate(users, new ScramHasher(), binding.password(), binding.isExposed(), gateways);
+  }
+
+  private @Nullable KeyManagerFactory keys() {
+    return tls == null ? null : tls.keys();
+  }
+
   private int openHttp(
       Binding binding, Set<String> openPaths, RouterFunction<ServerResponse> routes) {
     InetSocketAddress address = binding.address();
     try {
-      Access access = new Access(binding.password(), openPaths);
-      return resources.add(new HttpListener(address, access, routes)).address().getPort();
+      Access access = Access.through(gate(binding), openPaths);
+      return resources.add(new HttpListener(address, keys(), access, routes)).address().getPort();
     } catch (BindException e) {
       throw new HdException(
           ErrorCode.INVALID_REQUEST,

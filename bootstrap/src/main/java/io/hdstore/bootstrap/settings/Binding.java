@@ -32,15 +32,27 @@ public record Binding(
     if (address.isUnresolved()) {
       throw variables.bad(name, "an address or a name of this machine");
     }
-    String passwordFile = door.variable("PASSWORD_FILE");
-    Optional<String> password = variables.password(passwordFile);
-    if (password.isEmpty() && !address.getAddress().isLoopbackAddress()) {
+    Optional<String> password = variables.password(door.variable("PASSWORD_FILE"));
+    return new Binding(door, address, text.isPresent(), password.orElse(null));
+  }
+
+  /** Whether other machines can reach it. */
+  public boolean isExposed() {
+    return !address.getAddress().isLoopbackAddress();
+  }
+
+  /** Refuses to go on with an exposed door that nobody could log in to. */
+  public void requireCredentials(boolean hasUsers) {
+    if (isExposed() && password == null && !hasUsers) {
       throw new HdException(
           ErrorCode.INVALID_REQUEST,
-          "Cannot listen on %s without a password, because other machines can reach it. Set %s, or change %s"
-              .formatted(parts.group(), passwordFile, name));
+          "Cannot listen on %s:%s without a password, because other machines can reach it. Add a user with \"hdstore user add\", set %s, or change %s"
+              .formatted(
+                  address.getHostString(),
+                  address.getPort(),
+                  door.variable("PASSWORD_FILE"),
+                  door.variable("ADDRESS")));
     }
-    return new Binding(door, address, text.isPresent(), password.orElse(null));
   }
 
   /** The same host, with a port that the system picks. */

@@ -3,6 +3,7 @@ package io.hdstore.bootstrap.settings;
 /** The listeners of a service. Each has an address, a switch and a password file. */
 public enum Door {
   PGWIRE("PostgreSQL", 5432),
+  FLIGHTSQL("Arrow Flight SQL", 31337),
   HTTP("HTTP API", 8081),
   HEALTH("Health and metrics", 8080);
 

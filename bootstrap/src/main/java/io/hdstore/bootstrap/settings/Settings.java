@@ -1,16 +1,35 @@
 package io.hdstore.bootstrap.settings;
 
+import io.hdstore.application.access.Credentials;
+import io.hdstore.application.access.Gateways;
 import io.hdstore.application.sql.SqlSettings;
+import io.hdstore.domain.error.ErrorCode;
+import io.hdstore.domain.error.HdException;
+import io.hdstore.domain.schema.Schema;
+import io.hdstore.domain.value.Addresses;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
+import javax.net.ssl.SSLContext;
 
 /** The settings. Each is checked when it is asked for. */
 public record Settings(Variables variables) {
   private static final long YEAR_MILLIS = Duration.ofDays(365).toMillis();
+
+  private static final List<String> CLUSTER_SETTINGS =
+      List.of(
+          "HD_PROXY_ENDPOINT",
+          "HD_DMS_ENDPOINT",
+          "HD_DMS_CA_FILE",
+          "HD_DMS_CLIENT_CERT_FILE",
+          "HD_DMS_CLIENT_KEY_FILE",
+          "FERMIHDI_DATA_PLANE_SUBNET",
+          "FERMIHDI_DATA_RETURN_HOST",
+          "FERMIHDI_DATA_RETURN_PORT");
 
   public static Settings defaults() {
     return of(Map.of());
@@ -63,9 +82,72 @@ public record Settings(Variables variables) {
     return variables.megabytes("HD_SQL_HTTP_MAX_UPLOAD_MB", 8L << 30);
   }
 
+  /** How far back a statement with no condition on time reads; zero for all the way. */
+  public Duration lookback() {
+    return Duration.ofSeconds(
+        variables.number("HD_SQL_DEFAULT_LOOKBACK_SEC", 0, 0, Integer.MAX_VALUE));
+  }
+
+  public long maxRows() {
+    return variables.number("HD_SQL_MAX_ROWS", 0, 0, 1_000_000_000_000L);
+  }
+
+  public int queryWeight() {
+    return (int) variables.number("HD_SQL_QUERY_QOS", 1, 1, 255);
+  }
+
+  /** The batch width of a dataset whose schema is inferred, in seconds. */
+  public long timeIndexInterval() {
+    return variables.number("HD_TIME_INDEX_INTERVAL", Schema.DEFAULT_INTERVAL, 1, 86_400);
+  }
+
+  /** Ignoring one of these would answer from the local folder someone who expects a cluster. */
+  public void refuseClusterSettings() {
+    for (String name : CLUSTER_SETTINGS) {
+      if (variables.text(name).isPresent()) {
+        throw new HdException(
+            ErrorCode.INVALID_REQUEST,
+            "Cannot use "
+                + name
+                + ": it configures a cluster, and this release runs as one process. Unset it");
+      }
+    }
+  }
+
   /** What a command sends to the service that {@code --url} names. */
-  public Optional<String> httpPassword() {
-    return variables.password(Door.HTTP.variable("PASSWORD_FILE"));
+  public Optional<Credentials> httpCredentials() {
+    return variables
+        .password(Door.HTTP.variable("PASSWORD_FILE"))
+        .map(secret -> new Credentials(variables.text("HD_USER").orElse(""), secret));
+  }
+
+  public Optional<SSLContext> trust() {
+    return Tls.trust(variables);
+  }
+
+  public Optional<Tls> tls() {
+    return Tls.read(variables);
+  }
+
+  public Gateways gateways() {
+    String networksName = "HD_GATEWAY_NETWORKS";
+    String headerName = "HD_GATEWAY_USER_HEADER";
+    String header = variables.text(headerName).orElse(Gateways.NONE.userHeader());
+    if (!header.matches("(?i)(?!.*-bin$)[a-z][a-z0-9-]*")) {
+      throw variables.bad(headerName, "the name of a header");
+    }
+    return new Gateways(
+        variables.text(networksName).stream()
+            .flatMap(text -> Stream.of(text.split(",", -1)))
+            .map(
+                network ->
+                    Addresses.parseNetwork(network.strip())
+                        .orElseThrow(
+                            () ->
+                                variables.bad(
+                                    networksName, "addresses or networks, apart by commas")))
+            .toList(),
+        header);
   }
 
   /** The listeners that are enabled. */

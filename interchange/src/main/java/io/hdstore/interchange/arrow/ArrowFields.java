@@ -1,6 +1,6 @@
 package io.hdstore.interchange.arrow;
 
-import io.hdstore.application.sql.Result;
+import io.hdstore.application.sql.ResultColumn;
 import io.hdstore.domain.schema.SqlType;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -23,13 +23,10 @@ final class ArrowFields {
 
   private ArrowFields() {}
 
-  /** The result's columns, with its notices as the metadata {@code notices}, one on each line. */
-  static Schema schema(Result result, ZoneId zone) {
+  static Schema schema(List<ResultColumn> columns, List<String> notices, ZoneId zone) {
     return new Schema(
-        result.columns().stream().map(column -> field(column.name(), column.type(), zone)).toList(),
-        result.notices().isEmpty()
-            ? Map.of()
-            : Map.of("notices", String.join("\n", result.notices())));
+        columns.stream().map(column -> field(column.name(), column.type(), zone)).toList(),
+        notices.isEmpty() ? Map.of() : Map.of("notices", String.join("\n", notices)));
   }
 
   private static Field field(String name, SqlType type, ZoneId zone) {

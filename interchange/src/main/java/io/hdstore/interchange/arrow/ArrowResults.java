@@ -3,8 +3,6 @@ package io.hdstore.interchange.arrow;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.hdstore.application.sql.Result;
-import io.hdstore.application.sql.ResultColumn;
-import io.hdstore.domain.column.Rows;
 import io.hdstore.domain.error.HdException;
 import io.hdstore.interchange.text.OutputBuffer;
 import io.hdstore.interchange.text.ResultOutput;
@@ -13,7 +11,6 @@ import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.WritableByteChannel;
 import java.time.ZoneId;
-import java.util.List;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.ipc.ArrowStreamWriter;
@@ -40,10 +37,13 @@ public final class ArrowResults {
     ResultOutput output = new ResultOutput(out);
     WriteChannel channel = new WriteChannel(new OutputChannel(output));
     try (BufferAllocator allocator = new RootAllocator()) {
-      MessageSerializer.serialize(channel, ArrowFields.schema(result, zone));
-      ArrowBatch batches = new ArrowBatch(allocator);
-      for (Rows rows = result.next(); rows != null; rows = result.next()) {
-        writeRows(rows, result.columns(), batches, channel);
+      MessageSerializer.serialize(
+          channel, ArrowFields.schema(result.columns(), result.notices(), zone));
+      ArrowBatches batches = new ArrowBatches(result, allocator, BATCH_BYTES);
+      for (ArrowRecordBatch next = batches.next(); next != null; next = batches.next()) {
+        try (ArrowRecordBatch batch = next) {
+          MessageSerializer.serialize(channel, batch);
+        }
       }
     } catch (RuntimeException failure) {
       output.spoil(failure, ArrowResults::writeCutMessage);
@@ -51,19 +51,6 @@ public final class ArrowResults {
     }
     ArrowStreamWriter.writeEndOfStream(channel, IpcOption.DEFAULT);
     output.finish();
-  }
-
-  private static void writeRows(
-      Rows rows, List<ResultColumn> columns, ArrowBatch batches, WriteChannel channel)
-      throws IOException {
-    if (rows.size() > 1 && rows.bytes() > BATCH_BYTES) {
-      writeRows(rows.slice(0, rows.size() / 2), columns, batches, channel);
-      writeRows(rows.slice(rows.size() / 2, rows.size()), columns, batches, channel);
-      return;
-    }
-    try (ArrowRecordBatch batch = batches.of(rows, columns)) {
-      MessageSerializer.serialize(channel, batch);
-    }
   }
 
   private static void writeCutMessage(HdException cause, OutputBuffer out) {

@@ -1,5 +1,6 @@
 package io.hdstore.adapters.duckdb.sql;
 
+import io.hdstore.adapters.duckdb.sql.planning.Lookback;
 import io.hdstore.adapters.duckdb.sql.planning.Plan;
 import io.hdstore.adapters.duckdb.sql.planning.Planning;
 import io.hdstore.adapters.duckdb.sql.planning.Tools;
@@ -21,6 +22,7 @@ import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.query.QueryLifecycle;
 import io.hdstore.domain.query.ScanStats;
 import io.hdstore.domain.schema.SqlType;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -33,12 +35,14 @@ import tools.jackson.databind.node.ObjectNode;
 /** The SQL engine on DuckDB. */
 public final class DuckDbEngine implements SqlEngine, AutoCloseable {
   private final Tools tools;
+  private final Duration lookbackSpan;
 
   /**
    * @param background starts DuckDB, so that the caller does not wait for it
    */
   public DuckDbEngine(SqlSettings settings, Executor background) {
     tools = Tools.on(new DuckDb(settings.memoryBudget(), settings.tempDirectory()));
+    lookbackSpan = settings.lookback();
     background.execute(this::warmUp);
   }
 
@@ -82,15 +86,20 @@ public final class DuckDbEngine implements SqlEngine, AutoCloseable {
       boolean willRun) {
     ObjectNode tree = tools.syntax().parse(request.text());
     Postgres.Reading postgres = tools.postgres().read(tree, request);
-    List<String> notices = Preparation.apply(tree, tools.syntax(), request);
+    List<String> notices = new ArrayList<>(Preparation.apply(tree, tools.syntax(), request));
     if (request.text().indexOf('$') >= 0 || request.text().indexOf('?') >= 0) {
       Parameters.bind(tree, parameters);
     }
     postgres.rewrite(lifecycle);
     Request planned = postgres.readsOnlyCatalog() ? withoutPushdown(request) : request;
-    Planning planning = new Planning(tools, planned, query::prepare, lifecycle, willRun);
+    Lookback lookback = new Lookback(lookbackSpan, request.now(), tree);
+    Planning planning =
+        new Planning(
+            tools, planned, scan -> query.prepare(lookback.narrow(scan)), lifecycle, willRun);
     try {
-      return switch (planning.plan(tree)) {
+      Plan plan = planning.plan(tree);
+      notices.addAll(planning.notices(lookback));
+      return switch (plan) {
         case Plan.Direct direct ->
             new PlannedExecution(
                 planning, direct.columns(), notices, true, PlannedExecution.direct(direct));

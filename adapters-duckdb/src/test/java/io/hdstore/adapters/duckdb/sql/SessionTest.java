@@ -158,7 +158,9 @@ class SessionTest {
       })
   void noticesAFractionalKey(String sql, int notices) {
     try (Result result = session.execute(sql, List.of(), new QueryLifecycle())) {
-      assertThat(result.notices()).hasSize(notices);
+      assertThat(result.notices())
+          .filteredOn(notice -> notice.contains("fraction"))
+          .hasSize(notices);
     }
   }
 

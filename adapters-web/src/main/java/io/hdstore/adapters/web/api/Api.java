@@ -5,6 +5,7 @@ import io.hdstore.adapters.web.server.Workers;
 import io.hdstore.application.load.Loader;
 import io.hdstore.application.proxy.Proxy;
 import io.hdstore.application.sql.SqlService;
+import io.hdstore.interchange.upload.Spool;
 import org.springframework.http.HttpMethod;
 import org.springframework.web.reactive.function.server.HandlerFunction;
 import org.springframework.web.reactive.function.server.RouterFunction;

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.hdstore.adapters.web.server.Bodies;
 import io.hdstore.adapters.web.server.ErrorBody;
 import io.hdstore.adapters.web.server.Json;
+import io.hdstore.application.access.Credentials;
 import io.hdstore.application.load.Loader;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
@@ -25,6 +26,8 @@ import java.nio.file.Path;
 import java.util.Base64;
 import java.util.Optional;
 import java.util.function.Consumer;
+import javax.net.ssl.HttpsURLConnection;
+import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.io.JsonStringEncoder;
 import tools.jackson.databind.JsonNode;
@@ -38,15 +41,22 @@ public final class ApiClient {
   private static final int CHUNK = 256 * 1024;
 
   private final URI service;
-  private final @Nullable String password;
+  private final @Nullable Credentials credentials;
+  private final @Nullable SSLContext trust;
   private final QueryLifecycle lifecycle;
 
   /**
+   * @param trust null for the JDK's own authorities
    * @param lifecycle its end breaks off the request
    */
-  public ApiClient(URI service, @Nullable String password, QueryLifecycle lifecycle) {
+  public ApiClient(
+      URI service,
+      @Nullable Credentials credentials,
+      @Nullable SSLContext trust,
+      QueryLifecycle lifecycle) {
     this.service = service;
-    this.password = password;
+    this.credentials = credentials;
+    this.trust = trust;
     this.lifecycle = lifecycle;
   }
 
@@ -149,9 +159,12 @@ public final class ApiClient {
     call.setDoOutput(true);
     call.setInstanceFollowRedirects(false);
     call.setConnectTimeout(CONNECT_MILLIS);
-    if (password != null) {
-      String pair = Base64.getEncoder().encodeToString(("hdstore:" + password).getBytes(UTF_8));
-      call.setRequestProperty("Authorization", "Basic " + pair);
+    if (trust != null && call instanceof HttpsURLConnection encrypted) {
+      encrypted.setSSLSocketFactory(trust.getSocketFactory());
+    }
+    if (credentials != null) {
+      byte[] pair = (credentials.user() + ":" + credentials.secret()).getBytes(UTF_8);
+      call.setRequestProperty("Authorization", "Basic " + Base64.getEncoder().encodeToString(pair));
     }
     return call;
   }
@@ -160,7 +173,9 @@ public final class ApiClient {
     if (status == HttpURLConnection.HTTP_UNAUTHORIZED) {
       return new HdException(
           ErrorCode.UNAUTHENTICATED,
-          service + " needs its password. Name the file in HD_SQL_HTTP_PASSWORD_FILE");
+          service
+              + " needs a right password or token. Name its file in HD_SQL_HTTP_PASSWORD_FILE, and"
+              + " the user in HD_USER");
     }
     HdException otherwise =
         status == HttpURLConnection.HTTP_ENTITY_TOO_LARGE

@@ -9,6 +9,7 @@ import io.hdstore.application.load.FileFormat;
 import io.hdstore.application.load.Loader;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
+import io.hdstore.interchange.upload.Spool;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -32,7 +33,7 @@ import tools.jackson.databind.JsonNode;
 
 /** Takes uploads, and hands each to the loader as one write. */
 final class Loads {
-  private static final int MAX_KEY_LENGTH = 200;
+
   private static final long PROGRESS_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
   private static final Map<String, FileFormat> FORMATS =
       Map.ofEntries(
@@ -72,7 +73,7 @@ final class Loads {
 
   Mono<ServerResponse> addRecords(ServerRequest request) {
     FileFormat format = format(request);
-    Loader.Repeat repeat = repeat(request);
+    Loader.Repeat repeat = Loader.Repeat.byKey(request.headers().firstHeader("Idempotency-Key"));
     return workers.respond(
         reply -> {
           String id = datasets.named(request).id();
@@ -83,7 +84,7 @@ final class Loads {
                       new Loader.Request(id, file, "the request", format, null, null, repeat),
                       (records, fraction) -> reply.lifecycle().checkRunning());
           try (InputStream body = Bodies.stream(request, spool.limit())) {
-            Loader.Outcome outcome = spool.withFile(body, load);
+            Loader.Outcome outcome = spool.withFile(body::transferTo, load);
             var receipt = Json.object().put("records", outcome.records());
             if (!outcome.notices().isEmpty()) {
               receipt.putPOJO("notices", outcome.notices());
@@ -119,7 +120,7 @@ final class Loads {
       }
       JsonNode last =
           named.isEmpty()
-              ? spool.withFile(body, load)
+              ? spool.withFile(body::transferTo, load)
               : named.get().find().map(load).orElseGet(LoadMessages::sendContent);
       reply.write(Json.toLine(last));
     }
@@ -160,18 +161,5 @@ final class Loads {
   private static String header(ServerRequest request, String name) {
     String value = Objects.requireNonNullElse(request.headers().firstHeader(name), "");
     return value.split(";", 2)[0].strip().toLowerCase(Locale.ROOT);
-  }
-
-  private static Loader.Repeat repeat(ServerRequest request) {
-    String key = request.headers().firstHeader("Idempotency-Key");
-    if (key == null) {
-      return new Loader.Repeat.Never();
-    }
-    if (key.isBlank() || key.length() > MAX_KEY_LENGTH) {
-      throw new HdException(
-          ErrorCode.INVALID_REQUEST,
-          "An Idempotency-Key must have 1 to " + MAX_KEY_LENGTH + " characters");
-    }
-    return new Loader.Repeat.ByKey(key);
   }
 }

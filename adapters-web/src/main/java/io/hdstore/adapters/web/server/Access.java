@@ -2,44 +2,60 @@ package io.hdstore.adapters.web.server;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.hdstore.application.access.Credentials;
+import io.hdstore.application.access.Gate;
 import io.hdstore.application.proxy.Identity;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
-import java.nio.charset.StandardCharsets;
+import java.net.InetSocketAddress;
 import java.security.MessageDigest;
-import java.util.Base64;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpHeaders;
+import org.springframework.http.server.reactive.ServerHttpRequest;
 import org.springframework.web.reactive.function.server.ServerRequest;
 import org.springframework.web.server.ServerWebExchange;
 import org.springframework.web.server.WebFilter;
 import org.springframework.web.server.WebFilterChain;
 import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Schedulers;
 
 /**
  * Decides who may use a listener. It keeps out web pages of other origins, whose requests a browser
- * sends from inside the machine, and checks the password if there is one.
+ * sends from inside the machine, and finds out who the caller is.
  */
 public final class Access implements WebFilter {
-  private static final Identity CALLER = new Identity("http");
-
   /** Names that no outsider can point at this machine: an address, or localhost. */
   private static final Pattern FIXED_HOST =
       Pattern.compile("(?i)(localhost|\\d{1,3}(\\.\\d{1,3}){3}|\\[[0-9a-f:.]+])(:\\d+)?");
 
-  private final @Nullable String password;
+  private final Function<ServerHttpRequest, Mono<Identity>> caller;
   private final Set<String> openPaths;
 
-  /**
-   * @param password null to let in every program that reaches the listener
-   * @param openPaths paths that need no password
-   */
-  public Access(@Nullable String password, Set<String> openPaths) {
-    this.password = password;
+  private Access(Function<ServerHttpRequest, Mono<Identity>> caller, Set<String> openPaths) {
+    this.caller = caller;
     this.openPaths = openPaths;
+  }
+
+  /**
+   * @param openPaths paths that answer anyone, and have no identity
+   */
+  public static Access through(Gate gate, Set<String> openPaths) {
+    return new Access(request -> admit(gate, request), openPaths);
+  }
+
+  /** Lets in only the holder of the token, as the data folder's owner. */
+  public static Access forOwner(String token) {
+    return new Access(
+        request ->
+            MessageDigest.isEqual(
+                    credentials(request).secret().getBytes(UTF_8), token.getBytes(UTF_8))
+                ? Mono.just(Identity.LOCAL)
+                : Mono.error(Gate.refusal()),
+        Set.of());
   }
 
   /** Who sent a request that was let in. */
@@ -49,27 +65,52 @@ public final class Access implements WebFilter {
 
   @Override
   public Mono<Void> filter(ServerWebExchange exchange, WebFilterChain chain) {
-    HttpHeaders headers = exchange.getRequest().getHeaders();
-    String host = Objects.requireNonNullElse(headers.getFirst(HttpHeaders.HOST), "localhost");
-    if (isFromAnotherOrigin(headers, host)) {
-      return refuse(ErrorCode.FORBIDDEN, "A web page on another origin cannot use this port");
+    ServerHttpRequest request = exchange.getRequest();
+    if (isFromAnotherOrigin(request.getHeaders(), host(request))) {
+      return forbid("A web page on another origin cannot use this port");
+    }
+    if (openPaths.contains(request.getPath().value())) {
+      return chain.filter(exchange);
+    }
+    return Mono.defer(() -> caller.apply(request))
+        .doOnError(HdException.class, refusal -> challenge(refusal, exchange))
+        .flatMap(
+            identity -> {
+              exchange.getAttributes().put(Identity.class.getName(), identity);
+              return chain.filter(exchange);
+            });
+  }
+
+  private static Mono<Identity> admit(Gate gate, ServerHttpRequest request) {
+    InetSocketAddress peer = request.getRemoteAddress();
+    Optional<Identity> vouchedFor =
+        gate.gateways()
+            .vouchedFor(
+                peer == null ? null : peer.getAddress(),
+                request.getHeaders().getOrEmpty(gate.gateways().userHeader()));
+    if (vouchedFor.isPresent()) {
+      return Mono.just(vouchedFor.get());
     }
     // DNS rebinding makes a page's own name lead here. With a password such a page gets nothing.
-    if (password == null && !FIXED_HOST.matcher(host).matches()) {
-      return refuse(
-          ErrorCode.FORBIDDEN,
-          "Without a password this port answers only to localhost or an address, not to " + host);
+    if (!FIXED_HOST.matcher(host(request)).matches() && !gate.asks()) {
+      return forbid(
+          "Without a password this port answers only to localhost or an address, not to "
+              + host(request));
     }
-    if (password != null
-        && !openPaths.contains(exchange.getRequest().getPath().value())
-        && !MessageDigest.isEqual(offeredPassword(headers), password.getBytes(UTF_8))) {
+    Credentials credentials = credentials(request);
+    // Hashing takes milliseconds, which the network's thread does not have.
+    return gate.recognize(credentials)
+        .map(Mono::just)
+        .orElseGet(
+            () ->
+                Mono.fromSupplier(() -> gate.admit(credentials))
+                    .subscribeOn(Schedulers.parallel()));
+  }
+
+  private static void challenge(HdException refusal, ServerWebExchange exchange) {
+    if (refusal.code() == ErrorCode.UNAUTHENTICATED) {
       exchange.getResponse().getHeaders().set("WWW-Authenticate", "Basic realm=\"hdstore\"");
-      return refuse(
-          ErrorCode.UNAUTHENTICATED,
-          "The password is missing or wrong. Send it as a Bearer token or by Basic authentication");
     }
-    exchange.getAttributes().put(Identity.class.getName(), CALLER);
-    return chain.filter(exchange);
   }
 
   private static boolean isFromAnotherOrigin(HttpHeaders headers, String host) {
@@ -83,24 +124,15 @@ public final class Access implements WebFilter {
         && !origin.equalsIgnoreCase("https://" + host);
   }
 
-  private static byte[] offeredPassword(HttpHeaders headers) {
-    String[] parts =
-        Objects.requireNonNullElse(headers.getFirst(HttpHeaders.AUTHORIZATION), "").split(" +", 2);
-    if (parts.length == 2 && parts[0].equalsIgnoreCase("Bearer")) {
-      return parts[1].getBytes(StandardCharsets.ISO_8859_1); // The header's bytes as they came.
-    }
-    if (parts.length == 2 && parts[0].equalsIgnoreCase("Basic")) {
-      try {
-        String pair = new String(Base64.getDecoder().decode(parts[1]), UTF_8);
-        return pair.substring(pair.indexOf(':') + 1).getBytes(UTF_8);
-      } catch (IllegalArgumentException e) {
-        return new byte[0];
-      }
-    }
-    return new byte[0];
+  private static String host(ServerHttpRequest request) {
+    return Objects.requireNonNullElse(request.getHeaders().getFirst(HttpHeaders.HOST), "localhost");
   }
 
-  private static Mono<Void> refuse(ErrorCode code, String message) {
-    return Mono.error(new HdException(code, message));
+  private static Credentials credentials(ServerHttpRequest request) {
+    return Credentials.fromHeader(request.getHeaders().getFirst(HttpHeaders.AUTHORIZATION));
+  }
+
+  private static <T> Mono<T> forbid(String message) {
+    return Mono.error(new HdException(ErrorCode.FORBIDDEN, message));
   }
 }

@@ -8,6 +8,8 @@ import io.netty.util.concurrent.GlobalEventExecutor;
 import java.net.BindException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
+import javax.net.ssl.KeyManagerFactory;
+import org.jspecify.annotations.Nullable;
 import org.springframework.http.MediaType;
 import org.springframework.http.server.reactive.ReactorHttpHandlerAdapter;
 import org.springframework.web.reactive.function.server.HandlerStrategies;
@@ -17,8 +19,10 @@ import org.springframework.web.reactive.function.server.ServerResponse;
 import reactor.core.publisher.Mono;
 import reactor.netty.ChannelBindException;
 import reactor.netty.DisposableServer;
+import reactor.netty.http.Http11SslContextSpec;
 import reactor.netty.http.server.HttpServer;
 import reactor.netty.http.server.HttpServerResponse;
+import reactor.netty.tcp.SslProvider;
 
 /** Serves routes on one address. */
 public final class HttpListener implements AutoCloseable {
@@ -28,17 +32,21 @@ public final class HttpListener implements AutoCloseable {
   private final DisposableServer server;
 
   /**
+   * @param tls the certificate and key, or null for plain text
    * @throws BindException if the address is taken, or is not one of this machine's
    */
   public HttpListener(
-      InetSocketAddress address, Access access, RouterFunction<ServerResponse> routes)
+      InetSocketAddress address,
+      @Nullable KeyManagerFactory tls,
+      Access access,
+      RouterFunction<ServerResponse> routes)
       throws BindException {
     HandlerStrategies strategies =
         HandlerStrategies.empty().webFilter(access).exceptionHandler(new ErrorReplies()).build();
     var adapter = new ReactorHttpHandlerAdapter(RouterFunctions.toHttpHandler(routes, strategies));
     try {
       server =
-          HttpServer.create()
+          encrypting(HttpServer.create(), tls)
               .bindAddress(() -> address)
               .channelGroup(connections)
               .idleTimeout(SILENCE_LIMIT)
@@ -63,6 +71,15 @@ public final class HttpListener implements AutoCloseable {
   public void close() {
     server.channel().close().awaitUninterruptibly();
     connections.close().awaitUninterruptibly();
+  }
+
+  private static HttpServer encrypting(HttpServer server, @Nullable KeyManagerFactory tls) {
+    return tls == null
+        ? server
+        : server.secure(
+            spec ->
+                spec.sslContext(
+                    (SslProvider.GenericSslContextSpec<?>) Http11SslContextSpec.forServer(tls)));
   }
 
   /** Spring refuses a target that is no URI before any route sees it, and gives no reason. */

@@ -253,13 +253,19 @@ final class JoinSelect {
   private @Nullable ScanFeed scan(Source source, Filter filter, List<Expression> keyTests) {
 
     List<Field> fields = source.fieldsOfSelect(select);
-    List<ObjectNode> left =
+    List<Remainder> left =
         filter.residual().stream()
             .filter(it -> Nodes.contains(it, node -> source.field(node) != null))
+            .<Remainder>map(
+                it ->
+                    Nodes.contains(
+                            it, node -> Nodes.is(node, "COLUMN_REF") && source.field(node) == null)
+                        ? new Remainder.Joining(it.deepCopy())
+                        : new Remainder.Condition(it.deepCopy()))
             .toList();
     return planning.tryScan(
         Scan.of(source.dataset(), condition(filter, keyTests), new Scan.Projection(fields)),
         Source.columns(fields),
-        Remainder.of(left));
+        left);
   }
 }

@@ -104,9 +104,14 @@ final class Planner {
     } else {
       boolean before = pushdown;
       // DESCRIBE reads no rows, so no scan should start for it.
-      pushdown &= !Nodes.text(node, "show_type").equals("DESCRIBE");
+      boolean describes = Nodes.text(node, "show_type").equals("DESCRIBE");
+      int firstScan = planning.scanCount();
+      pushdown &= !describes;
       Nodes.children(node).forEach(child -> walk(child, scope));
       pushdown = before;
+      if (describes) {
+        planning.markDescribedFrom(firstScan);
+      }
     }
   }
 

@@ -34,6 +34,7 @@ public final class Planning implements AutoCloseable {
 
   private final Evaluations evaluations = new Evaluations(this);
   private final List<ScanFeed> scans = new ArrayList<>();
+  private final List<ScanFeed> described = new ArrayList<>();
   private final Map<String, ObjectNode> namedExpressions = new HashMap<>();
   private @Nullable ObjectNode original;
 
@@ -66,6 +67,14 @@ public final class Planning implements AutoCloseable {
 
   public List<SqlEngine.ScanReport> reports() {
     return scans.stream().map(scan -> scan.report(tools.syntax())).toList();
+  }
+
+  /** Notices about the scans whose rows will be read. */
+  public List<String> notices(Lookback lookback) {
+    List<ScanFeed> read = scans.stream().filter(scan -> !described.contains(scan)).toList();
+    return read.isEmpty() && !described.isEmpty()
+        ? List.of()
+        : ScanNotices.of(read, lookback, tools.syntax());
   }
 
   /** The failure, with the user's expressions in the place of our names for them. */
@@ -115,6 +124,11 @@ public final class Planning implements AutoCloseable {
 
   int scanCount() {
     return scans.size();
+  }
+
+  /** These scans only show their columns. */
+  void markDescribedFrom(int index) {
+    described.addAll(scans.subList(index, scans.size()));
   }
 
   void dropScansFrom(int index) {

@@ -8,6 +8,9 @@ import tools.jackson.databind.node.ObjectNode;
 sealed interface Remainder {
   record Condition(ObjectNode syntax) implements Remainder {}
 
+  /** A condition that also tests another table, so that no scan could enforce it. */
+  record Joining(ObjectNode syntax) implements Remainder {}
+
   record Clause(String name) implements Remainder {}
 
   /** It copies the conditions, as planning goes on to change them. */

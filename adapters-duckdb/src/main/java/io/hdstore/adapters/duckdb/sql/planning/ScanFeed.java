@@ -84,6 +84,14 @@ public final class ScanFeed implements Feed, AutoCloseable {
     return new Picked(stream, picks, wanted.stream().map(columns::get).toList());
   }
 
+  synchronized Scan scan() {
+    return scan;
+  }
+
+  List<Remainder> remainder() {
+    return remainder;
+  }
+
   synchronized ScanStats stats() {
     return prepared.stats();
   }
@@ -95,6 +103,7 @@ public final class ScanFeed implements Feed, AutoCloseable {
                 part ->
                     switch (part) {
                       case Remainder.Condition(ObjectNode condition) -> syntax.text(condition);
+                      case Remainder.Joining(ObjectNode condition) -> syntax.text(condition);
                       case Remainder.Clause(String name) -> name;
                     })
             .toList();

@@ -1,9 +1,8 @@
-package io.hdstore.adapters.web.api;
+package io.hdstore.interchange.upload;
 
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -15,13 +14,18 @@ import java.util.function.Function;
  * @param limit the most bytes in one upload, as it is sent
  */
 public record Spool(Path folder, long limit) {
-  /** Copies the stream to a file that exists while the reader runs. */
-  public <T> T withFile(InputStream content, Function<Path, T> reader) {
+  /** Writes an upload as it arrives. */
+  public interface Content {
+    void writeTo(OutputStream out) throws IOException;
+  }
+
+  /** Puts the content in a file that exists while the reader runs. */
+  public <T> T withFile(Content content, Function<Path, T> reader) {
     try {
       Path file = Files.createTempFile(Files.createDirectories(folder), "upload-", "");
       try {
         try (OutputStream out = Files.newOutputStream(file)) {
-          content.transferTo(out);
+          content.writeTo(out);
         }
         return reader.apply(file);
       } finally {

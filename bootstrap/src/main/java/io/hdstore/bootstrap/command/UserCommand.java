@@ -1,0 +1,91 @@
+package io.hdstore.bootstrap.command;
+
+import io.hdstore.adapters.storage.UserFile;
+import io.hdstore.application.access.User;
+import io.hdstore.application.access.Users;
+import io.hdstore.domain.error.ErrorCode;
+import io.hdstore.domain.error.HdException;
+import io.hdstore.interchange.access.ScramHasher;
+import java.io.Console;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+
+/** {@code hdstore user}. */
+public final class UserCommand extends HdCommand {
+  private static final String ACTIONS = "add|password|token|revoke|remove NAME, or list";
+
+  private final Targets targets;
+  private final Streams streams;
+  private final Stop stop;
+
+  public UserCommand(Targets targets, Streams streams, Stop stop) {
+    super(
+        "user",
+        ACTIONS,
+        "Manages the users who may connect, with passwords from standard input",
+        "hdstore user add ann --data /var/lib/hdstore",
+        Targets.DATA);
+    this.targets = targets;
+    this.streams = streams;
+    this.stop = stop;
+  }
+
+  @Override
+  void run(Invocation invocation) throws IOException {
+    Path folder = targets.folder(invocation);
+    Users users = new Users(new UserFile(folder), new ScramHasher());
+    List<String> words = invocation.arguments();
+    if (words.equals(List.of("list"))) {
+      for (User user : users.list()) {
+        streams.result(user.name() + ": " + secrets(user));
+      }
+      return;
+    }
+    // A further word could be a password, so no error repeats the words.
+    if (words.size() != 2) {
+      throw new UsageException("user takes " + ACTIONS + ", and never a password as an argument");
+    }
+    String name = words.getLast();
+    switch (words.getFirst()) {
+      case "add" -> users.add(name, password());
+      case "password" -> users.setPassword(name, password());
+      case "token" -> streams.result(users.issueToken(name));
+      case "revoke" -> users.revokeToken(name);
+      case "remove" -> users.remove(name);
+      default -> throw new UsageException("user takes " + ACTIONS);
+    }
+    streams.tell("Changed the user " + name + " in " + folder.toAbsolutePath());
+    if (users.list().isEmpty()) {
+      streams.notice("No user is left, so listeners on loopback with no password let anyone in");
+    }
+  }
+
+  @SuppressWarnings("SystemConsoleNull") // JDK 25 gives null again when there is no terminal.
+  private String password() {
+    return stop.unlessRequested(
+        () -> {
+          if (!streams.inIsTerminal()) {
+            return Documents.read(streams.in(), "standard input").replaceFirst("\\R\\z", "");
+          }
+          Console console = System.console();
+          if (console == null) {
+            throw new UsageException(
+                "Cannot hide a password while output is redirected. Pipe it in");
+          }
+          char[] password = console.readPassword("Password: ");
+          if (password == null || !Arrays.equals(password, console.readPassword("Again: "))) {
+            throw new HdException(ErrorCode.INVALID_REQUEST, "The passwords differ");
+          }
+          return new String(password);
+        });
+  }
+
+  private static String secrets(User user) {
+    if (user.password() == null) {
+      return user.token() == null ? "no way to log in" : "token";
+    }
+    return user.token() == null ? "password" : "password and token";
+  }
+}
