@@ -53,7 +53,7 @@ public final class Benchmark implements Callable<Integer> {
   @Option(
       names = "--parts",
       split = ",",
-      defaultValue = "load,csv,queries,summaries,arrow,restart,concurrent,sparse",
+      defaultValue = "load,csv,queries,summaries,arrow,prepared,restart,concurrent,sparse",
       description = "Also: scale, general. Without load, data from an earlier run is used again.")
   Set<Part> parts = new HashSet<>();
 

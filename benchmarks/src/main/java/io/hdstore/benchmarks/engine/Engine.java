@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import org.apache.arrow.flight.sql.FlightSqlClient;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.ipc.ArrowReader;
 
@@ -36,5 +37,12 @@ public interface Engine {
   /** An instance that can also answer in Arrow's format. */
   interface ArrowInstance extends Instance {
     ArrowReader export(String sql, BufferAllocator allocator) throws Exception;
+  }
+
+  /** An instance that also speaks Flight SQL. */
+  interface FlightInstance extends ArrowInstance {
+    FlightSqlClient flight(BufferAllocator allocator);
+
+    Connection connectByFlight() throws SQLException;
   }
 }

@@ -15,6 +15,9 @@ import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import org.apache.arrow.flight.FlightClient;
+import org.apache.arrow.flight.Location;
+import org.apache.arrow.flight.sql.FlightSqlClient;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.ipc.ArrowReader;
 import org.apache.arrow.vector.ipc.ArrowStreamReader;
@@ -56,11 +59,12 @@ public record Hdstore(Path launcher, String javaOptions) implements Engine {
     }
   }
 
-  private final class Server implements ArrowInstance {
+  private final class Server implements FlightInstance {
     private final Workload workload;
     private final Path data;
     private final String postgresAddress;
     private final String httpAddress;
+    private final String flightAddress;
     private final HttpClient http =
         HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
     private final ServerProcess process;
@@ -69,15 +73,17 @@ public record Hdstore(Path launcher, String javaOptions) implements Engine {
       this.workload = workload;
       this.data = data;
       List<String> addresses =
-          ServerProcess.freePorts(3).stream()
+          ServerProcess.freePorts(4).stream()
               .map(port -> ServerProcess.LOOPBACK + ":" + port)
               .toList();
       postgresAddress = addresses.get(0);
       httpAddress = addresses.get(1);
+      flightAddress = addresses.get(3);
       ProcessBuilder serve = command("serve", "--data", data);
       serve.environment().put("HD_SQL_PGWIRE_ADDRESS", postgresAddress);
       serve.environment().put("HD_SQL_HTTP_ADDRESS", httpAddress);
       serve.environment().put("HD_SQL_HEALTH_ADDRESS", addresses.get(2));
+      serve.environment().put("HD_SQL_FLIGHTSQL_ADDRESS", flightAddress);
       URI health = URI.create("http://" + addresses.get(2) + "/health");
       process =
           new ServerProcess(
@@ -122,6 +128,18 @@ public record Hdstore(Path launcher, String javaOptions) implements Engine {
       call.setDoOutput(true);
       JsonMapper.shared().writeValue(call.getOutputStream(), Map.of("sql", sql));
       return new ArrowStreamReader(new StreamChannel(call.getInputStream()), allocator);
+    }
+
+    @Override
+    public FlightSqlClient flight(BufferAllocator allocator) {
+      Location location = new Location(URI.create("grpc://" + flightAddress));
+      return new FlightSqlClient(FlightClient.builder(allocator, location).build());
+    }
+
+    @Override
+    public Connection connectByFlight() throws SQLException {
+      return DriverManager.getConnection(
+          "jdbc:arrow-flight-sql://" + flightAddress + "?useEncryption=false");
     }
 
     @Override

@@ -7,6 +7,7 @@ public enum Part {
   QUERIES,
   SUMMARIES,
   ARROW,
+  PREPARED,
   RESTART,
   CONCURRENT,
   SPARSE,
@@ -20,6 +21,7 @@ public enum Part {
       case QUERIES -> Queries.flows(setup);
       case SUMMARIES -> Queries.withoutSummaries(setup);
       case ARROW -> ArrowExport.run(setup);
+      case PREPARED -> PreparedSearches.run(setup);
       case RESTART -> Restart.run(setup);
       case CONCURRENT -> Concurrent.run(setup);
       case SPARSE -> Shapes.sparse(setup);
