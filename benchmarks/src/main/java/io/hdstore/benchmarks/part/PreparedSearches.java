@@ -20,6 +20,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.arrow.util.AutoCloseables;
 
 /** The searches as prepared statements against the same with literals, through each JDBC driver. */
 final class PreparedSearches {
@@ -41,11 +42,13 @@ final class PreparedSearches {
           Connection flight = server.connectByFlight()) {
         for (var door :
             List.of(Map.entry("PostgreSQL", postgres), Map.entry("Flight SQL", flight))) {
-          Question.Client prepared = prepared(door.getValue(), questions);
+          Map<String, PreparedStatement> statements = new HashMap<>();
+          Question.Client prepared = prepared(door.getValue(), questions, statements);
           // Both ways are warm before either is measured.
           setup.timer().warmUp(questions, prepared);
           var literalMillis = setup.timer().medians(questions, Question.Client.of(door.getValue()));
           var preparedMillis = setup.timer().medians(questions, prepared);
+          AutoCloseables.close(statements.values());
           for (Query query : queries) {
             table.add(
                 door.getKey(),
@@ -64,11 +67,11 @@ final class PreparedSearches {
     }
   }
 
-  /** Its statements close with the connection. */
-  private static Question.Client prepared(Connection connection, List<Question> questions)
+  /** It adds its statements to the map, for the caller to close. */
+  private static Question.Client prepared(
+      Connection connection, List<Question> questions, Map<String, PreparedStatement> statements)
       throws SQLException {
     Map<String, Bound> bound = new HashMap<>();
-    Map<String, PreparedStatement> statements = new HashMap<>();
     for (Question question : questions) {
       for (String sql : question.statements()) {
         Bound each = bind(question.query().textFor(question.engine()), sql);
