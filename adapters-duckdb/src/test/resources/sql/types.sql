@@ -211,3 +211,7 @@ SELECT san_text(san_code(move)) FROM kinds;
 -- a join's side is grouped by its codes first
 --+ joining the scan's groups
 SELECT proto, n, sum(price), count(*) FROM kinds JOIN (VALUES ('other', 1), ('udp', 2)) v(name, n) ON proto = v.name GROUP BY 1, 2;
+
+-- without a default, a group of labels has its number
+--= SELECT verdict, count(*) FROM codes WHERE verdict > 0 GROUP BY 1
+SELECT verdict::BIGINT, count(*) FROM kinds WHERE verdict < 80000 GROUP BY verdict HAVING verdict > 0;

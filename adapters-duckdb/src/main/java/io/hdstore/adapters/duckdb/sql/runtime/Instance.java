@@ -68,6 +68,7 @@ final class Instance implements AutoCloseable {
     try {
       AddressFunctions.register(utility.pointer());
       ChessFunctions.register(utility.pointer());
+      CodeFunction.register(utility.pointer());
       feedFunction.register(utility.pointer());
       Callbacks.register(utility.pointer());
       utility.run(LETTERS);

@@ -4,6 +4,7 @@ import io.hdstore.adapters.duckdb.sql.runtime.AddressNumbers;
 import io.hdstore.domain.schema.SqlType;
 import io.hdstore.domain.value.Addresses;
 import io.hdstore.domain.value.Value;
+import java.math.BigInteger;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -111,11 +112,21 @@ final class Dialect {
       if (INTEGER.matcher(digits).matches()) {
         Build.replace(value, Build.literal("INTEGER", digits));
       }
+    } else if (other == Meaning.WIDE_INTEGER && isUnsigned128(value)) {
+      // DuckDB would compare such a literal with a signed integer as two doubles.
+      Build.replace(value, Build.cast(Build.string(Nodes.literalText(value)), SqlType.BIG_INTEGER));
     } else if (other == Meaning.WIDE_INTEGER && !text.isEmpty()) {
       Addresses.parse(text)
           .filter(Value.Address::isIpv4)
           .ifPresent(
               address -> Build.replace(value, Build.integer(AddressNumbers.number(address).low())));
     }
+  }
+
+  private static boolean isUnsigned128(ObjectNode value) {
+    String digits = Nodes.literalKind(value).equals("INTEGER") ? Nodes.literalText(value) : "";
+    return digits.length() == 39
+        && INTEGER.matcher(digits).matches()
+        && new BigInteger(digits).bitLength() == 128;
   }
 }

@@ -1,5 +1,6 @@
 package io.hdstore.adapters.duckdb.sql.syntax;
 
+import io.hdstore.adapters.duckdb.sql.runtime.CodeFunction;
 import io.hdstore.domain.schema.Enumeration;
 import io.hdstore.domain.schema.Field;
 import io.hdstore.domain.schema.Schema;
@@ -111,6 +112,7 @@ record Enumerations(Names names) {
     if (origin != null
         && origin.field().mapping() instanceof Enumeration labels
         && (origin.place() == null
+            || (labels.defaultLabel() == null && Selects.hasGroups(origin.place().select()))
             || !CodeColumns.refer(operand, origin.field(), origin.place()))) {
       Build.wrap(operand, label -> codeOf(label, origin.field(), labels));
     }
@@ -126,16 +128,12 @@ record Enumerations(Names names) {
     ObjectNode code =
         Build.call(
             "list_extract",
-            Build.cast(Build.string(codes), SqlType.listOf(field.type().sqlType())),
+            Build.cast(Build.string(codes), SqlType.listOf(SqlType.of(SqlType.Name.BIGINT))),
             Build.call("list_position", known, label));
-    if (labels.defaultLabel() == null) {
-      return code;
-    }
     String message =
         "The label '%s' of %s stands for several numbers. Cast the field to an integer where it is read from its dataset"
             .formatted(labels.defaultLabel(), field.name());
-    ObjectNode isShared =
-        Build.comparison("COMPARE_EQUAL", label.deepCopy(), Build.string(labels.defaultLabel()));
-    return Build.call("if", isShared, Build.call("error", Build.string(message)), code);
+    ObjectNode found = Build.operator("OPERATOR_COALESCE", code, Build.integer(-1));
+    return Build.call(CodeFunction.NAME, label.deepCopy(), found, Build.string(message));
   }
 }

@@ -102,6 +102,15 @@ final class Mapped {
         labels);
   }
 
+  /** The codes of an enumerated field, if a {@code BIGINT} holds them all. */
+  static @Nullable Term code(@Nullable Term field) {
+    return field != null
+            && field.mapping() instanceof Enumeration labels
+            && labels.width() < Long.BYTES
+        ? Term.of(field.expression(), SqlType.Name.BIGINT)
+        : null;
+  }
+
   static @Nullable Term like(Term operand, LikePattern test) {
     if (!(operand.mapping() instanceof Enumeration labels)) {
       return null;

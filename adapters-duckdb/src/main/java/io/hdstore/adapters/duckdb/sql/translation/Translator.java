@@ -1,5 +1,6 @@
 package io.hdstore.adapters.duckdb.sql.translation;
 
+import io.hdstore.adapters.duckdb.sql.runtime.CodeFunction;
 import io.hdstore.adapters.duckdb.sql.syntax.Nodes;
 import io.hdstore.adapters.duckdb.sql.syntax.Selects;
 import io.hdstore.domain.expression.Expression;
@@ -200,6 +201,9 @@ public final class Translator {
 
   private @Nullable Term call(ObjectNode node) {
     String name = Nodes.function(node);
+    if (name.equals(CodeFunction.NAME)) {
+      return Mapped.code(operand(Nodes.arguments(node).getFirst()));
+    }
     if ((!Calls.knows(name) && !Mapped.knows(name))
         || !isPlainCall(node)
         || node.has("filter")
