@@ -16,6 +16,7 @@ import java.util.Locale;
 import java.util.Map;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.io.file.PathUtils;
+import org.postgresql.PGConnection;
 
 /**
  * One engine's loaded copy of a workload, which later runs can use again.
@@ -23,6 +24,8 @@ import org.apache.commons.io.file.PathUtils;
  * @param loadMillis how long the load took, whenever it was made
  */
 public record Store(Engine engine, Workload workload, Path data, double loadMillis) {
+  private static final int ROWS_IN_A_PIECE = 100_000;
+
   /** The store that an earlier run left, or else a new one. */
   public static Store reuse(Engine engine, Workload workload, Path file) throws Exception {
     Path data = folder(engine, workload, file);
@@ -72,6 +75,17 @@ public record Store(Engine engine, Workload workload, Path data, double loadMill
       for (String setting : settings) {
         statement.execute(setting);
       }
+      return timer.medians(questions, Question.Client.of(connection));
+    }
+  }
+
+  /** Like {@link #time}, for results that are too large for the driver to hold. */
+  public Map<Query, Double> timeInPieces(List<Question> questions, QueryTimer timer)
+      throws Exception {
+    try (Engine.Instance instance = start();
+        Connection connection = instance.connect()) {
+      connection.setAutoCommit(false);
+      connection.unwrap(PGConnection.class).setDefaultFetchSize(ROWS_IN_A_PIECE);
       return timer.medians(questions, Question.Client.of(connection));
     }
   }

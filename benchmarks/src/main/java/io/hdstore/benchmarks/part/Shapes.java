@@ -37,7 +37,10 @@ final class Shapes {
       double loadMillis, int files, double bytesPerRow, Map<Query, Double> millis) {
     static Figures of(Store store, List<Question> questions, QueryTimer timer) throws Exception {
       return new Figures(
-          store.loadMillis(), store.fileCount(), store.bytesPerRow(), store.time(questions, timer));
+          store.loadMillis(),
+          store.fileCount(),
+          store.bytesPerRow(),
+          store.timeInPieces(questions, timer));
     }
   }
 

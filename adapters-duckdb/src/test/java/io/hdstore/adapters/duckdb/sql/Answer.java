@@ -31,6 +31,9 @@ import java.util.stream.IntStream;
 record Answer(List<String> names, List<String> types, List<List<String>> rows) {
   private static final MathContext DIGITS = new MathContext(11);
 
+  /** Rounding to these first keeps two results on one side of a tie. */
+  private static final MathContext STABLE_DIGITS = new MathContext(13);
+
   static Answer of(Result result) {
     try (result) {
       List<List<String>> lines = new ArrayList<>();
@@ -140,7 +143,7 @@ record Answer(List<String> names, List<String> types, List<List<String>> rows) {
   /** Sums of doubles depend on their order in the last digits. */
   private static String rounded(double real) {
     return Double.isFinite(real)
-        ? new BigDecimal(real).round(DIGITS).stripTrailingZeros().toString()
+        ? new BigDecimal(real, STABLE_DIGITS).round(DIGITS).stripTrailingZeros().toString()
         : Double.toString(real);
   }
 }
