@@ -19,7 +19,7 @@ record Certificate(Path file, Path key) {
         List.of(Path.of(System.getProperty("java.home"), "bin", "keytool").toString());
     Object[] words =
         ("-genkeypair -alias a -keystore store.p12 -storepass secret -dname CN=localhost -ext"
-             + " SAN=ip:127.0.0.1,dns:localhost -keyalg "
+                + " SAN=ip:127.0.0.1,dns:localhost -keyalg "
                 + algorithm)
             .split(" ");
     try (Program program = new Program(keytool, home, Map.of(), words)) {

@@ -1,6 +1,5 @@
 package io.hdstore.domain.schema;
 
-
 import io.hdstore.domain.column.Column;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,5 @@
 package io.hdstore.interchange.postgres;
 
-
 import io.hdstore.domain.schema.SqlType;
 import io.hdstore.domain.schema.SqlType.Name;
 import java.util.EnumMap;
