@@ -1,6 +1,5 @@
 package io.hdstore.adapters.duckdb.sql.runtime;
 
-
 import io.hdstore.domain.schema.SqlType;
 import io.hdstore.domain.schema.SqlType.Name;
 import java.lang.foreign.Arena;
