@@ -10,12 +10,15 @@ import io.hdstore.adapters.storage.log.WriteLog;
 import io.hdstore.adapters.storage.segment.BufferBudget;
 import io.hdstore.adapters.storage.segment.SegmentFolder;
 import io.hdstore.adapters.storage.segment.SegmentWriter;
+import io.hdstore.application.dataset.ChangeReport;
+import io.hdstore.application.dataset.DatasetChange;
 import io.hdstore.application.store.Draft;
 import io.hdstore.application.store.Snapshot;
 import io.hdstore.application.store.Store;
 import io.hdstore.application.write.Write;
 import io.hdstore.domain.column.Rows;
 import io.hdstore.domain.error.ErrorCode;
+import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.schema.Schema;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -118,6 +121,11 @@ public final class FolderStore implements Store {
     ownership.checkWritable();
     var _ = versions.current().generation().has(dataset);
     return new FolderDraft(dataset, writeId);
+  }
+
+  @Override
+  public ChangeReport change(DatasetChange change) {
+    throw new HdException(ErrorCode.UNSUPPORTED_STATEMENT, "A dataset cannot be changed");
   }
 
   @Override

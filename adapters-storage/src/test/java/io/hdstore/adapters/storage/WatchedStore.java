@@ -1,5 +1,7 @@
 package io.hdstore.adapters.storage;
 
+import io.hdstore.application.dataset.ChangeReport;
+import io.hdstore.application.dataset.DatasetChange;
 import io.hdstore.application.node.LocalStorageNode;
 import io.hdstore.application.node.StorageNode;
 import io.hdstore.application.scan.Scanner;
@@ -49,6 +51,11 @@ final class WatchedStore implements Store {
   @Override
   public Draft draft(Schema dataset, String writeId) {
     return store.draft(dataset, writeId);
+  }
+
+  @Override
+  public ChangeReport change(DatasetChange change) {
+    return store.change(change);
   }
 
   @Override

@@ -1,5 +1,7 @@
 package io.hdstore.application.store;
 
+import io.hdstore.application.dataset.ChangeReport;
+import io.hdstore.application.dataset.DatasetChange;
 import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.schema.Schema;
 import java.util.List;
@@ -19,6 +21,9 @@ public interface Store extends AutoCloseable {
 
   /** Starts to collect a write, whose commit creates the dataset if it is missing. */
   Draft draft(Schema dataset, @Nullable String writeId);
+
+  /** Makes the change durable and visible. Snapshots that are open do not see it. */
+  ChangeReport change(DatasetChange change);
 
   /** Pins every write that has been acknowledged, in constant time. */
   Snapshot snapshot();

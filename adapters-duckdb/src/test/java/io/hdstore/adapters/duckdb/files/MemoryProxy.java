@@ -1,5 +1,7 @@
 package io.hdstore.adapters.duckdb.files;
 
+import io.hdstore.application.dataset.ChangeReport;
+import io.hdstore.application.dataset.DatasetChange;
 import io.hdstore.application.proxy.Identity;
 import io.hdstore.application.proxy.Proxy;
 import io.hdstore.application.scan.Query;
@@ -123,6 +125,11 @@ final class MemoryProxy implements Proxy, Store {
         };
     openDrafts.add(draft);
     return draft;
+  }
+
+  @Override
+  public ChangeReport change(DatasetChange change) {
+    throw new UnsupportedOperationException();
   }
 
   @Override

@@ -1,0 +1,30 @@
+package io.hdstore.application.dataset;
+
+/**
+ * What a change did, or in a dry run would do.
+ *
+ * @param found whether the dataset existed
+ * @param deletedBytes the room on disk that the records took; in a dry run, an estimate
+ * @param retention the dataset's retention after the change
+ */
+public record ChangeReport(
+    boolean found,
+    long deletedRecords,
+    long deletedBytes,
+    long keptRecords,
+    long keptBytes,
+    Retention retention) {
+  /** From a node that does not have the dataset. */
+  public static final ChangeReport NONE = new ChangeReport(false, 0, 0, 0, 0, Retention.OFF);
+
+  /** Both nodes together. If only one of them has a retention, that one is reported. */
+  public ChangeReport plus(ChangeReport other) {
+    return new ChangeReport(
+        found || other.found,
+        deletedRecords + other.deletedRecords,
+        deletedBytes + other.deletedBytes,
+        keptRecords + other.keptRecords,
+        keptBytes + other.keptBytes,
+        retention.isOff() ? other.retention : retention);
+  }
+}

@@ -1,0 +1,76 @@
+package io.hdstore.application.dataset;
+
+import io.hdstore.domain.schema.Schema;
+import io.hdstore.domain.value.Range;
+
+/**
+ * One change to a dataset. Each is atomic on a node and safe to repeat, since a node may be down
+ * the first time. A node without the dataset does nothing, and answers {@link ChangeReport#NONE}.
+ */
+public sealed interface DatasetChange {
+  String datasetId();
+
+  /** The same change to another dataset. */
+  DatasetChange aimedAt(String id);
+
+  /**
+   * Adds the nullable fields and the labels that this schema has and the dataset lacks. The sender
+   * chooses their IDs, so all nodes agree on them, and one that missed an addition catches up.
+   */
+  record Extend(String datasetId, Schema schema) implements DatasetChange {
+    @Override
+    public Extend aimedAt(String id) {
+      return new Extend(id, schema);
+    }
+  }
+
+  /**
+   * Deletes the records whose field lies in the range.
+   *
+   * @param field the name of the time index or of the batch field
+   * @param range of stored values, such as Unix seconds for a timestamp
+   */
+  record DeleteRange(String datasetId, String field, Range range) implements DatasetChange {
+    @Override
+    public DeleteRange aimedAt(String id) {
+      return new DeleteRange(id, field, range);
+    }
+  }
+
+  /** Deletes the dataset, with its records, its retention and its write IDs. */
+  record Drop(String datasetId) implements DatasetChange {
+    @Override
+    public Drop aimedAt(String id) {
+      return new Drop(id);
+    }
+  }
+
+  /** Stores the retention with the dataset, and deletes what it does not keep. */
+  record Retain(String datasetId, Retention retention) implements DatasetChange {
+    @Override
+    public Retain aimedAt(String id) {
+      return new Retain(id, retention);
+    }
+  }
+
+  /** Deletes what the stored retention does not keep, without waiting for the background. */
+  record Expire(String datasetId) implements DatasetChange {
+    @Override
+    public Expire aimedAt(String id) {
+      return new Expire(id);
+    }
+  }
+
+  /** Reports what a change would do, and does nothing. */
+  record DryRun(DatasetChange change) implements DatasetChange {
+    @Override
+    public String datasetId() {
+      return change.datasetId();
+    }
+
+    @Override
+    public DryRun aimedAt(String id) {
+      return new DryRun(change.aimedAt(id));
+    }
+  }
+}

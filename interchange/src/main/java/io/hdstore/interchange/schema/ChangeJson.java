@@ -1,0 +1,145 @@
+package io.hdstore.interchange.schema;
+
+import io.hdstore.application.dataset.ChangeReport;
+import io.hdstore.application.dataset.DatasetChange;
+import io.hdstore.application.dataset.Retention;
+import io.hdstore.domain.value.Range;
+import io.hdstore.domain.value.Value;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.JsonNodeFactory;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Changes to datasets and their reports as JSON. Reading what was written gives an equal value. */
+public final class ChangeJson {
+  private ChangeJson() {}
+
+  public static ObjectNode toTree(DatasetChange change) {
+    ObjectNode tree = JsonNodeFactory.instance.objectNode().put("dataset", change.datasetId());
+    return switch (change) {
+      case DatasetChange.Extend extend ->
+          tree.put("change", "extend").set("schema", SchemaJson.toTree(extend.schema()));
+      case DatasetChange.DeleteRange(String _, String field, Range range) -> {
+        tree.put("change", "delete").put("field", field);
+        putEnd(tree, range.includesLow() ? "from" : "after", range.low());
+        putEnd(tree, range.includesHigh() ? "through" : "before", range.high());
+        yield tree;
+      }
+      case DatasetChange.Drop _ -> tree.put("change", "drop");
+      case DatasetChange.Retain retain -> put(tree.put("change", "retain"), retain.retention());
+      case DatasetChange.Expire _ -> tree.put("change", "expire");
+      case DatasetChange.DryRun dry -> toTree(dry.change()).put("dry_run", true);
+    };
+  }
+
+  public static DatasetChange readChange(JsonNode node) {
+    JsonObject tree = new JsonObject(node, "the change");
+    String id = tree.text("dataset");
+    DatasetChange change =
+        switch (tree.text("change")) {
+          case "extend" -> {
+            allow(tree, "schema");
+            yield new DatasetChange.Extend(id, SchemaReader.read(tree.object("schema")));
+          }
+          case "delete" -> {
+            allow(tree, "field", "from", "after", "through", "before");
+            yield new DatasetChange.DeleteRange(id, tree.text("field"), range(tree));
+          }
+          case "drop" -> {
+            allow(tree);
+            yield new DatasetChange.Drop(id);
+          }
+          case "retain" -> {
+            allow(tree, "max_age_seconds", "max_bytes");
+            yield new DatasetChange.Retain(id, retention(tree));
+          }
+          case "expire" -> {
+            allow(tree);
+            yield new DatasetChange.Expire(id);
+          }
+          default ->
+              throw tree.invalid("\"change\" must be extend, delete, drop, retain or expire");
+        };
+    return tree.flag("dry_run") ? new DatasetChange.DryRun(change) : change;
+  }
+
+  public static ObjectNode toTree(ChangeReport report) {
+    return put(
+        JsonNodeFactory.instance
+            .objectNode()
+            .put("found", report.found())
+            .put("deleted_records", report.deletedRecords())
+            .put("deleted_bytes", report.deletedBytes())
+            .put("kept_records", report.keptRecords())
+            .put("kept_bytes", report.keptBytes()),
+        report.retention());
+  }
+
+  public static ChangeReport readReport(JsonNode node) {
+    JsonObject tree = new JsonObject(node, "the report of a change");
+    return new ChangeReport(
+        tree.flag("found"),
+        amount(tree, "deleted_records"),
+        amount(tree, "deleted_bytes"),
+        amount(tree, "kept_records"),
+        amount(tree, "kept_bytes"),
+        retention(tree));
+  }
+
+  /** A misspelt key must not turn a dry run into a delete, or a bounded range into an open one. */
+  private static void allow(JsonObject tree, String... keys) {
+    tree.allowOnly(
+        Stream.concat(Stream.of("dataset", "change", "dry_run"), Stream.of(keys)).toList(),
+        Set.of());
+  }
+
+  private static ObjectNode put(ObjectNode tree, Retention retention) {
+    return tree.put("max_age_seconds", retention.maxAgeSeconds())
+        .put("max_bytes", retention.maxBytes());
+  }
+
+  private static Retention retention(JsonObject tree) {
+    return new Retention(amount(tree, "max_age_seconds"), amount(tree, "max_bytes"));
+  }
+
+  private static long amount(JsonObject tree, String key) {
+    JsonNode value = tree.node().path(key);
+    if (!value.isIntegralNumber() || !value.canConvertToLong()) {
+      throw tree.invalid("\"" + key + "\" must be a whole number");
+    }
+    return value.asLong();
+  }
+
+  private static void putEnd(ObjectNode tree, String key, @Nullable Value end) {
+    if (end instanceof Value.Whole whole) {
+      tree.put(key, whole.toBigInteger());
+    } else if (end != null) {
+      tree.put(key, end.toString());
+    }
+  }
+
+  private static Range range(JsonObject tree) {
+    boolean from = tree.node().has("from");
+    boolean through = tree.node().has("through");
+    if ((from && tree.node().has("after")) || (through && tree.node().has("before"))) {
+      throw tree.invalid("a range has one lower end and one upper end");
+    }
+    return new Range(
+        end(tree, from ? "from" : "after"),
+        from,
+        end(tree, through ? "through" : "before"),
+        through);
+  }
+
+  private static @Nullable Value end(JsonObject tree, String key) {
+    JsonNode value = tree.node().get(key);
+    if (value == null) {
+      return null;
+    }
+    return value.isIntegralNumber() && value.asBigInteger().bitLength() < 128
+        ? Value.Whole.of(value.asBigInteger())
+        : Value.of(tree.text(key));
+  }
+}
