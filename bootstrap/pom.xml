@@ -106,6 +106,13 @@
       </exclusions>
     </dependency>
     <dependency>
+      <groupId>io.hdstore</groupId>
+      <artifactId>hdstore-adapters-storage</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.awaitility</groupId>
       <artifactId>awaitility</artifactId>
       <scope>test</scope>

@@ -2,36 +2,25 @@ package io.hdstore.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.hdstore.application.scan.Query;
-import io.hdstore.domain.column.RowStream;
-import io.hdstore.domain.error.ErrorCode;
-import io.hdstore.domain.query.QueryLifecycle;
-import java.time.Duration;
+import io.hdstore.application.write.Write;
+import io.hdstore.application.write.WriteRequest;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 
-/** What every controller does: all that a node does, and it closes queries that have ended. */
+/** What every controller does: all that a node does, and it takes broadcasts. */
 public abstract class ControllerContract extends StorageNodeContract {
-  /** How many snapshots the nodes behind the controller hold. */
-  protected abstract int openSnapshots();
-
   @Test
-  void aTimeOutStopsTheScanAndFreesTheSnapshotWithoutTheCaller() {
+  void aBroadcastIsReadOnceBesideOtherWritesAndItsRetryAddsNothing() {
     write(Events.SCHEMA, Events.rows(1, 3));
-    QueryLifecycle lifecycle = new QueryLifecycle();
-    RowStream stream = begin(lifecycle).prepare(ALL).open();
-    assertThat(openSnapshots()).isOne();
-    lifecycle.timeOut(Duration.ofSeconds(1));
-    assertThat(openSnapshots()).isZero();
-    Events.assertFails(ErrorCode.QUERY_TIMEOUT, stream::next);
-  }
-
-  @Test
-  void aQueryThatWasCancelledBeforeItBeganHoldsNothing() {
-    write(Events.SCHEMA, Events.rows(1, 3));
-    QueryLifecycle lifecycle = new QueryLifecycle();
-    lifecycle.cancel();
-    Query query = begin(lifecycle);
-    assertThat(openSnapshots()).isZero();
-    Events.assertFails(ErrorCode.QUERY_CANCELLED, () -> query.prepare(ALL));
+    var request = WriteRequest.broadcast(Events.SCHEMA, "to all").among(Set.of(node().name()));
+    for (boolean retry : List.of(false, true)) {
+      try (Write write = node().beginWrite(request)) {
+        write.append(Events.rows(2, 4));
+        assertThat(write.commit()).isEqualTo(new Write.Receipt(4, retry));
+      }
+    }
+    assertThat(census()).isEqualTo(Map.of(1, 3, 2, 4));
   }
 }

@@ -4,13 +4,18 @@ import static io.hdstore.contract.Events.SCHEMA;
 import static io.hdstore.contract.Events.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import io.hdstore.application.dispatch.QueryRequest;
+import io.hdstore.application.dispatch.ResultListener;
+import io.hdstore.application.gather.GatheredQuery;
 import io.hdstore.application.node.StorageNode;
 import io.hdstore.application.scan.PreparedScan;
 import io.hdstore.application.scan.Query;
 import io.hdstore.application.write.InvalidRecord;
 import io.hdstore.application.write.Write;
+import io.hdstore.application.write.WriteRequest;
 import io.hdstore.domain.batch.BatchId;
 import io.hdstore.domain.batch.Manifest;
 import io.hdstore.domain.column.Column;
@@ -19,7 +24,6 @@ import io.hdstore.domain.column.RowStream;
 import io.hdstore.domain.column.Rows;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.expression.Expression;
-import io.hdstore.domain.query.QueryContext;
 import io.hdstore.domain.query.QueryLifecycle;
 import io.hdstore.domain.query.Scan;
 import io.hdstore.domain.schema.Field;
@@ -29,10 +33,13 @@ import io.hdstore.domain.value.Kind;
 import io.hdstore.domain.value.Range;
 import io.hdstore.domain.value.Value;
 import io.hdstore.domain.value.ValueSet;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -41,31 +48,49 @@ import org.junit.jupiter.api.Test;
 public abstract class StorageNodeContract {
   protected static final Scan ALL = scan(SCHEMA, Expression.TRUE);
 
+  private static final long BUDGET = 1 << 26;
+  private static final AtomicLong IDS = new AtomicLong();
+
   /** The node under test, which starts empty. */
   protected abstract StorageNode node();
 
+  /** Where the node's results arrive. */
+  protected abstract ResultListener listener();
+
+  /** How many snapshots the stores behind the port hold. */
+  protected abstract int openSnapshots();
+
   @Test
-  void aCreatedDatasetIsListedAndEmpty() {
-    node().createDataset(SCHEMA);
-    assertThat(node().datasets()).containsExactly(SCHEMA);
-    assertThat(census()).isEmpty();
+  void aTimeOutStopsTheScanAndFreesTheSnapshotWithoutTheCaller() {
+    write(SCHEMA, Events.rows(1, 3));
+    QueryLifecycle lifecycle = new QueryLifecycle();
+    PreparedScan scan = begin(lifecycle).prepare(ALL);
+    assertThat(openSnapshots()).isPositive();
+    lifecycle.timeOut(Duration.ofSeconds(1));
+    await().until(() -> openSnapshots() == 0);
+    assertFails(ErrorCode.QUERY_TIMEOUT, () -> census(scan));
   }
 
   @Test
-  void scanningAnUnknownDatasetIsAnError() {
-    assertFails(ErrorCode.UNKNOWN_DATASET, this::census);
+  void aQueryThatWasCancelledBeforeItBeganHoldsNothing() {
+    write(SCHEMA, Events.rows(1, 3));
+    QueryLifecycle lifecycle = new QueryLifecycle();
+    lifecycle.cancel();
+    Query query = begin(lifecycle);
+    await().until(() -> openSnapshots() == 0);
+    assertFails(ErrorCode.QUERY_CANCELLED, () -> query.prepare(ALL));
   }
 
   @Test
   void aRetryIsToldOfTheEarlierWrite() {
-    try (Write write = node().beginWrite(SCHEMA, "id")) {
+    try (Write write = beginWrite(SCHEMA, "id")) {
       assertThat(write.earlierReceipt()).isEmpty();
       write.append(Events.rows(1, 0, 2, row -> row));
       write.append(Events.rows(1, 2, 5, row -> row));
       assertThat(write.commit()).isEqualTo(new Write.Receipt(5, false));
       assertFails(ErrorCode.INVALID_REQUEST, write::commit);
     }
-    try (Write retry = node().beginWrite(SCHEMA, "id")) {
+    try (Write retry = beginWrite(SCHEMA, "id")) {
       assertThat(retry.earlierReceipt()).hasValue(new Write.Receipt(5, true));
     }
     assertThat(census()).isEqualTo(Map.of(1, 5));
@@ -74,15 +99,15 @@ public abstract class StorageNodeContract {
   @Test
   void aWriteIdHasLimits() {
     for (String id : List.of("", "x".repeat(Write.MAX_ID_LENGTH + 1), "half \ud800")) {
-      assertFails(ErrorCode.INVALID_REQUEST, () -> node().beginWrite(SCHEMA, id));
+      assertFails(ErrorCode.INVALID_REQUEST, () -> beginWrite(SCHEMA, id));
     }
   }
 
   @Test
   void aBadBatchNoticeDiscardsOnlyItsOwnWrite() {
-    try (Write good = node().beginWrite(SCHEMA, null)) {
+    try (Write good = beginWrite(SCHEMA, null)) {
       good.append(Events.rows(1, 3));
-      try (Write bad = node().beginWrite(SCHEMA, null)) {
+      try (Write bad = beginWrite(SCHEMA, null)) {
         bad.append(Events.rows(2, 3));
       }
       good.commit();
@@ -92,23 +117,29 @@ public abstract class StorageNodeContract {
 
   @Test
   void aRefusedRecordIsNamedAndDiscardsTheWrite() {
-    try (Write write = node().beginWrite(SCHEMA, null)) {
+    try (Write write = beginWrite(SCHEMA, null)) {
       write.append(Events.rows(1, 10));
       InvalidRecord refusal =
-          assertThrows(InvalidRecord.class, () -> write.append(Events.rows(-1, 2)));
+          assertThrows(
+              InvalidRecord.class,
+              () -> commitAfter(write, () -> write.append(Events.rows(-1, 2))));
       assertThat(refusal.position()).isEqualTo(10);
       assertThat(refusal.field()).isEqualTo("write");
       assertFails(ErrorCode.INVALID_REQUEST, write::commit);
     }
-    assertThat(node().datasets()).isEmpty();
+    write(SCHEMA, Events.rows(2, 3));
+    assertThat(census()).isEqualTo(Map.of(2, 3));
   }
 
   @Test
   void aRecordOutsideItsBatchIdsWindowIsRefused() {
     BatchId minute = BatchId.ofTime(60, 120, 60);
-    try (Write write = node().beginWrite(SCHEMA, null)) {
+    try (Write write = beginWrite(SCHEMA, null)) {
       write.append(minute, Events.rows(1, 0, 60, row -> 60 + row));
-      assertThatThrownBy(() -> write.append(minute, Events.rows(2, 0, 2, row -> 119 + row)))
+      assertThatThrownBy(
+              () ->
+                  commitAfter(
+                      write, () -> write.append(minute, Events.rows(2, 0, 2, row -> 119 + row))))
           .hasMessage(
               "Cannot write record 62: time is \"120\", which lies outside batch [60, 120)");
     }
@@ -118,6 +149,7 @@ public abstract class StorageNodeContract {
   void allScansOfAQuerySeeOneSnapshot() {
     write(SCHEMA, Events.rows(1, 3));
     try (Query query = begin(new QueryLifecycle())) {
+      query.prepare(ALL);
       write(SCHEMA, Events.rows(2, 3));
       assertThat(census(query.prepare(ALL))).isEqualTo(Map.of(1, 3));
     }
@@ -184,17 +216,30 @@ public abstract class StorageNodeContract {
   }
 
   protected final Query begin(QueryLifecycle lifecycle) {
-    return node().beginQuery(new QueryContext(lifecycle, 1 << 26, true));
+    QueryLifecycle own = lifecycle.child();
+    var request =
+        new QueryRequest(IDS.incrementAndGet(), listener().address(), 1, BUDGET, true, Set.of());
+    ResultListener.Inbox inbox = listener().arm(request.id(), own);
+    return new GatheredQuery(node().dispatch(request, own), inbox, own, BUDGET);
+  }
+
+  private Write beginWrite(Schema dataset, String id) {
+    return node().beginWrite(WriteRequest.of(dataset, id));
+  }
+
+  private static void commitAfter(Write write, Runnable lastStep) {
+    lastStep.run();
+    write.commit();
   }
 
   protected final void write(Schema dataset, Rows rows) {
-    try (Write write = node().beginWrite(dataset, null)) {
+    try (Write write = beginWrite(dataset, null)) {
       write.append(rows);
       write.commit();
     }
   }
 
-  private Map<Integer, Integer> census() {
+  protected final Map<Integer, Integer> census() {
     try (Query query = begin(new QueryLifecycle())) {
       return census(query.prepare(ALL));
     }

@@ -2,9 +2,6 @@ package io.hdstore.adapters.storage;
 
 import io.hdstore.application.dataset.ChangeReport;
 import io.hdstore.application.dataset.DatasetChange;
-import io.hdstore.application.node.LocalStorageNode;
-import io.hdstore.application.node.StorageNode;
-import io.hdstore.application.scan.Scanner;
 import io.hdstore.application.store.Draft;
 import io.hdstore.application.store.Snapshot;
 import io.hdstore.application.store.Store;
@@ -19,18 +16,14 @@ import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** A store that counts its open snapshots, and tells when a chunk is read. */
-final class WatchedStore implements Store {
-  final AtomicInteger openSnapshots = new AtomicInteger();
-  volatile Runnable onRead = () -> {};
+public final class WatchedStore implements Store {
+  public final AtomicInteger openSnapshots = new AtomicInteger();
+  public volatile Runnable onRead = () -> {};
 
   private final Store store;
 
-  WatchedStore(Path folder) {
+  public WatchedStore(Path folder) {
     store = FolderStore.open(folder, Runnable::run);
-  }
-
-  StorageNode node() {
-    return new LocalStorageNode(this, new Scanner(Runnable::run, 1));
   }
 
   @Override

@@ -1,42 +1,88 @@
 package io.hdstore.application.node;
 
-import io.hdstore.application.scan.Query;
+import io.hdstore.application.dataset.ChangeReport;
+import io.hdstore.application.dataset.DatasetChange;
+import io.hdstore.application.dispatch.Dispatch;
+import io.hdstore.application.dispatch.QueryRequest;
+import io.hdstore.application.dispatch.Replies;
+import io.hdstore.application.dispatch.ResultSender;
+import io.hdstore.application.dispatch.ScanRequest;
+import io.hdstore.application.dispatch.Share;
+import io.hdstore.application.scan.PreparedScan;
 import io.hdstore.application.scan.Scanner;
 import io.hdstore.application.store.Store;
 import io.hdstore.application.write.CheckedWrite;
 import io.hdstore.application.write.Write;
+import io.hdstore.application.write.WriteRequest;
+import io.hdstore.domain.batch.FilterVerdict;
+import io.hdstore.domain.batch.Manifest;
 import io.hdstore.domain.query.QueryContext;
+import io.hdstore.domain.query.QueryLifecycle;
 import io.hdstore.domain.schema.Schema;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.concurrent.CompletableFuture;
 
 /** A storage node over the store of this process. */
 public final class LocalStorageNode implements StorageNode {
+  private final String name;
   private final Store store;
   private final Scanner scanner;
+  private final ResultSender results;
 
-  public LocalStorageNode(Store store, Scanner scanner) {
+  public LocalStorageNode(String name, Store store, Scanner scanner, ResultSender results) {
+    this.name = name;
     this.store = store;
     this.scanner = scanner;
+    this.results = results;
   }
 
   @Override
-  public List<Schema> datasets() {
-    return store.datasets();
+  public String name() {
+    return name;
   }
 
   @Override
-  public void createDataset(Schema schema) {
-    store.createDataset(schema);
+  public Write beginWrite(WriteRequest request) {
+    Schema dataset = request.dataset();
+    return new CheckedWrite(
+        store, request.broadcast() ? dataset.broadcasts() : dataset, request.id());
   }
 
   @Override
-  public Write beginWrite(Schema dataset, @Nullable String writeId) {
-    return new CheckedWrite(store, dataset, writeId);
+  public ChangeReport change(DatasetChange change) {
+    return store
+        .change(change.aimedAt(Schema.broadcastsOf(change.datasetId())))
+        .plus(store.change(change));
   }
 
   @Override
-  public Query beginQuery(QueryContext context) {
-    return new SnapshotQuery(store.snapshot(), scanner, context);
+  public Dispatch dispatch(QueryRequest request, QueryLifecycle lifecycle) {
+    var context =
+        new QueryContext(
+            lifecycle, request.memoryBudget(), request.useSummaries(), request.weight());
+    SnapshotQuery query = new SnapshotQuery(store, scanner, context);
+    lifecycle.onEnd(query::close);
+    ResultSender.Outlet outlet = results.connect(request, name, lifecycle);
+    return new Dispatch() {
+      @Override
+      public CompletableFuture<Boolean> isDivided() {
+        return CompletableFuture.completedFuture(false);
+      }
+
+      @Override
+      public CompletableFuture<List<Share>> prepare(ScanRequest scan) {
+        return Replies.of(
+            () -> {
+              PreparedScan prepared = query.prepare(scan);
+              Share share = new Share(name, prepared.rowBound(), FilterVerdict.NONE);
+              return outlet.offer(scan.id(), prepared).thenApply(_ -> List.of(share));
+            });
+      }
+
+      @Override
+      public CompletableFuture<Manifest> manifest(ScanRequest scan) {
+        return Replies.of(() -> CompletableFuture.completedFuture(query.manifest(scan)));
+      }
+    };
   }
 }

@@ -1,11 +1,13 @@
 package io.hdstore.application.node;
 
+import io.hdstore.application.dispatch.ScanRequest;
 import io.hdstore.application.scan.PreparedScan;
-import io.hdstore.application.scan.Query;
 import io.hdstore.application.scan.Scanner;
 import io.hdstore.application.store.Snapshot;
+import io.hdstore.application.store.Store;
 import io.hdstore.domain.batch.Batches;
 import io.hdstore.domain.batch.Manifest;
+import io.hdstore.domain.block.Block;
 import io.hdstore.domain.column.RowStream;
 import io.hdstore.domain.column.Rows;
 import io.hdstore.domain.error.ErrorCode;
@@ -15,34 +17,37 @@ import io.hdstore.domain.query.Scan;
 import io.hdstore.domain.query.ScanStats;
 import io.hdstore.domain.schema.Schema;
 import io.hdstore.domain.value.ValueSet;
+import java.util.List;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A query over one snapshot. Any thread may close it at any time, so the snapshot is released by
  * whoever is the last to leave its blocks.
  */
-final class SnapshotQuery implements Query {
+final class SnapshotQuery implements AutoCloseable {
+  private final List<Schema> datasets;
   private final Snapshot snapshot;
   private final Scanner scanner;
   private final QueryContext context;
   private int readers;
   private boolean closed;
 
-  SnapshotQuery(Snapshot snapshot, Scanner scanner, QueryContext context) {
-    this.snapshot = snapshot;
+  SnapshotQuery(Store store, Scanner scanner, QueryContext context) {
+    this.datasets = store.datasets();
+    this.snapshot = store.snapshot();
     this.scanner = scanner;
     this.context = context;
   }
 
-  @Override
-  public PreparedScan prepare(Scan scan) {
+  PreparedScan prepare(ScanRequest request) {
     return new GuardedScan(
-        reading(() -> scanner.prepare(scan, snapshot.blocks(scan.dataset()), context)));
+        reading(() -> scanner.prepare(request.scan(), blocks(request), context)));
   }
 
-  @Override
-  public Manifest manifest(Scan scan) {
+  Manifest manifest(ScanRequest request) {
+    Scan scan = request.scan();
     Schema dataset = scan.dataset();
     ValueSet window = Batches.window(dataset, scan.filter());
     ValueSet stored =
@@ -51,7 +56,7 @@ final class SnapshotQuery implements Query {
                 StoredBatches.find(
                     dataset,
                     window,
-                    snapshot.blocks(dataset),
+                    blocks(request),
                     (batchValues, blocks) -> scanner.prepare(batchValues, blocks, context).open()));
     return Manifest.of(dataset, window, stored);
   }
@@ -66,6 +71,18 @@ final class SnapshotQuery implements Query {
       }
     }
     snapshot.close();
+  }
+
+  private List<Block> blocks(ScanRequest request) {
+    Schema dataset = request.scan().dataset();
+    List<Block> own = has(dataset.id()) ? snapshot.blocks(dataset) : List.of();
+    return request.withBroadcasts() && has(Schema.broadcastsOf(dataset.id()))
+        ? Stream.concat(own.stream(), snapshot.blocks(dataset.broadcasts()).stream()).toList()
+        : own;
+  }
+
+  private boolean has(String dataset) {
+    return Schema.find(datasets, dataset).isPresent();
   }
 
   private <T extends @Nullable Object> T reading(Supplier<T> step) {

@@ -1,21 +1,23 @@
 package io.hdstore.application.node;
 
-import io.hdstore.application.scan.Query;
+import io.hdstore.application.dataset.ChangeReport;
+import io.hdstore.application.dataset.DatasetChange;
+import io.hdstore.application.dispatch.Dispatch;
+import io.hdstore.application.dispatch.QueryRequest;
 import io.hdstore.application.write.Write;
-import io.hdstore.domain.query.QueryContext;
-import io.hdstore.domain.schema.Schema;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
+import io.hdstore.application.write.WriteRequest;
+import io.hdstore.domain.error.HdException;
+import io.hdstore.domain.query.QueryLifecycle;
 
-/**
- * The port to one storage node. Each call means what it does on the proxy, for this node's data.
- */
+/** The port to one storage node. Failures are {@link HdException}s. */
 public interface StorageNode {
-  List<Schema> datasets();
+  /** The node's name in its deployment, which never changes. */
+  String name();
 
-  void createDataset(Schema schema);
+  Write beginWrite(WriteRequest request);
 
-  Write beginWrite(Schema dataset, @Nullable String writeId);
+  ChangeReport change(DatasetChange change);
 
-  Query beginQuery(QueryContext context);
+  /** Starts a query, in which a dataset that the node has never been sent has no rows. */
+  Dispatch dispatch(QueryRequest request, QueryLifecycle lifecycle);
 }

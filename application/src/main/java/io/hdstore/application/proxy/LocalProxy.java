@@ -1,38 +1,106 @@
 package io.hdstore.application.proxy;
 
 import io.hdstore.application.controller.Controller;
-import io.hdstore.application.scan.Query;
+import io.hdstore.application.controller.LocalController;
+import io.hdstore.application.controller.Placement;
+import io.hdstore.application.dataset.ChangeReport;
+import io.hdstore.application.dataset.DatasetChange;
+import io.hdstore.application.dispatch.Dispatch;
+import io.hdstore.application.dispatch.QueryRequest;
+import io.hdstore.application.dispatch.ResultSender;
+import io.hdstore.application.node.LocalStorageNode;
+import io.hdstore.application.node.StorageNode;
+import io.hdstore.application.registry.LocalRegistry;
+import io.hdstore.application.registry.Registry;
+import io.hdstore.application.scan.Scanner;
+import io.hdstore.application.store.Store;
 import io.hdstore.application.write.Write;
-import io.hdstore.domain.query.QueryContext;
+import io.hdstore.application.write.WriteRequest;
+import io.hdstore.domain.error.ErrorCode;
+import io.hdstore.domain.error.HdException;
+import io.hdstore.domain.query.QueryLifecycle;
 import io.hdstore.domain.schema.Schema;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.Set;
+import java.util.function.Supplier;
 
-/** The proxy of one cluster, where every identity that a door admits may use every dataset. */
+/** Spreads writes over the clusters and scatters queries to all of them, for any identity. */
 public final class LocalProxy implements Proxy {
-  private final Controller controller;
+  private final Registry registry;
+  private final Supplier<List<Controller>> controllers;
+  private final Placement placement = new Placement();
 
-  public LocalProxy(Controller controller) {
-    this.controller = controller;
+  /**
+   * @param controllers in the order that their clusters joined, whether they are up or down
+   */
+  public LocalProxy(Registry registry, Supplier<List<Controller>> controllers) {
+    this.registry = registry;
+    this.controllers = controllers;
+  }
+
+  /** The proxy, controller and storage node of a single store, with plain calls between them. */
+  public static LocalProxy over(Store store, Scanner scanner, ResultSender results) {
+    Registry registry = new LocalRegistry(store);
+    List<StorageNode> nodes =
+        List.of(new LocalStorageNode(LocalRegistry.NAME, store, scanner, results));
+    List<Controller> controllers =
+        List.of(new LocalController(LocalRegistry.NAME, registry, () -> nodes));
+    return new LocalProxy(registry, () -> controllers);
   }
 
   @Override
   public List<Schema> datasets(Identity identity) {
-    return controller.datasets();
+    return registry.datasets();
+  }
+
+  @Override
+  public void refresh(Identity identity) {
+    registry.refresh();
   }
 
   @Override
   public void createDataset(Identity identity, Schema schema) {
-    controller.createDataset(schema);
+    registry.createDataset(schema.requirePublic());
   }
 
   @Override
-  public Write beginWrite(Identity identity, Schema dataset, @Nullable String writeId) {
-    return controller.beginWrite(dataset, writeId);
+  public Write beginWrite(Identity identity, WriteRequest request) {
+    request.dataset().requirePublic();
+    List<Controller> clusters = controllers.get();
+    if (clusters.isEmpty()) {
+      throw new HdException(ErrorCode.UPSTREAM_UNAVAILABLE, "No storage cluster has joined");
+    }
+    WriteRequest addressed = request.among(names(clusters));
+    return request.broadcast()
+        ? new BroadcastWrite(clusters, addressed)
+        : placement.beginWrite(clusters, addressed);
   }
 
   @Override
-  public Query beginQuery(Identity identity, QueryContext context) {
-    return controller.beginQuery(context);
+  public ChangeReport change(Identity identity, DatasetChange change) {
+    registry.refresh();
+    if (Schema.find(registry.datasets(), change.datasetId()).isEmpty()) {
+      return ChangeReport.NONE;
+    }
+    // A dataset stays listed until no node has it, so that a drop that failed can be repeated.
+    return change instanceof DatasetChange.Drop
+        ? changeClusters(change).plus(registry.change(change))
+        : registry.change(change).plus(changeClusters(change));
+  }
+
+  private ChangeReport changeClusters(DatasetChange change) {
+    return controllers.get().stream()
+        .map(controller -> controller.change(change))
+        .reduce(ChangeReport.NONE, ChangeReport::plus);
+  }
+
+  @Override
+  public Dispatch dispatch(Identity identity, QueryRequest request, QueryLifecycle lifecycle) {
+    List<Controller> clusters = controllers.get();
+    return new Scatter(registry, clusters, request.sentTo(names(clusters)), lifecycle);
+  }
+
+  private static Set<String> names(List<Controller> clusters) {
+    return Set.of(clusters.stream().map(Controller::name).toArray(String[]::new));
   }
 }

@@ -1,9 +1,13 @@
 package io.hdstore.application.proxy;
 
-import io.hdstore.application.scan.Query;
+import io.hdstore.application.dataset.ChangeReport;
+import io.hdstore.application.dataset.DatasetChange;
+import io.hdstore.application.dispatch.Dispatch;
+import io.hdstore.application.dispatch.QueryRequest;
 import io.hdstore.application.write.Write;
+import io.hdstore.application.write.WriteRequest;
 import io.hdstore.domain.error.HdException;
-import io.hdstore.domain.query.QueryContext;
+import io.hdstore.domain.query.QueryLifecycle;
 import io.hdstore.domain.schema.Schema;
 import java.util.List;
 import java.util.Optional;
@@ -11,27 +15,34 @@ import org.jspecify.annotations.Nullable;
 
 /** The port through which doors reach datasets. Failures are {@link HdException}s. */
 public interface Proxy {
+  /** The datasets as last heard. In a cluster, one that has just been made may be missing. */
   List<Schema> datasets(Identity identity);
+
+  /** Makes {@link #datasets} catch up with the rest of the cluster. */
+  void refresh(Identity identity);
 
   /** The dataset with this ID, in any letter case. */
   default Optional<Schema> dataset(Identity identity, String id) {
-    return datasets(identity).stream()
-        .filter(schema -> schema.id().equalsIgnoreCase(id))
-        .findFirst();
+    Optional<Schema> known = Schema.find(datasets(identity), id);
+    if (known.isPresent()) {
+      return known;
+    }
+    refresh(identity);
+    return Schema.find(datasets(identity), id);
   }
 
   /** Creates the dataset. Creating one again with an equal schema does nothing. */
   void createDataset(Identity identity, Schema schema);
 
-  /**
-   * Starts a write. If the dataset does not exist, the commit creates it with this schema, so a
-   * discarded first write leaves nothing behind.
-   *
-   * @param writeId a write whose ID is in the dataset's ledger adds nothing; null for a write that
-   *     will never be retried
-   */
-  Write beginWrite(Identity identity, Schema dataset, @Nullable String writeId);
+  Write beginWrite(Identity identity, WriteRequest request);
 
-  /** Pins a snapshot of every dataset for the scans of one statement. */
-  Query beginQuery(Identity identity, QueryContext context);
+  default Write beginWrite(Identity identity, Schema dataset, @Nullable String writeId) {
+    return beginWrite(identity, WriteRequest.of(dataset, writeId));
+  }
+
+  /** Changes a dataset on every node. If one is down it fails, and is safe to repeat. */
+  ChangeReport change(Identity identity, DatasetChange change);
+
+  /** Starts a query in every cluster. Its results go to the request's return address. */
+  Dispatch dispatch(Identity identity, QueryRequest request, QueryLifecycle lifecycle);
 }

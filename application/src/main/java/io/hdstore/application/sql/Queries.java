@@ -1,5 +1,6 @@
 package io.hdstore.application.sql;
 
+import io.hdstore.application.gather.Caller;
 import io.hdstore.application.proxy.Identity;
 import io.hdstore.application.proxy.Proxy;
 import io.hdstore.application.scan.Query;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** Gives each query its snapshot and its time-out, and starts it on the engine. */
 record Queries(
     Proxy proxy,
+    Caller caller,
     SqlEngine engine,
     SqlSettings settings,
     Clock clock,
@@ -48,7 +50,9 @@ record Queries(
     SqlEngine.Request request = request(text, identity, variables);
     boolean summaries = variables.isOn(Variable.HD_SUMMARIES);
     Query query =
-        proxy.beginQuery(identity, new QueryContext(lifecycle, settings.memoryBudget(), summaries));
+        caller.beginQuery(
+            identity,
+            new QueryContext(lifecycle, settings.memoryBudget(), summaries, settings.weight()));
     try {
       SqlEngine.Execution execution =
           wantsRows

@@ -1,5 +1,7 @@
 package io.hdstore.application.sql;
 
+import io.hdstore.application.dispatch.ResultListener;
+import io.hdstore.application.gather.Caller;
 import io.hdstore.application.proxy.Identity;
 import io.hdstore.application.proxy.Proxy;
 import java.time.Clock;
@@ -15,11 +17,12 @@ public final class SqlSessions implements SqlService {
    */
   public SqlSessions(
       Proxy proxy,
+      ResultListener results,
       SqlEngine engine,
       SqlSettings settings,
       Clock clock,
       ScheduledExecutorService timer) {
-    this.queries = new Queries(proxy, engine, settings, clock, timer);
+    this.queries = new Queries(proxy, new Caller(proxy, results), engine, settings, clock, timer);
     this.settings = settings;
   }
 

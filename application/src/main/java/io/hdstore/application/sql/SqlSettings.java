@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param tempDirectory where the engine spills; with none, a statement fails at its budget
  * @param lookback how far back a statement with no condition on time reads; zero for all the way
  * @param maxRows the most rows in an answer; 0 for any number
+ * @param weight a query's share of a busy storage node's time
  */
 public record SqlSettings(
     Duration timeout,
@@ -22,7 +23,8 @@ public record SqlSettings(
     boolean summaries,
     @Nullable Path tempDirectory,
     Duration lookback,
-    long maxRows) {
+    long maxRows,
+    int weight) {
 
   public static final Duration DEFAULT_TIMEOUT = Duration.ofMinutes(5);
 
@@ -33,7 +35,7 @@ public record SqlSettings(
       boolean pushdown,
       boolean summaries,
       @Nullable Path tempDirectory) {
-    this(timeout, memoryBudget, pushdown, summaries, tempDirectory, Duration.ZERO, 0);
+    this(timeout, memoryBudget, pushdown, summaries, tempDirectory, Duration.ZERO, 0, 1);
   }
 
   /** Five minutes, a quarter of the heap, and everything switched on. */

@@ -13,7 +13,6 @@ import io.hdstore.domain.schema.Field;
 import io.hdstore.domain.schema.Schema;
 import io.hdstore.domain.value.Range;
 import io.hdstore.domain.value.Value;
-import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -31,13 +30,6 @@ public final class CheckedWrite implements Write {
   private long records;
 
   public CheckedWrite(Store store, Schema dataset, @Nullable String id) {
-    if (id != null
-        && (id.isEmpty()
-            || id.length() > MAX_ID_LENGTH
-            || !StandardCharsets.UTF_8.newEncoder().canEncode(id))) {
-      throw new HdException(
-          ErrorCode.INVALID_REQUEST, "A write's ID must be 1 to " + MAX_ID_LENGTH + " characters");
-    }
     this.store = store;
     this.dataset = dataset;
     this.id = id;

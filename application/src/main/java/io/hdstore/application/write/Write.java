@@ -23,7 +23,8 @@ public interface Write extends AutoCloseable {
   /**
    * Adds records, with one column for each field in the schema's order. It keeps the columns.
    *
-   * @throws InvalidRecord for the first record that does not fit the schema
+   * @throws InvalidRecord for the first record that does not fit the schema; over a network, a
+   *     later append or the commit may throw it
    */
   void append(Rows rows);
 

@@ -3,10 +3,9 @@ package io.hdstore.bootstrap.service;
 import io.hdstore.adapters.duckdb.files.LocalFileReader;
 import io.hdstore.adapters.duckdb.sql.DuckDbEngine;
 import io.hdstore.adapters.storage.FolderStore;
-import io.hdstore.application.controller.LocalController;
+import io.hdstore.application.dispatch.LocalResults;
 import io.hdstore.application.load.FileLoader;
 import io.hdstore.application.load.Loader;
-import io.hdstore.application.node.LocalStorageNode;
 import io.hdstore.application.proxy.LocalProxy;
 import io.hdstore.application.proxy.Proxy;
 import io.hdstore.application.scan.Scanner;
@@ -51,20 +50,21 @@ public final class Core implements AutoCloseable {
             settings.summaries(),
             scratch,
             settings.lookback(),
-            settings.maxRows());
+            settings.maxRows(),
+            settings.queryWeight());
     int cores = Runtime.getRuntime().availableProcessors();
     try {
       executor = resources.add(new WeightedPool(cores, threads("work")));
       FolderStore store = resources.add(FolderStore.open(folder, executor, settings.indexCache()));
       clearScratch();
       resources.add(this::clearScratch);
-      var node =
-          new LocalStorageNode(
-              store, new Scanner(executor.withWeight(settings.queryWeight()), cores));
-      proxy = aroundProxy.apply(new LocalProxy(new LocalController(node)));
+      var results = new LocalResults();
+      var scanner = new Scanner(executor.withWeight(settings.queryWeight()), cores);
+      proxy = aroundProxy.apply(LocalProxy.over(store, scanner, results));
       var engine = resources.add(new DuckDbEngine(sqlSettings, executor));
       sql =
-          aroundSql.apply(new SqlSessions(proxy, engine, sqlSettings, Clock.systemUTC(), timer()));
+          aroundSql.apply(
+              new SqlSessions(proxy, results, engine, sqlSettings, Clock.systemUTC(), timer()));
       loader = new FileLoader(proxy, new LocalFileReader(), executor, settings.timeIndexInterval());
     } catch (RuntimeException e) {
       resources.close();

@@ -5,6 +5,7 @@ import io.hdstore.domain.error.HdException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -69,6 +70,13 @@ public final class QueryLifecycle {
       }
     }
     listener.run();
+  }
+
+  /** A lifecycle that ends when and as this one does, or sooner by itself. */
+  public QueryLifecycle child() {
+    QueryLifecycle child = new QueryLifecycle();
+    onEnd(() -> child.end(state, Objects.requireNonNull(failure)));
+    return child;
   }
 
   private void end(State ending, HdException reason) {

@@ -32,7 +32,9 @@ public record Schema(
   public static final int MAX_FIELDS = 1000;
 
   private static final long MAX_INTERVAL = 366L * 24 * 3600;
-  private static final Pattern ID = Pattern.compile("[A-Za-z0-9_][A-Za-z0-9_.-]{0,62}");
+  private static final String BROADCASTS = "#broadcast";
+  private static final Pattern ID =
+      Pattern.compile("[A-Za-z0-9_][A-Za-z0-9_.-]{0,62}(" + BROADCASTS + ")?");
 
   public Schema {
     fields = List.copyOf(fields);
@@ -103,6 +105,31 @@ public record Schema(
   /** A dataset in batches of one minute. */
   public static Schema byTime(String id, List<Field> fields, Field timeField) {
     return new Schema(id, id, fields, timeField, timeField, DEFAULT_INTERVAL);
+  }
+
+  /** The dataset with this ID, in any letter case. */
+  public static Optional<Schema> find(List<Schema> datasets, String id) {
+    return datasets.stream().filter(schema -> schema.id.equalsIgnoreCase(id)).findFirst();
+  }
+
+  /** The ID under which a node keeps a dataset's broadcast writes, apart from its other records. */
+  public static String broadcastsOf(String id) {
+    return id + BROADCASTS;
+  }
+
+  public Schema broadcasts() {
+    return new Schema(
+        broadcastsOf(id), name, fields, timeField, batchField, interval, recordLength);
+  }
+
+  public boolean holdsBroadcasts() {
+    return id.endsWith(BROADCASTS);
+  }
+
+  /** This schema, unless its ID is one that only a storage node may use. */
+  public Schema requirePublic() {
+    require(!holdsBroadcasts(), id, "an ID holds no '#'");
+    return this;
   }
 
   /** The field with this name, in any letter case. */

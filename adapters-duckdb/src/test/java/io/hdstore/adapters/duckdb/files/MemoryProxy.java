@@ -2,17 +2,19 @@ package io.hdstore.adapters.duckdb.files;
 
 import io.hdstore.application.dataset.ChangeReport;
 import io.hdstore.application.dataset.DatasetChange;
+import io.hdstore.application.dispatch.Dispatch;
+import io.hdstore.application.dispatch.QueryRequest;
 import io.hdstore.application.proxy.Identity;
 import io.hdstore.application.proxy.Proxy;
-import io.hdstore.application.scan.Query;
 import io.hdstore.application.store.Draft;
 import io.hdstore.application.store.Snapshot;
 import io.hdstore.application.store.Store;
 import io.hdstore.application.write.CheckedWrite;
 import io.hdstore.application.write.Write;
+import io.hdstore.application.write.WriteRequest;
 import io.hdstore.domain.column.Columns;
 import io.hdstore.domain.column.Rows;
-import io.hdstore.domain.query.QueryContext;
+import io.hdstore.domain.query.QueryLifecycle;
 import io.hdstore.domain.schema.Field;
 import io.hdstore.domain.schema.Schema;
 import io.hdstore.domain.schema.ValueType;
@@ -88,8 +90,16 @@ final class MemoryProxy implements Proxy, Store {
   }
 
   @Override
-  public Write beginWrite(Identity identity, Schema dataset, String writeId) {
-    return new CheckedWrite(this, dataset, writeId);
+  public void refresh(Identity identity) {}
+
+  @Override
+  public ChangeReport change(Identity identity, DatasetChange change) {
+    throw new UnsupportedOperationException();
+  }
+
+  @Override
+  public Write beginWrite(Identity identity, WriteRequest request) {
+    return new CheckedWrite(this, request.dataset(), request.id());
   }
 
   @Override
@@ -141,7 +151,7 @@ final class MemoryProxy implements Proxy, Store {
   public void close() {}
 
   @Override
-  public Query beginQuery(Identity identity, QueryContext context) {
+  public Dispatch dispatch(Identity identity, QueryRequest request, QueryLifecycle lifecycle) {
     throw new UnsupportedOperationException("A load runs no query");
   }
 }

@@ -1,29 +1,38 @@
 package io.hdstore.adapters.duckdb.sql;
 
+import io.hdstore.application.dataset.ChangeReport;
+import io.hdstore.application.dataset.DatasetChange;
+import io.hdstore.application.dispatch.Dispatch;
+import io.hdstore.application.dispatch.LocalResults;
+import io.hdstore.application.dispatch.QueryRequest;
+import io.hdstore.application.dispatch.ResultSender;
+import io.hdstore.application.dispatch.ScanRequest;
+import io.hdstore.application.dispatch.Share;
 import io.hdstore.application.proxy.Identity;
 import io.hdstore.application.proxy.Proxy;
 import io.hdstore.application.scan.PreparedScan;
-import io.hdstore.application.scan.Query;
 import io.hdstore.application.scan.Scanner;
 import io.hdstore.application.write.Write;
-import io.hdstore.domain.batch.Batches;
+import io.hdstore.application.write.WriteRequest;
+import io.hdstore.domain.batch.FilterVerdict;
 import io.hdstore.domain.batch.Manifest;
 import io.hdstore.domain.block.BlockEncoder;
 import io.hdstore.domain.block.EncodedBlock;
 import io.hdstore.domain.column.RowStream;
 import io.hdstore.domain.column.Rows;
 import io.hdstore.domain.query.QueryContext;
+import io.hdstore.domain.query.QueryLifecycle;
 import io.hdstore.domain.query.Scan;
 import io.hdstore.domain.query.ScanStats;
 import io.hdstore.domain.schema.Field;
 import io.hdstore.domain.schema.Schema;
 import io.hdstore.domain.schema.ValueType;
-import io.hdstore.domain.value.ValueSet;
 import io.hdstore.interchange.schema.SchemaJson;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ForkJoinPool;
 import java.util.function.Consumer;
@@ -58,6 +67,7 @@ final class MemoryProxy implements Proxy {
   /** The queries and the streams that have not been closed. */
   final Set<Object> open = ConcurrentHashMap.newKeySet();
 
+  final LocalResults results = new LocalResults();
   volatile QueryContext lastContext;
 
   private final Scanner scanner = new Scanner(ForkJoinPool.commonPool(), 2);
@@ -81,33 +91,45 @@ final class MemoryProxy implements Proxy {
   }
 
   @Override
-  public Write beginWrite(Identity identity, Schema dataset, String writeId) {
+  public Write beginWrite(Identity identity, WriteRequest request) {
     throw new AssertionError("SQL only reads");
   }
 
   @Override
-  public Query beginQuery(Identity identity, QueryContext context) {
-    Query query =
-        new Query() {
-          @Override
-          public PreparedScan prepare(Scan scan) {
-            return new Watched(scan, scanner.prepare(scan, BLOCKS.get(scan.dataset()), context));
-          }
+  public void refresh(Identity identity) {}
 
-          @Override
-          public Manifest manifest(Scan scan) {
-            return Manifest.of(
-                scan.dataset(), Batches.window(scan.dataset(), scan.filter()), ValueSet.NONE);
-          }
+  @Override
+  public ChangeReport change(Identity identity, DatasetChange change) {
+    throw new UnsupportedOperationException();
+  }
 
-          @Override
-          public void close() {
-            open.remove(this);
-          }
-        };
-    open.add(query);
+  @Override
+  public Dispatch dispatch(Identity identity, QueryRequest request, QueryLifecycle lifecycle) {
+    var context = new QueryContext(lifecycle, request.memoryBudget(), request.useSummaries());
+    ResultSender.Outlet outlet = results.connect(request, "memory", lifecycle);
+    open.add(request);
+    lifecycle.onEnd(() -> open.remove(request));
     lastContext = context;
-    return query;
+    return new Dispatch() {
+      @Override
+      public CompletableFuture<Boolean> isDivided() {
+        return CompletableFuture.completedFuture(false);
+      }
+
+      @Override
+      public CompletableFuture<List<Share>> prepare(ScanRequest asked) {
+        Scan scan = asked.scan();
+        var prepared =
+            new Watched(scan, scanner.prepare(scan, BLOCKS.get(scan.dataset()), context));
+        Share share = new Share("memory", prepared.rowBound(), FilterVerdict.NONE);
+        return outlet.offer(asked.id(), prepared).thenApply(_ -> List.of(share));
+      }
+
+      @Override
+      public CompletableFuture<Manifest> manifest(ScanRequest asked) {
+        return CompletableFuture.completedFuture(Manifest.merge(asked.scan(), List.of()));
+      }
+    };
   }
 
   private static Schema schema(String id, String definition) {

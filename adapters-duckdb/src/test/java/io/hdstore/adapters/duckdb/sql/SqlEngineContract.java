@@ -3,6 +3,7 @@ package io.hdstore.adapters.duckdb.sql;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.hdstore.application.gather.Caller;
 import io.hdstore.application.proxy.Identity;
 import io.hdstore.application.scan.Query;
 import io.hdstore.application.sql.ResultColumn;
@@ -154,7 +155,8 @@ abstract class SqlEngineContract {
   }
 
   private Query query(QueryLifecycle own) {
-    return proxy.beginQuery(Identity.LOCAL, new QueryContext(own, 1 << 26, true));
+    return new Caller(proxy, proxy.results)
+        .beginQuery(Identity.LOCAL, new QueryContext(own, 1 << 26, true));
   }
 
   private SqlEngine.Request request(String sql) {

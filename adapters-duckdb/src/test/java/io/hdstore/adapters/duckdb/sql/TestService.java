@@ -32,7 +32,9 @@ final class TestService implements AutoCloseable {
 
   TestService(SqlSettings settings) {
     engine = new DuckDbEngine(settings, Runnable::run);
-    service = new SqlSessions(proxy, engine, settings, Clock.fixed(NOW, ZoneOffset.UTC), timer);
+    service =
+        new SqlSessions(
+            proxy, proxy.results, engine, settings, Clock.fixed(NOW, ZoneOffset.UTC), timer);
   }
 
   static Answer run(SqlSession session, String sql, SqlSession.Parameter... parameters) {

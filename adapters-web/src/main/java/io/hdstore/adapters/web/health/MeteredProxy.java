@@ -1,18 +1,19 @@
 package io.hdstore.adapters.web.health;
 
+import io.hdstore.application.dataset.ChangeReport;
+import io.hdstore.application.dataset.DatasetChange;
+import io.hdstore.application.dispatch.Dispatch;
+import io.hdstore.application.dispatch.QueryRequest;
 import io.hdstore.application.proxy.Identity;
 import io.hdstore.application.proxy.Proxy;
-import io.hdstore.application.scan.Query;
+import io.hdstore.application.write.ForwardingWrite;
 import io.hdstore.application.write.Write;
-import io.hdstore.domain.batch.BatchId;
-import io.hdstore.domain.column.Rows;
-import io.hdstore.domain.query.QueryContext;
+import io.hdstore.application.write.WriteRequest;
+import io.hdstore.domain.query.QueryLifecycle;
 import io.hdstore.domain.schema.Schema;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.List;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** Counts the records that writes commit. */
 final class MeteredProxy implements Proxy {
@@ -38,39 +39,28 @@ final class MeteredProxy implements Proxy {
   }
 
   @Override
-  public Query beginQuery(Identity identity, QueryContext context) {
-    return proxy.beginQuery(identity, context);
+  public void refresh(Identity identity) {
+    proxy.refresh(identity);
   }
 
   @Override
-  public Write beginWrite(Identity identity, Schema dataset, @Nullable String writeId) {
-    Write write = proxy.beginWrite(identity, dataset, writeId);
-    return new Write() {
-      @Override
-      public Optional<Receipt> earlierReceipt() {
-        return write.earlierReceipt();
-      }
+  public ChangeReport change(Identity identity, DatasetChange change) {
+    return proxy.change(identity, change);
+  }
 
-      @Override
-      public void append(Rows rows) {
-        write.append(rows);
-      }
+  @Override
+  public Dispatch dispatch(Identity identity, QueryRequest request, QueryLifecycle lifecycle) {
+    return proxy.dispatch(identity, request, lifecycle);
+  }
 
-      @Override
-      public void append(BatchId batch, Rows rows) {
-        write.append(batch, rows);
-      }
-
+  @Override
+  public Write beginWrite(Identity identity, WriteRequest request) {
+    return new ForwardingWrite(proxy.beginWrite(identity, request)) {
       @Override
       public Receipt commit() {
-        Receipt receipt = write.commit();
+        Receipt receipt = super.commit();
         written.increment(receipt.duplicate() ? 0 : (double) receipt.records());
         return receipt;
-      }
-
-      @Override
-      public void close() {
-        write.close();
       }
     };
   }

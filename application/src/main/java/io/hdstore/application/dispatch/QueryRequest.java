@@ -1,0 +1,29 @@
+package io.hdstore.application.dispatch;
+
+import io.hdstore.domain.query.QueryContext;
+import java.util.Set;
+
+/**
+ * What every role knows about a query.
+ *
+ * @param id distinct among the queries that one listener has armed
+ * @param weight its share of a busy storage node's time, from 1 to 255
+ * @param clusters those that the query is sent to, so that a controller can refuse a sender who has
+ *     not heard of a new one; empty if the caller means to ask only some
+ */
+public record QueryRequest(
+    long id,
+    ReturnAddress returnAddress,
+    int weight,
+    long memoryBudget,
+    boolean useSummaries,
+    Set<String> clusters) {
+  public QueryRequest {
+    QueryContext.checkWeight(weight);
+    clusters = Set.copyOf(clusters);
+  }
+
+  public QueryRequest sentTo(Set<String> everyCluster) {
+    return new QueryRequest(id, returnAddress, weight, memoryBudget, useSummaries, everyCluster);
+  }
+}

@@ -1,0 +1,29 @@
+package io.hdstore.application.dispatch;
+
+import io.hdstore.domain.batch.FilterVerdict;
+import io.hdstore.domain.query.Scan;
+
+/**
+ * One scan of a query, which every storage node runs on its own data.
+ *
+ * @param id distinct within the query
+ * @param withBroadcasts whether broadcast writes are read too; the proxy leaves it on for one
+ *     cluster
+ */
+public record ScanRequest(int id, Scan scan, boolean withBroadcasts, FilterVerdict verdict) {
+  public static ScanRequest of(int id, Scan scan) {
+    return new ScanRequest(id, scan, true, FilterVerdict.NONE);
+  }
+
+  public ScanRequest with(Scan other) {
+    return new ScanRequest(id, other, withBroadcasts, verdict);
+  }
+
+  public ScanRequest with(FilterVerdict other) {
+    return new ScanRequest(id, scan, withBroadcasts, other);
+  }
+
+  public ScanRequest withoutBroadcasts() {
+    return new ScanRequest(id, scan, false, verdict);
+  }
+}

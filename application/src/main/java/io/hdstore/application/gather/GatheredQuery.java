@@ -1,0 +1,62 @@
+package io.hdstore.application.gather;
+
+import io.hdstore.application.dispatch.Dispatch;
+import io.hdstore.application.dispatch.Replies;
+import io.hdstore.application.dispatch.ResultListener;
+import io.hdstore.application.dispatch.ScanRequest;
+import io.hdstore.application.dispatch.Share;
+import io.hdstore.application.scan.PreparedScan;
+import io.hdstore.application.scan.Query;
+import io.hdstore.domain.batch.Manifest;
+import io.hdstore.domain.query.QueryLifecycle;
+import io.hdstore.domain.query.Scan;
+import io.hdstore.domain.query.ScanDeclined;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** A dispatched query, as if one node held all its data. */
+public final class GatheredQuery implements Query {
+  private final Dispatch dispatch;
+  private final ResultListener.Inbox inbox;
+  private final QueryLifecycle lifecycle;
+  private final long memoryBudget;
+  private final AtomicInteger scanIds = new AtomicInteger();
+
+  public GatheredQuery(
+      Dispatch dispatch, ResultListener.Inbox inbox, QueryLifecycle lifecycle, long memoryBudget) {
+    this.dispatch = dispatch;
+    this.inbox = inbox;
+    this.lifecycle = lifecycle;
+    this.memoryBudget = memoryBudget;
+  }
+
+  @Override
+  public PreparedScan prepare(Scan scan) {
+    lifecycle.checkRunning();
+    if (!Replies.await(dispatch.isDivided(), lifecycle)) {
+      return shares(scan).getFirst();
+    }
+    if (scan.output() instanceof Scan.Aggregation || !scan.order().isEmpty() || memoryBudget < 0) {
+      throw new ScanDeclined("the nodes' rows must be put together");
+    }
+    return new GatheredScan(shares(scan), scan.limit());
+  }
+
+  @Override
+  public Manifest manifest(Scan scan) {
+    return Replies.await(
+        dispatch.manifest(ScanRequest.of(scanIds.incrementAndGet(), scan)), lifecycle);
+  }
+
+  @Override
+  public void close() {
+    lifecycle.complete();
+  }
+
+  private List<PreparedScan> shares(Scan scan) {
+    int id = scanIds.incrementAndGet();
+    List<Share> shares = Replies.await(dispatch.prepare(ScanRequest.of(id, scan)), lifecycle);
+    lifecycle.checkRunning();
+    return shares.stream().map(share -> inbox.scan(id, share)).toList();
+  }
+}

@@ -1,0 +1,140 @@
+package io.hdstore.application.proxy;
+
+import io.hdstore.application.controller.Controller;
+import io.hdstore.application.dispatch.Dispatch;
+import io.hdstore.application.dispatch.QueryRequest;
+import io.hdstore.application.dispatch.Replies;
+import io.hdstore.application.dispatch.ScanRequest;
+import io.hdstore.application.dispatch.Share;
+import io.hdstore.application.registry.Registry;
+import io.hdstore.domain.batch.Manifest;
+import io.hdstore.domain.error.ErrorCode;
+import io.hdstore.domain.error.HdException;
+import io.hdstore.domain.query.QueryLifecycle;
+import io.hdstore.domain.schema.Schema;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Future;
+import java.util.function.BiFunction;
+
+/**
+ * A query in every cluster. Broadcast writes are read from the first, and a cluster that is down is
+ * left out only if it holds nothing but a copy of them.
+ */
+final class Scatter implements Dispatch {
+  private final Registry registry;
+  private final Map<String, Dispatch> clusters = new LinkedHashMap<>();
+
+  Scatter(
+      Registry registry,
+      List<Controller> controllers,
+      QueryRequest request,
+      QueryLifecycle lifecycle) {
+    this.registry = registry;
+    controllers.forEach(
+        controller -> clusters.put(controller.name(), controller.dispatch(request, lifecycle)));
+  }
+
+  @Override
+  public CompletableFuture<Boolean> isDivided() {
+    return clusters.size() == 1
+        ? clusters.values().iterator().next().isDivided()
+        : CompletableFuture.completedFuture(true);
+  }
+
+  @Override
+  public CompletableFuture<List<Share>> prepare(ScanRequest request) {
+    return new Round<>(request, Dispatch::prepare, /* needsAll= */ true)
+        .start()
+        .thenApply(lists -> lists.stream().flatMap(List::stream).toList());
+  }
+
+  @Override
+  public CompletableFuture<Manifest> manifest(ScanRequest request) {
+    Round<Manifest> round = new Round<>(request, Dispatch::manifest, /* needsAll= */ false);
+    return round
+        .start()
+        .thenApply(parts -> Manifest.merge(request.scan(), parts).missingClusters(round.timedOut));
+  }
+
+  /** One question to the clusters, asked again of the others each time that one proves down. */
+  private final class Round<T> {
+    private final ScanRequest request;
+    private final BiFunction<Dispatch, ScanRequest, CompletableFuture<T>> question;
+    private final boolean needsAll;
+    private final List<String> up = new CopyOnWriteArrayList<>(clusters.keySet());
+    private final List<String> timedOut = new CopyOnWriteArrayList<>();
+
+    Round(
+        ScanRequest request,
+        BiFunction<Dispatch, ScanRequest, CompletableFuture<T>> question,
+        boolean needsAll) {
+      this.request = request;
+      this.question = question;
+      this.needsAll = needsAll;
+    }
+
+    CompletableFuture<List<T>> start() {
+      return Replies.of(
+          () -> {
+            checkExists(request.scan().dataset());
+            return ask();
+          });
+    }
+
+    private CompletableFuture<List<T>> ask() {
+      Map<String, CompletableFuture<T>> replies = new LinkedHashMap<>();
+      for (String name : up) {
+        ScanRequest own = replies.isEmpty() ? request : request.withoutBroadcasts();
+        replies.put(name, question.apply(Objects.requireNonNull(clusters.get(name)), own));
+      }
+      return Replies.all(List.copyOf(replies.values()))
+          .exceptionallyCompose(failure -> recover(replies, Replies.cause(failure)));
+    }
+
+    private CompletableFuture<List<T>> recover(
+        Map<String, CompletableFuture<T>> replies, Throwable failure) {
+      if (!(failure instanceof HdException e && e.code() == ErrorCode.UPSTREAM_UNAVAILABLE)) {
+        return CompletableFuture.failedFuture(failure);
+      }
+      String down =
+          up.stream()
+              .filter(name -> failedWith(Objects.requireNonNull(replies.get(name)), failure))
+              .findFirst()
+              .orElseThrow();
+      up.remove(down);
+      return registry
+          .holdings(request.scan().dataset())
+          .handle((holdings, unknown) -> unknown == null && holdings.canSpare(down, up))
+          .thenCompose(
+              spare -> {
+                if (!spare && needsAll) {
+                  return CompletableFuture.failedFuture(failure);
+                }
+                if (!spare) {
+                  timedOut.add(down);
+                }
+                return ask();
+              });
+    }
+  }
+
+  @SuppressWarnings("ReferenceEquality")
+  private static boolean failedWith(CompletableFuture<?> reply, Throwable failure) {
+    return reply.state() == Future.State.FAILED && Replies.cause(reply.exceptionNow()) == failure;
+  }
+
+  private void checkExists(Schema dataset) {
+    if (Schema.find(registry.datasets(), dataset.id()).isEmpty()) {
+      registry.refresh();
+      if (Schema.find(registry.datasets(), dataset.id()).isEmpty()) {
+        throw new HdException(
+            ErrorCode.UNKNOWN_DATASET, "There is no dataset named \"" + dataset.id() + "\"");
+      }
+    }
+  }
+}

@@ -1,0 +1,39 @@
+package io.hdstore.application.registry;
+
+import io.hdstore.application.dataset.ChangeReport;
+import io.hdstore.application.dataset.DatasetChange;
+import io.hdstore.application.write.WriteRequest;
+import io.hdstore.domain.schema.Schema;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/** The port to the DMS, as the proxy and the controllers need it. */
+public interface Registry {
+  /** The datasets as last heard, ordered by ID. It does not wait, and works with the DMS down. */
+  List<Schema> datasets();
+
+  /** The clusters as last heard, in the order that they joined. It does not wait. */
+  List<String> clusters();
+
+  /** Catches up with the DMS, if that can be reached. */
+  void refresh();
+
+  /** Creating one again with an equal schema does nothing. IDs clash in any letter case. */
+  void createDataset(Schema schema);
+
+  /**
+   * Takes note of a dataset's new fields, its retention or its end, and ignores other changes. The
+   * report says only whether the dataset existed, and what its retention is.
+   */
+  ChangeReport change(DatasetChange change);
+
+  /**
+   * Comes before each commit in a cluster. It makes sure that the dataset exists with a schema that
+   * the write fits, that the {@link Holdings} include the write, and that every other controller
+   * has heard of this cluster. It waits for the DMS only if one of those is not yet known.
+   */
+  void admitWrite(String cluster, WriteRequest write);
+
+  /** The holdings as they are now. It fails within seconds if the DMS cannot be asked. */
+  CompletableFuture<Holdings> holdings(Schema dataset);
+}
