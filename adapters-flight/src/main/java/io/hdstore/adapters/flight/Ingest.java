@@ -5,6 +5,7 @@ import io.hdstore.application.load.Loader;
 import io.hdstore.application.proxy.Proxy;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
+import io.hdstore.domain.schema.Schema;
 import io.hdstore.interchange.upload.Spool;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
@@ -26,7 +27,10 @@ record Ingest(Proxy proxy, Loader loader, Spool spool) {
     checkOptions(command);
     checkTarget(command);
     Map<String, String> options = command.getOptionsMap();
-    Loader.Repeat repeat = Loader.Repeat.byKey(options.get(KEY));
+    Loader.Repeat repeat =
+        replacesLookup(command)
+            ? new Loader.Repeat.Replace()
+            : Loader.Repeat.byKey(options.get(KEY));
     return spool.withFile(
         out -> receive(upload, out),
         file -> {
@@ -82,6 +86,15 @@ record Ingest(Proxy proxy, Loader loader, Spool spool) {
     }
   }
 
+  private boolean replacesLookup(CommandStatementIngest command) {
+    return command.getTableDefinitionOptions().getIfExists()
+            == TableExistsOption.TABLE_EXISTS_OPTION_REPLACE
+        && proxy
+            .dataset(Caller.current().identity(), command.getTable())
+            .filter(Schema::isLookup)
+            .isPresent();
+  }
+
   private void checkTarget(CommandStatementIngest command) {
     var wish = command.getTableDefinitionOptions();
     String id = command.getTable();
@@ -92,7 +105,9 @@ record Ingest(Proxy proxy, Loader loader, Spool spool) {
             "There is no dataset \"" + id + "\". Ingest in a mode that creates it");
       }
     } else if (wish.getIfExists() == TableExistsOption.TABLE_EXISTS_OPTION_REPLACE) {
-      throw Failures.unsupported("Ingest cannot replace the dataset \"" + id + "\", only append");
+      if (!replacesLookup(command)) {
+        throw Failures.unsupported("Ingest cannot replace the dataset \"" + id + "\", only append");
+      }
     } else if (wish.getIfExists() != TableExistsOption.TABLE_EXISTS_OPTION_APPEND) {
       throw new HdException(
           ErrorCode.DATASET_EXISTS,

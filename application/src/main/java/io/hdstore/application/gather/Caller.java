@@ -1,5 +1,6 @@
 package io.hdstore.application.gather;
 
+import io.hdstore.application.lookup.NewestVersions;
 import io.hdstore.application.dispatch.QueryRequest;
 import io.hdstore.application.dispatch.ResultListener;
 import io.hdstore.application.proxy.Identity;
@@ -40,8 +41,7 @@ public final class Caller {
             Set.of());
     try {
       ResultListener.Inbox inbox = listener.arm(request.id(), lifecycle);
-      return new GatheredQuery(
-          proxy.dispatch(identity, request, lifecycle), inbox, lifecycle, context.memoryBudget());
+      return new NewestVersions(new GatheredQuery( proxy.dispatch(identity, request, lifecycle), inbox, lifecycle, context.memoryBudget()));
     } catch (RuntimeException failure) {
       lifecycle.cancel();
       throw failure;

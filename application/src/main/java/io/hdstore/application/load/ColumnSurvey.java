@@ -9,7 +9,14 @@ import java.util.Set;
 record ColumnSurvey(String name, Notation notation, Set<Trait> traits) {
   /** The traits that tell one sort of value from another. */
   private static final Set<Trait> SORTS =
-      EnumSet.of(Trait.TEXT, Trait.CODE, Trait.BOOLEAN, Trait.ADDRESS, Trait.DATE, Trait.NUMBER);
+      EnumSet.of(
+          Trait.TEXT,
+          Trait.CODE,
+          Trait.BOOLEAN,
+          Trait.ADDRESS,
+          Trait.NETWORK,
+          Trait.DATE,
+          Trait.NUMBER);
 
   ColumnSurvey plus(ColumnSurvey later) {
     Set<Trait> all = EnumSet.copyOf(traits);
@@ -36,6 +43,13 @@ record ColumnSurvey(String name, Notation notation, Set<Trait> traits) {
             "The column %s mixes %s with other text, so it is a string, and compares and sorts as text. With a schema that gives its type, a load names the value that does not fit."
                 .formatted(name, sort))
         : Optional.empty();
+  }
+
+  /** Whether it has networks, and at most addresses beside them. */
+  boolean isNetworks() {
+    return has(Trait.NETWORK)
+        && SORTS.stream()
+            .allMatch(sort -> sort == Trait.NETWORK || sort == Trait.ADDRESS || !has(sort));
   }
 
   boolean isNumeric() {

@@ -57,7 +57,7 @@ final class Conversion {
     Map<Kind, Column> absent = new EnumMap<>(Kind.class);
     List<Failed> failures = new ArrayList<>();
     Set<String> notices = new LinkedHashSet<>();
-    for (Field field : schema.fields()) {
+    for (Field field : schema.shownFields()) {
       Cells cells = bound.get(field);
       if (cells == null && !field.nullable() && (source.size() > 0 || !columns.isEmpty())) {
         return new Failed(0, new Refusal(source.placeOfColumn(0), missing(field)), false);
@@ -149,7 +149,9 @@ final class Conversion {
             ? "the columns " + Refusal.quote(other.name()) + " and " + name + " are one field"
             : "%s is not a field of %s, whose fields are %s"
                 .formatted(
-                    name, schema.id(), FieldNames.list(schema.fields().stream().map(Field::name)));
+                    name,
+                    schema.id(),
+                    FieldNames.list(schema.shownFields().stream().map(Field::name)));
     return new Failed(row, new Refusal(source.placeOfColumn(row), reason), false);
   }
 

@@ -20,7 +20,7 @@ final class FieldNames {
   private final Map<String, List<Field>> loose = new HashMap<>();
 
   FieldNames(Schema schema) {
-    for (Field field : schema.fields()) {
+    for (Field field : schema.shownFields()) {
       exact.put(key(field.name()), field);
       loose.computeIfAbsent(looseKey(field.name()), _ -> new ArrayList<>()).add(field);
     }

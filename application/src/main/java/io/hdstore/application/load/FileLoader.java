@@ -1,5 +1,9 @@
 package io.hdstore.application.load;
 
+import io.hdstore.application.dispatch.LocalResults;
+import io.hdstore.application.dispatch.ResultListener;
+import io.hdstore.application.gather.Caller;
+import io.hdstore.application.lookup.Replacement;
 import io.hdstore.application.proxy.Identity;
 import io.hdstore.application.proxy.Proxy;
 import io.hdstore.application.write.Write;
@@ -11,19 +15,19 @@ import org.jspecify.annotations.Nullable;
 
 /** Loads files through the proxy, into the schema of the dataset, of the request or of the data. */
 public final class FileLoader implements Loader {
-  private final Proxy proxy;
+  private final Proxy proxy; private final Caller caller;
   private final FileReader files;
   private final Executor executor;
   private final long interval;
 
   public FileLoader(Proxy proxy, FileReader files, Executor executor) {
-    this(proxy, files, executor, Schema.DEFAULT_INTERVAL);
+    this(proxy, new LocalResults(), files, executor, Schema.DEFAULT_INTERVAL);
   }
 
   /**
    * @param interval the batch width of the schemas that it infers
    */
-  public FileLoader(Proxy proxy, FileReader files, Executor executor, long interval) {
+  public FileLoader(Proxy proxy, ResultListener results, FileReader files, Executor executor, long interval) { this.caller = new Caller(proxy, results);
     this.interval = interval;
     this.proxy = proxy;
     this.files = files;
@@ -39,7 +43,8 @@ public final class FileLoader implements Loader {
         SchemaAgreement.requireTimeField(timeField, schema);
       }
       String version = files.version(request.file());
-      String writeId = writeId(request);
+      SchemaAgreement.requireWayOfLoading(request.repeat(), schema);
+      String writeId = schema != null && schema.isLookup() ? null : writeId(request);
       Target target = new Target(identity, request.file(), version, writeId);
       if (schema != null && writeId != null) {
         try (Write write = target.begin(schema)) {
@@ -80,7 +85,7 @@ public final class FileLoader implements Loader {
     return switch (request.repeat()) {
       case Repeat.ByContent _ -> "file:" + files.fingerprint(request.file(), executor);
       case Repeat.ByKey byKey -> "key:" + byKey.key();
-      case Repeat.Never _ -> null;
+      case Repeat.Never _, Repeat.Replace _ -> null;
     };
   }
 
@@ -102,7 +107,9 @@ public final class FileLoader implements Loader {
 
     @Override
     public Write begin(Schema dataset) {
-      return proxy.beginWrite(identity, dataset, writeId);
+      return dataset.isLookup()
+          ? new Replacement(proxy, caller, identity, dataset)
+          : proxy.beginWrite(identity, dataset, writeId);
     }
 
     @Override

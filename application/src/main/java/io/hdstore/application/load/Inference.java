@@ -2,6 +2,7 @@ package io.hdstore.application.load;
 
 import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.schema.Field;
+import io.hdstore.domain.schema.Notated;
 import io.hdstore.domain.schema.Schema;
 import io.hdstore.domain.schema.ValueType;
 import java.util.ArrayList;
@@ -32,11 +33,13 @@ final class Inference {
   private final String datasetId;
   private final @Nullable String timeField;
   private final long interval;
+  private final boolean isLookup;
 
-  Inference(String datasetId, @Nullable String timeField, long interval) {
+  Inference(Loader.Request request, long interval) {
     this.interval = interval;
-    this.datasetId = datasetId;
-    this.timeField = timeField;
+    this.datasetId = request.datasetId();
+    this.timeField = request.timeField();
+    this.isLookup = request.repeat() instanceof Loader.Repeat.Replace;
   }
 
   /** Whether a column of numbers with this name could become the time index. */
@@ -46,7 +49,7 @@ final class Inference {
 
   Plan plan(Survey survey) {
     List<ColumnSurvey> columns = survey.columns();
-    ColumnSurvey time = timeColumn(columns);
+    ColumnSurvey time = isLookup ? null : timeColumn(columns);
     // A cell such as 22,8080 is a list, unless the comma can be this file's decimal mark.
     boolean showsPoint =
         columns.stream().anyMatch(column -> column.isNumeric() && column.has(Trait.DECIMAL_POINT));
@@ -66,9 +69,14 @@ final class Inference {
       boolean isTime = column.equals(time);
       ValueType own = holdsLists.test(column) ? ValueType.STRING : column.type(conventions);
       ValueType type = isTime ? timeType(column, conventions) : own;
-      fields.add(new Field(fields.size(), column.name(), type, !isTime));
+      Field field = new Field(fields.size(), column.name(), type, !isTime);
+      fields.add(isLookup && holdsNetworks(column, columns) ? field.as(Notated.NETWORK) : field);
     }
     try {
+      if (time == null) {
+        return new Plan(Schema.lookup(datasetId, datasetId, fields), conventions);
+      }
+
       Field index = fields.get(columns.indexOf(time));
       return new Plan(
           new Schema(datasetId, datasetId, fields, index, index, interval), conventions);
@@ -99,7 +107,8 @@ final class Inference {
     }
     String problem =
         timeField == null
-            ? "no column holds times; name one as the time field, or give a schema"
+            ? "no column holds times; name one as the time field, give a schema, or load it as a"
+                + " lookup table with --lookup"
             : "it has no column " + Refusal.quote(timeField) + " for the time field";
     return found.orElseThrow(
         () ->
@@ -108,6 +117,13 @@ final class Inference {
                 problem
                     + ". Its columns are "
                     + FieldNames.list(columns.stream().map(each -> Refusal.quote(each.name())))));
+  }
+
+  /** Failing a column of only networks, reading one that has some says which value is at fault. */
+  private static boolean holdsNetworks(ColumnSurvey column, List<ColumnSurvey> all) {
+    return column.isNetworks()
+        || (column.has(Trait.NETWORK)
+            && all.stream().noneMatch(other -> other.isNetworks() || other.hasOnly(Trait.ADDRESS)));
   }
 
   private boolean holdsTimes(ColumnSurvey column) {

@@ -52,7 +52,7 @@ final class Load {
     this.request = request;
     this.schema = schema;
     this.progress = progress;
-    this.inference = new Inference(request.datasetId(), request.timeField(), interval);
+    this.inference = new Inference(request, interval);
   }
 
   Loader.Outcome run(Target target) {

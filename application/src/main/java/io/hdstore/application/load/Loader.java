@@ -41,14 +41,25 @@ public interface Loader {
       return key == null ? new Never() : new ByKey(key);
     }
 
-    /** By a fingerprint of the file's bytes. */
-    record ByContent() implements Repeat {}
+    /**
+     * By a fingerprint of the file's bytes.
+     *
+     * @param oneOfSeveral whether other files are to go into the dataset with it
+     */
+    record ByContent(boolean oneOfSeveral) implements Repeat {
+      public ByContent() {
+        this(false);
+      }
+    }
 
     /** By a key that the caller chose. */
     record ByKey(String key) implements Repeat {}
 
     /** It is not: the records are added again. */
     record Never() implements Repeat {}
+
+    /** It need not be: the dataset is a lookup table, and each load replaces its records. */
+    record Replace() implements Repeat {}
   }
 
   /**

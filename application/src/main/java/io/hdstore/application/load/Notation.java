@@ -16,6 +16,8 @@ public sealed interface Notation {
     STRING,
     /** Numbers and booleans as programs write them. */
     LITERAL,
+    /** The entries of a list of networks. */
+    NETWORK,
     /** Cells between commas, where a comma in a cell may as well make a list as a number. */
     COMMA_CELL,
     /** Cells between semicolons, as spreadsheets save them where the decimal mark is a comma. */
@@ -24,7 +26,7 @@ public sealed interface Notation {
     CELL;
 
     boolean isCell() {
-      return this != STRING && this != LITERAL;
+      return this != STRING && this != LITERAL && this != NETWORK;
     }
   }
 }

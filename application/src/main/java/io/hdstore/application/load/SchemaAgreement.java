@@ -5,6 +5,7 @@ import io.hdstore.domain.schema.Field;
 import io.hdstore.domain.schema.Schema;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Checks that what a request says of a dataset is true of the dataset that exists. */
 final class SchemaAgreement {
@@ -38,13 +39,29 @@ final class SchemaAgreement {
     }
   }
 
+  /** One file replaces a lookup table, and a request that means to add records must not. */
+  static void requireWayOfLoading(Loader.Repeat repeat, @Nullable Schema schema) {
+    if (schema == null || repeat.equals(new Loader.Repeat.ByContent())) {
+      return;
+    }
+    if (schema.isLookup() != (repeat instanceof Loader.Repeat.Replace)) {
+      throw new Refusal(
+          ErrorCode.INVALID_REQUEST,
+          null,
+          schema.id()
+              + (schema.isLookup()
+                  ? " is a lookup table, so it cannot be added to, only replaced by one file"
+                  : " is not a lookup table, so it cannot be replaced"));
+    }
+  }
+
   private static String only(String owner, List<String> facts) {
     return facts.isEmpty() ? "" : "; only the " + owner + " has " + FieldNames.list(facts.stream());
   }
 
   private static List<String> facts(Schema schema) {
     List<String> facts = new ArrayList<>();
-    for (Field field : schema.fields()) {
+    for (Field field : schema.shownFields()) {
       facts.add(
           "%s (%s%s)"
               .formatted(
@@ -59,7 +76,9 @@ final class SchemaAgreement {
     facts.add(
         schema.isBatchedByTime()
             ? "batches of " + schema.interval() + " seconds"
-            : "batches by " + FieldNames.key(schema.batchField().name()));
+            : schema.isLookup()
+                ? "\"lookup\""
+                : "batches by " + FieldNames.key(schema.batchField().name()));
     return facts;
   }
 }

@@ -10,6 +10,8 @@ enum Trait {
   CODE,
   BOOLEAN,
   ADDRESS,
+  /** An address with a prefix length, or any entry of a list of networks. */
+  NETWORK,
   DATE,
   DAY_FIRST,
   MONTH_FIRST,

@@ -4,6 +4,7 @@ import static io.hdstore.application.load.PlainText.DECLINED;
 
 import io.hdstore.domain.column.Column;
 import io.hdstore.domain.value.Addresses;
+import io.hdstore.domain.value.Network;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.EnumSet;
@@ -37,6 +38,8 @@ final class TraitFinder {
     TraitFinder finder = new TraitFinder(cells);
     if (cells.notation() instanceof Notation.Ticks) {
       finder.traits.add(Trait.DATE);
+    } else if (cells.notation() == Notation.Text.NETWORK) {
+      finder.traits.add(Trait.NETWORK);
     } else if (maybeTime || cells.statedType() == null) {
       finder.seeAll();
     }
@@ -138,6 +141,8 @@ final class TraitFinder {
     }
     if (ADDRESS.matcher(word).matches() && Addresses.parse(word).isPresent()) {
       traits.add(Trait.ADDRESS);
+    } else if (word.indexOf('/') > 0 && Network.parse(word).isPresent()) {
+      traits.add(Trait.NETWORK);
     } else if (word.equalsIgnoreCase("true") || word.equalsIgnoreCase("false")) {
       traits.add(Trait.BOOLEAN);
     } else if (NumberText.special(word) != null) {

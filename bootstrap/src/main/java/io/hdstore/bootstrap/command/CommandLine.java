@@ -57,11 +57,18 @@ final class CommandLine {
 
   private static CommandOption option(HdCommand command, Matcher parts, Iterator<String> rest) {
     String flag = parts.group(1);
-    if (command.getOptions().stream().noneMatch(known -> flag.equals("--" + known.longName()))) {
-      throw new UsageException(command.getName() + " has no option " + flag);
-    }
+    CommandOption known =
+        command.getOptions().stream()
+            .filter(each -> flag.equals("--" + each.longName()))
+            .findFirst()
+            .orElseThrow(() -> new UsageException(command.getName() + " has no option " + flag));
     String value = parts.group(2);
-    if (value == null) {
+    if (Boolean.class.equals(known.type())) {
+      if (value != null) {
+        throw new UsageException(flag + " takes no value");
+      }
+      value = "true";
+    } else if (value == null) {
       String next = rest.hasNext() ? rest.next() : "";
       value = next.startsWith("--") ? "" : next;
     }

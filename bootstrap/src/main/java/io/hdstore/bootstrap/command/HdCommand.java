@@ -30,6 +30,11 @@ public abstract class HdCommand extends AbstractCommand {
     return CommandOption.with().longName(name).description(description).type(String.class).build();
   }
 
+  /** An option that takes no value. */
+  static CommandOption flag(String name, String description) {
+    return CommandOption.with().longName(name).description(description).type(Boolean.class).build();
+  }
+
   @Override
   public final ExitStatus doExecute(CommandContext context)
       throws IOException, InterruptedException {
@@ -47,7 +52,7 @@ public abstract class HdCommand extends AbstractCommand {
         getOptions().stream()
             .map(option -> "  --%-12s%s\n".formatted(option.longName(), option.description()))
             .collect(Collectors.joining());
-    return "%s\n\n%s.\n\nOptions, each with a value:\n%s\nExample:\n  %s"
+    return "%s\n\n%s.\n\nOptions:\n%s\nExample:\n  %s"
         .formatted(usage(), getDescription(), options, example);
   }
 

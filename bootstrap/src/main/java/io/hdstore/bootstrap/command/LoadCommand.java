@@ -23,6 +23,9 @@ public final class LoadCommand extends HdCommand {
   private static final CommandOption FORMAT =
       option("format", Invocation.names(FORMATS) + " (told from each file)");
 
+  private static final CommandOption LOOKUP =
+      flag("lookup", "Makes a new dataset a lookup table, with no time. It takes no value");
+
   private final Targets targets;
   private final Streams streams;
   private final Stop stop;
@@ -36,6 +39,7 @@ public final class LoadCommand extends HdCommand {
         SCHEMA,
         TIME_FIELD,
         FORMAT,
+        LOOKUP,
         Targets.DATA,
         Targets.URL);
     this.targets = targets;
@@ -53,10 +57,19 @@ public final class LoadCommand extends HdCommand {
     FileFormat format = invocation.choice(FORMAT, FORMATS).orElse(null);
     Schema schema = invocation.option(SCHEMA).map(file -> schema(file, dataset)).orElse(null);
     String timeField = invocation.option(TIME_FIELD).orElse(null);
-    var repeat = new Loader.Repeat.ByContent();
+    boolean isLookup = invocation.option(LOOKUP).isPresent();
+    if (isLookup && timeField != null) {
+      throw new UsageException("A lookup table has no --time-field");
+    }
+
     // Pipes are drained first: the command that feeds one may be holding the data folder.
     try (Inputs inputs = new Inputs(streams.in(), stop)) {
       List<Inputs.Input> files = inputs.open(arguments.subList(1, arguments.size()));
+      if (isLookup && files.size() > 1) {
+        throw new UsageException("A lookup table is loaded from one file, so join these first");
+      }
+      Loader.Repeat repeat =
+          isLookup ? new Loader.Repeat.Replace() : new Loader.Repeat.ByContent(files.size() > 1);
       try (Target target = targets.open(invocation)) {
         for (Inputs.Input file : files) {
           load(
@@ -92,7 +105,8 @@ public final class LoadCommand extends HdCommand {
               + " from "
               + name
               + " into "
-              + dataset);
+              + dataset
+              + (outcome.schema().isLookup() ? ", in place of any earlier ones" : ""));
     }
   }
 

@@ -3,6 +3,7 @@ package io.hdstore.domain.schema;
 import io.hdstore.domain.chess.Move;
 import io.hdstore.domain.chess.Position;
 import io.hdstore.domain.column.Column;
+import io.hdstore.domain.value.Network;
 import io.hdstore.domain.value.Range;
 import io.hdstore.domain.value.Value;
 import io.hdstore.domain.value.ValueSet;
@@ -41,6 +42,34 @@ public enum Notated implements Mapping {
     String text(Value stored) {
       return new Position(Arrays.copyOf(((Value.Bytes) stored).bytes(), Position.LENGTH))
           .toString();
+    }
+  },
+
+  /** It is kept as it is written, so it is text in every other way. */
+  NETWORK(ValueType.STRING, 0, "a network such as 10.0.0.0/8, or an address") {
+    @Override
+    public @Nullable Value parse(String text) {
+      return Network.parse(text).isPresent() ? Value.of(text) : null;
+    }
+
+    @Override
+    String text(Value stored) {
+      return stored.toString();
+    }
+
+    @Override
+    public boolean isPlain() {
+      return true;
+    }
+
+    @Override
+    public Column show(Column stored) {
+      return stored;
+    }
+
+    @Override
+    public ValueSet stored(ValueSet shown) {
+      return shown;
     }
   };
 

@@ -8,6 +8,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +31,10 @@ public record Schema(
     int recordLength) {
   public static final long DEFAULT_INTERVAL = 60;
   public static final int MAX_FIELDS = 1000;
+
+  /** The batch field of a lookup table, which users do not see. Each load has a greater value. */
+  public static final Field VERSION =
+      new Field(Character.MAX_VALUE, "hd_version", ValueType.INT64, false);
 
   private static final long MAX_INTERVAL = 366L * 24 * 3600;
   private static final String BROADCASTS = "#broadcast";
@@ -130,6 +135,22 @@ public record Schema(
   public Schema requirePublic() {
     require(!holdsBroadcasts(), id, "an ID holds no '#'");
     return this;
+  }
+
+  /** A table that has no time, and that each load replaces. */
+  public static Schema lookup(String id, String name, List<Field> fields) {
+    List<Field> stored = Stream.concat(Stream.of(VERSION), fields.stream()).toList();
+    require(!fields.isEmpty(), id, "it needs a field");
+    return new Schema(id, name, stored, null, VERSION, DEFAULT_INTERVAL);
+  }
+
+  public boolean isLookup() {
+    return timeField == null && batchField.equals(VERSION);
+  }
+
+  /** The fields that users load and read. */
+  public List<Field> shownFields() {
+    return isLookup() ? fields.stream().filter(field -> !field.equals(VERSION)).toList() : fields;
   }
 
   /** The field with this name, in any letter case. */

@@ -68,18 +68,7 @@ public final class Addresses {
 
   /** The addresses of a network such as {@code 10.0.0.0/8}. A bare address is a network of one. */
   public static Optional<Range> parseNetwork(String text) {
-    int slash = text.indexOf('/');
-    if (slash < 0) {
-      return parse(text).map(Range::of);
-    }
-    String length = text.substring(slash + 1);
-    if (!length.matches("[0-9]{1,3}")) {
-      return Optional.empty();
-    }
-    int prefix = Integer.parseInt(length) + (text.indexOf(':') < 0 ? 96 : 0);
-    return prefix > 128
-        ? Optional.empty()
-        : parse(text.substring(0, slash)).map(address -> network(address, prefix));
+    return Network.parse(text).map(Network::span);
   }
 
   /** The addresses that share the first {@code prefix} of the 128 bits with this one. */

@@ -80,7 +80,9 @@ public final class SchemaJson {
       tree.put("time_index_field", schema.timeField().name());
       tree.put("time_index_interval", schema.interval());
     }
-    if (!schema.isBatchedByTime()) {
+    if (schema.isLookup()) {
+      tree.put("lookup", true);
+    } else if (!schema.isBatchedByTime()) {
       tree.putObject("batch_id_field").put("name", schema.batchField().name());
     }
     if (schema.recordLength() > 0) {
@@ -88,7 +90,7 @@ public final class SchemaJson {
     }
     ObjectNode enums = tree.putObject("enums");
     ArrayNode fields = tree.putArray("fields");
-    for (Field field : schema.fields()) {
+    for (Field field : schema.shownFields()) {
       fields.add(toTree(field, fields.size(), enums));
     }
     if (enums.isEmpty()) {

@@ -20,7 +20,8 @@ final class SchemaReader {
           "time_index_interval",
           "batch_id_field",
           "record_len",
-          "enums");
+          "enums",
+          "lookup");
   private static final Set<String> IGNORED_DATASET_KEYS =
       Set.of("dataset_type", "storage_query_targets", "purpose");
   private static final List<String> FIELD_KEYS =
@@ -55,6 +56,12 @@ final class SchemaReader {
     Field time = namedField(dataset, "time_index_field", fields);
     Field batch = namedField(dataset, "batch_id_field", fields);
     int interval = dataset.count("time_index_interval", 0);
+    if (dataset.flag("lookup")) {
+      if (time != null || batch != null) {
+        throw dataset.invalid("a lookup table has no \"time_index_field\" or \"batch_id_field\"");
+      }
+      return Schema.lookup(id, dataset.text("name", id), fields);
+    }
     if (batch == null) {
       batch = time;
     } else if (time == null
@@ -62,7 +69,8 @@ final class SchemaReader {
       time = batch;
     }
     if (batch == null) {
-      throw dataset.invalid("name a \"time_index_field\" or a \"batch_id_field\"");
+      throw dataset.invalid(
+          "name a \"time_index_field\" or a \"batch_id_field\", or set \"lookup\" to true");
     }
     Schema schema =
         new Schema(

@@ -30,7 +30,8 @@ final class TypeReader {
           BigWhole.UINT256,
           new BlobKey(),
           Notated.CHESS_MOVE,
-          Notated.CHESS_FEN);
+          Notated.CHESS_FEN,
+          Notated.NETWORK);
 
   private final JsonObject dataset;
 

@@ -80,7 +80,10 @@ public final class LocalFileReader implements FileReader {
       throw new Refusal(null, "it is empty");
     }
     return switch (given == null ? Formats.of(head, name) : given) {
-      case CSV -> new CsvSource(input, ',');
+      case CSV ->
+          NetworkListSource.recognizes(input)
+              ? new NetworkListSource(input)
+              : new CsvSource(input, ',');
       case TSV -> new CsvSource(input, '\t');
       case JSONL -> new JsonSource(input);
       case PARQUET -> ParquetFiles.open(input);

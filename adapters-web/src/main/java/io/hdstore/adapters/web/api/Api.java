@@ -46,6 +46,7 @@ public final class Api implements AutoCloseable {
         .add(HttpMethod.POST, "/v1/datasets", datasets::create)
         .add(HttpMethod.GET, "/v1/datasets/{id}", datasets::describe)
         .add(HttpMethod.POST, "/v1/datasets/{id}/records", loads::addRecords)
+        .add(HttpMethod.PUT, "/v1/datasets/{id}/records", loads::replaceRecords)
         .add(HttpMethod.POST, "/v1/loads", load)
         .build();
   }

@@ -25,6 +25,12 @@ final class LoadMessages {
             .put("dataset", request.datasetId())
             .put("name", request.name())
             .put("time_field", request.timeField());
+    if (request.repeat() instanceof Loader.Repeat.Replace) {
+      order.put("lookup", true);
+    }
+    if (request.repeat().equals(new Loader.Repeat.ByContent(true))) {
+      order.put("one_of_several", true);
+    }
     if (request.format() != null) {
       order.put("format", request.format().name().toLowerCase(Locale.ROOT));
     }
@@ -43,7 +49,9 @@ final class LoadMessages {
         format == null ? null : format(format),
         order.hasNonNull("schema") ? schema(order) : null,
         Json.optionalText(order, "time_field"),
-        new Loader.Repeat.ByContent());
+        order.path("lookup").asBoolean(false)
+            ? new Loader.Repeat.Replace()
+            : new Loader.Repeat.ByContent(order.path("one_of_several").asBoolean(false)));
   }
 
   static JsonNode progress(long records, double fraction) {

@@ -72,8 +72,16 @@ final class Loads {
   }
 
   Mono<ServerResponse> addRecords(ServerRequest request) {
+    return putRecords(
+        request, Loader.Repeat.byKey(request.headers().firstHeader("Idempotency-Key")));
+  }
+
+  Mono<ServerResponse> replaceRecords(ServerRequest request) {
+    return putRecords(request, new Loader.Repeat.Replace());
+  }
+
+  private Mono<ServerResponse> putRecords(ServerRequest request, Loader.Repeat repeat) {
     FileFormat format = format(request);
-    Loader.Repeat repeat = Loader.Repeat.byKey(request.headers().firstHeader("Idempotency-Key"));
     return workers.respond(
         reply -> {
           String id = datasets.named(request).id();

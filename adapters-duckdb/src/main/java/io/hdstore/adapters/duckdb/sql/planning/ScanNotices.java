@@ -45,7 +45,9 @@ final class ScanNotices {
         scan.limit() != Scan.NO_LIMIT
             && scan.order().isEmpty()
             && scan.output() instanceof Scan.Projection;
-    return !endsEarly && Batches.window(scan.dataset(), scan.filter()).equals(ValueSet.ALL);
+    return !endsEarly
+        && !scan.dataset().isLookup()
+        && Batches.window(scan.dataset(), scan.filter()).equals(ValueSet.ALL);
   }
 
   private static String shortened(String text) {

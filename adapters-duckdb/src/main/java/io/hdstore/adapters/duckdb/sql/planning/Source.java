@@ -81,7 +81,7 @@ record Source(ObjectNode table, Schema dataset, String label, Scope scope, Plann
     String table = Nodes.lower(label);
     boolean all = names.contains("*") || (names.contains(table) && named(table) == null);
     List<Field> fields = new ArrayList<>();
-    for (Field field : dataset.fields()) {
+    for (Field field : dataset.shownFields()) {
       if (all || names.contains(Nodes.lower(field.name()))) {
         fields.add(field);
       }
@@ -150,7 +150,7 @@ record Source(ObjectNode table, Schema dataset, String label, Scope scope, Plann
   }
 
   private @Nullable Field named(String name) {
-    for (Field field : dataset.fields()) {
+    for (Field field : dataset.shownFields()) {
       if (Nodes.sameName(field.name(), name)) {
         return field;
       }

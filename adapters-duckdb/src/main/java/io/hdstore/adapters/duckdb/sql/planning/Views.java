@@ -79,7 +79,7 @@ final class Views {
     List<ObjectNode> items = new ArrayList<>();
     for (ObjectNode item : Nodes.list(inner, "select_list")) {
       if (Selects.isPlainStar(item, source.label())) {
-        source.dataset().fields().forEach(field -> items.add(Build.column(field.name())));
+        source.dataset().shownFields().forEach(field -> items.add(Build.column(field.name())));
       } else {
         items.add(item);
       }

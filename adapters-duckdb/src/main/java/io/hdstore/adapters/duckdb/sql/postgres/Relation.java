@@ -23,7 +23,7 @@ record Relation(
   }
 
   static Relation of(long oid, Schema dataset) {
-    List<Attribute> columns = dataset.fields().stream().map(Attribute::of).toList();
+    List<Attribute> columns = dataset.shownFields().stream().map(Attribute::of).toList();
     String description = dataset.name().equals(dataset.id()) ? "" : dataset.name();
     return new Relation(oid, Tables.SCHEMA, dataset.id(), "r", columns, description);
   }

@@ -39,7 +39,7 @@ record StandardRows(Catalog catalog) {
     return catalog.datasets().stream()
         .flatMap(
             dataset ->
-                IntStream.range(0, dataset.fields().size()).mapToObj(i -> column(dataset, i)));
+                IntStream.range(0, dataset.shownFields().size()).mapToObj(i -> column(dataset, i)));
   }
 
   Stream<Row> privileges() {
@@ -55,7 +55,7 @@ record StandardRows(Catalog catalog) {
   }
 
   private static Row column(Schema dataset, int index) {
-    Field field = dataset.fields().get(index);
+    Field field = dataset.shownFields().get(index);
     Attribute column = Attribute.of(field);
     Row row =
         of(dataset)

@@ -39,7 +39,7 @@ final class Survey {
       Schema dataset = Tables.dataset(node, datasets);
       if (dataset != null) {
         readsDatasets = true;
-        dataset.fields().forEach(field -> columnNames.add(Nodes.lower(field.name())));
+        dataset.shownFields().forEach(field -> columnNames.add(Nodes.lower(field.name())));
       }
     }
     readsOnlyCatalog = !readsDatasets && nodes.stream().anyMatch(this::asksCatalog);

@@ -27,7 +27,7 @@ public final class CodeColumns {
   /** The codes that have this name, or null. They are the same stored column, with no labels. */
   public static @Nullable Field named(String name, Schema dataset) {
     if (name.endsWith(SUFFIX)) {
-      for (Field field : dataset.fields()) {
+      for (Field field : dataset.shownFields()) {
         if (field.mapping() instanceof Enumeration && Nodes.sameName(field.name() + SUFFIX, name)) {
           return new Field(field.id(), field.name() + SUFFIX, field.type(), field.nullable());
         }
@@ -45,7 +45,7 @@ public final class CodeColumns {
 
   /** Every column of a table reference. */
   public static List<Field> fieldsOf(JsonNode table, Schema dataset) {
-    return Stream.concat(dataset.fields().stream(), of(table, dataset).stream()).toList();
+    return Stream.concat(dataset.shownFields().stream(), of(table, dataset).stream()).toList();
   }
 
   /** Gives one reference the extra columns of another. */

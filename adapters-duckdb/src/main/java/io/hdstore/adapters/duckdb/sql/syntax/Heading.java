@@ -25,7 +25,7 @@ record Heading(List<Entry> columns, boolean complete) {
   static Heading of(Schema dataset) {
     List<Entry> columns = new ArrayList<>();
     dataset
-        .fields()
+        .shownFields()
         .forEach(field -> columns.add(new Entry(field.name(), Meaning.of(field, dataset), field)));
     return new Heading(columns, true);
   }

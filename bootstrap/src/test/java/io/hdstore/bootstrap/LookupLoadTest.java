@@ -1,0 +1,142 @@
+package io.hdstore.bootstrap;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.net.http.HttpRequest;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class LookupLoadTest {
+  @TempDir static Path folder;
+  private static Product product;
+
+  @BeforeAll
+  static void start() throws IOException {
+    product = new Product(folder.resolve("data"));
+  }
+
+  @AfterAll
+  static void stop() {
+    product.close();
+  }
+
+  @Test
+  void aListKeepsItsEntriesAndDropsItsComments() throws Exception {
+    String list =
+        "\ufeff# Listed\r\n; today\r\n\r\n10.0.0.0/8 ; SBL1\r\n  2001:db8::/32\t# two\r\n192.0.2.1";
+
+    assertThat(load("listed", list, "--lookup").out())
+        .contains("\"lookup\": true", "\"type\":\"network\"", "Loaded 3 records")
+        .doesNotContain("hd_version");
+    assertThat(rows("FROM listed ORDER BY 1"))
+        .isEqualTo("network\n10.0.0.0/8\n192.0.2.1\n2001:db8::/32\n");
+    assertThat(
+            rows("SELECT column_name FROM information_schema.columns WHERE table_name = 'listed'"))
+        .isEqualTo("column_name\nnetwork\n");
+  }
+
+  @Test
+  void eachLoadReplacesTheTableEvenWithAnEarlierFile() throws Exception {
+    String first = "net,name\n10.0.0.0/8,Acme\n192.0.2.1,Host\n";
+    load("customers", first, "--lookup");
+
+    load("customers", "name,net\nZenith,::1\n");
+    assertThat(rows("FROM customers")).isEqualTo("net,name\n::1,Zenith\n");
+
+    load("customers", first);
+    assertThat(rows("FROM customers ORDER BY 1")).isEqualTo(first);
+  }
+
+  @Test
+  void aFaultyFileNamesItsLineAndLeavesTheTable() throws Exception {
+    load("kept", "10.0.0.1\n", "--lookup");
+
+    assertThat(load("kept", "# new\n10.0.0.2\n10.0.0.0/33\n").err())
+        .contains("line 3", "10.0.0.0/33");
+    assertThat(load("kept", "").err()).contains("it is empty");
+    assertThat(rows("FROM kept")).isEqualTo("network\n10.0.0.1\n");
+    assertThat(load("typo", "net,name\n10.0.0.0/8,a\n10.1.0/16,b\n", "--lookup").err())
+        .contains("line 3", "10.1.0/16");
+  }
+
+  @Test
+  void aFileWithNoTimeNamesTheOption() throws Exception {
+    assertThat(load("timeless", "if_index,name\n1,uplink\n").err()).contains("--lookup");
+    assertThat(load("timeless", "10.0.0.0/8\n").err()).contains("--lookup");
+  }
+
+  @Test
+  void whatMeansToAddNeverReplaces() throws Exception {
+    load("single", "10.0.0.1\n", "--lookup");
+    Path other = Files.writeString(folder.resolve("other.txt"), "10.0.0.3\n");
+    String events = product.create("timed");
+
+    assertThat(load("single", "10.0.0.2\n", other).err()).contains("only replaced by one file");
+    Web.assertError(
+        product.api().post("/v1/datasets/single/records", "10.0.0.2\n"), 400, "invalid_request");
+    assertThat(put(events, Fixtures.rows(1))).isEqualTo(400);
+    assertThat(rows("FROM single")).isEqualTo("network\n10.0.0.1\n");
+  }
+
+  @Test
+  void aStatementSeesOneWholeVersionWhileOthersAreLoaded() throws Exception {
+    load("racing", version(0), "--lookup");
+    CompletableFuture<?> loads =
+        CompletableFuture.allOf(
+            IntStream.range(0, 2)
+                .mapToObj(
+                    writer ->
+                        CompletableFuture.runAsync(
+                            () -> replaceOften(writer), Thread::startVirtualThread))
+                .toArray(CompletableFuture[]::new));
+
+    do {
+      assertThat(rows("SELECT count(*) AS pairs FROM racing a JOIN racing b USING (n, edition)"))
+          .isEqualTo("pairs\n100\n");
+    } while (!loads.isDone());
+    loads.join();
+  }
+
+  private static void replaceOften(int writer) {
+    for (int edition = 1; edition <= 8; edition++) {
+      assertThat(put("/v1/datasets/racing/records", version(100 * writer + edition)))
+          .isEqualTo(200);
+    }
+  }
+
+  private static String version(int edition) {
+    return IntStream.range(0, 100)
+        .mapToObj(n -> n + "," + edition + "\n")
+        .collect(Collectors.joining("", "n,edition\n", ""));
+  }
+
+  private static int put(String path, String body) {
+    try {
+      return Web.send(product.api().request(path).PUT(HttpRequest.BodyPublishers.ofString(body)))
+          .statusCode();
+    } catch (Exception failure) {
+      throw new AssertionError(failure);
+    }
+  }
+
+  private static Outcome load(String dataset, String content, Object... more) throws IOException {
+    Path file = Files.writeString(folder.resolve(dataset + ".txt"), content);
+    return Outcome.of(
+        Stream.concat(
+                Stream.of("load", dataset, file, "--url", product.api().url()), Stream.of(more))
+            .toArray());
+  }
+
+  private static String rows(String sql) throws Exception {
+    return product.api().query(sql, "Accept", "text/csv").body().replace("\r", "");
+  }
+}
