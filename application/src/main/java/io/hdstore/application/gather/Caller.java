@@ -1,8 +1,8 @@
 package io.hdstore.application.gather;
 
-import io.hdstore.application.lookup.NewestVersions;
 import io.hdstore.application.dispatch.QueryRequest;
 import io.hdstore.application.dispatch.ResultListener;
+import io.hdstore.application.lookup.NewestVersions;
 import io.hdstore.application.proxy.Identity;
 import io.hdstore.application.proxy.Proxy;
 import io.hdstore.application.scan.Query;
@@ -41,7 +41,12 @@ public final class Caller {
             Set.of());
     try {
       ResultListener.Inbox inbox = listener.arm(request.id(), lifecycle);
-      return new NewestVersions(new GatheredQuery( proxy.dispatch(identity, request, lifecycle), inbox, lifecycle, context.memoryBudget()));
+      return new NewestVersions(
+          new GatheredQuery(
+              proxy.dispatch(identity, request, lifecycle),
+              inbox,
+              lifecycle,
+              context.memoryBudget()));
     } catch (RuntimeException failure) {
       lifecycle.cancel();
       throw failure;

@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Loads files through the proxy, into the schema of the dataset, of the request or of the data. */
 public final class FileLoader implements Loader {
-  private final Proxy proxy; private final Caller caller;
+  private final Proxy proxy;
+  private final Caller caller;
   private final FileReader files;
   private final Executor executor;
   private final long interval;
@@ -27,7 +28,9 @@ public final class FileLoader implements Loader {
   /**
    * @param interval the batch width of the schemas that it infers
    */
-  public FileLoader(Proxy proxy, ResultListener results, FileReader files, Executor executor, long interval) { this.caller = new Caller(proxy, results);
+  public FileLoader(
+      Proxy proxy, ResultListener results, FileReader files, Executor executor, long interval) {
+    this.caller = new Caller(proxy, results);
     this.interval = interval;
     this.proxy = proxy;
     this.files = files;

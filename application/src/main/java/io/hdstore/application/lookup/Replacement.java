@@ -1,9 +1,6 @@
 package io.hdstore.application.lookup;
 
 import io.hdstore.application.dataset.DatasetChange;
-import io.hdstore.domain.value.Value;
-import io.hdstore.domain.error.HdException;
-import io.hdstore.domain.value.Range;
 import io.hdstore.application.gather.Caller;
 import io.hdstore.application.proxy.Identity;
 import io.hdstore.application.proxy.Proxy;
@@ -12,9 +9,12 @@ import io.hdstore.application.write.Write;
 import io.hdstore.domain.batch.BatchId;
 import io.hdstore.domain.column.Column;
 import io.hdstore.domain.column.Rows;
+import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.query.QueryContext;
 import io.hdstore.domain.query.QueryLifecycle;
 import io.hdstore.domain.schema.Schema;
+import io.hdstore.domain.value.Range;
+import io.hdstore.domain.value.Value;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -39,7 +39,11 @@ public final class Replacement implements Write {
     this.proxy = proxy;
     this.identity = identity;
     this.table = table;
-    this.previous = proxy.dataset(identity, table.id()).map(stored -> newestVersion(caller, identity, stored)).orElse(0L);
+    this.previous =
+        proxy
+            .dataset(identity, table.id())
+            .map(stored -> newestVersion(caller, identity, stored))
+            .orElse(0L);
     this.version =
         (((previous >> RANDOM_BITS) + 1) << RANDOM_BITS)
             + ThreadLocalRandom.current().nextLong(1L << RANDOM_BITS);
@@ -74,7 +78,10 @@ public final class Replacement implements Write {
       deleteBefore(previous);
     } catch (HdException failure) {
       System.getLogger(Replacement.class.getName())
-          .log(System.Logger.Level.INFO, "Old versions of " + table.id() + " stay until its next load", failure);
+          .log(
+              System.Logger.Level.INFO,
+              "Old versions of " + table.id() + " stay until its next load",
+              failure);
     }
     return receipt;
   }
@@ -87,7 +94,8 @@ public final class Replacement implements Write {
   private void deleteBefore(long kept) {
     if (previous > 0) {
       Range older = Range.below(Value.of(kept), false);
-      proxy.change(identity, new DatasetChange.DeleteRange(table.id(), Schema.VERSION.name(), older));
+      proxy.change(
+          identity, new DatasetChange.DeleteRange(table.id(), Schema.VERSION.name(), older));
     }
   }
 

@@ -65,7 +65,9 @@ public final class Core implements AutoCloseable {
       sql =
           aroundSql.apply(
               new SqlSessions(proxy, results, engine, sqlSettings, Clock.systemUTC(), timer()));
-      loader = new FileLoader(proxy, results, new LocalFileReader(), executor, settings.timeIndexInterval());
+      loader =
+          new FileLoader(
+              proxy, results, new LocalFileReader(), executor, settings.timeIndexInterval());
     } catch (RuntimeException e) {
       resources.close();
       throw e;
