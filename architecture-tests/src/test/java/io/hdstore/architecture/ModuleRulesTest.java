@@ -1,5 +1,7 @@
 package io.hdstore.architecture;
 
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackages;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
@@ -22,11 +24,14 @@ class ModuleRulesTest {
   private static final String APPLICATION = "io.hdstore.application..";
   private static final String INTERCHANGE = "io.hdstore.interchange..";
   private static final String ADAPTERS = "io.hdstore.adapters..";
+  private static final String SDK = "io.hdstore.sdk..";
   private static final String BOOTSTRAP = "io.hdstore.bootstrap..";
 
   @ArchTest
   static final ArchRule EVERY_CLASS_BELONGS_TO_A_MODULE =
-      classes().should().resideInAnyPackage(DOMAIN, APPLICATION, INTERCHANGE, ADAPTERS, BOOTSTRAP);
+      classes()
+          .should()
+          .resideInAnyPackage(DOMAIN, APPLICATION, INTERCHANGE, ADAPTERS, SDK, BOOTSTRAP);
 
   @ArchTest
   static final ArchRule DOMAIN_USES_ONLY_THE_JDK =
@@ -86,6 +91,18 @@ class ModuleRulesTest {
           .should()
           .dependOnClassesThat()
           .resideInAPackage(ADAPTERS);
+
+  @ArchTest static final ArchRule NOTHING_USES_THE_SDK = onlyFrom(SDK, SDK);
+
+  @ArchTest
+  static final ArchRule THE_SDK_USES_ONLY_THE_ADAPTERS_OF_A_CLIENT =
+      noClasses()
+          .that()
+          .resideInAPackage(SDK)
+          .should()
+          .dependOnClassesThat(
+              resideInAPackage(ADAPTERS)
+                  .and(resideOutsideOfPackages("..adapters.[fhdwp|proxy|dms|duckdb]..")));
 
   @ArchTest static final ArchRule NOTHING_USES_BOOTSTRAP = onlyFrom(BOOTSTRAP, BOOTSTRAP);
 

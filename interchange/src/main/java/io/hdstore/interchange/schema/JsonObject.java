@@ -13,8 +13,8 @@ import tools.jackson.databind.JsonNode;
  *
  * @param place what errors call the object
  */
-record JsonObject(JsonNode node, String place) {
-  JsonObject {
+public record JsonObject(JsonNode node, String place) {
+  public JsonObject {
     if (!node.isObject()) {
       throw invalid(place, "it must be a JSON object");
     }
@@ -24,7 +24,7 @@ record JsonObject(JsonNode node, String place) {
     return new JsonObject(node, newPlace);
   }
 
-  void allowOnly(List<String> keys, Set<String> ignored) {
+  public void allowOnly(List<String> keys, Set<String> ignored) {
     for (String key : node.propertyNames()) {
       if (!keys.contains(key) && !ignored.contains(key)) {
         throw invalid("\"" + key + "\" is not a known key. Use " + String.join(", ", keys));
@@ -33,35 +33,35 @@ record JsonObject(JsonNode node, String place) {
   }
 
   /** Whether the key has a value. Generated schemas write null or an empty one for none. */
-  boolean has(String key) {
+  public boolean has(String key) {
     JsonNode value = node.path(key);
     return node.hasNonNull(key)
         && !(value.isContainer() && value.isEmpty())
         && !(value.isString() && value.asString().isEmpty());
   }
 
-  String text(String key) {
+  public String text(String key) {
     return required(key, JsonNode::isString, "a string").asString();
   }
 
-  String text(String key, String fallback) {
+  public String text(String key, String fallback) {
     return node.hasNonNull(key) ? text(key) : fallback;
   }
 
-  int count(String key) {
+  public int count(String key) {
     return required(key, value -> value.isInt() && value.asInt() >= 0, "a whole number from 0")
         .asInt();
   }
 
-  int count(String key, int fallback) {
+  public int count(String key, int fallback) {
     return node.hasNonNull(key) ? count(key) : fallback;
   }
 
-  boolean flag(String key) {
+  public boolean flag(String key) {
     return node.hasNonNull(key) && required(key, JsonNode::isBoolean, "true or false").asBoolean();
   }
 
-  JsonObject object(String key) {
+  public JsonObject object(String key) {
     return new JsonObject(required(key, JsonNode::isObject, "an object"), key + " of " + place);
   }
 
@@ -74,13 +74,13 @@ record JsonObject(JsonNode node, String place) {
     }
   }
 
-  List<JsonNode> list(String key) {
+  public List<JsonNode> list(String key) {
     return List.copyOf(
         required(key, value -> value.isArray() && !value.isEmpty(), "a list that is not empty")
             .values());
   }
 
-  HdException invalid(String rule) {
+  public HdException invalid(String rule) {
     return invalid(place, rule);
   }
 

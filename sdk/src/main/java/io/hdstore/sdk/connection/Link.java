@@ -1,0 +1,18 @@
+package io.hdstore.sdk.connection;
+
+import io.hdstore.application.dispatch.ResultListener;
+import io.hdstore.application.proxy.Identity;
+import io.hdstore.application.proxy.Proxy;
+
+/** The adapters behind a {@link Connection}. */
+public interface Link extends AutoCloseable {
+  Proxy proxy();
+
+  Identity identity();
+
+  /** The same listener at each call. A program that only ingests never needs one. */
+  ResultListener results();
+
+  @Override
+  void close();
+}
