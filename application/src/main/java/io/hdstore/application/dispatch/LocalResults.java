@@ -1,5 +1,7 @@
 package io.hdstore.application.dispatch;
 
+import org.jspecify.annotations.Nullable;
+
 import io.hdstore.application.scan.PreparedScan;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
@@ -38,7 +40,7 @@ public final class LocalResults implements ResultSender, ResultListener {
     return (scanId, scan) -> {
       Map<Offer, PreparedScan> offers = armed.get(query.id());
       if (offers == null) {
-        return CompletableFuture.failedFuture(
+        return CompletableFuture.<@Nullable Void>failedFuture(
             new HdException(ErrorCode.QUERY_CANCELLED, "Nobody waits for query " + query.id()));
       }
       offers.put(new Offer(node, scanId), scan);

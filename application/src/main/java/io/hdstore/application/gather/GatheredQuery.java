@@ -19,7 +19,7 @@ public final class GatheredQuery implements Query {
   private final Dispatch dispatch;
   private final ResultListener.Inbox inbox;
   private final QueryLifecycle lifecycle;
-  private final long memoryBudget;
+  private final Merger merger;
   private final AtomicInteger scanIds = new AtomicInteger();
 
   public GatheredQuery(
@@ -27,19 +27,15 @@ public final class GatheredQuery implements Query {
     this.dispatch = dispatch;
     this.inbox = inbox;
     this.lifecycle = lifecycle;
-    this.memoryBudget = memoryBudget;
+    this.merger = new Merger(this::shares, memoryBudget);
   }
 
   @Override
   public PreparedScan prepare(Scan scan) {
     lifecycle.checkRunning();
-    if (!Replies.await(dispatch.isDivided(), lifecycle)) {
-      return shares(scan).getFirst();
-    }
-    if (scan.output() instanceof Scan.Aggregation || !scan.order().isEmpty() || memoryBudget < 0) {
-      throw new ScanDeclined("the nodes' rows must be put together");
-    }
-    return new GatheredScan(shares(scan), scan.limit());
+    return Replies.await(dispatch.isDivided(), lifecycle)
+        ? merger.prepare(scan)
+        : shares(scan).getFirst();
   }
 
   @Override

@@ -94,7 +94,7 @@ final class RowScan {
     }
     TopRows top =
         new TopRows(
-            fields.stream().map(Field::kind).toList(),
+            scan.output().kinds(),
             scan.order(),
             scan.limit(),
             context.memoryBudget());

@@ -1,5 +1,13 @@
 package io.hdstore.application.scan;
 
+import java.util.ArrayList;
+import java.util.Comparator;
+import io.hdstore.domain.value.Kind;
+import io.hdstore.domain.column.RowStream;
+import io.hdstore.domain.query.Scan;
+import io.hdstore.domain.query.ScanStats;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.hdstore.domain.block.BlockEncoder;
 import io.hdstore.domain.block.EncodedBlock;
 import io.hdstore.domain.column.Column;
@@ -51,6 +59,45 @@ final class Sample {
         BlockEncoder.plan(SCHEMA, List.of(new Rows(size, columns)), blockRows).stream()
             .map(BlockEncoder.Plan::encode)
             .toList();
+  }
+
+  /** Compares the rows with a naive evaluation of the scan over the records. */
+  ScanStats check(Scan scan, PreparedScan prepared) {
+    List<Kind> kinds = scan.output().kinds();
+    List<List<Value>> actual = new ArrayList<>();
+    try (RowStream stream = prepared.open()) {
+      for (Rows rows; (rows = stream.next()) != null; ) {
+        for (int row = 0; row < rows.size(); row++) {
+          List<Value> values = new ArrayList<>();
+          for (int column = 0; column < kinds.size(); column++) {
+            values.add(Columns.value(rows.column(column), kinds.get(column), row));
+          }
+          actual.add(values);
+        }
+      }
+    }
+    List<List<Value>> expected = new ArrayList<>(Naive.answer(scan, records));
+    Comparator<List<Value>> everyColumn =
+        Naive.order(
+            IntStream.range(0, kinds.size())
+                .mapToObj(column -> new Scan.SortKey(column, false, false))
+                .toList());
+    if (scan.order().isEmpty()) {
+      actual.sort(everyColumn);
+      expected.sort(everyColumn);
+    }
+    assertThat(actual.size())
+        .as("%s", scan)
+        .isEqualTo(expected.size())
+        .isLessThanOrEqualTo((int) prepared.rowBound());
+    for (int row = 0; row < actual.size(); row++) {
+      if (everyColumn.compare(actual.get(row), expected.get(row)) != 0) {
+        assertThat(actual.get(row))
+            .as("row %d of %s %s", row, scan.filter(), scan.output())
+            .isEqualTo(expected.get(row));
+      }
+    }
+    return prepared.stats();
   }
 
   private static List<Value> record(Random random, long second) {

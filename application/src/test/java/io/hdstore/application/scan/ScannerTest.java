@@ -212,50 +212,8 @@ class ScannerTest {
   }
 
   private ScanStats check(Sample sample, Scan scan, long budget) {
-    List<Kind> kinds =
-        switch (scan.output()) {
-          case Scan.Projection rows -> rows.fields().stream().map(Field::kind).toList();
-          case Scan.Aggregation groups ->
-              Stream.concat(
-                      groups.keys().stream().map(Expression::kind),
-                      groups.measures().stream().map(Measure::kind))
-                  .toList();
-        };
-    PreparedScan prepared =
-        scanner.prepare(scan, sample.blocks, new QueryContext(new QueryLifecycle(), budget, true));
-    List<List<Value>> actual = new ArrayList<>();
-    try (RowStream stream = prepared.open()) {
-      for (Rows rows; (rows = stream.next()) != null; ) {
-        for (int row = 0; row < rows.size(); row++) {
-          List<Value> values = new ArrayList<>();
-          for (int column = 0; column < kinds.size(); column++) {
-            values.add(Columns.value(rows.column(column), kinds.get(column), row));
-          }
-          actual.add(values);
-        }
-      }
-    }
-    List<List<Value>> expected = new ArrayList<>(Naive.answer(scan, sample.records));
-    Comparator<List<Value>> everyColumn =
-        Naive.order(
-            IntStream.range(0, kinds.size())
-                .mapToObj(column -> new Scan.SortKey(column, false, false))
-                .toList());
-    if (scan.order().isEmpty()) {
-      actual.sort(everyColumn);
-      expected.sort(everyColumn);
-    }
-    assertThat(actual.size())
-        .as("%s", scan)
-        .isEqualTo(expected.size())
-        .isLessThanOrEqualTo((int) prepared.rowBound());
-    for (int row = 0; row < actual.size(); row++) {
-      if (everyColumn.compare(actual.get(row), expected.get(row)) != 0) {
-        assertThat(actual.get(row))
-            .as("row %d of %s %s", row, scan.filter(), scan.output())
-            .isEqualTo(expected.get(row));
-      }
-    }
-    return prepared.stats();
+    return sample.check(
+        scan,
+        scanner.prepare(scan, sample.blocks, new QueryContext(new QueryLifecycle(), budget, true)));
   }
 }

@@ -43,12 +43,6 @@ record Accumulator(Fold fold, Expression fromRows, @Nullable Expression fromCell
         fromCells == null || multiplies(fromCells) ? null : cut.apply(fromCells));
   }
 
-  static Expression where(Expression condition, Expression value) {
-    return condition.equals(Expression.TRUE)
-        ? value
-        : new Choice(condition, value, new Constant(value.kind(), null));
-  }
-
   private static Expression presence(Expression value) {
     return switch (Buckets.unchecked(value)) {
       case Constant constant -> constant.value() == null ? Expression.FALSE : Expression.TRUE;

@@ -1,5 +1,7 @@
 package io.hdstore.domain.aggregation;
 
+import io.hdstore.domain.query.ScanDeclined;
+
 import io.hdstore.domain.column.Column;
 import io.hdstore.domain.column.Rows;
 import io.hdstore.domain.encoding.Page;
@@ -99,13 +101,6 @@ public final class AggregationPlan {
   /** At least as many groups as there are. */
   public long groupBound() {
     return Math.clamp(plan.rows(), 1, 1L << Math.min(62, main.shape.keyBits()));
-  }
-
-  public List<Kind> kinds() {
-    return Stream.concat(
-            aggregation.keys().stream().map(Expression::kind),
-            aggregation.measures().stream().map(Measure::kind))
-        .toList();
   }
 
   /** Without keys there is one group even if there is no row. */

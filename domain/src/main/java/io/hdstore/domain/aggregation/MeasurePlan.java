@@ -37,7 +37,7 @@ final class MeasurePlan {
   MeasurePlan(Measure measure, ScanPlan plan, boolean grouped, List<Accumulator> accumulators) {
     this.measure = measure;
     Schema schema = plan.scan().dataset();
-    Expression input = Accumulator.where(measure.filter(), measure.argument());
+    Expression input = measure.input();
     Span span = plan.span(measure.argument());
     Kind kind = input.kind();
     boolean number =
@@ -141,18 +141,10 @@ final class MeasurePlan {
         long[] divisors = Objects.requireNonNull(counts);
         double[] means = new double[size];
         for (int row = 0; row < size; row++) {
-          if (real
-              || divisors[row] == 0
-              || (states.length == 1 && Math.abs(values[row]) <= 1L << 53)) {
-            means[row] =
-                (real ? Double.longBitsToDouble(values[row]) : (double) values[row])
-                    / (double) divisors[row];
-          } else {
-            means[row] =
-                new BigDecimal(sum(groups, firstState, row).toBigInteger())
-                    .divide(BigDecimal.valueOf(divisors[row]), MathContext.DECIMAL128)
-                    .doubleValue();
-          }
+          means[row] =
+              real || divisors[row] == 0
+                  ? Double.longBitsToDouble(values[row]) / (double) divisors[row]
+                  : sum(groups, firstState, row).dividedBy(divisors[row]);
         }
         yield new Column.Doubles(size, means, nulls);
       }

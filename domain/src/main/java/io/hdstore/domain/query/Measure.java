@@ -24,6 +24,13 @@ public record Measure(Aggregate aggregate, Expression argument, Expression filte
     return new Measure(aggregate, argument, Expression.TRUE);
   }
 
+  /** The argument where the filter is true, and elsewhere null. */
+  public Expression input() {
+    return filter.equals(Expression.TRUE)
+        ? argument
+        : new Expression.Choice(filter, argument, new Expression.Constant(argument.kind(), null));
+  }
+
   public Kind kind() {
     return switch (aggregate) {
       case COUNT, COUNT_DISTINCT -> Kind.WHOLE;

@@ -1,5 +1,8 @@
 package io.hdstore.domain.query;
 
+import io.hdstore.domain.value.Kind;
+import java.util.stream.Stream;
+
 import io.hdstore.domain.expression.Expression;
 import io.hdstore.domain.schema.Field;
 import io.hdstore.domain.schema.Schema;
@@ -20,13 +23,26 @@ public record Scan(
     return new Scan(dataset, filter, output, List.of(), NO_LIMIT);
   }
 
-  public sealed interface Output {}
+  public sealed interface Output {
+    /** The kind of each column. */
+    List<Kind> kinds();
+  }
 
   /** One row for each record, with these fields. With no fields, rows are only counted. */
-  public record Projection(List<Field> fields) implements Output {}
+  public record Projection(List<Field> fields) implements Output {
+    @Override
+    public List<Kind> kinds() {
+      return fields.stream().map(Field::kind).toList();
+    }
+  }
 
   /** One row for each group: the keys, then the measures. With no keys there is always one row. */
-  public record Aggregation(List<Expression> keys, List<Measure> measures) implements Output {}
+  public record Aggregation(List<Expression> keys, List<Measure> measures) implements Output {
+    @Override
+    public List<Kind> kinds() {
+      return Stream.concat(keys.stream().map(Expression::kind), measures.stream().map(Measure::kind)).toList();
+    }
+  }
 
   /**
    * @param column a position in the output

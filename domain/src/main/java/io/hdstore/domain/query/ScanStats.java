@@ -27,6 +27,10 @@ public record ScanStats(
     long rowsReturned) {
   public static final ScanStats NONE = new ScanStats(0, 0, 0, 0, 0, 0, 0, 0, 0, 0);
 
+  public ScanStats returning(long rows) {
+    return new ScanStats(blocks, skippedByWindow, skippedByBounds, skippedByValues, skippedByBloom, skippedByLimit, summarized, scanned, rowsScanned, rows);
+  }
+
   public ScanStats plus(ScanStats other) {
     return new ScanStats(
         blocks + other.blocks,

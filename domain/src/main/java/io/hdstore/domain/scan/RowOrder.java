@@ -11,7 +11,7 @@ import java.util.Arrays;
 import java.util.List;
 
 /** Sorts rows as SQL does. Each key after the first is looked at only where those before it tie. */
-final class RowOrder {
+public final class RowOrder {
   private final Rows rows;
   private final List<Kind> kinds;
   private final List<SortKey> keys;
@@ -29,7 +29,7 @@ final class RowOrder {
   }
 
   /** The first rows in the order of the keys. */
-  static Rows first(Rows rows, List<Kind> kinds, List<SortKey> keys, long limit) {
+  public static Rows first(Rows rows, List<Kind> kinds, List<SortKey> keys, long limit) {
     RowOrder sorter = new RowOrder(rows, kinds, keys, (int) Math.min(limit, rows.size()));
     sorter.sort(0, 0, rows.size());
     return rows.take(sorter.order, sorter.wanted);

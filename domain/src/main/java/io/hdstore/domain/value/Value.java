@@ -1,5 +1,8 @@
 package io.hdstore.domain.value;
 
+import java.math.BigDecimal;
+import java.math.MathContext;
+
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
@@ -38,6 +41,15 @@ public sealed interface Value extends Comparable<Value> {
 
     public boolean fitsLong() {
       return high == low >> 63;
+    }
+
+    /** The quotient, rounded only once. */
+    public double dividedBy(long divisor) {
+      return fitsLong() && low >= -(1L << 53) && low <= 1L << 53
+          ? (double) low / (double) divisor
+          : new BigDecimal(toBigInteger())
+              .divide(BigDecimal.valueOf(divisor), MathContext.DECIMAL128)
+              .doubleValue();
     }
 
     public BigInteger toBigInteger() {

@@ -1,0 +1,115 @@
+package io.hdstore.domain.merging;
+
+import java.util.ArrayList;
+import io.hdstore.domain.expression.Expression;
+import java.util.List;
+import io.hdstore.domain.query.Measure;
+import io.hdstore.domain.query.Scan;
+import java.util.stream.Stream;
+
+/**
+ * An aggregation as scans that each node can answer for its own rows. There is one for each
+ * distinct count, with the counted value as a further key, and the first also has the other
+ * measures in a form that adds up.
+ */
+public final class Division {
+  private final Scan scan;
+  private final List<Expression> keys;
+  private final List<Measure> measures;
+  private final List<Expression> distincts;
+  private final List<Measure> partials;
+
+  public Division(Scan scan, Scan.Aggregation aggregation) {
+    this.scan = scan;
+    keys = aggregation.keys();
+    measures = aggregation.measures();
+    distincts =
+        measures.stream()
+            .filter(measure -> measure.aggregate() == Measure.Aggregate.COUNT_DISTINCT)
+            .map(Measure::input)
+            .distinct()
+            .toList();
+    partials = measures.stream().flatMap(measure -> partialsOf(measure).stream()).distinct().toList();
+  }
+
+  static List<Measure> partialsOf(Measure measure) {
+    return switch (measure.aggregate()) {
+      case COUNT, SUM, MIN, MAX -> List.of(measure);
+      case AVG ->
+          List.of(
+              new Measure(Measure.Aggregate.SUM, measure.argument(), measure.filter()),
+              new Measure(Measure.Aggregate.COUNT, measure.argument(), measure.filter()));
+      case COUNT_DISTINCT -> List.of();
+    };
+  }
+
+  public Scan scan() {
+    return scan;
+  }
+
+  public List<Scan> parts() {
+    if (distincts.isEmpty()) {
+      Scan.Aggregation groups = new Scan.Aggregation(keys, partials);
+      return List.of(
+          keysDecideTheLimit()
+              ? new Scan(scan.dataset(), scan.filter(), groups, orderOfAllKeys(), scan.limit())
+              : Scan.of(scan.dataset(), scan.filter(), groups));
+    }
+    List<Scan> parts = new ArrayList<>();
+    for (Expression counted : distincts) {
+      List<Expression> finer = Stream.concat(keys.stream(), Stream.of(counted)).toList();
+      var groups = new Scan.Aggregation(finer, parts.isEmpty() ? partials : List.of());
+      parts.add(Scan.of(scan.dataset(), scan.filter(), groups));
+    }
+    return parts;
+  }
+
+  /** The same for only the groups whose keys pass the condition. */
+  public Division narrowedTo(Expression condition) {
+    var filter = new Expression.And(List.of(scan.filter(), condition));
+    return new Division(
+        new Scan(scan.dataset(), filter, scan.output(), scan.order(), scan.limit()),
+        new Scan.Aggregation(keys, measures));
+  }
+
+  List<Expression> keys() {
+    return keys;
+  }
+
+  List<Measure> measures() {
+    return measures;
+  }
+
+  List<Expression> distincts() {
+    return distincts;
+  }
+
+  List<Measure> partials() {
+    return partials;
+  }
+
+  /** Then a group that is among the first of all is among the first on each node that has it. */
+  private boolean keysDecideTheLimit() {
+    return scan.limit() != Scan.NO_LIMIT
+        && !keys.isEmpty()
+        && leadingKeys().size() == scan.order().size();
+  }
+
+  private List<Scan.SortKey> leadingKeys() {
+    return scan.order().stream().takeWhile(key -> key.column() < keys.size()).toList();
+  }
+
+  /** The scan's order, with its ties broken in the same way everywhere. */
+  private List<Scan.SortKey> orderOfAllKeys() {
+    List<Scan.SortKey> order = new ArrayList<>(scan.order());
+    for (int column = 0; column < keys.size(); column++) {
+      order.add(new Scan.SortKey(column, false, false));
+    }
+    return order;
+  }
+
+  /** The order in which the merged groups are cut to the limit. */
+  List<Scan.SortKey> finalOrder() {
+    return distincts.isEmpty() && keysDecideTheLimit() ? orderOfAllKeys() : scan.order();
+  }
+}
