@@ -31,7 +31,7 @@ class LocalRolesTest {
   private static final String NAME = LocalRegistry.NAME;
 
   private final LocalResults results = new LocalResults();
-  private final Scanner scanner = new Scanner(Runnable::run, 1);
+  private final Scanner scanner = new Scanner(Runnable::run, 1, System::nanoTime);
   private WatchedStore store;
 
   @BeforeEach

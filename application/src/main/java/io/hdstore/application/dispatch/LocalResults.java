@@ -1,7 +1,5 @@
 package io.hdstore.application.dispatch;
 
-import org.jspecify.annotations.Nullable;
-
 import io.hdstore.application.scan.PreparedScan;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
@@ -10,6 +8,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Hands results from storage nodes to callers in the same process, who read the scans themselves.

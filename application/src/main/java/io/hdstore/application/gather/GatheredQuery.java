@@ -10,7 +10,6 @@ import io.hdstore.application.scan.Query;
 import io.hdstore.domain.batch.Manifest;
 import io.hdstore.domain.query.QueryLifecycle;
 import io.hdstore.domain.query.Scan;
-import io.hdstore.domain.query.ScanDeclined;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 

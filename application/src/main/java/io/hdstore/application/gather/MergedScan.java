@@ -1,13 +1,15 @@
 package io.hdstore.application.gather;
 
-import org.jspecify.annotations.Nullable;
 import io.hdstore.application.scan.PreparedScan;
 import io.hdstore.domain.column.RowStream;
 import io.hdstore.domain.column.Rows;
 import io.hdstore.domain.query.ScanStats;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
-/** A scan that sorts or groups, whose rows are known only when every node has given all of its own. */
+/**
+ * A scan that sorts or groups, whose rows are known only when every node has given all of its own.
+ */
 final class MergedScan implements PreparedScan {
   private final Shares first;
   private final long rowBound;

@@ -1,29 +1,29 @@
 package io.hdstore.application.gather;
 
-import java.util.ArrayList;
-import io.hdstore.domain.merging.Division;
-import java.util.function.Function;
-import io.hdstore.domain.merging.Leaders;
-import java.util.List;
-import io.hdstore.domain.merging.MergedGroups;
-import org.jspecify.annotations.Nullable;
 import io.hdstore.application.scan.PreparedScan;
 import io.hdstore.domain.column.Rows;
+import io.hdstore.domain.merging.Division;
+import io.hdstore.domain.merging.Leaders;
+import io.hdstore.domain.merging.MergedGroups;
 import io.hdstore.domain.query.Scan;
 import io.hdstore.domain.query.ScanDeclined;
 import io.hdstore.domain.scan.TopRows;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Answers a scan from several nodes, by asking them for what can be put together exactly. */
-final class Merger {
+public final class Merger {
   private final Function<Scan, List<PreparedScan>> nodes;
   private final long memoryBudget;
 
-  Merger(Function<Scan, List<PreparedScan>> nodes, long memoryBudget) {
+  public Merger(Function<Scan, List<PreparedScan>> nodes, long memoryBudget) {
     this.nodes = nodes;
     this.memoryBudget = memoryBudget;
   }
 
-  PreparedScan prepare(Scan scan) {
+  public PreparedScan prepare(Scan scan) {
     if (scan.output() instanceof Scan.Aggregation aggregation) {
       return grouped(new Division(scan, aggregation));
     }

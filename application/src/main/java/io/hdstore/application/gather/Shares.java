@@ -1,15 +1,15 @@
 package io.hdstore.application.gather;
 
-import java.util.ArrayDeque;
-import java.util.Deque;
-import java.util.List;
-import java.util.function.ObjIntConsumer;
-import org.jspecify.annotations.Nullable;
 import io.hdstore.application.scan.PreparedScan;
 import io.hdstore.domain.column.RowStream;
 import io.hdstore.domain.column.Rows;
 import io.hdstore.domain.query.Scan;
 import io.hdstore.domain.query.ScanStats;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.function.ObjIntConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** One scan as every node prepared it. Its rows are those of all the shares, in any order. */
 record Shares(List<PreparedScan> parts, long limit) implements PreparedScan {

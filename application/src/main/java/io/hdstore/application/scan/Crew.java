@@ -2,14 +2,19 @@ package io.hdstore.application.scan;
 
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
+import io.hdstore.domain.query.QueryContext;
 import io.hdstore.domain.query.QueryLifecycle;
 import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Shares numbered tasks between the calling thread and the executor's. The caller always works, and
- * never waits for a helper that has not begun, so a short scan is not stuck behind a long one.
+ * Shares numbered tasks between the calling thread and the executor's. The caller works too, and
+ * never waits for a helper that has not begun.
  */
 final class Crew {
   /**
@@ -19,14 +24,22 @@ final class Crew {
     void run(int worker, int number);
   }
 
+  private static final long ENDING_CHECK_MILLIS = 20;
+
   private final Executor executor;
   private final int size;
   private final QueryLifecycle lifecycle;
+  private final TimeShare cores;
+  private final TimeShare.Account account;
+  private final LongSupplier nanoClock;
 
-  Crew(Executor executor, int size, QueryLifecycle lifecycle) {
+  Crew(Executor executor, int size, TimeShare cores, LongSupplier nanoClock, QueryContext context) {
     this.executor = executor;
     this.size = size;
-    this.lifecycle = lifecycle;
+    this.lifecycle = context.lifecycle();
+    this.cores = cores;
+    this.account = new TimeShare.Account(context.weight());
+    this.nanoClock = nanoClock;
   }
 
   int size() {
@@ -45,11 +58,59 @@ final class Crew {
   int run(int from, int to, BooleanSupplier wanted, Task task) {
     Shift shift = new Shift(from, to, wanted, task);
     for (int helper = 1; helper < Math.min(size, to - from); helper++) {
-      int worker = helper;
-      executor.execute(() -> shift.work(worker));
+      executor.execute(new Helper(shift, helper)::begin);
     }
-    shift.work(0);
-    return shift.finish();
+    Semaphore called = new Semaphore(0);
+    Runnable call = called::release;
+    boolean hasCore = cores.enter(account, call) || await(called, call);
+    while (hasCore && !shift.work(0, call)) {
+      hasCore = await(called, call);
+    }
+    int next = shift.finish();
+    lifecycle.checkRunning();
+    return next;
+  }
+
+  /** Waits for a core, and returns false if the query ends first. */
+  private boolean await(Semaphore called, Runnable call) {
+    try {
+      while (!called.tryAcquire(ENDING_CHECK_MILLIS, TimeUnit.MILLISECONDS)) {
+        if (lifecycle.state() != QueryLifecycle.State.RUNNING && cores.withdraw(call)) {
+          return false;
+        }
+      }
+    } catch (InterruptedException e) {
+      called.acquireUninterruptibly();
+      Thread.currentThread().interrupt();
+    }
+    return true;
+  }
+
+  /** A worker on the executor, whose thread is free for others while it waits for a core. */
+  private final class Helper implements Runnable {
+    private final Shift shift;
+    private final int worker;
+
+    Helper(Shift shift, int worker) {
+      this.shift = shift;
+      this.worker = worker;
+    }
+
+    void begin() {
+      if (cores.enter(account, this)) {
+        shift.work(worker, this);
+      }
+    }
+
+    /** Its turn has come. */
+    @Override
+    public void run() {
+      try {
+        executor.execute(() -> shift.work(worker, this));
+      } catch (RejectedExecutionException stopping) {
+        cores.leave(account, 0);
+      }
+    }
   }
 
   private final class Shift {
@@ -68,7 +129,9 @@ final class Crew {
       this.task = task;
     }
 
-    void work(int worker) {
+    /** Works on a core until no task is left, or returns false when it must wait for the call. */
+    boolean work(int worker, Runnable call) {
+      long since = nanoClock.getAsLong();
       for (int number; (number = claim()) >= 0; ) {
         Throwable thrown = null;
         try {
@@ -78,7 +141,16 @@ final class Crew {
           thrown = e;
         }
         release(thrown);
+        long now = nanoClock.getAsLong();
+        if (now - since >= TimeShare.TURN_NANOS) {
+          if (!cores.carryOn(account, now - since, call)) {
+            return false;
+          }
+          since = now;
+        }
       }
+      cores.leave(account, nanoClock.getAsLong() - since);
+      return true;
     }
 
     @SuppressWarnings("NonAtomicVolatileUpdate") // It changes only under the lock.
@@ -100,6 +172,7 @@ final class Crew {
     }
 
     int finish() {
+      close();
       // A helper's last task is usually shorter than going to sleep and being woken.
       for (int spin = 0; spin < 2000 && busy > 0; spin++) {
         Thread.onSpinWait();
@@ -115,6 +188,10 @@ final class Crew {
         case Error error -> throw error;
         default -> throw (RuntimeException) failure;
       };
+    }
+
+    private synchronized void close() {
+      closed = true;
     }
 
     /** Waits even when interrupted, because a helper may still be reading the snapshot. */

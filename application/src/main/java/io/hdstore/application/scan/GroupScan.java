@@ -70,7 +70,10 @@ final class GroupScan {
   private Rows allSorted() {
     TopRows top =
         new TopRows(
-            plan.scan().output().kinds(), plan.scan().order(), plan.scan().limit(), context.memoryBudget());
+            plan.scan().output().kinds(),
+            plan.scan().order(),
+            plan.scan().limit(),
+            context.memoryBudget());
     for (; pass != null; pass = pass.nextPass()) {
       Grouping grouping = pass;
       crew.run(

@@ -93,11 +93,7 @@ final class RowScan {
       return null;
     }
     TopRows top =
-        new TopRows(
-            scan.output().kinds(),
-            scan.order(),
-            scan.limit(),
-            context.memoryBudget());
+        new TopRows(scan.output().kinds(), scan.order(), scan.limit(), context.memoryBudget());
     Field key = fields.get(top.firstKey().column());
     List<Candidate> candidates = new ArrayList<>(plan.candidates());
     boolean limited = scan.limit() != Scan.NO_LIMIT;

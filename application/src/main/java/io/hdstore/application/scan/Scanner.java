@@ -6,6 +6,7 @@ import io.hdstore.domain.column.RowStream;
 import io.hdstore.domain.column.Rows;
 import io.hdstore.domain.query.QueryContext;
 import io.hdstore.domain.query.Scan;
+import io.hdstore.domain.query.ScanDeclined;
 import io.hdstore.domain.query.ScanStats;
 import io.hdstore.domain.scan.ScanCounters;
 import io.hdstore.domain.scan.ScanPlan;
@@ -14,6 +15,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.function.Function;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,8 +24,15 @@ import org.jspecify.annotations.Nullable;
 public final class Scanner {
   private final Executor executor;
   private final int parallelism;
+  private final TimeShare cores;
+  private final LongSupplier nanoClock;
 
-  public Scanner(Executor executor, int parallelism) {
+  /**
+   * @param nanoClock measures the time that scans take, which they share by their weights
+   */
+  public Scanner(Executor executor, int parallelism, LongSupplier nanoClock) {
+    this.cores = new TimeShare(parallelism);
+    this.nanoClock = nanoClock;
     this.executor = executor;
     this.parallelism = parallelism;
   }
@@ -33,7 +42,7 @@ public final class Scanner {
    */
   public PreparedScan prepare(Scan scan, List<? extends Block> blocks, QueryContext context) {
     ScanPlan plan = new ScanPlan(scan, blocks);
-    Crew crew = new Crew(executor, parallelism, context.lifecycle());
+    Crew crew = new Crew(executor, parallelism, cores, nanoClock, context);
     return switch (scan.output()) {
       case Scan.Projection projection ->
           new Prepared(

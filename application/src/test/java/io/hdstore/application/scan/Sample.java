@@ -1,23 +1,23 @@
 package io.hdstore.application.scan;
 
-import java.util.ArrayList;
-import java.util.Comparator;
-import io.hdstore.domain.value.Kind;
-import io.hdstore.domain.column.RowStream;
-import io.hdstore.domain.query.Scan;
-import io.hdstore.domain.query.ScanStats;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hdstore.domain.block.BlockEncoder;
 import io.hdstore.domain.block.EncodedBlock;
 import io.hdstore.domain.column.Column;
 import io.hdstore.domain.column.Columns;
+import io.hdstore.domain.column.RowStream;
 import io.hdstore.domain.column.Rows;
+import io.hdstore.domain.query.Scan;
+import io.hdstore.domain.query.ScanStats;
 import io.hdstore.domain.schema.Field;
 import io.hdstore.domain.schema.Schema;
 import io.hdstore.domain.schema.ValueType;
+import io.hdstore.domain.value.Kind;
 import io.hdstore.domain.value.Value;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;

@@ -36,8 +36,6 @@ import io.hdstore.domain.value.Kind;
 import io.hdstore.domain.value.Range;
 import io.hdstore.domain.value.Value;
 import io.hdstore.domain.value.ValueSet;
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -53,7 +51,7 @@ class ScannerTest {
   private static final long AMPLE = 1L << 28;
   private static final Sample DENSE = new Sample(1, 24_000, 300, 11_000);
 
-  private final Scanner scanner = new Scanner(ForkJoinPool.commonPool(), 3);
+  private final Scanner scanner = new Scanner(ForkJoinPool.commonPool(), 3, System::nanoTime);
 
   @ParameterizedTest
   @CsvSource({"24000, 300, 11000", "3000, 900, 97", "6000, 400000, 4000"})

@@ -15,9 +15,12 @@ import io.hdstore.application.sql.SqlSettings;
 import io.hdstore.bootstrap.settings.Settings;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import java.util.function.UnaryOperator;
 import org.springframework.util.FileSystemUtils;
 
@@ -25,7 +28,7 @@ import org.springframework.util.FileSystemUtils;
 public final class Core implements AutoCloseable {
   private final Resources resources = new Resources();
   private final Path scratch;
-  private final WeightedPool executor;
+  private final ThreadPoolExecutor executor;
   private final Proxy proxy;
   private final SqlService sql;
   private final Loader loader;
@@ -54,12 +57,15 @@ public final class Core implements AutoCloseable {
             settings.queryWeight());
     int cores = Runtime.getRuntime().availableProcessors();
     try {
-      executor = resources.add(new WeightedPool(cores, threads("work")));
+      executor =
+          resources.add(
+              new ThreadPoolExecutor(
+                  cores, cores, 0, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), threads("work")));
       FolderStore store = resources.add(FolderStore.open(folder, executor, settings.indexCache()));
       clearScratch();
       resources.add(this::clearScratch);
       var results = new LocalResults();
-      var scanner = new Scanner(executor.withWeight(settings.queryWeight()), cores);
+      var scanner = new Scanner(executor, cores, System::nanoTime);
       proxy = aroundProxy.apply(LocalProxy.over(store, scanner, results));
       var engine = resources.add(new DuckDbEngine(sqlSettings, executor));
       sql =

@@ -1,7 +1,5 @@
 package io.hdstore.domain.aggregation;
 
-import io.hdstore.domain.query.ScanDeclined;
-
 import io.hdstore.domain.column.Column;
 import io.hdstore.domain.column.Rows;
 import io.hdstore.domain.encoding.Page;
@@ -11,6 +9,7 @@ import io.hdstore.domain.pruning.Filter;
 import io.hdstore.domain.pruning.Verdict;
 import io.hdstore.domain.query.Measure;
 import io.hdstore.domain.query.Scan;
+import io.hdstore.domain.query.ScanDeclined;
 import io.hdstore.domain.scan.ScanPlan;
 import io.hdstore.domain.scan.TopRows;
 import io.hdstore.domain.value.Kind;

@@ -13,8 +13,6 @@ import io.hdstore.domain.scan.ScanPlan;
 import io.hdstore.domain.schema.Schema;
 import io.hdstore.domain.value.Kind;
 import io.hdstore.domain.value.Value;
-import java.math.BigDecimal;
-import java.math.MathContext;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

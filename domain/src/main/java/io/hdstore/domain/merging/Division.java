@@ -1,10 +1,10 @@
 package io.hdstore.domain.merging;
 
-import java.util.ArrayList;
 import io.hdstore.domain.expression.Expression;
-import java.util.List;
 import io.hdstore.domain.query.Measure;
 import io.hdstore.domain.query.Scan;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.Stream;
 
 /**
@@ -29,7 +29,8 @@ public final class Division {
             .map(Measure::input)
             .distinct()
             .toList();
-    partials = measures.stream().flatMap(measure -> partialsOf(measure).stream()).distinct().toList();
+    partials =
+        measures.stream().flatMap(measure -> partialsOf(measure).stream()).distinct().toList();
   }
 
   static List<Measure> partialsOf(Measure measure) {

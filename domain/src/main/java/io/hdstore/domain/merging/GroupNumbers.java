@@ -1,13 +1,13 @@
 package io.hdstore.domain.merging;
 
-import java.nio.ByteBuffer;
 import io.hdstore.domain.column.Column;
 import io.hdstore.domain.column.ColumnBuilder;
-import io.hdstore.domain.value.Kind;
-import java.util.List;
 import io.hdstore.domain.column.Rows;
-import io.hdstore.domain.value.Value;
 import io.hdstore.domain.column.ValueTable;
+import io.hdstore.domain.value.Kind;
+import io.hdstore.domain.value.Value;
+import java.nio.ByteBuffer;
+import java.util.List;
 
 /** Gives each distinct combination of keys a number, from 0 in the order they are first seen. */
 final class GroupNumbers {

@@ -1,23 +1,23 @@
 package io.hdstore.domain.merging;
 
-import java.util.ArrayList;
-import java.util.Arrays;
 import io.hdstore.domain.column.Column;
 import io.hdstore.domain.column.Columns;
+import io.hdstore.domain.column.Rows;
 import io.hdstore.domain.expression.Expression;
+import io.hdstore.domain.expression.Operator;
+import io.hdstore.domain.query.Measure;
+import io.hdstore.domain.query.Scan;
 import io.hdstore.domain.schema.Field;
 import io.hdstore.domain.value.Kind;
-import java.util.LinkedHashSet;
-import java.util.List;
-import io.hdstore.domain.query.Measure;
-import org.jspecify.annotations.Nullable;
-import io.hdstore.domain.expression.Operator;
 import io.hdstore.domain.value.Range;
-import io.hdstore.domain.column.Rows;
-import io.hdstore.domain.query.Scan;
-import java.util.Set;
 import io.hdstore.domain.value.Value;
 import io.hdstore.domain.value.ValueSet;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the groups with the greatest count or sum without moving all groups. Each node lists its
@@ -76,9 +76,12 @@ public final class Leaders {
           case Expression.Constant(Kind _, Value constant) ->
               constant == null || constant.compareTo(Value.of(0)) >= 0;
           case Expression.Checked checked -> keepsSign(checked.operand());
-          case Expression.Choice choice -> keepsSign(choice.then()) && keepsSign(choice.otherwise());
+          case Expression.Choice choice ->
+              keepsSign(choice.then()) && keepsSign(choice.otherwise());
           case Expression.Arithmetic sum ->
-              sum.operator() != Operator.SUBTRACT && keepsSign(sum.left()) && keepsSign(sum.right());
+              sum.operator() != Operator.SUBTRACT
+                  && keepsSign(sum.left())
+                  && keepsSign(sum.right());
           default -> false;
         };
   }
@@ -92,7 +95,7 @@ public final class Leaders {
     ValueSet negative = ValueSet.of(Range.below(Value.of(0), false));
     List<Expression> tests =
         fields.stream()
-            .filter(field -> field.kind() == Kind.WHOLE && field.type().range().contains(Value.of(-1)))
+            .filter(field -> field.kind() == Kind.WHOLE && field.type().holds(Value.of(-1)))
             .<Expression>map(field -> new Expression.Within(Expression.of(field), negative))
             .toList();
     Scan scan = division.scan();

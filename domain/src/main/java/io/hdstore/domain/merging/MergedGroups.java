@@ -1,15 +1,16 @@
 package io.hdstore.domain.merging;
 
-import java.util.ArrayList;
-import java.util.Arrays;
 import io.hdstore.domain.column.Column;
-import io.hdstore.domain.expression.Expression;
-import io.hdstore.domain.value.Kind;
-import java.util.List;
-import io.hdstore.domain.query.Measure;
 import io.hdstore.domain.column.Rows;
+import io.hdstore.domain.expression.Expression;
+import io.hdstore.domain.query.Measure;
 import io.hdstore.domain.query.Scan;
 import io.hdstore.domain.query.ScanDeclined;
+import io.hdstore.domain.scan.RowOrder;
+import io.hdstore.domain.value.Kind;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 
 /** Takes the rows of a division's parts from every node, and gives the scan's own rows. */
 public final class MergedGroups {

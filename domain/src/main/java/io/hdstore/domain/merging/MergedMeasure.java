@@ -1,11 +1,11 @@
 package io.hdstore.domain.merging;
 
-import java.util.Arrays;
 import io.hdstore.domain.column.Column;
 import io.hdstore.domain.column.ColumnBuilder;
-import io.hdstore.domain.value.Kind;
 import io.hdstore.domain.query.Measure;
+import io.hdstore.domain.value.Kind;
 import io.hdstore.domain.value.Value;
+import java.util.Arrays;
 
 /** A count, sum, minimum or maximum for each group, folded from those of the nodes. */
 final class MergedMeasure {

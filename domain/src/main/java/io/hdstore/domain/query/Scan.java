@@ -1,12 +1,11 @@
 package io.hdstore.domain.query;
 
-import io.hdstore.domain.value.Kind;
-import java.util.stream.Stream;
-
 import io.hdstore.domain.expression.Expression;
 import io.hdstore.domain.schema.Field;
 import io.hdstore.domain.schema.Schema;
+import io.hdstore.domain.value.Kind;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * What one table reference asks of the storage nodes. They enforce all of it exactly, or decline.
@@ -40,7 +39,9 @@ public record Scan(
   public record Aggregation(List<Expression> keys, List<Measure> measures) implements Output {
     @Override
     public List<Kind> kinds() {
-      return Stream.concat(keys.stream().map(Expression::kind), measures.stream().map(Measure::kind)).toList();
+      return Stream.concat(
+              keys.stream().map(Expression::kind), measures.stream().map(Measure::kind))
+          .toList();
     }
   }
 

@@ -28,7 +28,17 @@ public record ScanStats(
   public static final ScanStats NONE = new ScanStats(0, 0, 0, 0, 0, 0, 0, 0, 0, 0);
 
   public ScanStats returning(long rows) {
-    return new ScanStats(blocks, skippedByWindow, skippedByBounds, skippedByValues, skippedByBloom, skippedByLimit, summarized, scanned, rowsScanned, rows);
+    return new ScanStats(
+        blocks,
+        skippedByWindow,
+        skippedByBounds,
+        skippedByValues,
+        skippedByBloom,
+        skippedByLimit,
+        summarized,
+        scanned,
+        rowsScanned,
+        rows);
   }
 
   public ScanStats plus(ScanStats other) {

@@ -1,9 +1,8 @@
 package io.hdstore.domain.value;
 
 import java.math.BigDecimal;
-import java.math.MathContext;
-
 import java.math.BigInteger;
+import java.math.MathContext;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;

@@ -70,7 +70,7 @@ final class MemoryProxy implements Proxy {
   final LocalResults results = new LocalResults();
   volatile QueryContext lastContext;
 
-  private final Scanner scanner = new Scanner(ForkJoinPool.commonPool(), 2);
+  private final Scanner scanner = new Scanner(ForkJoinPool.commonPool(), 2, System::nanoTime);
   private volatile Consumer<Scan> beforeReading = _ -> {};
 
   /** Has every {@code next()} call this first. */
