@@ -9,6 +9,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import io.hdstore.application.dispatch.QueryRequest;
 import io.hdstore.application.dispatch.ResultListener;
+import io.hdstore.application.gather.FilterCheck;
 import io.hdstore.application.gather.GatheredQuery;
 import io.hdstore.application.node.StorageNode;
 import io.hdstore.application.scan.PreparedScan;
@@ -220,7 +221,7 @@ public abstract class StorageNodeContract {
     var request =
         new QueryRequest(IDS.incrementAndGet(), listener().address(), 1, BUDGET, true, Set.of());
     ResultListener.Inbox inbox = listener().arm(request.id(), own);
-    return new GatheredQuery(node().dispatch(request, own), inbox, own, BUDGET);
+    return new GatheredQuery(node().dispatch(request, own), inbox, own, BUDGET, new FilterCheck());
   }
 
   private Write beginWrite(Schema dataset, String id) {
@@ -245,7 +246,7 @@ public abstract class StorageNodeContract {
     }
   }
 
-  private static Map<Integer, Integer> census(PreparedScan scan) {
+  public static Map<Integer, Integer> census(PreparedScan scan) {
     try (RowStream stream = scan.open()) {
       return Events.count(Stream.generate(stream::next).takeWhile(Objects::nonNull).toList());
     }

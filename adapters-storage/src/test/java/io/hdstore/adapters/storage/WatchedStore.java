@@ -77,6 +77,11 @@ public final class WatchedStore implements Store {
   private Block watched(Block block) {
     return new Block() {
       @Override
+      public long id() {
+        return block.id();
+      }
+
+      @Override
       public BlockHeader header() {
         return block.header();
       }

@@ -1,6 +1,7 @@
 package io.hdstore.application.dispatch;
 
 import io.hdstore.domain.batch.FilterVerdict;
+import io.hdstore.domain.expression.Expression;
 import io.hdstore.domain.query.Scan;
 
 /**
@@ -21,6 +22,13 @@ public record ScanRequest(int id, Scan scan, boolean withBroadcasts, FilterVerdi
 
   public ScanRequest with(FilterVerdict other) {
     return new ScanRequest(id, scan, withBroadcasts, other);
+  }
+
+  /** The request with its verdict enforced, if that is active. */
+  public ScanRequest withoutExcluded() {
+    return verdict.mode() != FilterVerdict.Mode.ACTIVE || verdict.exclusions().isEmpty()
+        ? this
+        : with(scan.and(new Expression.Not(verdict.covers(scan.dataset()))));
   }
 
   public ScanRequest withoutBroadcasts() {

@@ -30,6 +30,10 @@ public final class Caller {
    * lifecycle does, and closing it before that completes it.
    */
   public Query beginQuery(Identity identity, QueryContext context) {
+    return beginQuery(identity, context, new FilterCheck());
+  }
+
+  public Query beginQuery(Identity identity, QueryContext context, FilterCheck check) {
     QueryLifecycle lifecycle = context.lifecycle().child();
     var request =
         new QueryRequest(
@@ -46,7 +50,8 @@ public final class Caller {
               proxy.dispatch(identity, request, lifecycle),
               inbox,
               lifecycle,
-              context.memoryBudget()));
+              context.memoryBudget(),
+              check));
     } catch (RuntimeException failure) {
       lifecycle.cancel();
       throw failure;

@@ -7,9 +7,11 @@ import io.hdstore.application.dispatch.ScanRequest;
 import io.hdstore.application.dispatch.Share;
 import io.hdstore.application.scan.PreparedScan;
 import io.hdstore.application.scan.Query;
+import io.hdstore.domain.batch.FilterVerdict;
 import io.hdstore.domain.batch.Manifest;
 import io.hdstore.domain.query.QueryLifecycle;
 import io.hdstore.domain.query.Scan;
+import io.hdstore.domain.schema.Schema;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 
@@ -19,10 +21,16 @@ public final class GatheredQuery implements Query {
   private final ResultListener.Inbox inbox;
   private final QueryLifecycle lifecycle;
   private final Merger merger;
+  private final FilterCheck check;
   private final AtomicInteger scanIds = new AtomicInteger();
 
   public GatheredQuery(
-      Dispatch dispatch, ResultListener.Inbox inbox, QueryLifecycle lifecycle, long memoryBudget) {
+      Dispatch dispatch,
+      ResultListener.Inbox inbox,
+      QueryLifecycle lifecycle,
+      long memoryBudget,
+      FilterCheck check) {
+    this.check = check;
     this.dispatch = dispatch;
     this.inbox = inbox;
     this.lifecycle = lifecycle;
@@ -52,6 +60,20 @@ public final class GatheredQuery implements Query {
     int id = scanIds.incrementAndGet();
     List<Share> shares = Replies.await(dispatch.prepare(ScanRequest.of(id, scan)), lifecycle);
     lifecycle.checkRunning();
-    return shares.stream().map(share -> inbox.scan(id, share)).toList();
+    FilterVerdict verdict = FilterVerdict.merge(shares.stream().map(Share::verdict).toList());
+    if (verdict.mode() == FilterVerdict.Mode.PASSIVE && !FilterCheck.canWatch(scan)) {
+      probe(scan, verdict);
+    }
+    return shares.stream().map(share -> check.watch(scan, share, inbox.scan(id, share))).toList();
+  }
+
+  /** Reads the batch field of any matches in the excluded batches, for the check to see. */
+  private void probe(Scan scan, FilterVerdict verdict) {
+    Schema dataset = scan.dataset();
+    if (!verdict.exclusions().isEmpty()) {
+      Scan matches =
+          Scan.of(dataset, scan.filter(), new Scan.Projection(List.of(dataset.batchField())));
+      new Shares(shares(matches.and(verdict.covers(dataset))), Scan.NO_LIMIT).read((_, _) -> {});
+    }
   }
 }

@@ -3,6 +3,8 @@ package io.hdstore.application.lookup;
 import io.hdstore.application.scan.PreparedScan;
 import io.hdstore.application.scan.Query;
 import io.hdstore.domain.batch.Manifest;
+import io.hdstore.domain.error.ErrorCode;
+import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.expression.Expression;
 import io.hdstore.domain.query.Scan;
 import io.hdstore.domain.schema.Schema;
@@ -25,7 +27,14 @@ public final class NewestVersions implements Query {
   /** The table's newest version, or 0 if it has no records. */
   static long newest(Query query, Schema table) {
     Scan everything = Scan.of(table, Expression.TRUE, new Scan.Projection(List.of()));
-    List<Range> found = query.manifest(everything).found().ranges();
+    Manifest manifest = query.manifest(everything);
+    if (!manifest.timedOut().isEmpty()) {
+      throw new HdException(
+          ErrorCode.UPSTREAM_UNAVAILABLE,
+          "Cannot tell the newest version of %s, because a node in %s is down"
+              .formatted(table.id(), String.join(" and ", manifest.timedOut())));
+    }
+    List<Range> found = manifest.found().ranges();
     return !found.isEmpty() && found.getLast().high() instanceof Value.Whole end
         ? end.low() - (found.getLast().includesHigh() ? 0 : 1)
         : 0;
@@ -55,7 +64,6 @@ public final class NewestVersions implements Query {
     Expression isNewest =
         new Expression.Within(
             Expression.of(Schema.VERSION), ValueSet.of(Range.of(Value.of(version))));
-    Expression filter = new Expression.And(List.of(isNewest, scan.filter()));
-    return new Scan(table, filter, scan.output(), scan.order(), scan.limit());
+    return scan.and(isNewest);
   }
 }

@@ -8,22 +8,23 @@ import io.hdstore.application.dispatch.Replies;
 import io.hdstore.application.dispatch.ResultSender;
 import io.hdstore.application.dispatch.ScanRequest;
 import io.hdstore.application.dispatch.Share;
+import io.hdstore.application.filter.IndexSource;
 import io.hdstore.application.scan.PreparedScan;
 import io.hdstore.application.scan.Scanner;
 import io.hdstore.application.store.Store;
 import io.hdstore.application.write.CheckedWrite;
 import io.hdstore.application.write.Write;
 import io.hdstore.application.write.WriteRequest;
-import io.hdstore.domain.batch.FilterVerdict;
 import io.hdstore.domain.batch.Manifest;
 import io.hdstore.domain.query.QueryContext;
 import io.hdstore.domain.query.QueryLifecycle;
 import io.hdstore.domain.schema.Schema;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 
 /** A storage node over the store of this process. */
-public final class LocalStorageNode implements StorageNode {
+public final class LocalStorageNode implements StorageNode, IndexSource {
   private final String name;
   private final Store store;
   private final Scanner scanner;
@@ -56,6 +57,14 @@ public final class LocalStorageNode implements StorageNode {
   }
 
   @Override
+  public IndexSource.Page indexes(Schema dataset, Set<Long> known) {
+    try (var query =
+        new SnapshotQuery(store, scanner, new QueryContext(new QueryLifecycle(), 0, false))) {
+      return query.indexes(dataset, known);
+    }
+  }
+
+  @Override
   public Dispatch dispatch(QueryRequest request, QueryLifecycle lifecycle) {
     var context =
         new QueryContext(
@@ -73,15 +82,19 @@ public final class LocalStorageNode implements StorageNode {
       public CompletableFuture<List<Share>> prepare(ScanRequest scan) {
         return Replies.of(
             () -> {
-              PreparedScan prepared = query.prepare(scan);
-              Share share = new Share(name, prepared.rowBound(), FilterVerdict.NONE);
+              ScanRequest confirmed = query.confirmed(scan, name);
+              PreparedScan prepared = query.prepare(confirmed.withoutExcluded());
+              Share share = new Share(name, prepared.rowBound(), confirmed.verdict());
               return outlet.offer(scan.id(), prepared).thenApply(_ -> List.of(share));
             });
       }
 
       @Override
       public CompletableFuture<Manifest> manifest(ScanRequest scan) {
-        return Replies.of(() -> CompletableFuture.completedFuture(query.manifest(scan)));
+        return Replies.of(
+            () ->
+                CompletableFuture.completedFuture(
+                    query.manifest(scan).with(query.confirmed(scan, name).verdict())));
       }
     };
   }

@@ -1,6 +1,8 @@
 package io.hdstore.application.node;
 
 import io.hdstore.application.dispatch.ScanRequest;
+import io.hdstore.application.filter.BlockCopy;
+import io.hdstore.application.filter.IndexSource;
 import io.hdstore.application.scan.PreparedScan;
 import io.hdstore.application.scan.Scanner;
 import io.hdstore.application.store.Snapshot;
@@ -12,12 +14,16 @@ import io.hdstore.domain.column.RowStream;
 import io.hdstore.domain.column.Rows;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
+import io.hdstore.domain.expression.Expression;
 import io.hdstore.domain.query.QueryContext;
 import io.hdstore.domain.query.Scan;
 import io.hdstore.domain.query.ScanStats;
 import io.hdstore.domain.schema.Schema;
 import io.hdstore.domain.value.ValueSet;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -59,6 +65,37 @@ final class SnapshotQuery implements AutoCloseable {
                     blocks(request),
                     (batchValues, blocks) -> scanner.prepare(batchValues, blocks, context).open()));
     return Manifest.of(dataset, window, stored);
+  }
+
+  /** The request with only the exclusions that hold for this snapshot. */
+  ScanRequest confirmed(ScanRequest request, String node) {
+    Scan scan = request.scan();
+    return request.with(
+        reading(
+            () ->
+                request
+                    .verdict()
+                    .confirmed(node, scan.dataset(), () -> blocks(ScanRequest.of(0, scan)))));
+  }
+
+  IndexSource.Page indexes(Schema dataset, Set<Long> known) {
+    return reading(
+        () -> {
+          Scan all = Scan.of(dataset, Expression.TRUE, new Scan.Projection(List.of()));
+          Set<Long> current = new HashSet<>();
+          List<BlockCopy> added = new ArrayList<>();
+          long bytes = 0;
+          for (Block block : blocks(ScanRequest.of(0, all)).reversed()) {
+            if (block.id() != Block.NO_ID
+                && current.add(block.id())
+                && !known.contains(block.id())
+                && bytes < IndexSource.PAGE_BYTES) {
+              added.add(BlockCopy.of(dataset, block));
+              bytes += added.getLast().indexBytes() + block.header().toBytes().length;
+            }
+          }
+          return new IndexSource.Page(current, added);
+        });
   }
 
   @Override

@@ -8,6 +8,7 @@ import io.hdstore.application.dataset.DatasetChange;
 import io.hdstore.application.dispatch.Dispatch;
 import io.hdstore.application.dispatch.QueryRequest;
 import io.hdstore.application.dispatch.ResultSender;
+import io.hdstore.application.filter.FilterNode;
 import io.hdstore.application.node.LocalStorageNode;
 import io.hdstore.application.node.StorageNode;
 import io.hdstore.application.registry.LocalRegistry;
@@ -28,14 +29,20 @@ import java.util.function.Supplier;
 public final class LocalProxy implements Proxy {
   private final Registry registry;
   private final Supplier<List<Controller>> controllers;
+  private final FilterNode filter;
   private final Placement placement = new Placement();
 
   /**
    * @param controllers in the order that their clusters joined, whether they are up or down
    */
-  public LocalProxy(Registry registry, Supplier<List<Controller>> controllers) {
+  public LocalProxy(Registry registry, Supplier<List<Controller>> controllers, FilterNode filter) {
+    this.filter = filter;
     this.registry = registry;
     this.controllers = controllers;
+  }
+
+  public LocalProxy(Registry registry, Supplier<List<Controller>> controllers) {
+    this(registry, controllers, FilterNode.NONE);
   }
 
   /** The proxy, controller and storage node of a single store, with plain calls between them. */
@@ -97,7 +104,7 @@ public final class LocalProxy implements Proxy {
   @Override
   public Dispatch dispatch(Identity identity, QueryRequest request, QueryLifecycle lifecycle) {
     List<Controller> clusters = controllers.get();
-    return new Scatter(registry, clusters, request.sentTo(names(clusters)), lifecycle);
+    return new Scatter(registry, filter, clusters, request.sentTo(names(clusters)), lifecycle);
   }
 
   private static Set<String> names(List<Controller> clusters) {

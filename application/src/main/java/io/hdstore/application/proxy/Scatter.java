@@ -6,16 +6,23 @@ import io.hdstore.application.dispatch.QueryRequest;
 import io.hdstore.application.dispatch.Replies;
 import io.hdstore.application.dispatch.ScanRequest;
 import io.hdstore.application.dispatch.Share;
+import io.hdstore.application.filter.FilterNode;
 import io.hdstore.application.registry.Registry;
+import io.hdstore.domain.batch.FilterVerdict;
 import io.hdstore.domain.batch.Manifest;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
+import io.hdstore.domain.expression.Expression;
 import io.hdstore.domain.query.QueryLifecycle;
+import io.hdstore.domain.query.Scan;
+import io.hdstore.domain.schema.Field;
 import io.hdstore.domain.schema.Schema;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Future;
@@ -27,14 +34,17 @@ import java.util.function.BiFunction;
  */
 final class Scatter implements Dispatch {
   private final Registry registry;
+  private final FilterNode filter;
   private final Map<String, Dispatch> clusters = new LinkedHashMap<>();
 
   Scatter(
       Registry registry,
+      FilterNode filter,
       List<Controller> controllers,
       QueryRequest request,
       QueryLifecycle lifecycle) {
     this.registry = registry;
+    this.filter = filter;
     controllers.forEach(
         controller -> clusters.put(controller.name(), controller.dispatch(request, lifecycle)));
   }
@@ -82,22 +92,22 @@ final class Scatter implements Dispatch {
       return Replies.of(
           () -> {
             checkExists(request.scan().dataset());
-            return ask();
+            return verdict(request.scan()).thenCompose(verdict -> ask(request.with(verdict)));
           });
     }
 
-    private CompletableFuture<List<T>> ask() {
+    private CompletableFuture<List<T>> ask(ScanRequest judged) {
       Map<String, CompletableFuture<T>> replies = new LinkedHashMap<>();
       for (String name : up) {
-        ScanRequest own = replies.isEmpty() ? request : request.withoutBroadcasts();
+        ScanRequest own = replies.isEmpty() ? judged : judged.withoutBroadcasts();
         replies.put(name, question.apply(Objects.requireNonNull(clusters.get(name)), own));
       }
       return Replies.all(List.copyOf(replies.values()))
-          .exceptionallyCompose(failure -> recover(replies, Replies.cause(failure)));
+          .exceptionallyCompose(failure -> recover(judged, replies, Replies.cause(failure)));
     }
 
     private CompletableFuture<List<T>> recover(
-        Map<String, CompletableFuture<T>> replies, Throwable failure) {
+        ScanRequest judged, Map<String, CompletableFuture<T>> replies, Throwable failure) {
       if (!(failure instanceof HdException e && e.code() == ErrorCode.UPSTREAM_UNAVAILABLE)) {
         return CompletableFuture.failedFuture(failure);
       }
@@ -118,7 +128,7 @@ final class Scatter implements Dispatch {
                 if (!spare) {
                   timedOut.add(down);
                 }
-                return ask();
+                return ask(judged);
               });
     }
   }
@@ -126,6 +136,16 @@ final class Scatter implements Dispatch {
   @SuppressWarnings("ReferenceEquality")
   private static boolean failedWith(CompletableFuture<?> reply, Throwable failure) {
     return reply.state() == Future.State.FAILED && Replies.cause(reply.exceptionNow()) == failure;
+  }
+
+  /** The filter node has nothing to add to a window, and a query goes on if it fails. */
+  private CompletableFuture<FilterVerdict> verdict(Scan scan) {
+    Set<Field> tested = new HashSet<>();
+    Expression.collectFields(scan.filter(), tested);
+    tested.remove(scan.dataset().batchField());
+    return (tested.isEmpty() ? FilterNode.NONE : filter)
+        .verdict(scan)
+        .exceptionally(_ -> FilterVerdict.NONE);
   }
 
   private void checkExists(Schema dataset) {

@@ -39,7 +39,14 @@ final class Explanation {
   private static String batches(Query query, Scan scan) {
     try {
       Manifest manifest = query.manifest(scan);
-      return manifest.foundCount() + " found, " + manifest.missingCount() + " missing";
+      String counts = manifest.foundCount() + " found, " + manifest.missingCount() + " missing";
+      return switch (manifest.verdict().mode()) {
+        case OFF -> counts;
+        case PASSIVE ->
+            counts + ", " + manifest.wouldExcludeCount() + " that the filter node would exclude";
+        case ACTIVE ->
+            counts + ", " + manifest.wouldExcludeCount() + " excluded by the filter node";
+      };
     } catch (HdException e) {
       if (e.code() != ErrorCode.LIMIT_EXCEEDED) {
         throw e;

@@ -87,6 +87,10 @@ public record Manifest(
     return count(missing);
   }
 
+  public BigInteger wouldExcludeCount() {
+    return count(wouldExclude());
+  }
+
   private BigInteger count(ValueSet batches) {
     BigInteger width = BigInteger.valueOf(dataset.batchWidth());
     return batches.ranges().stream()

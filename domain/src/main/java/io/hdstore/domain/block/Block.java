@@ -7,6 +7,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Encoded rows of one dataset, wherever their bytes lie. Many threads may read one block. */
 public interface Block {
+  long NO_ID = 0;
+
+  /** A random number that names this block for as long as it is stored, if it is in a segment. */
+  default long id() {
+    return NO_ID;
+  }
+
   BlockHeader header();
 
   /** The chunk's bytes, known to be undamaged, or null if the block has no such chunk. */

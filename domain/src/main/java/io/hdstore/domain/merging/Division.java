@@ -67,10 +67,7 @@ public final class Division {
 
   /** The same for only the groups whose keys pass the condition. */
   public Division narrowedTo(Expression condition) {
-    var filter = new Expression.And(List.of(scan.filter(), condition));
-    return new Division(
-        new Scan(scan.dataset(), filter, scan.output(), scan.order(), scan.limit()),
-        new Scan.Aggregation(keys, measures));
+    return new Division(scan.and(condition), new Scan.Aggregation(keys, measures));
   }
 
   List<Expression> keys() {

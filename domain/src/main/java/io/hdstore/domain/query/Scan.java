@@ -22,6 +22,11 @@ public record Scan(
     return new Scan(dataset, filter, output, List.of(), NO_LIMIT);
   }
 
+  /** The same scan of only the rows that also pass the condition. */
+  public Scan and(Expression condition) {
+    return new Scan(dataset, new Expression.And(List.of(filter, condition)), output, order, limit);
+  }
+
   public sealed interface Output {
     /** The kind of each column. */
     List<Kind> kinds();

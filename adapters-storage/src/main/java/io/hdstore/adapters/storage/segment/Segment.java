@@ -11,6 +11,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.SplittableRandom;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -84,8 +85,13 @@ public final class Segment {
             .toList();
     SideFile side = new SideFile(folder.sideFile(info.id()), info.id(), dataset, data, into);
     return IntStream.range(0, data.size())
-        .<Block>mapToObj(i -> new WholeBlock(data.get(i), side, i, folder.indexes()))
+        .<Block>mapToObj(i -> new WholeBlock(blockId(i), data.get(i), side, i, folder.indexes()))
         .toList();
+  }
+
+  /** Mixed, so that the sums of different sets of blocks differ. */
+  private long blockId(int position) {
+    return new SplittableRandom(info.id() + position).nextLong();
   }
 
   private record DataBlock(BlockHeader header, ChunkDirectory chunks) implements Block {
@@ -96,16 +102,23 @@ public final class Segment {
   }
 
   private static final class WholeBlock implements Block {
+    private final long id;
     private final Block data;
     private final SideFile side;
     private final int position;
     private final IndexCache indexes;
 
-    WholeBlock(Block data, SideFile side, int position, IndexCache indexes) {
+    WholeBlock(long id, Block data, SideFile side, int position, IndexCache indexes) {
+      this.id = id;
       this.data = data;
       this.side = side;
       this.position = position;
       this.indexes = indexes;
+    }
+
+    @Override
+    public long id() {
+      return id;
     }
 
     @Override

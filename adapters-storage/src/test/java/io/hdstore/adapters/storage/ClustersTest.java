@@ -1,0 +1,242 @@
+package io.hdstore.adapters.storage;
+
+import static io.hdstore.contract.Events.SCHEMA;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.hdstore.application.controller.Controller;
+import io.hdstore.application.controller.LocalController;
+import io.hdstore.application.dataset.ChangeReport;
+import io.hdstore.application.dataset.DatasetChange;
+import io.hdstore.application.dispatch.Dispatch;
+import io.hdstore.application.dispatch.LocalResults;
+import io.hdstore.application.dispatch.QueryRequest;
+import io.hdstore.application.dispatch.ScanRequest;
+import io.hdstore.application.dispatch.Share;
+import io.hdstore.application.gather.Caller;
+import io.hdstore.application.node.LocalStorageNode;
+import io.hdstore.application.node.StorageNode;
+import io.hdstore.application.proxy.Identity;
+import io.hdstore.application.proxy.LocalProxy;
+import io.hdstore.application.proxy.Proxy;
+import io.hdstore.application.registry.Holdings;
+import io.hdstore.application.registry.Registry;
+import io.hdstore.application.scan.Query;
+import io.hdstore.application.scan.Scanner;
+import io.hdstore.application.write.Write;
+import io.hdstore.application.write.WriteRequest;
+import io.hdstore.contract.Events;
+import io.hdstore.contract.StorageNodeContract;
+import io.hdstore.domain.batch.Manifest;
+import io.hdstore.domain.error.ErrorCode;
+import io.hdstore.domain.error.HdException;
+import io.hdstore.domain.expression.Expression;
+import io.hdstore.domain.query.QueryContext;
+import io.hdstore.domain.query.QueryLifecycle;
+import io.hdstore.domain.query.Scan;
+import io.hdstore.domain.schema.Schema;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The use cases of the proxy and the controllers, over several stores in one process. */
+class ClustersTest {
+  private static final Scan ALL =
+      Scan.of(SCHEMA, Expression.TRUE, new Scan.Projection(SCHEMA.fields()));
+
+  private final LocalResults results = new LocalResults();
+  private final Book book = new Book();
+  private final List<Controller> controllers = new ArrayList<>();
+  private final Map<String, List<StorageNode>> nodes = new LinkedHashMap<>();
+  private final Map<String, WatchedStore> stores = new LinkedHashMap<>();
+  private final Set<String> down = new HashSet<>();
+  private final Proxy proxy = new LocalProxy(book, () -> List.copyOf(controllers));
+
+  @TempDir Path folder;
+
+  @AfterEach
+  void close() {
+    stores.values().forEach(WatchedStore::close);
+  }
+
+  @Test
+  void writesAreSpreadAndARetryFindsItsNodeAfterOthersHaveJoined() {
+    join("east", "e1");
+    IntStream.range(0, 10).forEach(write -> write(write, false));
+    join("east", "e2");
+    IntStream.range(10, 30).forEach(write -> write(write, false));
+    join("west", "w1");
+    join("east", "e3");
+    IntStream.range(30, 60).forEach(write -> write(write, false));
+    for (int write = 0; write < 60; write++) {
+      assertThat(write(write, false).duplicate()).as("the retry of write %d", write).isTrue();
+    }
+    assertThat(census()).hasSize(60).allSatisfy((_, records) -> assertThat(records).isEqualTo(3));
+    stores.values().forEach(store -> assertThat(Events.census(store)).isNotEmpty());
+  }
+
+  @Test
+  void aBroadcastIsCountedOnceAndSurvivesTheLossOfEitherCluster() {
+    join("east", "e1");
+    join("west", "w1");
+    write(1, true);
+    for (String lost : List.of("none", "e1", "w1")) {
+      down.clear();
+      down.add(lost);
+      assertThat(census()).as("without %s", lost).isEqualTo(Map.of(1, 3));
+    }
+    down.add("e1");
+    assertThatThrownBy(this::census).hasMessageContaining("is down");
+  }
+
+  @Test
+  void aNodeWithOrdinaryWritesIsMissedByName() {
+    join("east", "e1");
+    write(1, false);
+    join("west", "w1");
+    write(2, true);
+    assertThat(census()).isEqualTo(Map.of(1, 3, 2, 3));
+    down.add("e1");
+    assertThatThrownBy(this::census).hasMessage("e1 is down");
+    try (Query query = begin()) {
+      assertThat(query.manifest(ALL).timedOut()).containsExactly("east");
+    }
+  }
+
+  @Test
+  void aClusterThatJoinedAfterABroadcastCannotStandIn() {
+    join("east", "e1");
+    write(1, true);
+    join("west", "w1");
+    write(2, true);
+    down.add("e1");
+    assertThatThrownBy(this::census).hasMessage("e1 is down");
+  }
+
+  @Test
+  void aProxyThatHasNotHeardOfAClusterIsRefused() {
+    join("east", "e1");
+    join("west", "w1");
+    write(1, true);
+    controllers.removeLast();
+    assertThatThrownBy(this::census).hasMessageContaining("leaves out the cluster west");
+    assertThatThrownBy(() -> write(2, true)).hasMessageContaining("leaves out the cluster west");
+  }
+
+  private void join(String cluster, String name) {
+    if (nodes.putIfAbsent(cluster, new ArrayList<>()) == null) {
+      controllers.add(new LocalController(cluster, book, () -> nodes.get(cluster)));
+    }
+    stores.put(name, new WatchedStore(folder.resolve(name)));
+    Scanner scanner = new Scanner(Runnable::run, 1, System::nanoTime);
+    StorageNode node = new LocalStorageNode(name, stores.get(name), scanner, results);
+    nodes.get(cluster).add(new Unreliable(node, down));
+  }
+
+  /** A node that answers no query while its name is in the set. */
+  private record Unreliable(StorageNode node, Set<String> down) implements StorageNode, Dispatch {
+    @Override
+    public String name() {
+      return node.name();
+    }
+
+    @Override
+    public Write beginWrite(WriteRequest request) {
+      return node.beginWrite(request);
+    }
+
+    @Override
+    public ChangeReport change(DatasetChange change) {
+      return node.change(change);
+    }
+
+    @Override
+    public Dispatch dispatch(QueryRequest request, QueryLifecycle lifecycle) {
+      return down.contains(name()) ? this : node.dispatch(request, lifecycle);
+    }
+
+    @Override
+    public CompletableFuture<Boolean> isDivided() {
+      return failure();
+    }
+
+    @Override
+    public CompletableFuture<List<Share>> prepare(ScanRequest request) {
+      return failure();
+    }
+
+    @Override
+    public CompletableFuture<Manifest> manifest(ScanRequest request) {
+      return failure();
+    }
+
+    private <T> CompletableFuture<T> failure() {
+      return CompletableFuture.failedFuture(
+          new HdException(ErrorCode.UPSTREAM_UNAVAILABLE, name() + " is down"));
+    }
+  }
+
+  private Write.Receipt write(int number, boolean broadcast) {
+    var request = new WriteRequest(SCHEMA, "write " + number, broadcast, Set.of());
+    try (Write write = proxy.beginWrite(Identity.LOCAL, request)) {
+      write.append(Events.rows(number, 3));
+      return write.commit();
+    }
+  }
+
+  private Query begin() {
+    return new Caller(proxy, results)
+        .beginQuery(Identity.LOCAL, new QueryContext(new QueryLifecycle(), 1 << 26, true));
+  }
+
+  private Map<Integer, Integer> census() {
+    try (Query query = begin()) {
+      return StorageNodeContract.census(query.prepare(ALL));
+    }
+  }
+
+  /** The registry of one dataset. */
+  private final class Book implements Registry {
+    private Holdings holdings = Holdings.NONE;
+
+    @Override
+    public List<Schema> datasets() {
+      return List.of(SCHEMA);
+    }
+
+    @Override
+    public List<String> clusters() {
+      return List.copyOf(nodes.keySet());
+    }
+
+    @Override
+    public void refresh() {}
+
+    @Override
+    public void createDataset(Schema schema) {}
+
+    @Override
+    public ChangeReport change(DatasetChange change) {
+      return ChangeReport.NONE;
+    }
+
+    @Override
+    public void admitWrite(String cluster, WriteRequest write) {
+      holdings = holdings.with(cluster, write);
+    }
+
+    @Override
+    public CompletableFuture<Holdings> holdings(Schema dataset) {
+      return CompletableFuture.completedFuture(holdings);
+    }
+  }
+}
