@@ -10,6 +10,7 @@ import java.util.Set;
  * @param weight its share of a busy storage node's time, from 1 to 255
  * @param clusters those that the query is sent to, so that a controller can refuse a sender who has
  *     not heard of a new one; empty if the caller means to ask only some
+ * @param partial whether the caller would rather go without a cluster that is down than fail
  */
 public record QueryRequest(
     long id,
@@ -17,13 +18,25 @@ public record QueryRequest(
     int weight,
     long memoryBudget,
     boolean useSummaries,
-    Set<String> clusters) {
+    Set<String> clusters,
+    boolean partial) {
   public QueryRequest {
     QueryContext.checkWeight(weight);
     clusters = Set.copyOf(clusters);
   }
 
+  public QueryRequest(
+      long id,
+      ReturnAddress returnAddress,
+      int weight,
+      long memoryBudget,
+      boolean useSummaries,
+      Set<String> clusters) {
+    this(id, returnAddress, weight, memoryBudget, useSummaries, clusters, false);
+  }
+
   public QueryRequest sentTo(Set<String> everyCluster) {
-    return new QueryRequest(id, returnAddress, weight, memoryBudget, useSummaries, everyCluster);
+    return new QueryRequest(
+        id, returnAddress, weight, memoryBudget, useSummaries, everyCluster, partial);
   }
 }

@@ -27,14 +27,16 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Future;
 import java.util.function.BiFunction;
+import java.util.stream.Stream;
 
 /**
  * A query in every cluster. Broadcast writes are read from the first, and a cluster that is down is
- * left out only if it holds nothing but a copy of them.
+ * left out only if it holds nothing but a copy of them, or if the query is partial.
  */
 final class Scatter implements Dispatch {
   private final Registry registry;
   private final FilterNode filter;
+  private final boolean partial;
   private final Map<String, Dispatch> clusters = new LinkedHashMap<>();
 
   Scatter(
@@ -45,6 +47,7 @@ final class Scatter implements Dispatch {
       QueryLifecycle lifecycle) {
     this.registry = registry;
     this.filter = filter;
+    this.partial = request.partial();
     controllers.forEach(
         controller -> clusters.put(controller.name(), controller.dispatch(request, lifecycle)));
   }
@@ -58,9 +61,13 @@ final class Scatter implements Dispatch {
 
   @Override
   public CompletableFuture<List<Share>> prepare(ScanRequest request) {
-    return new Round<>(request, Dispatch::prepare, /* needsAll= */ true)
+    Round<List<Share>> round = new Round<>(request, Dispatch::prepare, !partial);
+    return round
         .start()
-        .thenApply(lists -> lists.stream().flatMap(List::stream).toList());
+        .thenApply(
+            lists ->
+                Stream.concat(lists.stream().flatMap(List::stream), round.leftOut.stream())
+                    .toList());
   }
 
   @Override
@@ -68,7 +75,10 @@ final class Scatter implements Dispatch {
     Round<Manifest> round = new Round<>(request, Dispatch::manifest, /* needsAll= */ false);
     return round
         .start()
-        .thenApply(parts -> Manifest.merge(request.scan(), parts).missingClusters(round.timedOut));
+        .thenApply(
+            parts ->
+                Manifest.merge(request.scan(), parts)
+                    .missingClusters(round.leftOut.stream().map(Share::node).toList()));
   }
 
   /** One question to the clusters, asked again of the others each time that one proves down. */
@@ -77,7 +87,7 @@ final class Scatter implements Dispatch {
     private final BiFunction<Dispatch, ScanRequest, CompletableFuture<T>> question;
     private final boolean needsAll;
     private final List<String> up = new CopyOnWriteArrayList<>(clusters.keySet());
-    private final List<String> timedOut = new CopyOnWriteArrayList<>();
+    private final List<Share> leftOut = new CopyOnWriteArrayList<>();
 
     Round(
         ScanRequest request,
@@ -126,7 +136,7 @@ final class Scatter implements Dispatch {
                   return CompletableFuture.failedFuture(failure);
                 }
                 if (!spare) {
-                  timedOut.add(down);
+                  leftOut.add(Share.leftOut(down, e.getMessage()));
                 }
                 return ask(judged);
               });

@@ -1,8 +1,6 @@
 package io.hdstore.application.sql;
 
-import io.hdstore.application.gather.Caller;
 import io.hdstore.application.proxy.Identity;
-import io.hdstore.application.proxy.Proxy;
 import io.hdstore.application.scan.Query;
 import io.hdstore.domain.query.QueryContext;
 import io.hdstore.domain.query.QueryLifecycle;
@@ -17,8 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Gives each query its snapshot and its time-out, and starts it on the engine. */
 record Queries(
-    Proxy proxy,
-    Caller caller,
+    QuerySource source,
     SqlEngine engine,
     SqlSettings settings,
     Clock clock,
@@ -50,7 +47,7 @@ record Queries(
     SqlEngine.Request request = request(text, identity, variables);
     boolean summaries = variables.isOn(Variable.HD_SUMMARIES);
     Query query =
-        caller.beginQuery(
+        source.beginQuery(
             identity,
             new QueryContext(lifecycle, settings.memoryBudget(), summaries, settings.weight()));
     try {
@@ -69,7 +66,7 @@ record Queries(
   private SqlEngine.Request request(String text, Identity identity, SessionVariables variables) {
     return new SqlEngine.Request(
         text,
-        proxy.datasets(identity),
+        source.datasets(identity),
         variables.zone(),
         clock.instant(),
         variables.isOn(Variable.HD_PUSHDOWN),

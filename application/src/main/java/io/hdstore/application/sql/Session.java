@@ -158,6 +158,6 @@ final class Session implements SqlSession {
   }
 
   private Stream<String> datasetIds() {
-    return queries.proxy().datasets(identity).stream().map(Schema::id);
+    return queries.source().datasets(identity).stream().map(Schema::id);
   }
 }

@@ -4,7 +4,11 @@ import io.hdstore.application.dispatch.ResultListener;
 import io.hdstore.application.gather.Caller;
 import io.hdstore.application.proxy.Identity;
 import io.hdstore.application.proxy.Proxy;
+import io.hdstore.application.scan.Query;
+import io.hdstore.domain.query.QueryContext;
+import io.hdstore.domain.schema.Schema;
 import java.time.Clock;
+import java.util.List;
 import java.util.concurrent.ScheduledExecutorService;
 
 /** Answers SQL over the proxy's datasets. */
@@ -22,12 +26,33 @@ public final class SqlSessions implements SqlService {
       SqlSettings settings,
       Clock clock,
       ScheduledExecutorService timer) {
-    this.queries = new Queries(proxy, new Caller(proxy, results), engine, settings, clock, timer);
+    this(new Proxied(proxy, new Caller(proxy, results)), engine, settings, clock, timer);
+  }
+
+  public SqlSessions(
+      QuerySource source,
+      SqlEngine engine,
+      SqlSettings settings,
+      Clock clock,
+      ScheduledExecutorService timer) {
+    this.queries = new Queries(source, engine, settings, clock, timer);
     this.settings = settings;
   }
 
   @Override
   public SqlSession openSession(Identity identity) {
     return new Session(queries, identity, new SessionVariables(settings, identity));
+  }
+
+  private record Proxied(Proxy proxy, Caller caller) implements QuerySource {
+    @Override
+    public List<Schema> datasets(Identity identity) {
+      return proxy.datasets(identity);
+    }
+
+    @Override
+    public Query beginQuery(Identity identity, QueryContext context) {
+      return caller.beginQuery(identity, context);
+    }
   }
 }
