@@ -4,7 +4,7 @@ import io.hdstore.domain.column.Column;
 import io.hdstore.domain.column.Columns;
 import io.hdstore.domain.column.Parts;
 import io.hdstore.domain.column.RadixSort;
-import io.hdstore.domain.column.Ranking;
+import io.hdstore.domain.encoding.DualStackCoding;
 import io.hdstore.domain.encoding.Page;
 import io.hdstore.domain.schema.Schema;
 import io.hdstore.domain.value.Kind;
@@ -38,7 +38,7 @@ final class Clustering {
       Column addresses = columns.apply(position);
       long[] keys =
           addresses instanceof Column.Wides wides
-              ? Ranking.of(wides, Kind.ADDRESS).ranks()
+              ? DualStackCoding.encode(wides).codes()
               : ((Column.Longs) addresses).values();
       if (IntStream.range(0, SAMPLES).mapToLong(i -> keys[i * rows / SAMPLES]).distinct().count()
           > SAMPLES / 4) {

@@ -1,6 +1,5 @@
 package io.hdstore.domain.column;
 
-import io.hdstore.domain.value.Kind;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 
@@ -58,14 +57,9 @@ public final class ValueTable {
     return new Column.Bytes(size, data, offsets, Arrays.copyOfRange(offsets, 1, size + 1), null);
   }
 
-  /** Adds the value with this number to a column of any kind but real. */
-  public void copyTo(ColumnBuilder builder, Kind kind, int number) {
-    if (kind == Kind.BYTES) {
-      builder.addBytes(data, offsets[number], offsets[number + 1]);
-    } else {
-      ByteBuffer wide = ByteBuffer.wrap(data, offsets[number], 16);
-      builder.addWide(wide.getLong(), wide.getLong());
-    }
+  /** Adds the bytes with this number to a column. */
+  public void copyTo(ColumnBuilder builder, int number) {
+    builder.addBytes(data, offsets[number], offsets[number + 1]);
   }
 
   /** The bytes under which a wide value is entered. */

@@ -58,6 +58,13 @@ public final class CodeSet {
       return this;
     }
 
+    Builder addAll(CodeSet codes) {
+      for (int range = 0; range < codes.size(); range++) {
+        add(codes.low(range), codes.high(range));
+      }
+      return this;
+    }
+
     public CodeSet build() {
       return new CodeSet(Arrays.copyOf(ends, count));
     }

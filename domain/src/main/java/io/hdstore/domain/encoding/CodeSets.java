@@ -14,8 +14,11 @@ public final class CodeSets {
   }
 
   public CodeSet in(Coding coding) {
-    return coding instanceof DictionaryCoding
-        ? coding.codesOf(values)
-        : shared.computeIfAbsent(coding, same -> same.codesOf(values));
+    return switch (coding) {
+      case DictionaryCoding _ -> coding.codesOf(values);
+      case DualStackCoding addresses -> addresses.codesOf(values, in(IntegerCoding.IPV4));
+      case IntegerCoding _, RealCoding _ ->
+          shared.computeIfAbsent(coding, same -> same.codesOf(values));
+    };
   }
 }

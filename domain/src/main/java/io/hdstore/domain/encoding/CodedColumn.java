@@ -51,6 +51,10 @@ public record CodedColumn(
         long[] codes = new long[size];
         yield coder.numbers(codes, RealCoding.encode(doubles, codes));
       }
+      case Column.Wides wides when kind == Kind.ADDRESS -> {
+        DualStackCoding.Coded addresses = DualStackCoding.encode(wides);
+        yield coder.numbers(addresses.codes(), addresses.coding());
+      }
       case Column.Wides wides -> coder.ranked(Ranking.of(wides, kind));
       case Column.Bytes bytes -> coder.ranked(Ranking.of(bytes));
       case Column.Lists _ -> throw new IllegalArgumentException("Lists cannot be stored");

@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
  * What a column's codes stand for. A greater code never stands for a lesser value, so any
  * comparison with literals becomes a comparison of codes.
  */
-public sealed interface Coding permits IntegerCoding, RealCoding, DictionaryCoding {
+public sealed interface Coding
+    permits IntegerCoding, RealCoding, DictionaryCoding, DualStackCoding {
   Value value(long code);
 
   /** The values of the codes. It may keep or overwrite the array. */

@@ -27,6 +27,7 @@ public final class ColumnChunk {
   private static final int REAL_DICTIONARY = 3;
   private static final int WIDE_DICTIONARY = 4;
   private static final int BYTES_DICTIONARY = 5;
+  private static final int DUAL_STACK = 6;
 
   private final Kind kind;
   private final int tag;
@@ -58,6 +59,11 @@ public final class ColumnChunk {
           case RealCoding reals -> {
             details.writeByte(reals.form());
             yield REALS;
+          }
+          case DualStackCoding addresses -> {
+            byte[] listed = addresses.details();
+            details.writeBytes(listed, 0, listed.length);
+            yield DUAL_STACK;
           }
           case DictionaryCoding dictionary -> writeEntries(dictionary.entries(), details);
         };
@@ -127,6 +133,7 @@ public final class ColumnChunk {
           switch (tag) {
             case INTEGERS -> IntegerCoding.of(kind);
             case REALS -> new RealCoding(source.readByte());
+            case DUAL_STACK -> new DualStackCoding(details);
             default -> new DictionaryCoding(kind, readEntries(source, scratch));
           };
     }

@@ -85,6 +85,12 @@ public final class PackedLongs {
     return bytes.get(ByteSource.LONG, entry(page) + MAX);
   }
 
+  long get(int index) {
+    long[] value = new long[1];
+    readSingly(index / Page.ROWS, new int[] {index % Page.ROWS}, 1, value, 0);
+    return value[0];
+  }
+
   public long[] toArray(Page scratch) {
     long[] values = new long[size];
     for (int page = 0; page < Page.countFor(size); page++) {

@@ -21,11 +21,12 @@ public final class Symbols {
    * Where addresses of both families occur, an IPv4 address below this stands for itself and the
    * others get numbers from here up, in the reserved 240.0.0.0/4. So every address takes 32 bits.
    */
-  private static final long FIRST_ADDRESS = (1L << 32) - MAX_COUNT;
+  static final long FIRST_ADDRESS = (1L << 32) - MAX_COUNT;
 
   private static final int SHARDS = 16;
 
   private final ValueTable[] shards = new ValueTable[SHARDS];
+  private final WideTable[] wides = new WideTable[SHARDS];
   private final boolean wideAddresses;
   private final long budget;
 
@@ -40,6 +41,7 @@ public final class Symbols {
     this.budget = budget;
     strings.forEach(text -> constants.numberOf(text.bytes(), 0, text.bytes().length));
     Arrays.setAll(shards, _ -> new ValueTable());
+    Arrays.setAll(wides, _ -> new WideTable());
   }
 
   /**
@@ -58,7 +60,7 @@ public final class Symbols {
 
   /** About how much memory the values take. */
   public long bytes() {
-    long bytes = 0;
+    long bytes = Arrays.stream(wides).mapToLong(WideTable::bytes).sum();
     for (ValueTable table : shards) {
       synchronized (table) {
         bytes += table.bytes();
@@ -94,7 +96,13 @@ public final class Symbols {
   }
 
   long ofWide(long high, long low) {
-    return ofBytes(ValueTable.bytesOf(high, low), 0, 16);
+    long hash = WideTable.hash(high, low);
+    int shard = (int) (hash >>> 24) & (SHARDS - 1);
+    WideTable table = wides[shard];
+    int number = table.find(high, low, hash);
+    return number >= 0
+        ? (long) number * SHARDS + shard
+        : checked((long) table.add(high, low, hash) * SHARDS + shard, table.bytes());
   }
 
   long ofBytes(byte[] data, int start, int end) {
@@ -108,12 +116,15 @@ public final class Symbols {
     synchronized (table) {
       long symbol =
           (long) table.numberOf(data, start, end, hash) * SHARDS + shard + constants.size();
-      if (symbol >= MAX_COUNT
-          || table.bytes() > Math.max(1 << 16, Math.min(budget / SHARDS, 1 << 30))) {
-        throw new ScanDeclined("the distinct strings or addresses outgrow the memory budget");
-      }
-      return symbol;
+      return checked(symbol, table.bytes());
     }
+  }
+
+  private long checked(long symbol, long shardBytes) {
+    if (symbol >= MAX_COUNT || shardBytes > Math.max(1 << 16, Math.min(budget / SHARDS, 1 << 30))) {
+      throw new ScanDeclined("the distinct strings or addresses outgrow the memory budget");
+    }
+    return symbol;
   }
 
   /** Adds the value that a symbol stands for. */
@@ -122,14 +133,19 @@ public final class Symbols {
       builder.addLong(symbol);
       return;
     }
-    int number = (int) (symbol & (MAX_COUNT - 1)) - constants.size();
+    int number = (int) (symbol & (MAX_COUNT - 1));
+    if (kind != Kind.BYTES) {
+      wides[number % SHARDS].copyTo(builder, number / SHARDS);
+      return;
+    }
+    number -= constants.size();
     if (number < 0) {
-      constants.copyTo(builder, kind, number + constants.size());
+      constants.copyTo(builder, number + constants.size());
       return;
     }
     ValueTable table = shards[number % SHARDS];
     synchronized (table) {
-      table.copyTo(builder, kind, number / SHARDS);
+      table.copyTo(builder, number / SHARDS);
     }
   }
 }

@@ -4,7 +4,9 @@ import io.hdstore.domain.column.Column;
 import io.hdstore.domain.encoding.CodeSet;
 import io.hdstore.domain.encoding.Coding;
 import io.hdstore.domain.encoding.DictionaryCoding;
+import io.hdstore.domain.encoding.DualStackCoding;
 import io.hdstore.domain.encoding.IntegerCoding;
+import io.hdstore.domain.encoding.Page;
 import io.hdstore.domain.encoding.RealCoding;
 import io.hdstore.domain.evaluation.FieldNode.Translation;
 import io.hdstore.domain.expression.Expression;
@@ -13,6 +15,7 @@ import io.hdstore.domain.value.Kind;
 import io.hdstore.domain.value.Value;
 import java.util.Arrays;
 import java.util.function.IntToLongFunction;
+import java.util.function.LongBinaryOperator;
 
 /** Ways from a block's codes to a vector's longs. Each works once on a dictionary's entry. */
 final class Translations {
@@ -32,6 +35,7 @@ final class Translations {
               codes[i] = Double.doubleToRawLongBits(reals.real(codes[i]));
             }
           };
+      case DualStackCoding addresses -> ofAddresses(addresses, symbols, symbols::ofAddress);
       case DictionaryCoding dictionary -> ofEntries(dictionary, symbolic, symbols);
     };
   }
@@ -39,6 +43,20 @@ final class Translations {
   static Translation toNetworks(Coding coding, Expression.Network network, Symbols symbols) {
     Translation mask =
         (codes, count) -> Kernels.maskIpv4(codes, network.ipv4Prefix(), codes, count);
+    if (coding instanceof DualStackCoding addresses) {
+      long kept = -1L << (32 - network.ipv4Prefix());
+      Translation toSymbols =
+          ofAddresses(
+              addresses,
+              symbols,
+              (high, low) -> networkSymbol(new Value.Address(high, low), network, symbols));
+      return (codes, count) -> {
+        for (int i = 0; i < count; i++) {
+          codes[i] &= DualStackCoding.isIpv4(codes[i]) ? kept : -1;
+        }
+        toSymbols.apply(codes, count);
+      };
+    }
     if (!(coding instanceof DictionaryCoding dictionary)) {
       Translation toSymbols = ofLongs(true, false, symbols);
       return (codes, count) -> {
@@ -48,12 +66,12 @@ final class Translations {
     }
     return lazily(
         dictionary,
-        code ->
-            symbols.of(
-                Addresses.networkOf(
-                    (Value.Address) dictionary.value(code),
-                    network.ipv4Prefix(),
-                    network.ipv6Prefix())));
+        code -> networkSymbol((Value.Address) dictionary.value(code), network, symbols));
+  }
+
+  private static long networkSymbol(
+      Value.Address address, Expression.Network network, Symbols symbols) {
+    return symbols.of(Addresses.networkOf(address, network.ipv4Prefix(), network.ipv6Prefix()));
   }
 
   static Translation toTruth(CodeSet matches) {
@@ -78,6 +96,32 @@ final class Translations {
     return (codes, count) -> {
       for (int i = 0; i < count; i++) {
         codes[i] = addresses ? symbols.ofIpv4(codes[i]) : symbols.ofWide(codes[i] >> 63, codes[i]);
+      }
+    };
+  }
+
+  /** Most codes stand for themselves, so the others are first picked out without a branch. */
+  private static Translation ofAddresses(
+      DualStackCoding coding, Symbols symbols, LongBinaryOperator symbolOfListed) {
+    int[] others = new int[Page.ROWS];
+    int[] known = new int[coding.size()];
+    return (codes, count) -> {
+      int found = 0;
+      for (int i = 0; i < count; i++) {
+        others[found] = i;
+        found += (int) ((codes[i] | (Symbols.FIRST_ADDRESS - 1 - codes[i])) >>> 63);
+      }
+      for (int i = 0; i < found; i++) {
+        long code = codes[others[i]];
+        if (DualStackCoding.isIpv4(code)) {
+          codes[others[i]] = symbols.ofIpv4(code);
+          continue;
+        }
+        int place = coding.place(code);
+        if (known[place] == 0) {
+          known[place] = (int) symbolOfListed.applyAsLong(coding.high(place), coding.low(place));
+        }
+        codes[others[i]] = Integer.toUnsignedLong(known[place]);
       }
     };
   }
