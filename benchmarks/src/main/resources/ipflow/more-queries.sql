@@ -1,4 +1,4 @@
--- Ten more questions from network and security engineers. The engine is not tuned to them.
+-- Ten more questions from network and security engineers.
 
 -- query: host_history (search)
 SELECT timestamp, ip_src, ip_dst, port_src, port_dst, proto, bytes FROM ipflow

@@ -1,4 +1,4 @@
--- Ten questions that people who run web sites ask of their logs. The engine is not tuned to them.
+-- Ten questions that people who run web sites ask of their logs.
 
 -- query: one_request (search)
 SELECT logged_at, site, method, path, status, latency_ms, upstream_ms, user_id FROM weblog

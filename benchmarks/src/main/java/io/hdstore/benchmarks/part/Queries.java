@@ -52,7 +52,7 @@ final class Queries {
     }
   }
 
-  /** The queries and the dataset that the engine is not tuned to. */
+  /** Further queries and another dataset, which show whether the speed is general. */
   static void general(Setup setup) throws Exception {
     List<Engine> engines = setup.among(Engine.HDSTORE, Engine.DUCKDB);
     List<Query> flowQueries = setup.queries(Query.MORE_FLOWS);
