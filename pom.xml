@@ -24,6 +24,7 @@
     <module>adapters-pgwire</module>
     <module>adapters-flight</module>
     <module>adapters-web</module>
+    <module>adapters-collector</module>
     <module>sdk</module>
     <module>bootstrap</module>
     <module>architecture-tests</module>

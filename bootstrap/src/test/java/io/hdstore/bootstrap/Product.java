@@ -7,18 +7,28 @@ import io.hdstore.bootstrap.service.Service;
 import io.hdstore.bootstrap.settings.Door;
 import io.hdstore.bootstrap.settings.Settings;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 
 /** The whole service in this process, on free ports. */
 final class Product implements AutoCloseable {
   private final Service service;
+  private List<InetSocketAddress> collecting = List.of();
 
   Product(Path folder, String... namesAndValues) throws IOException {
     Settings settings = Settings.of(Fixtures.freePorts(namesAndValues));
     service = new Service(folder, settings);
+    if (List.of(namesAndValues).contains("HD_COLLECT_ADDRESSES")) {
+      collecting = service.collect(settings.collector(folder));
+    }
     service.listen(settings.bindings(), Service.TakenPort.FAIL);
+  }
+
+  InetSocketAddress collector() {
+    return collecting.getFirst();
   }
 
   Web api() {

@@ -10,6 +10,7 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.util.List;
 import java.util.Map;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
@@ -40,6 +41,13 @@ record Web(URI url) {
     return CLIENT.send(
         request("/v1/query", "Accept", accept).POST(body).build(),
         HttpResponse.BodyHandlers.ofInputStream());
+  }
+
+  /** The rows of an answer, as lines of CSV. */
+  List<String> lines(String sql) throws Exception {
+    HttpResponse<String> response = query(sql, "Accept", "text/csv");
+    assertThat(response.statusCode()).as(response.body()).isEqualTo(200);
+    return response.body().lines().skip(1).toList();
   }
 
   long count(String dataset) throws Exception {

@@ -7,6 +7,7 @@ import com.google.protobuf.InvalidProtocolBufferException;
 import io.hdstore.application.proxy.Proxy;
 import io.hdstore.application.sql.ResultColumn;
 import io.hdstore.domain.error.HdException;
+import io.hdstore.domain.flow.FlowDatasets;
 import io.hdstore.interchange.arrow.ArrowBatches;
 import io.hdstore.interchange.text.ValueText;
 import java.time.ZoneOffset;
@@ -115,7 +116,7 @@ record Catalog(Proxy proxy, BufferAllocator allocator) {
         || (wish.getTableTypesCount() > 0 && !wish.getTableTypesList().contains(TABLE))) {
       return List.of();
     }
-    return proxy.datasets(Caller.current().identity()).stream()
+    return FlowDatasets.withView(proxy.datasets(Caller.current().identity())).stream()
         .filter(
             dataset ->
                 !wish.hasTableNameFilterPattern()

@@ -3,6 +3,7 @@ package io.hdstore.application.sql;
 import io.hdstore.application.proxy.Identity;
 import io.hdstore.application.sql.SqlSession.Description;
 import io.hdstore.application.sql.SqlSession.Parameter;
+import io.hdstore.domain.flow.FlowDatasets;
 import io.hdstore.domain.query.QueryLifecycle;
 import io.hdstore.domain.schema.Schema;
 import io.hdstore.domain.schema.SqlType;
@@ -158,6 +159,6 @@ final class Session implements SqlSession {
   }
 
   private Stream<String> datasetIds() {
-    return queries.source().datasets(identity).stream().map(Schema::id);
+    return FlowDatasets.withView(queries.source().datasets(identity)).stream().map(Schema::id);
   }
 }

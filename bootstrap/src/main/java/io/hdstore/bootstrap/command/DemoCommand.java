@@ -1,7 +1,5 @@
 package io.hdstore.bootstrap.command;
 
-import io.hdstore.application.load.FileFormat;
-import io.hdstore.application.load.Loader;
 import io.hdstore.application.proxy.Identity;
 import io.hdstore.bootstrap.service.Core;
 import io.hdstore.bootstrap.service.Endpoint;
@@ -9,7 +7,6 @@ import io.hdstore.bootstrap.service.Service;
 import io.hdstore.bootstrap.settings.Binding;
 import io.hdstore.bootstrap.settings.Settings;
 import io.hdstore.bootstrap.settings.WholeNumbers;
-import io.hdstore.domain.schema.Schema;
 import io.hdstore.interchange.answer.AnswerFormat;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -83,21 +80,14 @@ public final class DemoCommand extends HdCommand {
 
   private void fill(Core core, long rows, Path file) throws IOException {
     streams.tell("Making " + WholeNumbers.show(rows) + " sample flows of the last six hours");
-    SampleFlows.write(file, rows, Instant.now(), stop.newLifecycle());
-    Schema schema = SampleFlows.schema();
-    var request =
-        new Loader.Request(
-            schema.id(),
-            file,
-            "flows",
-            FileFormat.PARQUET,
-            schema,
-            null,
-            new Loader.Repeat.Never());
-    try (LoadProgress progress = new LoadProgress(request.name(), streams, stop)) {
-      core.loader().load(Identity.LOCAL, request, progress);
+    Instant end = Instant.now();
+    for (SampleFlows.Sample sample : SampleFlows.ALL) {
+      sample.write(file, rows, end, stop.newLifecycle());
+      try (LoadProgress progress = new LoadProgress(sample.dataset(), streams, stop)) {
+        core.loader().load(Identity.LOCAL, sample.request(file), progress);
+      }
+      Files.delete(file);
     }
-    Files.delete(file);
   }
 
   private static String shellWord(String path) {

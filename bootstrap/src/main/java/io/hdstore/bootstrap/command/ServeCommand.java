@@ -1,5 +1,6 @@
 package io.hdstore.bootstrap.command;
 
+import io.hdstore.adapters.collector.CollectorSettings;
 import io.hdstore.bootstrap.service.Endpoint;
 import io.hdstore.bootstrap.service.Service;
 import io.hdstore.bootstrap.settings.Binding;
@@ -7,12 +8,17 @@ import io.hdstore.bootstrap.settings.Settings;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Collectors;
+import org.springframework.shell.core.command.CommandOption;
 
 /** {@code hdstore serve}. */
 public final class ServeCommand extends HdCommand {
+  private static final CommandOption COLLECT =
+      flag("collect", "Also collects NetFlow, IPFIX and sFlow into ipflow");
+
   private final Settings settings;
   private final Targets targets;
   private final Streams streams;
@@ -24,6 +30,7 @@ public final class ServeCommand extends HdCommand {
         "",
         "Runs the service on a data folder",
         "HD_SQL_PGWIRE_ADDRESS=:5433 hdstore serve --data /var/lib/hdstore",
+        COLLECT,
         Targets.DATA);
     this.settings = settings;
     this.targets = targets;
@@ -35,6 +42,8 @@ public final class ServeCommand extends HdCommand {
   void run(Invocation invocation) throws IOException, InterruptedException {
     Path folder = targets.folder(invocation);
     List<Binding> bindings = settings.bindings();
+    CollectorSettings collecting =
+        invocation.option(COLLECT).isPresent() ? settings.collector(folder) : null;
     try (Service service =
         targets.whenFree(
             folder,
@@ -43,9 +52,19 @@ public final class ServeCommand extends HdCommand {
                   ErrorCode.FOLDER_IN_USE, "A service is already running on " + folder);
             },
             () -> new Service(folder, settings))) {
+      List<InetSocketAddress> udp = collecting == null ? List.of() : service.collect(collecting);
       service.listen(bindings, Service.TakenPort.FAIL);
       service.notices().forEach(streams::notice);
       streams.result(describe(service.endpoints()));
+      for (InetSocketAddress address : udp) {
+        String host = address.getHostString();
+        streams.result(
+            "%-20sudp://%s:%s"
+                .formatted(
+                    "Flow collector",
+                    host.contains(":") ? "[" + host + "]" : host,
+                    address.getPort()));
+      }
       streams.result("Ready, serving " + folder.toAbsolutePath());
       service.warmUp(settings);
       stop.awaitRequest();

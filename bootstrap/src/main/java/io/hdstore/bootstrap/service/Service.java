@@ -1,5 +1,7 @@
 package io.hdstore.bootstrap.service;
 
+import io.hdstore.adapters.collector.Collector;
+import io.hdstore.adapters.collector.CollectorSettings;
 import io.hdstore.adapters.flight.FlightSettings;
 import io.hdstore.adapters.flight.FlightSqlServer;
 import io.hdstore.adapters.pgwire.PostgresServer;
@@ -12,6 +14,7 @@ import io.hdstore.adapters.web.server.HttpListener;
 import io.hdstore.application.access.Gate;
 import io.hdstore.application.access.Gateways;
 import io.hdstore.application.access.UserStore;
+import io.hdstore.application.proxy.Identity;
 import io.hdstore.bootstrap.settings.Binding;
 import io.hdstore.bootstrap.settings.Door;
 import io.hdstore.bootstrap.settings.Settings;
@@ -27,6 +30,7 @@ import java.net.InetSocketAddress;
 import java.net.URI;
 import java.nio.file.Path;
 import java.security.SecureRandom;
+import java.time.Clock;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
@@ -76,6 +80,16 @@ public final class Service implements AutoCloseable {
       resources.close();
       throw e;
     }
+  }
+
+  /** Starts the collector, and returns where it listens. It comes before the doors. */
+  public List<InetSocketAddress> collect(CollectorSettings settings) throws IOException {
+    Collector collector =
+        resources.add(
+            new Collector(
+                settings, core.proxy(), Identity.LOCAL, metrics.scraped(), Clock.systemUTC()));
+    notices.addAll(collector.notices());
+    return collector.addresses();
   }
 
   /** Opens the doors. The health check comes last, so that it answers only when all else does. */

@@ -3,10 +3,7 @@ package io.hdstore.bootstrap.settings;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
 import java.net.InetSocketAddress;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,22 +13,10 @@ import org.jspecify.annotations.Nullable;
  */
 public record Binding(
     Door door, InetSocketAddress address, boolean chosen, @Nullable String password) {
-  private static final Pattern ADDRESS = Pattern.compile("(?:(\\[[^\\]]+]|[^:\\s]*):)?(\\d{1,5})");
-
   static Binding read(Door door, Variables variables) {
     String name = door.variable("ADDRESS");
     Optional<String> text = variables.text(name);
-    Matcher parts = ADDRESS.matcher(text.orElse(":" + door.defaultPort()));
-    if (!parts.matches() || Integer.parseInt(parts.group(2)) > 65_535) {
-      throw variables.bad(name, "HOST:PORT, or :PORT for loopback, with a port from 0 to 65535");
-    }
-    String host = Objects.requireNonNullElse(parts.group(1), "");
-    var address =
-        new InetSocketAddress(
-            host.isEmpty() ? "127.0.0.1" : host, Integer.parseInt(parts.group(2)));
-    if (address.isUnresolved()) {
-      throw variables.bad(name, "an address or a name of this machine");
-    }
+    InetSocketAddress address = variables.address(name, text.orElse(":" + door.defaultPort()));
     Optional<String> password = variables.password(door.variable("PASSWORD_FILE"));
     return new Binding(door, address, text.isPresent(), password.orElse(null));
   }

@@ -1,19 +1,18 @@
 package io.hdstore.bootstrap.settings;
 
+import io.hdstore.adapters.collector.CollectorSettings;
 import io.hdstore.application.access.Credentials;
 import io.hdstore.application.access.Gateways;
 import io.hdstore.application.sql.SqlSettings;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.schema.Schema;
-import io.hdstore.domain.value.Addresses;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
 
 /** The settings. Each is checked when it is asked for. */
@@ -130,24 +129,16 @@ public record Settings(Variables variables) {
   }
 
   public Gateways gateways() {
-    String networksName = "HD_GATEWAY_NETWORKS";
     String headerName = "HD_GATEWAY_USER_HEADER";
     String header = variables.text(headerName).orElse(Gateways.NONE.userHeader());
     if (!header.matches("(?i)(?!.*-bin$)[a-z][a-z0-9-]*")) {
       throw variables.bad(headerName, "the name of a header");
     }
-    return new Gateways(
-        variables.text(networksName).stream()
-            .flatMap(text -> Stream.of(text.split(",", -1)))
-            .map(
-                network ->
-                    Addresses.parseNetwork(network.strip())
-                        .orElseThrow(
-                            () ->
-                                variables.bad(
-                                    networksName, "addresses or networks, apart by commas")))
-            .toList(),
-        header);
+    return new Gateways(variables.networks("HD_GATEWAY_NETWORKS"), header);
+  }
+
+  public CollectorSettings collector(Path folder) {
+    return Collecting.read(variables, folder);
   }
 
   /** The listeners that are enabled. */

@@ -21,6 +21,11 @@ public enum ExporterCount {
     this.purpose = purpose;
   }
 
+  @SuppressWarnings("EnumOrdinal") // It orders the columns of the exporters' history.
+  public int position() {
+    return ordinal();
+  }
+
   public String label() {
     return name().toLowerCase(Locale.ROOT);
   }

@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** The fields of the flow schema, in its order. Add new ones at the end: a position is an ID. */
 @SuppressWarnings("EnumOrdinal") // The order is the point of this enum.
@@ -111,6 +112,12 @@ public enum FlowField {
     return ordinal();
   }
 
+  /** Whether an unsigned number fits the field's width. */
+  public boolean holds(long number) {
+    int width = field.type().width();
+    return width >= Long.BYTES || number >>> (Byte.SIZE * width) == 0;
+  }
+
   /** The code of one of the labels above. */
   public static int code(Enum<?> label) {
     return label.ordinal();
@@ -124,6 +131,52 @@ public enum FlowField {
   public static Schema schema(String dataset) {
     List<Field> fields = Arrays.stream(values()).map(FlowField::field).toList();
     return Schema.byTime(dataset, fields, TIMESTAMP.field);
+  }
+
+  /** The field whose value this one has on a record's way back, or null if it takes none. */
+  @Nullable FlowField onTheWayBack() {
+    return switch (this) {
+      case IP_SRC -> IP_DST;
+      case IP_DST -> IP_SRC;
+      case PORT_SRC -> PORT_DST;
+      case PORT_DST -> PORT_SRC;
+      case AS_SRC -> AS_DST;
+      case AS_DST -> AS_SRC;
+      case IF_IN -> IF_OUT;
+      case IF_OUT -> IF_IN;
+      case VLAN_IN -> VLAN_OUT;
+      case VLAN_OUT -> VLAN_IN;
+      case MASK_SRC -> MASK_DST;
+      case MASK_DST -> MASK_SRC;
+      case NAT_IP_SRC -> NAT_IP_DST;
+      case NAT_IP_DST -> NAT_IP_SRC;
+      case NAT_PORT_SRC -> NAT_PORT_DST;
+      case NAT_PORT_DST -> NAT_PORT_SRC;
+      case TIMESTAMP,
+          PROTO,
+          DURATION_MS,
+          EXPORTER,
+          RECEIVED,
+          START_MS,
+          SAMPLING_RATE,
+          ACTION,
+          FORMAT ->
+          this;
+      case TCP_FLAGS,
+          BYTES,
+          PACKETS,
+          RAW_BYTES,
+          RAW_PACKETS,
+          REVERSED,
+          TOS,
+          ICMP_TYPE,
+          ICMP_CODE,
+          NEXT_HOP,
+          DIRECTION,
+          NAT_PORT_LAST,
+          NAT_EVENT ->
+          null;
+    };
   }
 
   private static Field required(ValueType type, String purpose) {

@@ -8,11 +8,10 @@ import java.util.Map;
 
 /** IP protocols by their keywords at IANA. One without a keyword has its number as its label. */
 public final class Protocols {
-  public static final int ICMP = 1;
+  private static final int ICMP = 1;
   public static final int TCP = 6;
-  public static final int UDP = 17;
-  public static final int IPV6_ICMP = 58;
-  public static final int SCTP = 132;
+  private static final int UDP = 17;
+  private static final int IPV6_ICMP = 58;
 
   /** Ten to a line, from 0. */
   private static final String KEYWORDS =
@@ -40,6 +39,15 @@ public final class Protocols {
 
   public static boolean isIcmp(long protocol) {
     return protocol == ICMP || protocol == IPV6_ICMP;
+  }
+
+  /** TCP, UDP, DCCP, SCTP and UDP-Lite. */
+  public static boolean hasPorts(long protocol) {
+    return protocol == TCP
+        || protocol == UDP
+        || protocol == 33
+        || protocol == 132
+        || protocol == 136;
   }
 
   private static Enumeration labels() {

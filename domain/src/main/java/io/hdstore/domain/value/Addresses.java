@@ -4,6 +4,7 @@ import io.hdstore.domain.value.Value.Address;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.net.Inet6Address;
+import java.net.InetAddress;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
@@ -35,14 +36,17 @@ public final class Addresses {
       return Optional.empty();
     }
     try {
-      ByteBuffer bytes = ByteBuffer.wrap(Inet6Address.ofLiteral(text).getAddress());
-      return Optional.of(
-          bytes.remaining() == 4
-              ? Address.ipv4(Integer.toUnsignedLong(bytes.getInt()))
-              : new Address(bytes.getLong(), bytes.getLong()));
+      return Optional.of(of(Inet6Address.ofLiteral(text)));
     } catch (IllegalArgumentException notAnAddress) {
       return Optional.empty();
     }
+  }
+
+  public static Address of(InetAddress address) {
+    ByteBuffer bytes = ByteBuffer.wrap(address.getAddress());
+    return bytes.remaining() == 4
+        ? Address.ipv4(Integer.toUnsignedLong(bytes.getInt()))
+        : new Address(bytes.getLong(), bytes.getLong());
   }
 
   /** The number of a dotted quad of decimal parts, or -1 if the bytes are not one. */

@@ -7,6 +7,7 @@ import io.hdstore.adapters.duckdb.sql.planning.Tools;
 import io.hdstore.adapters.duckdb.sql.postgres.Postgres;
 import io.hdstore.adapters.duckdb.sql.runtime.Cursor;
 import io.hdstore.adapters.duckdb.sql.runtime.DuckDb;
+import io.hdstore.adapters.duckdb.sql.syntax.ExportersView;
 import io.hdstore.adapters.duckdb.sql.syntax.Parameters;
 import io.hdstore.adapters.duckdb.sql.syntax.Preparation;
 import io.hdstore.application.scan.PreparedScan;
@@ -84,7 +85,7 @@ public final class DuckDbEngine implements SqlEngine, AutoCloseable {
       Query query,
       QueryLifecycle lifecycle,
       boolean willRun) {
-    ObjectNode tree = tools.syntax().parse(request.text());
+    ObjectNode tree = parse(request);
     Postgres.Reading postgres = tools.postgres().read(tree, request);
     List<String> notices = new ArrayList<>(Preparation.apply(tree, tools.syntax(), request));
     if (request.text().indexOf('$') >= 0 || request.text().indexOf('?') >= 0) {
@@ -153,7 +154,7 @@ public final class DuckDbEngine implements SqlEngine, AutoCloseable {
       List<? extends @Nullable SqlType> types,
       @Nullable String sampleText,
       Function<Cursor, T> reading) {
-    ObjectNode tree = tools.syntax().parse(request.text());
+    ObjectNode tree = parse(request);
     Postgres.Reading postgres = tools.postgres().read(tree, request);
     Preparation.apply(tree, tools.syntax(), request);
     Parameters.bindTypes(tree, types, sampleText);
@@ -168,6 +169,12 @@ public final class DuckDbEngine implements SqlEngine, AutoCloseable {
     } finally {
       lifecycle.complete();
     }
+  }
+
+  private ObjectNode parse(Request request) {
+    ObjectNode tree = tools.syntax().parse(request.text());
+    ExportersView.expand(tree, tools.syntax(), request.datasets());
+    return tree;
   }
 
   private Cursor prepare(Plan.Rewritten plan, Postgres.Reading postgres, Request request) {

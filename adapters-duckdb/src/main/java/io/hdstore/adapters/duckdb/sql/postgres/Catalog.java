@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.hdstore.adapters.duckdb.sql.syntax.Tables;
 import io.hdstore.application.sql.SessionState;
 import io.hdstore.application.sql.SqlEngine.Request;
+import io.hdstore.domain.flow.FlowDatasets;
 import io.hdstore.domain.schema.Schema;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -48,7 +49,7 @@ final class Catalog {
   }
 
   List<Schema> datasets() {
-    return request.datasets();
+    return FlowDatasets.withView(request.datasets());
   }
 
   SessionState session() {
