@@ -1,25 +1,54 @@
 package io.hdstore.adapters.storage;
 
 import io.hdstore.adapters.storage.catalog.Ledger;
+import io.hdstore.adapters.storage.catalog.LedgerEntry;
 import io.hdstore.adapters.storage.segment.Segment;
 import io.hdstore.adapters.storage.segment.SegmentInfo;
 import io.hdstore.domain.schema.Schema;
 import java.util.List;
 import java.util.Map;
-
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 /**
  * One atomic change of the catalog.
  *
  * @param added new, durable segments by dataset; a dataset that is missing is created
- * @param replaced segments whose rows are now in the added ones
+ * @param replaced segments whose rows are now in the added ones, or deleted
  * @param firstLog the log files below this number are now in the added segments; 0 for none
  */
 record Change(
     Map<Schema, List<SegmentInfo>> added,
     List<Segment> replaced,
-    List<Ledger.Entry> writeIds,
-    long firstLog) {
-  static Change adding(Schema dataset, List<SegmentInfo> segments, List<Ledger.Entry> writeIds) {
-    return new Change(Map.of(dataset, segments), List.of(), writeIds, 0);
+    List<LedgerEntry> writeIds,
+    long firstLog,
+    @Nullable Amendment amendment) {
+
+  /**
+   * What else happens to one dataset.
+   *
+   * @param dataset gives the dataset as it is to be, or null to drop it
+   * @param ledger for the IDs of all datasets; null to leave them
+   */
+  record Amendment(
+      String datasetId,
+      Function<Dataset, @Nullable Dataset> dataset,
+      Ledger.@Nullable Revision ledger) {}
+
+  static Change adding(Schema dataset, List<SegmentInfo> segments, List<LedgerEntry> writeIds) {
+    return new Change(Map.of(dataset, segments), List.of(), writeIds, 0, null);
+  }
+
+  static Change replacing(Schema dataset, List<Segment> old, List<SegmentInfo> segments) {
+    return new Change(Map.of(dataset, segments), old, List.of(), 0, null);
+  }
+
+  static Change amending(String datasetId, UnaryOperator<Dataset> dataset) {
+    return new Change(
+        Map.of(), List.of(), List.of(), 0, new Amendment(datasetId, dataset::apply, null));
+  }
+
+  Change with(Amendment more) {
+    return new Change(added, replaced, writeIds, firstLog, more);
   }
 }

@@ -1,5 +1,7 @@
 package io.hdstore.adapters.storage;
 
+import io.hdstore.adapters.storage.catalog.LedgerEntry;
+import java.util.Optional;
 import io.hdstore.adapters.storage.catalog.Ledger;
 import io.hdstore.adapters.storage.log.LogRecord;
 import io.hdstore.adapters.storage.log.Logged;
@@ -63,18 +65,28 @@ final class Flusher {
     }
   }
 
+  /** Leaves none of the dataset's writes so far in the log. */
+  synchronized void flush(String datasetId) {
+    if (versions.current().logBlocks().containsKey(datasetId)) {
+      flush();
+    }
+  }
+
   synchronized void flush() {
     long firstLog = log.seal();
     Map<Schema, List<Block>> blocks = new HashMap<>();
-    List<Ledger.Entry> writeIds = new ArrayList<>();
-    for (Logged entry : versions.current().logged()) {
+    List<LedgerEntry> writeIds = new ArrayList<>();
+    Version version = versions.current();
+    for (Logged entry : version.logged()) {
       if (entry.logNumber() < firstLog) {
         LogRecord write = entry.write();
-        blocks.computeIfAbsent(write.dataset(), _ -> new ArrayList<>()).addAll(write.blocks());
-        write.ledgerEntry().ifPresent(writeIds::add);
+        // The writer may have had an older schema.
+        Schema dataset = version.generation().named(write.dataset().id()).schema();
+        blocks.computeIfAbsent(dataset, _ -> new ArrayList<>()).addAll(write.blocks());
+        Optional.ofNullable(write.ledgerEntry()).ifPresent(writeIds::add);
       }
     }
-    versions.commit(new Change(rewrite(blocks), List.of(), writeIds, firstLog));
+    versions.commit(new Change(rewrite(blocks), List.of(), writeIds, firstLog, null));
     log.deleteBefore(firstLog);
     pollsWaited = 0;
   }

@@ -1,5 +1,11 @@
 package io.hdstore.adapters.storage;
 
+import io.hdstore.adapters.storage.backup.Archive;
+import io.hdstore.adapters.storage.catalog.LedgerEntry;
+import io.hdstore.adapters.storage.segment.SegmentInfo;
+import io.hdstore.application.store.StoreStatus;
+import java.util.EnumSet;
+import java.util.Set;
 import io.hdstore.adapters.storage.catalog.Catalog;
 import io.hdstore.adapters.storage.catalog.Ledger;
 import io.hdstore.adapters.storage.file.Disk;
@@ -31,29 +37,32 @@ import org.jspecify.annotations.Nullable;
 /** A store in a local folder, which it owns until it is closed. */
 public final class FolderStore implements Store {
   private final FolderLock ownership;
-  private final Executor executor;
-  private final SegmentWriter.Settings settings;
+  private final Room room;
   private final Versions versions;
   private final WriteLog log;
   private final Flusher flusher;
   private final Merger merger;
+  private final Editor editor;
   private final Background background;
+  private final FolderDraft.Parts parts;
   private boolean closed;
 
-  private FolderStore(Path folder, FolderLock ownership, Executor executor, Tuning tuning) {
+  private FolderStore(
+      Path folder, FolderLock ownership, Executor executor, Tuning tuning, Surroundings system) {
     this.ownership = ownership;
-    this.executor = executor;
+    room = new Room(folder, system.freeSpace());
     SegmentFolder segments =
-        new SegmentFolder(folder.resolve("segments"), tuning.indexCacheBytes());
-    Path logFolder = folder.resolve("log");
+        new SegmentFolder(
+            folder.resolve(SegmentFolder.FOLDER), tuning.indexCacheBytes(), system.clock());
+    Path logFolder = folder.resolve(WriteLog.FOLDER);
     Catalog catalog = recoverCatalog(folder, logFolder, segments);
-    settings =
+    var settings =
         new SegmentWriter.Settings(
             segments,
             new BufferBudget(tuning.bufferBytes()),
             tuning.runWeight(),
             tuning.smallWeight());
-    versions = new Versions(folder, ownership, segments, catalog);
+    versions = new Versions(folder, ownership, segments, room, catalog, tuning.idsKept());
     Generation generation = versions.current().generation();
     log =
         new WriteLog(
@@ -62,14 +71,14 @@ public final class FolderStore implements Store {
             ownership,
             id -> generation.named(id).schema(),
             versions::publish);
-    for (Logged entry : versions.current().logged()) {
-      entry.write().ledgerEntry().ifPresent(versions.ledger()::remember);
-    }
     // Only now is it sure that this catalog is the one that goes with the other files.
-    segments.deleteAllBut(catalog.segmentIds());
+    SegmentFolder.deleteAllBut(folder.resolve(SegmentFolder.FOLDER), catalog.segmentIds());
+catalog.ledger().deleteOthers(folder);
     flusher = new Flusher(versions, log, settings, tuning.logWrites());
-    merger = new Merger(versions, settings);
-    background = new Background(flusher, merger, tuning.poll());
+    merger = new Merger(versions, settings, room);
+editor = new Editor(versions, flusher, merger, segments, room);
+    background = new Background(flusher, merger, editor, tuning.poll());
+parts = new FolderDraft.Parts(ownership, room, versions, settings, executor, this::appendToLog);
   }
 
   /**
@@ -89,10 +98,15 @@ public final class FolderStore implements Store {
   }
 
   static FolderStore open(Path folder, Executor executor, Tuning tuning) {
+    return open(folder, executor, tuning, Surroundings.SYSTEM);
+  }
+
+  static FolderStore open(Path folder, Executor executor, Tuning tuning, Surroundings system) {
+    Archive.requireDataFolder(folder);
     Disk.createFolder(folder);
     FolderLock ownership = FolderLock.acquire(folder);
     try {
-      return new FolderStore(folder, ownership, executor, tuning);
+      return new FolderStore(folder, ownership, executor, tuning, system);
     } catch (RuntimeException | Error e) {
       ownership.close();
       throw e;
@@ -113,19 +127,36 @@ public final class FolderStore implements Store {
 
   @Override
   public OptionalLong committedRecords(Schema dataset, String writeId) {
-    return versions.ledger().find(new Ledger.Key(dataset.id(), writeId));
+    LedgerEntry entry = versions.ledger().find(new LedgerEntry.Key(dataset.id(), writeId));
+    return entry != null && entry.isWhole() ? OptionalLong.of(entry.records()) : OptionalLong.empty();
   }
 
   @Override
   public Draft draft(Schema dataset, @Nullable String writeId) {
     ownership.checkWritable();
     var _ = versions.current().generation().has(dataset);
-    return new FolderDraft(dataset, writeId);
+    return new FolderDraft(parts, dataset, writeId);
   }
 
   @Override
   public ChangeReport change(DatasetChange change) {
-    throw new HdException(ErrorCode.UNSUPPORTED_STATEMENT, "A dataset cannot be changed");
+    return editor.change(change);
+  }
+
+  public StoreStatus status() {
+    Set<StoreStatus.Problem> problems = EnumSet.noneOf(StoreStatus.Problem.class);
+    problems.addAll(background.problems());
+    if (!room.has(0)) {
+      problems.add(StoreStatus.Problem.DISK_FULL);
+    }
+    if (!ownership.isWritable()) {
+      problems.add(StoreStatus.Problem.WRITES_REFUSED);
+    }
+    if (merger.hasMetDamage()) {
+      problems.add(StoreStatus.Problem.MERGE_FAILED);
+    }
+    var sizes = versions.current().generation().segments().mapToLong(SegmentInfo::bytes).summaryStatistics();
+    return new StoreStatus(sizes.getSum(), sizes.getCount(), room.free(), problems);
   }
 
   @Override
@@ -153,65 +184,26 @@ public final class FolderStore implements Store {
   /** Does all the background work now, whether or not the log is full. */
   void settle() {
     flusher.flush();
+    editor.expireWhereDue();
     merger.mergeWhileDue();
+  }
+
+  private void appendToLog(LogRecord write) {
+    flusher.makeRoom();
+    log.append(write);
+    background.logGrew();
   }
 
   private static Catalog recoverCatalog(Path folder, Path logFolder, SegmentFolder segments) {
     Path file = Catalog.fileIn(folder);
     if (Files.notExists(file) && segments.isEmpty() && !WriteLog.holdsRecords(logFolder)) {
       WriteLog.create(logFolder);
-      new Catalog(WriteLog.FIRST_NUMBER, 0, Map.of()).write(folder);
+      Catalog.empty(WriteLog.FIRST_NUMBER).write(folder);
     }
     Catalog catalog = Catalog.read(folder);
     // The last owner may have died between renaming the catalog and syncing its name.
     Disk.syncFolder(folder);
     Disk.delete(Disk.temporary(file));
     return catalog;
-  }
-
-  private final class FolderDraft implements Draft {
-    private final Schema dataset;
-    private final @Nullable String writeId;
-    private final SegmentWriter writer;
-    private long records;
-
-    FolderDraft(Schema dataset, @Nullable String writeId) {
-      this.dataset = dataset;
-      this.writeId = writeId;
-      this.writer = SegmentWriter.forWrite(settings, dataset, executor);
-    }
-
-    @Override
-    public void append(Rows rows) {
-      ownership.checkWritable();
-      writer.append(rows);
-      records += rows.size();
-    }
-
-    @Override
-    public Write.Receipt commit() {
-      if (writeId == null) {
-        store(List.of());
-        return new Write.Receipt(records, false);
-      }
-      Ledger.Entry entry = new Ledger.Entry(new Ledger.Key(dataset.id(), writeId), records);
-      return versions.ledger().commitOnce(entry, () -> store(List.of(entry)));
-    }
-
-    @Override
-    public void close() {
-      writer.close();
-    }
-
-    private void store(List<Ledger.Entry> writeIds) {
-      ownership.checkWritable();
-      if (versions.current().generation().has(dataset) && writer.isSmall()) {
-        flusher.makeRoom();
-        log.append(new LogRecord(dataset, writeId, writer.encodeSmall()));
-        background.logGrew();
-      } else {
-        versions.commit(Change.adding(dataset, writer.finish(), writeIds));
-      }
-    }
   }
 }

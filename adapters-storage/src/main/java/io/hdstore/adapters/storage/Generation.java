@@ -1,5 +1,8 @@
 package io.hdstore.adapters.storage;
 
+import io.hdstore.adapters.storage.segment.SegmentInfo;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import io.hdstore.adapters.storage.segment.Segment;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
@@ -43,16 +46,32 @@ final class Generation {
     return dataset;
   }
 
-  /** Whether the dataset exists. It is an error if another schema has its ID. */
+  @Nullable Dataset find(String id) {
+    return datasets.get(id);
+  }
+
+  /**
+   * Whether the dataset exists with this schema or a newer one. It is an error if a schema that is
+   * neither older nor newer has its ID.
+   */
   boolean has(Schema schema) {
     Dataset dataset = datasets.get(schema.id());
-    if (dataset != null && !dataset.schema().equals(schema)) {
+    if (dataset == null) {
+      return false;
+    }
+    Schema stored = dataset.schema();
+    boolean included = stored.includes(schema);
+    if (!stored.id().equals(schema.id()) || !(included || schema.includes(stored))) {
       throw new HdException(
           ErrorCode.DATASET_EXISTS,
           "The dataset %s already exists with another schema. Use that schema, or another ID"
-              .formatted(dataset.schema().id()));
+              .formatted(stored.id()));
     }
-    return dataset != null;
+    return included;
+  }
+
+  Stream<SegmentInfo> segments() {
+    return datasets.values().stream().flatMap(dataset -> dataset.segments().stream()).map(Segment::info);
   }
 
   /** Adds a pin, unless the last one is gone. */

@@ -16,14 +16,19 @@ final class MergePolicy {
   private static final int MIN_GROUP = 4;
   private static final int MAX_GROUP = 16;
 
+  /** A segment is older from this long after it was written, so a load is left in peace. */
+  private static final long OLDER_SECONDS = 3600;
+
   private final long lowestTier;
   private final long fullWeight;
   private final long maxWeight;
+private final long joinedWeight;
 
   MergePolicy(long runWeight) {
     lowestTier = Math.max(1, runWeight / 256);
     fullWeight = runWeight / 4;
     maxWeight = runWeight * 64;
+joinedWeight = runWeight * 16;
   }
 
   /**
@@ -40,6 +45,38 @@ final class MergePolicy {
       List<SegmentInfo> group =
           limited(tier.getFirst().weight() < fullWeight ? tier : overlapping(tier));
       if (group.size() >= MIN_GROUP) {
+        return group;
+      }
+    }
+    return List.of();
+  }
+
+  /**
+   * The next older neighbours to join into one file, or none. A row is copied a few times at most,
+   * since segments wait until no more would fit, and one of half the limit is left alone.
+   *
+   * @param segments ordered by their first batch
+   */
+  List<SegmentInfo> chooseOlder(List<SegmentInfo> segments, long now) {
+    List<SegmentInfo> group = new ArrayList<>();
+    long weight = 0;
+    for (SegmentInfo next : segments) {
+      if (next.weight() < fullWeight || now - next.written() < OLDER_SECONDS) {
+        continue;
+      }
+      boolean done = next.weight() > joinedWeight / 2;
+      if (done || weight + next.weight() > joinedWeight) {
+        if (group.size() >= MIN_GROUP || weight > joinedWeight / 2) {
+          return group;
+        }
+        group.clear();
+        weight = 0;
+      }
+      if (!done) {
+        group.add(next);
+        weight += next.weight();
+      }
+      if (group.size() == MAX_GROUP) {
         return group;
       }
     }

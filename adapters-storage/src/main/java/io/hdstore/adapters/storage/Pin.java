@@ -1,5 +1,6 @@
 package io.hdstore.adapters.storage;
 
+import io.hdstore.domain.block.BlockGroup;
 import io.hdstore.application.store.Snapshot;
 import io.hdstore.domain.block.Block;
 import io.hdstore.domain.schema.Schema;
@@ -21,12 +22,25 @@ final class Pin implements Snapshot {
     return version.generation().datasets();
   }
 
+  Version version() {
+return version;
+}
+
+  Dataset named(String id) {
+    return version.generation().named(id);
+  }
+
   @Override
   public List<Block> blocks(Schema dataset) {
+    return BlockGroup.blocksOf(groups(dataset));
+  }
+
+  @Override
+  public List<BlockGroup> groups(Schema dataset) {
     if (closed.get()) {
       throw new IllegalStateException("The snapshot is closed");
     }
-    return version.blocks(dataset);
+    return version.groups(dataset);
   }
 
   @Override

@@ -1,5 +1,6 @@
 package io.hdstore.adapters.storage;
 
+import io.hdstore.domain.block.BlockGroup;
 import io.hdstore.adapters.storage.log.Logged;
 import io.hdstore.domain.block.Block;
 import io.hdstore.domain.schema.Schema;
@@ -26,30 +27,25 @@ record Version(Generation generation, List<Logged> logged, Map<String, List<Bloc
     return new Version(generation, logged, logBlocks);
   }
 
-  List<Block> blocks(Schema schema) {
+  List<BlockGroup> groups(Schema schema) {
     Dataset dataset = generation.named(schema.id());
-    List<Block> recent = logBlocks.get(dataset.schema().id());
-    return recent == null ? dataset.blocks() : new Joined(dataset.blocks(), recent);
+    dataset.checkReadableAs(schema);
+    List<Block> recent = logBlocks(dataset);
+    if (recent.isEmpty()) {
+      return dataset.groups();
+    }
+    List<BlockGroup> all = new ArrayList<>(dataset.groups());
+    all.add(BlockGroup.of(recent));
+    return all;
   }
 
-  /** Two lists as one, with no copy. */
-  private static final class Joined extends AbstractList<Block> implements RandomAccess {
-    private final List<Block> first;
-    private final List<Block> second;
+  List<Block> logBlocks(Dataset dataset) {
+    return logBlocks.getOrDefault(dataset.schema().id(), List.of());
+  }
 
-    Joined(List<Block> first, List<Block> second) {
-      this.first = first;
-      this.second = second;
-    }
-
-    @Override
-    public Block get(int index) {
-      return index < first.size() ? first.get(index) : second.get(index - first.size());
-    }
-
-    @Override
-    public int size() {
-      return first.size() + second.size();
-    }
+  /** The records of a dataset, in segments and in the log. */
+  long rows(Dataset dataset) {
+    return dataset.rows()
+        + logBlocks(dataset).stream().mapToLong(block -> block.header().rows()).sum();
   }
 }

@@ -1,5 +1,13 @@
 package io.hdstore.adapters.storage;
 
+import io.hdstore.adapters.storage.catalog.LedgerFile;
+import io.hdstore.application.dataset.Retention;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.function.Supplier;
 import io.hdstore.adapters.storage.catalog.Catalog;
 import io.hdstore.adapters.storage.catalog.Ledger;
 import io.hdstore.adapters.storage.file.Disk;
@@ -26,6 +34,10 @@ final class Versions implements AutoCloseable {
   private final FolderLock ownership;
   private final SegmentFolder segments;
   private final Ledger ledger;
+private final Room room;
+
+/** Writes commit under its read lock, and a delete takes effect under its write lock. */
+private final ReadWriteLock gate = new ReentrantReadWriteLock();
 
   /** Held through a whole catalog change, while this object's own lock covers only the switch. */
   private final Object committing = new Object();
@@ -34,15 +46,29 @@ final class Versions implements AutoCloseable {
   private volatile Version current;
   private volatile boolean closed;
 
-  Versions(Path folder, FolderLock ownership, SegmentFolder segments, Catalog catalog) {
+  Versions(Path folder, FolderLock ownership, SegmentFolder segments, Room room, Catalog catalog, int idsKept) {
     this.folder = folder;
     this.ownership = ownership;
     this.segments = segments;
     this.catalog = catalog;
-    this.ledger = new Ledger(folder, catalog.ledgerBytes());
+    this.room = room;
+    this.ledger = new Ledger(folder, catalog.ledger(), idsKept);
     List<Dataset> datasets = new ArrayList<>();
-    catalog.datasets().forEach((schema, all) -> datasets.add(dataset(schema, List.of(), all)));
+    for (Catalog.Entry entry : catalog.datasets()) {
+      datasets.add(dataset(entry.schema(), entry.retention(), List.of(), entry.segments()));
+    }
     this.current = Version.of(new Generation(datasets), List.of());
+    fitMargin();
+  }
+
+  /** Runs the commit of a write, at the same time as others. */
+  <T> T asWrite(Supplier<T> commit) {
+    return holding(gate.readLock(), commit);
+  }
+
+  /** Runs a step while no write commits. */
+  <T> T betweenWrites(Supplier<T> step) {
+    return holding(gate.writeLock(), step);
   }
 
   Ledger ledger() {
@@ -69,6 +95,7 @@ final class Versions implements AutoCloseable {
     List<Logged> logged = new ArrayList<>(current.logged());
     logged.addAll(records);
     current = Version.of(current.generation(), logged);
+    records.stream().map(entry -> entry.write().ledgerEntry()).filter(Objects::nonNull).forEach(ledger::remember);
   }
 
   /** Makes the change durable and then visible. If it is not made, its new segments are deleted. */
@@ -77,10 +104,12 @@ final class Versions implements AutoCloseable {
     synchronized (committing) {
       previous = current.generation();
       List<Dataset> datasets;
+LedgerFile before = catalog.ledger();
+Runnable updateLedger;
       try {
         ownership.checkWritable();
         datasets = apply(change, previous);
-        writeCatalog(change, datasets);
+        updateLedger = writeCatalog(change, datasets);
       } catch (RuntimeException e) {
         change.added().values().forEach(segments::delete);
         throw e;
@@ -88,10 +117,16 @@ final class Versions implements AutoCloseable {
       try {
         Disk.syncFolder(folder);
         switchTo(new Generation(datasets), catalog.firstLog());
+updateLedger.run();
+change.writeIds().forEach(ledger::remember);
       } catch (RuntimeException | Error e) {
         ownership.refuseWrites(new HdException(ErrorCode.STORAGE_FAILED, e.toString(), e));
         throw e;
       }
+      if (catalog.ledger().number() != before.number()) {
+        catalog.ledger().deleteOthers(folder);
+      }
+      fitMargin();
     }
     change.replaced().forEach(Segment::markReplaced);
     previous.unpin();
@@ -108,47 +143,83 @@ final class Versions implements AutoCloseable {
   private List<Dataset> apply(Change change, Generation generation) {
     Map<String, Dataset> datasets = new HashMap<>();
     generation.datasets().forEach(dataset -> datasets.put(dataset.schema().id(), dataset));
+    Set<Segment> replaced = Set.copyOf(change.replaced());
     change
         .added()
         .forEach(
             (schema, added) -> {
-              List<Segment> kept = new ArrayList<>();
-              if (generation.has(schema)) {
-                kept.addAll(generation.named(schema.id()).segments());
-                kept.removeAll(change.replaced());
-              } else {
-                checkStorable(schema);
-              }
-              datasets.put(schema.id(), dataset(schema, kept, added));
+              boolean known = generation.has(schema);
+              Dataset old = datasets.getOrDefault(schema.id(), new Dataset(schema, Retention.OFF, List.of()));
+              datasets.put(
+                  schema.id(),
+                  dataset(
+                      known ? old.schema() : storable(old.schema().extendedBy(schema)),
+                      old.retention(),
+                      old.segments().stream().filter(segment -> !replaced.contains(segment)).toList(),
+                      added));
             });
+    Change.Amendment amendment = change.amendment();
+    if (amendment != null) {
+      String id = generation.named(amendment.datasetId()).schema().id();
+      datasets.computeIfPresent(id, (_, dataset) -> amendment.dataset().apply(dataset));
+    }
     return List.copyOf(datasets.values());
   }
 
   /** A schema that cannot be read back would make the whole catalog unreadable. */
-  private static void checkStorable(Schema schema) {
+  static Schema storable(Schema schema) {
     var _ = SchemaJson.read(SchemaJson.write(schema));
+    return schema;
   }
 
-  private Dataset dataset(Schema schema, List<Segment> kept, List<SegmentInfo> added) {
+  private Dataset dataset(
+      Schema schema, Retention retention, List<Segment> kept, List<SegmentInfo> added) {
     return new Dataset(
         schema,
+        retention,
         Stream.concat(
                 kept.stream(), added.stream().map(info -> new Segment(segments, schema, info)))
             .toList());
   }
 
-  private void writeCatalog(Change change, List<Dataset> datasets) {
-    Map<Schema, List<SegmentInfo>> named = new LinkedHashMap<>();
-    for (Dataset dataset : datasets) {
-      named.put(dataset.schema(), dataset.segments().stream().map(Segment::info).toList());
-    }
+  /** Returns what brings the ledger in memory up to date. */
+  private Runnable writeCatalog(Change change, List<Dataset> datasets) {
+    Change.Amendment amendment = change.amendment();
+    Ledger.Update update =
+        ledger.prepare(
+            catalog.ledger(),
+            change.writeIds(),
+            amendment == null ? null : amendment.ledger(),
+            segments.now());
     Catalog next =
         new Catalog(
+            catalog.storeId(),
             Math.max(catalog.firstLog(), change.firstLog()),
-            ledger.append(catalog.ledgerBytes(), change.writeIds()),
-            named);
+            update.file(),
+            datasets.stream()
+                .map(
+                    dataset ->
+                        new Catalog.Entry(
+                            dataset.schema(),
+                            dataset.retention(),
+                            dataset.segments().stream().map(Segment::info).toList()))
+                .toList());
     next.write(folder);
     catalog = next;
+    return update.apply();
+  }
+
+  private void fitMargin() {
+    room.fitMarginTo(current.generation().segments().mapToLong(SegmentInfo::bytes).max().orElse(0));
+  }
+
+  private static <T> T holding(Lock lock, Supplier<T> step) {
+    lock.lock();
+    try {
+      return step.get();
+    } finally {
+      lock.unlock();
+    }
   }
 
   private synchronized void switchTo(Generation generation, long firstLog) {

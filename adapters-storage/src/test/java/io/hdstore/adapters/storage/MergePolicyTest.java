@@ -1,5 +1,6 @@
 package io.hdstore.adapters.storage;
 
+import io.hdstore.adapters.storage.segment.Extent;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hdstore.adapters.storage.segment.SegmentInfo;
@@ -47,12 +48,12 @@ class MergePolicyTest {
     long added = 0;
     long rewritten = 0;
     for (int id = 1; id <= 50_000; id++) {
-      live.add(new SegmentInfo(id, 2000, Value.of(0), Value.of(6000)));
+      live.add(segment(id, 2000, Value.of(0), Value.of(6000)));
       added += 2000;
       for (var group = policy.choose(live); !group.isEmpty(); group = policy.choose(live)) {
         long weight = group.stream().mapToLong(SegmentInfo::weight).sum();
         live.removeAll(group);
-        live.add(new SegmentInfo(-id, weight, Value.of(0), Value.of(6000)));
+        live.add(segment(-id, weight, Value.of(0), Value.of(6000)));
         rewritten += weight;
       }
       assertThat(live.size()).isLessThan(30);
@@ -60,12 +61,16 @@ class MergePolicyTest {
     assertThat(rewritten).isLessThan(8 * added);
   }
 
+  private static SegmentInfo segment(long id, long weight, Value low, Value high) {
+    return new SegmentInfo(id, weight, low, high, weight, 30 * weight, 0, Extent.NONE);
+  }
+
   private static List<SegmentInfo> segments(
       int count, long weight, IntToLongFunction low, long span) {
     return IntStream.range(0, count)
         .mapToObj(
             i ->
-                new SegmentInfo(
+                segment(
                     i, weight, Value.of(low.applyAsLong(i)), Value.of(low.applyAsLong(i) + span)))
         .toList();
   }

@@ -86,8 +86,8 @@ public final class FileLoader implements Loader {
 
   private @Nullable String writeId(Request request) {
     return switch (request.repeat()) {
-      case Repeat.ByContent _ -> "file:" + files.fingerprint(request.file(), executor);
-      case Repeat.ByKey byKey -> "key:" + byKey.key();
+      case Repeat.ByContent _ -> Write.FILE_ID_PREFIX + files.fingerprint(request.file(), executor);
+      case Repeat.ByKey byKey -> Write.KEY_ID_PREFIX + byKey.key();
       case Repeat.Never _, Repeat.Replace _ -> null;
     };
   }

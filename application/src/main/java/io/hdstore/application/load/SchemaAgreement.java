@@ -11,8 +11,11 @@ import org.jspecify.annotations.Nullable;
 final class SchemaAgreement {
   private SchemaAgreement() {}
 
-  /** Descriptions and the order of fields may differ, since neither changes what is stored. */
+  /** Descriptions and the order of fields may differ, and the dataset may have grown. */
   static void requireSame(Schema given, Schema existing) {
+    if (existing.includes(given)) {
+return;
+}
     List<String> wanted = facts(given);
     List<String> actual = facts(existing);
     List<String> onlyWanted = wanted.stream().filter(fact -> !actual.contains(fact)).toList();

@@ -1,5 +1,7 @@
 package io.hdstore.application.node;
 
+import io.hdstore.domain.block.BlockGroup;
+import io.hdstore.domain.scan.ScanPlan;
 import io.hdstore.application.dispatch.ScanRequest;
 import io.hdstore.application.filter.BlockCopy;
 import io.hdstore.application.filter.IndexSource;
@@ -49,7 +51,7 @@ final class SnapshotQuery implements AutoCloseable {
 
   PreparedScan prepare(ScanRequest request) {
     return new GuardedScan(
-        reading(() -> scanner.prepare(request.scan(), blocks(request), context)));
+        reading(() -> scanner.prepare(new ScanPlan(request.scan(), groups(request)), context)));
   }
 
   Manifest manifest(ScanRequest request) {
@@ -62,7 +64,7 @@ final class SnapshotQuery implements AutoCloseable {
                 StoredBatches.find(
                     dataset,
                     window,
-                    blocks(request),
+blocks(request),
                     (batchValues, blocks) -> scanner.prepare(batchValues, blocks, context).open()));
     return Manifest.of(dataset, window, stored);
   }
@@ -111,10 +113,14 @@ final class SnapshotQuery implements AutoCloseable {
   }
 
   private List<Block> blocks(ScanRequest request) {
+return BlockGroup.blocksOf(groups(request));
+}
+
+  private List<BlockGroup> groups(ScanRequest request) {
     Schema dataset = request.scan().dataset();
-    List<Block> own = has(dataset.id()) ? snapshot.blocks(dataset) : List.of();
+    List<BlockGroup> own = has(dataset.id()) ? snapshot.groups(dataset) : List.of();
     return request.withBroadcasts() && has(Schema.broadcastsOf(dataset.id()))
-        ? Stream.concat(own.stream(), snapshot.blocks(dataset.broadcasts()).stream()).toList()
+        ? Stream.concat(own.stream(), snapshot.groups(dataset.broadcasts()).stream()).toList()
         : own;
   }
 

@@ -1,5 +1,6 @@
 package io.hdstore.application.scan;
 
+import io.hdstore.domain.block.BlockGroup;
 import io.hdstore.domain.aggregation.AggregationPlan;
 import io.hdstore.domain.block.Block;
 import io.hdstore.domain.column.RowStream;
@@ -41,7 +42,14 @@ public final class Scanner {
    * @throws ScanDeclined if the planner must ask for less
    */
   public PreparedScan prepare(Scan scan, List<? extends Block> blocks, QueryContext context) {
-    ScanPlan plan = new ScanPlan(scan, blocks);
+    return prepare(new ScanPlan(scan, List.of(BlockGroup.of(blocks))), context);
+  }
+
+  /**
+   * @throws ScanDeclined if the planner must ask for less
+   */
+  public PreparedScan prepare(ScanPlan plan, QueryContext context) {
+    Scan scan = plan.scan();
     Crew crew = new Crew(executor, parallelism, cores, nanoClock, context);
     return switch (scan.output()) {
       case Scan.Projection projection ->

@@ -17,10 +17,17 @@ final class BlockCutter {
   /** The rows of one block. {@code batchEnds} says where each of its batches ends. */
   record Cut(Runs runs, int[] batchEnds) {}
 
+  /**
+   * With this many batches, a block ends at a quarter of its size. Small batches are not sorted, so
+   * a search reads all of a block that has its value, and one summary cell spans the whole block.
+   */
+  private static final int MANY_BATCHES = 64;
+
   private final int maxRows;
   private final List<Cut> cuts = new ArrayList<>();
   private Runs block = new Runs();
   private IntStream.Builder batchEnds = IntStream.builder();
+  private int batches;
 
   private BlockCutter(int maxRows) {
     this.maxRows = maxRows;
@@ -91,7 +98,8 @@ final class BlockCutter {
     for (int left = rows, pieces = Math.ceilDiv(rows, maxRows); pieces > 0; pieces--) {
       int piece = left / pieces;
       left -= piece;
-      if (block.rows() + piece > maxRows) {
+      if (block.rows() + piece > maxRows
+|| (batches >= MANY_BATCHES && block.rows() >= maxRows / 4)) {
         endBlock();
       }
       while (piece > 0) {
@@ -106,6 +114,7 @@ final class BlockCutter {
         }
       }
       batchEnds.add(block.rows());
+batches++;
     }
   }
 
@@ -113,6 +122,7 @@ final class BlockCutter {
     if (block.rows() > 0) {
       cuts.add(new Cut(block, batchEnds.build().toArray()));
       block = new Runs();
+batches = 0;
       batchEnds = IntStream.builder();
     }
   }

@@ -1,5 +1,6 @@
 package io.hdstore.domain.block;
 
+import java.util.List;
 import io.hdstore.domain.encoding.ByteSink;
 import io.hdstore.domain.encoding.ByteSource;
 import io.hdstore.domain.schema.Field;
@@ -41,6 +42,27 @@ public final class BlockHeader {
               : new ColumnBounds(source.readValue(), source.readValue(), nulls));
     }
     return new BlockHeader(rows, bounds);
+  }
+
+  /** The header that these blocks would have as one. */
+  public static BlockHeader spanning(List<BlockHeader> headers) {
+    int rows = headers.stream().mapToInt(BlockHeader::rows).sum();
+    Map<Integer, ColumnBounds> all = new HashMap<>();
+    for (BlockHeader header : headers) {
+      for (int id = 0; id < header.boundsByFieldId.length; id++) {
+        ColumnBounds more = header.boundsByFieldId[id];
+        if (more != null && more.min() != null && more.max() != null) {
+          ColumnBounds known = all.getOrDefault(id, new ColumnBounds(null, null, rows));
+          all.put(
+              id,
+              new ColumnBounds(
+                  known.min() != null && known.min().compareTo(more.min()) < 0 ? known.min() : more.min(),
+                  known.max() != null && known.max().compareTo(more.max()) > 0 ? known.max() : more.max(),
+                  known.nullCount() - (header.rows - more.nullCount())));
+        }
+      }
+    }
+    return new BlockHeader(rows, all);
   }
 
   public int rows() {

@@ -1,5 +1,6 @@
 package io.hdstore.domain.index;
 
+import java.util.function.IntToLongFunction;
 import io.hdstore.domain.column.Column;
 import io.hdstore.domain.column.Columns;
 import io.hdstore.domain.encoding.ByteSink;
@@ -61,12 +62,17 @@ public record BloomFilter(MemorySegment words) implements ColumnIndex {
 
   /** Writes a filter that is sized for these distinct values. */
   static void write(Column distinct, Kind kind, double falsePositiveRate, ByteSink sink) {
-    int count = distinct.size();
+    write(distinct.size(), i -> rawHash(distinct, kind, i), distinct.size(), falsePositiveRate, sink);
+  }
+
+  /** Writes a filter of some hashes, of which {@code count} are distinct. */
+  static void write(
+      int size, IntToLongFunction hashes, int count, double falsePositiveRate, ByteSink sink) {
     long ideal = (long) Math.ceil(-count * Math.log(falsePositiveRate) / (LN2 * LN2));
     int blocks = (int) Math.ceilDiv((long) (ideal * 1.15), 256);
     int[] words = new int[8 * blocks];
-    for (int i = 0; i < count; i++) {
-      Key key = Key.ofRaw(rawHash(distinct, kind, i));
+    for (int i = 0; i < size; i++) {
+      Key key = Key.ofRaw(hashes.applyAsLong(i));
       int first = key.firstWord(blocks);
       for (int word = 0; word < 8; word++) {
         words[first + word] |= key.bit(word);
@@ -116,7 +122,7 @@ public record BloomFilter(MemorySegment words) implements ColumnIndex {
     return words.byteSize();
   }
 
-  private static long rawHash(Column column, Kind kind, int row) {
+  static long rawHash(Column column, Kind kind, int row) {
     return switch (column) {
       case Column.Longs longs -> fnv(FNV_BASIS, longs.values()[row]);
       case Column.Wides wides -> {
@@ -156,7 +162,7 @@ public record BloomFilter(MemorySegment words) implements ColumnIndex {
   }
 
   /** SplitMix64's finisher. */
-  private static long mix(long value) {
+  static long mix(long value) {
     long mixed = (value ^ (value >>> 30)) * 0xbf58476d1ce4e5b9L;
     mixed = (mixed ^ (mixed >>> 27)) * 0x94d049bb133111ebL;
     return mixed ^ (mixed >>> 31);

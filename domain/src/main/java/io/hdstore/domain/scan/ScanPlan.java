@@ -1,5 +1,6 @@
 package io.hdstore.domain.scan;
 
+import io.hdstore.domain.block.BlockGroup;
 import io.hdstore.domain.block.Block;
 import io.hdstore.domain.evaluation.Span;
 import io.hdstore.domain.evaluation.Spans;
@@ -15,6 +16,7 @@ import io.hdstore.domain.schema.Field;
 import io.hdstore.domain.value.Kind;
 import io.hdstore.domain.value.Value;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -30,39 +32,20 @@ public final class ScanPlan {
   private final List<Candidate> candidates = new ArrayList<>();
   private final Map<Field, Span> spans = new ConcurrentHashMap<>();
   private final Set<Value.Bytes> strings = new HashSet<>();
-  private final ScanStats pruned;
+  private final Map<Pruner.Evidence, Long> removed = new EnumMap<>(Pruner.Evidence.class);
   private final boolean wideAddresses;
-  private long rows;
+  private long blocks;
+private long rows;
 
   /**
    * @throws ScanDeclined if the scan's filter might not be evaluated exactly
    */
-  public ScanPlan(Scan scan, List<? extends Block> blocks) {
+  public ScanPlan(Scan scan, List<? extends BlockGroup> groups) {
     this.scan = scan;
     Filter filter = Filter.of(scan.filter());
-    long outsideWindow = 0;
-    for (Block block : blocks) {
-      Pruner.Ruling ruling = Pruner.byBounds(scan.dataset(), block, filter);
-      if (ruling.rest() != Verdict.NO_ROW) {
-        candidates.add(new Candidate(block, ruling.rest()));
-        rows += block.header().rows();
-      } else if (ruling.evidence() == Pruner.Evidence.WINDOW) {
-        outsideWindow++;
-      }
+    for (BlockGroup group : groups) {
+      consider(group, filter);
     }
-    pruned =
-        new ScanStats(
-            blocks.size(),
-            outsideWindow,
-            blocks.size() - outsideWindow - candidates.size(),
-            0,
-            0,
-            0,
-            0,
-            0,
-            0,
-            0);
-
     List<Expression> evaluated = new ArrayList<>();
     Filter.forEachLeaf(
         filter,
@@ -98,9 +81,15 @@ public final class ScanPlan {
     return rows;
   }
 
-  /** What the headers removed. */
+  /** What the headers, and the indexes of groups, removed. */
   public ScanStats pruned() {
-    return pruned;
+    return new ScanStats(
+        blocks,
+        removed(Pruner.Evidence.WINDOW),
+        removed(Pruner.Evidence.BOUNDS),
+        removed(Pruner.Evidence.VALUES),
+        removed(Pruner.Evidence.BLOOM),
+        0, 0, 0, 0, 0);
   }
 
   public Symbols newSymbols(long memoryBudget) {
@@ -130,6 +119,42 @@ public final class ScanPlan {
 
   public Span span(Expression expression) {
     return Spans.of(expression, this::span);
+  }
+
+  private void consider(BlockGroup group, Filter whole) {
+    blocks += group.size();
+    Filter filter = whole;
+    Block outline = group.outline();
+    if (outline != null) {
+      Pruner.Ruling ruling = Pruner.byBounds(scan.dataset(), outline, whole);
+      if (ruling.rest() != Verdict.NO_ROW) {
+        ruling = Pruner.byIndexes(scan.dataset(), outline, ruling.rest());
+      }
+      if (removes(ruling, group.size())) {
+        return;
+      }
+      filter = ruling.rest();
+    }
+    for (Block block : group.blocks()) {
+      Pruner.Ruling ruling = Pruner.byBounds(scan.dataset(), block, filter);
+      if (!removes(ruling, 1)) {
+        candidates.add(new Candidate(block, ruling.rest()));
+        rows += block.header().rows();
+      }
+    }
+  }
+
+  /** Whether the ruling removes its blocks, which are then counted. */
+  private boolean removes(Pruner.Ruling ruling, long count) {
+    boolean none = ruling.rest() == Verdict.NO_ROW;
+    if (none) {
+      removed.merge(ruling.evidence(), count, Long::sum);
+    }
+    return none;
+  }
+
+  private long removed(Pruner.Evidence evidence) {
+    return removed.getOrDefault(evidence, 0L);
   }
 
   private void collectStrings(Expression expression) {

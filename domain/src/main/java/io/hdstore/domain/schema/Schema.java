@@ -158,6 +158,23 @@ public record Schema(
     return fields.stream().filter(field -> field.name().equalsIgnoreCase(name)).findFirst();
   }
 
+  /**
+   * Whether this schema is the older one, perhaps with more nullable fields and more labels. The
+   * datasets' IDs and all descriptions may differ.
+   */
+  public boolean includes(Schema older) {
+    return equals(older) || Growth.includes(this, older);
+  }
+
+  /**
+   * This schema with the nullable fields and the labels that only the other has.
+   *
+   * @throws HdException if the two disagree, or if stored records would change their meaning
+   */
+  public Schema extendedBy(Schema other) {
+    return Growth.extend(this, other);
+  }
+
   public boolean isBatchedByTime() {
     return batchField.equals(timeField);
   }
@@ -176,8 +193,12 @@ public record Schema(
 
   static void require(boolean condition, String id, String rule) {
     if (!condition) {
-      throw new HdException(
-          ErrorCode.INVALID_SCHEMA, "Cannot use the schema of \"" + id + "\": " + rule);
+      throw invalid(id, rule);
     }
+  }
+
+  static HdException invalid(String id, String rule) {
+    return new HdException(
+        ErrorCode.INVALID_SCHEMA, "Cannot use the schema of \"" + id + "\": " + rule);
   }
 }

@@ -4,51 +4,63 @@ import io.hdstore.adapters.storage.file.Disk;
 import io.hdstore.adapters.storage.file.FileKind;
 import io.hdstore.adapters.storage.file.Frames;
 import io.hdstore.adapters.storage.segment.SegmentInfo;
+import io.hdstore.application.dataset.Retention;
 import io.hdstore.domain.encoding.ByteSink;
 import io.hdstore.domain.encoding.ByteSource;
 import io.hdstore.domain.schema.Schema;
 import io.hdstore.interchange.schema.SchemaJson;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
+import java.security.SecureRandom;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
-
 /**
  * The one file that says what is committed. It is replaced whole, by a rename.
  *
+ * @param storeId random, so that a backup of one store is not replaced by that of another
  * @param firstLog the first log file whose records are not in segments
- * @param ledgerBytes how much of the ledger file is committed
  */
-public record Catalog(long firstLog, long ledgerBytes, Map<Schema, List<SegmentInfo>> datasets) {
+public record Catalog(long storeId, long firstLog, LedgerFile ledger, List<Entry> datasets) {
+  public static final String NAME = "hdstore.catalog";
+
+  public record Entry(Schema schema, Retention retention, List<SegmentInfo> segments) {}
+
+  public static Catalog empty(long firstLog) {
+    return new Catalog(new SecureRandom().nextLong(), firstLog, LedgerFile.EMPTY, List.of());
+  }
+
   public static Path fileIn(Path folder) {
-    return folder.resolve("hdstore.catalog");
+    return folder.resolve(NAME);
   }
 
   public static Catalog read(Path folder) {
-    Path file = fileIn(folder);
-    MemorySegment content = Disk.read(file);
+    return parse(fileIn(folder), Disk.read(fileIn(folder)));
+  }
+
+  public static Catalog parse(Path file, MemorySegment content) {
     FileKind.CATALOG.checkHeader(file, content, 0);
     ByteSource source = new ByteSource(Frames.requirePayload(file, content, FileKind.HEADER_BYTES));
+    long storeId = source.readLong();
     long firstLog = source.readLong();
-    long ledgerBytes = source.readLong();
-    Map<Schema, List<SegmentInfo>> datasets = new LinkedHashMap<>();
+    LedgerFile ledger = new LedgerFile(source.readLong(), source.readLong());
+    List<Entry> datasets = new ArrayList<>();
     for (int left = source.readCount(); left > 0; left--) {
+      Schema schema = SchemaJson.read(Frames.readText(source));
+      Retention retention = new Retention(source.readLong(), source.readLong());
       List<SegmentInfo> segments = new ArrayList<>();
-      datasets.put(SchemaJson.read(Frames.readText(source)), segments);
       for (int count = source.readCount(); count > 0; count--) {
         segments.add(SegmentInfo.read(source));
       }
+      datasets.add(new Entry(schema, retention, segments));
     }
-    return new Catalog(firstLog, ledgerBytes, datasets);
+    return new Catalog(storeId, firstLog, ledger, datasets);
   }
 
   public Set<Long> segmentIds() {
-    return datasets.values().stream()
-        .flatMap(List::stream)
+    return datasets.stream()
+        .flatMap(dataset -> dataset.segments().stream())
         .map(SegmentInfo::id)
         .collect(Collectors.toSet());
   }
@@ -56,15 +68,18 @@ public record Catalog(long firstLog, long ledgerBytes, Map<Schema, List<SegmentI
   /** Replaces the file, or fails and leaves it as it was. The folder must be synced afterwards. */
   public void write(Path folder) {
     ByteSink sink = new ByteSink(4096);
+    sink.writeLong(storeId);
     sink.writeLong(firstLog);
-    sink.writeLong(ledgerBytes);
+    sink.writeLong(ledger.number());
+    sink.writeLong(ledger.length());
     sink.writeCount(datasets.size());
-    datasets.forEach(
-        (schema, segments) -> {
-          Frames.writeText(sink, SchemaJson.toTree(schema).toString());
-          sink.writeCount(segments.size());
-          segments.forEach(segment -> segment.write(sink));
-        });
+    for (Entry dataset : datasets) {
+      Frames.writeText(sink, SchemaJson.toTree(dataset.schema()).toString());
+      sink.writeLong(dataset.retention().maxAgeSeconds());
+      sink.writeLong(dataset.retention().maxBytes());
+      sink.writeCount(dataset.segments().size());
+      dataset.segments().forEach(segment -> segment.write(sink));
+    }
     Disk.replace(fileIn(folder), FileKind.CATALOG.header(0), Frames.frame(sink));
   }
 }

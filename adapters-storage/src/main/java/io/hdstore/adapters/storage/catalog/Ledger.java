@@ -1,114 +1,159 @@
 package io.hdstore.adapters.storage.catalog;
 
 import io.hdstore.adapters.storage.file.Disk;
-import io.hdstore.adapters.storage.file.FileKind;
-import io.hdstore.adapters.storage.file.Frames;
 import io.hdstore.application.write.Write;
-import io.hdstore.domain.encoding.ByteSink;
-import io.hdstore.domain.encoding.ByteSource;
-import java.io.IOException;
-import java.io.RandomAccessFile;
-import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalLong;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 /**
- * The IDs of committed writes. Its file only grows, and the catalog says how much of it counts. The
- * ID of a write that is still in the log is durable there, and reaches the file with the flush.
+ * The IDs of committed writes. The ID of a write that is still in the log is durable there, and
+ * reaches the file with the flush. One thread at a time may {@link #prepare} a change.
  */
 public final class Ledger {
-  private final Path file;
-  private final Map<Key, Long> records = new ConcurrentHashMap<>();
-  private final Map<Key, CompletableFuture<Boolean>> committing = new ConcurrentHashMap<>();
-  private long unreadBytes;
+  /** An ID that is no fingerprint expires once it is this old and enough newer ones are kept. */
+  private static final long LEAST_SECONDS = 3600;
 
-  public record Key(String datasetId, String writeId) {}
+  private final Path folder;
+  private final int idsKept;
+  private final Map<LedgerEntry.Key, LedgerEntry> entries = new ConcurrentHashMap<>();
+  private final Map<LedgerEntry.Key, CompletableFuture<Boolean>> turns = new ConcurrentHashMap<>();
+  private volatile @Nullable LedgerFile unread;
 
-  public record Entry(Key key, long records) {}
+  /** How many entries the file has, and how many it may have before it is written again. */
+  private long written;
 
-  /** The file is read when an ID is first looked up, so a process that only queries never does. */
-  public Ledger(Path folder, long committedBytes) {
-    this.file = folder.resolve("hdstore.ledger");
-    this.unreadBytes = committedBytes;
+  private long limit;
+
+  /** Gives an entry as it is after a change, or null to forget it. */
+  public interface Revision {
+    @Nullable LedgerEntry of(LedgerEntry entry);
   }
 
-  public OptionalLong find(Key key) {
-    readFile();
-    Long count = records.get(key);
-    return count == null ? OptionalLong.empty() : OptionalLong.of(count);
+  /**
+   * @param file durable, and ready for the catalog to name
+   * @param apply to be run once the catalog does
+   */
+  public record Update(LedgerFile file, Runnable apply) {}
+
+  /** The file is read when an ID is first looked up, so a process that only queries never does. */
+  public Ledger(Path folder, LedgerFile file, int idsKept) {
+    this.folder = folder;
+    this.idsKept = idsKept;
+    this.limit = idsKept;
+    this.unread = file.length() == 0 ? null : file;
+  }
+
+  public @Nullable LedgerEntry find(LedgerEntry.Key key) {
+    if (unread != null) {
+      readFile();
+    }
+    return entries.get(key);
   }
 
   /** Notes a write that is durable and visible. */
-  public void remember(Entry entry) {
-    records.put(entry.key(), entry.records());
+  public void remember(LedgerEntry entry) {
+    entries.put(entry.key(), entry);
   }
 
-  /** Runs the commit unless the ID is known. A rival with the same ID waits for the outcome. */
-  public Write.Receipt commitOnce(Entry entry, Runnable commit) {
-    Key key = entry.key();
+  /** Runs a commit while any rival with the same ID waits. */
+  public <T> T inTurn(LedgerEntry.Key key, Supplier<T> commit) {
     CompletableFuture<Boolean> turn = new CompletableFuture<>();
-    for (var rival = committing.putIfAbsent(key, turn);
+    for (var rival = turns.putIfAbsent(key, turn);
         rival != null;
-        rival = committing.putIfAbsent(key, turn)) {
+        rival = turns.putIfAbsent(key, turn)) {
       rival.join();
     }
     try {
-      OptionalLong earlier = find(key);
-      if (earlier.isPresent()) {
-        return new Write.Receipt(earlier.getAsLong(), true);
-      }
-      commit.run();
-      remember(entry);
-      return new Write.Receipt(entry.records(), false);
+      return commit.get();
     } finally {
-      committing.remove(key);
+      turns.remove(key);
       turn.complete(true);
     }
   }
 
-  /** Writes entries durably after the committed bytes, and returns the length to commit. */
-  public long append(long committedBytes, List<Entry> entries) {
-    if (entries.isEmpty()) {
-      return committedBytes;
-    }
-    ByteSink sink = new ByteSink(256);
-    for (Entry entry : entries) {
-      Frames.writeText(sink, entry.key().datasetId());
-      Frames.writeText(sink, entry.key().writeId());
-      sink.writeLong(entry.records());
-    }
-    try (RandomAccessFile out = new RandomAccessFile(file.toFile(), "rw")) {
-      out.seek(committedBytes);
-      if (committedBytes == 0) {
-        Disk.syncFolder(file.resolveSibling("."));
-        out.write(FileKind.LEDGER.header(0));
+  /**
+   * @param added entries that the file lacks
+   * @param revision if there is one, no write may commit until the update is applied
+   */
+  public synchronized Update prepare(
+      LedgerFile file, List<LedgerEntry> added, @Nullable Revision revision, long now) {
+    if (revision != null) {
+      readFile();
+      if (entries.values().stream().anyMatch(entry -> !entry.equals(revision.of(entry)))) {
+        return rewrite(file, added, revision, now);
       }
-      out.write(Frames.frame(sink));
-      out.getFD().sync();
-      return out.getFilePointer();
-    } catch (IOException e) {
-      throw Disk.failed("write", file, e);
     }
+    if (unread == null && written > limit) {
+      return rewrite(file, added, entry -> entry, now);
+    }
+    written += added.size();
+    return new Update(file.append(folder, added), () -> {});
+  }
+
+  private Update rewrite(LedgerFile file, List<LedgerEntry> added, Revision revision, long now) {
+    Map<LedgerEntry.Key, LedgerEntry> before = Map.copyOf(entries);
+    Map<LedgerEntry.Key, LedgerEntry> after = new HashMap<>();
+    Stream.concat(before.values().stream(), added.stream())
+        .map(revision::of)
+        .filter(Objects::nonNull)
+        .forEach(entry -> after.put(entry.key(), entry));
+    expired(after.values(), now).forEach(after::remove);
+    LedgerFile next = file.next().append(folder, after.values());
+    return new Update(next, () -> switchTo(before, after));
+  }
+
+  /** Writes that reached the log in the meantime keep their entries. */
+  private synchronized void switchTo(
+      Map<LedgerEntry.Key, LedgerEntry> before, Map<LedgerEntry.Key, LedgerEntry> after) {
+    before.forEach(
+        (key, old) ->
+            entries.computeIfPresent(key, (_, now) -> now.equals(old) ? after.get(key) : now));
+    written = after.size();
+    limit = Math.max(idsKept, 2 * written);
+  }
+
+  /** Callers' keys are counted apart, so that a busy collector does not push them out. */
+  private List<LedgerEntry.Key> expired(Collection<LedgerEntry> all, long now) {
+    return all.stream()
+        .filter(entry -> !entry.key().writeId().startsWith(Write.FILE_ID_PREFIX))
+        .collect(
+            Collectors.groupingBy(
+                entry ->
+                    List.of(
+                        entry.key().datasetId(),
+                        entry.key().writeId().startsWith(Write.KEY_ID_PREFIX))))
+        .values()
+        .stream()
+        .flatMap(
+            kind ->
+                kind.stream()
+                    .sorted(Comparator.comparingLong(LedgerEntry::time).reversed())
+                    .skip(idsKept))
+        .filter(entry -> entry.time() < now - LEAST_SECONDS)
+        .map(LedgerEntry::key)
+        .toList();
   }
 
   private synchronized void readFile() {
-    if (unreadBytes == 0) {
-      return;
+    LedgerFile file = unread;
+    if (file != null) {
+      List<LedgerEntry> found = new ArrayList<>();
+      file.parse(file.in(folder), Disk.read(file.in(folder)), found::add);
+      // What the log has replayed is newer than the file.
+      found.reversed().forEach(entry -> entries.putIfAbsent(entry.key(), entry));
+      written += found.size();
+      unread = null;
     }
-    MemorySegment content = Disk.read(file);
-    FileKind.LEDGER.checkHeader(file, content, 0);
-    for (long position = FileKind.HEADER_BYTES; position < unreadBytes; ) {
-      MemorySegment payload = Frames.requirePayload(file, content, position);
-      for (ByteSource source = new ByteSource(payload); source.rest().byteSize() > 0; ) {
-        records.put(
-            new Key(Frames.readText(source).intern(), Frames.readText(source)), source.readLong());
-      }
-      position += Frames.OVERHEAD + payload.byteSize();
-    }
-    unreadBytes = 0;
   }
 }

@@ -1,7 +1,10 @@
 package io.hdstore.adapters.storage.file;
 
+import java.io.OutputStream;
+import java.lang.foreign.ValueLayout;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
+import java.io.File;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.lang.foreign.Arena;
@@ -28,6 +31,7 @@ import java.util.stream.Stream;
 public final class Disk {
   public static final String TEMPORARY = ".tmp";
 
+  private static final int COPY_BYTES = 256 << 10;
   private static final System.Logger LOG = System.getLogger(Disk.class.getName());
 
   private Disk() {}
@@ -46,6 +50,10 @@ public final class Disk {
   }
 
   public static HdException failed(String action, Path file, IOException cause) {
+    if (isFull(file, cause)) {
+      return new HdException(
+          ErrorCode.DISK_FULL, "Cannot " + action + " " + file + ": the disk is full", cause);
+    }
     return cause instanceof NoSuchFileException
         ? damaged(file, "it is missing")
         : new HdException(
@@ -91,11 +99,44 @@ public final class Disk {
 
   /** Gives the file this content, whole or not at all. Its folder must be synced afterwards. */
   public static void replace(Path file, byte[]... content) {
+    replace(file, false, out -> writeAll(out, content));
+  }
+
+  /** The same, for content that may be larger than an array. */
+  public static void replace(Path file, MemorySegment content) {
+    replace(
+        file,
+        false,
+        out -> {
+          for (long at = 0; at < content.byteSize(); at += COPY_BYTES) {
+            long length = Math.min(COPY_BYTES, content.byteSize() - at);
+            out.write(content.asSlice(at, length).toArray(ValueLayout.JAVA_BYTE));
+          }
+        });
+  }
+
+  /** The same, for a file that only its owner may read. */
+  public static void replacePrivately(Path file, byte[]... content) {
+    replace(file, true, out -> writeAll(out, content));
+  }
+
+  private interface Content {
+    void writeTo(OutputStream out) throws IOException;
+  }
+
+  private static void writeAll(OutputStream out, byte[]... content) throws IOException {
+    for (byte[] bytes : content) {
+      out.write(bytes);
+    }
+  }
+
+  private static void replace(Path file, boolean ownerOnly, Content content) {
     Path temporary = temporary(file);
     try (FileOutputStream out = new FileOutputStream(temporary.toFile())) {
-      for (byte[] bytes : content) {
-        out.write(bytes);
+      if (ownerOnly) {
+        Files.setPosixFilePermissions(temporary, PosixFilePermissions.fromString("rw-------"));
       }
+      content.writeTo(out);
       out.getFD().sync();
     } catch (IOException e) {
       delete(temporary);
@@ -141,6 +182,17 @@ public final class Disk {
     } catch (IOException e) {
       LOG.log(System.Logger.Level.WARNING, "Cannot delete " + file + ": " + reason(e));
     }
+  }
+
+  /** Java gives only the system's text for the error, which may be in another language. */
+  private static boolean isFull(Path file, IOException cause) {
+    String text = String.valueOf(cause.getMessage());
+    File folder = file.toAbsolutePath().resolveSibling(".").toFile();
+    return text.contains("No space left")
+        || text.contains("quota exceeded")
+        || (cause.getClass() == IOException.class
+            && folder.getTotalSpace() > 0
+            && folder.getUsableSpace() == 0);
   }
 
   private static String reason(IOException cause) {

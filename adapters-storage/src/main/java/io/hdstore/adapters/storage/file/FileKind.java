@@ -9,11 +9,12 @@ import java.util.Locale;
 
 /** The kinds of file. Each starts with four letters, its format version and its ID. */
 public enum FileKind {
-  CATALOG("HDCT", 1),
-  LEDGER("HDLD", 1),
-  LOG("HDLG", 1),
-  SEGMENT("HDSG", 1),
-  SIDE("HDSD", 1);
+  CATALOG("HDCT", 2),
+  LEDGER("HDLD", 2),
+  LOG("HDLG", 2),
+  SEGMENT("HDSG", 2),
+  SIDE("HDSD", 2),
+BACKUP("HDBK", 1);
 
   public static final int HEADER_BYTES = 16;
 

@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The ownership of a data folder. The system releases it when the process ends in any way. */
 public final class FolderLock implements AutoCloseable {
+  public static final String NAME = "hdstore.lock";
+
   /** Closing any descriptor of a file drops the process's lock on it, so none is opened twice. */
   private static final Set<Path> HELD = ConcurrentHashMap.newKeySet();
 
@@ -25,8 +27,13 @@ public final class FolderLock implements AutoCloseable {
   }
 
   public static FolderLock acquire(Path folder) {
+    return acquire(folder, NAME);
+  }
+
+  /** Takes the folder by the lock file of this name. */
+  public static FolderLock acquire(Path folder, String name) {
     try {
-      Path file = folder.toRealPath().resolve("hdstore.lock");
+      Path file = folder.toRealPath().resolve(name);
       if (HELD.add(file)) {
         FileChannel channel = null;
         boolean locked = false;
@@ -48,6 +55,10 @@ public final class FolderLock implements AutoCloseable {
     throw new HdException(
         ErrorCode.FOLDER_IN_USE,
         "Cannot open " + folder + ": another hdstore is using it. Wait for that one, or stop it");
+  }
+
+  public boolean isWritable() {
+    return refusal == null;
   }
 
   /** Throws unless files may be changed. */

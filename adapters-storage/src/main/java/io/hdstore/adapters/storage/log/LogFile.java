@@ -54,21 +54,10 @@ final class LogFile implements AutoCloseable {
   static LogFile recover(Path folder, long number, Consumer<MemorySegment> payloads) {
     Path path = path(folder, number);
     MemorySegment content = Disk.read(path);
-    FileKind.LOG.checkHeader(path, content, number);
-    long mark = Frames.requirePayload(path, content, FileKind.HEADER_BYTES).get(ByteSource.LONG, 0);
-    long end = EMPTY_BYTES;
-    while (true) {
-      MemorySegment payload =
-          end < mark ? Frames.requirePayload(path, content, end) : Frames.payloadAt(content, end);
-      if (payload == null) {
-        break;
-      }
-      payloads.accept(payload);
-      end += Frames.OVERHEAD + payload.byteSize();
-    }
+    long end = parse(path, content, number, payloads);
     LogFile log = new LogFile(path, number);
     log.length = end;
-    if (content.byteSize() > mark) {
+    if (content.byteSize() > markOf(path, content)) {
       try {
         // Records past the mark are about to be seen, so they must be durable now.
         log.cutTail();
@@ -78,6 +67,26 @@ final class LogFile implements AutoCloseable {
       }
     }
     return log;
+  }
+
+  /** Gives out the payload of each whole record, and returns where the last one ends. */
+  static long parse(Path path, MemorySegment content, long number, Consumer<MemorySegment> payloads) {
+    FileKind.LOG.checkHeader(path, content, number);
+    long mark = markOf(path, content);
+    long end = EMPTY_BYTES;
+    while (true) {
+      MemorySegment payload =
+          end < mark ? Frames.requirePayload(path, content, end) : Frames.payloadAt(content, end);
+      if (payload == null) {
+        return end;
+      }
+      payloads.accept(payload);
+      end += Frames.OVERHEAD + payload.byteSize();
+    }
+  }
+
+  private static long markOf(Path path, MemorySegment content) {
+    return Frames.requirePayload(path, content, FileKind.HEADER_BYTES).get(ByteSource.LONG, 0);
   }
 
   long number() {

@@ -1,5 +1,6 @@
 package io.hdstore.adapters.storage.log;
 
+import io.hdstore.adapters.storage.catalog.LedgerEntry;
 import io.hdstore.adapters.storage.catalog.Ledger;
 import io.hdstore.adapters.storage.file.Frames;
 import io.hdstore.domain.block.BlockEncoder;
@@ -22,9 +23,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * One small write. The log holds its data chunks, and recovery derives the others.
  *
- * @param writeId null for a write that has none
+ * @param ledgerEntry null for a write that has no ID
  */
-public record LogRecord(Schema dataset, @Nullable String writeId, List<EncodedBlock> blocks) {
+public record LogRecord(Schema dataset, @Nullable LedgerEntry ledgerEntry, List<EncodedBlock> blocks) {
   public long rows() {
     long rows = 0;
     for (EncodedBlock block : blocks) {
@@ -33,15 +34,13 @@ public record LogRecord(Schema dataset, @Nullable String writeId, List<EncodedBl
     return rows;
   }
 
-  public Optional<Ledger.Entry> ledgerEntry() {
-    return Optional.ofNullable(writeId)
-        .map(id -> new Ledger.Entry(new Ledger.Key(dataset.id(), id), rows()));
-  }
-
   byte[] toFrame() {
     ByteSink sink = new ByteSink(1024);
     Frames.writeText(sink, dataset.id());
-    Frames.writeText(sink, writeId == null ? "" : writeId);
+    sink.writeCount(ledgerEntry == null ? 0 : 1);
+    if (ledgerEntry != null) {
+      ledgerEntry.write(sink);
+    }
     sink.writeCount(blocks.size());
     for (EncodedBlock block : blocks) {
       Map<ChunkKey, byte[]> data = new HashMap<>(block.chunks());
@@ -60,7 +59,7 @@ public record LogRecord(Schema dataset, @Nullable String writeId, List<EncodedBl
   static LogRecord read(MemorySegment payload, Function<String, Schema> schemas) {
     ByteSource source = new ByteSource(payload);
     Schema dataset = schemas.apply(Frames.readText(source));
-    String writeId = Frames.readText(source);
+    LedgerEntry entry = source.readCount() == 0 ? null : LedgerEntry.read(source);
     List<EncodedBlock> blocks = new ArrayList<>();
     for (int left = source.readCount(); left > 0; left--) {
       BlockHeader header = BlockHeader.read(source.readSection());
@@ -71,6 +70,6 @@ public record LogRecord(Schema dataset, @Nullable String writeId, List<EncodedBl
       chunks.putAll(BlockEncoder.derive(dataset, new EncodedBlock(header, chunks)));
       blocks.add(new EncodedBlock(header, chunks));
     }
-    return new LogRecord(dataset, writeId.isEmpty() ? null : writeId, blocks);
+    return new LogRecord(dataset, entry, blocks);
   }
 }

@@ -1,5 +1,8 @@
 package io.hdstore.adapters.storage.log;
 
+import java.lang.foreign.MemorySegment;
+import java.util.Collection;
+import java.util.stream.LongStream;
 import io.hdstore.adapters.storage.file.Disk;
 import io.hdstore.adapters.storage.file.FolderLock;
 import io.hdstore.domain.error.ErrorCode;
@@ -21,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The numbered files of the log. Writers that wait for one sync share the next. */
 public final class WriteLog implements AutoCloseable {
+  public static final String FOLDER = "log";
   public static final long FIRST_NUMBER = 1;
 
   private static final Pattern NAME = Pattern.compile("([0-9a-f]{16})\\.log(\\.tmp)?");
@@ -77,6 +81,23 @@ public final class WriteLog implements AutoCloseable {
     return Files.isDirectory(folder)
         && Disk.list(folder).stream()
             .anyMatch(file -> file.toFile().length() > LogFile.EMPTY_BYTES);
+  }
+
+  /** The files that a log from {@code first} on must have, given the files that are there. */
+  public static List<Path> expected(Path folder, long first, Collection<Path> present) {
+    long last = present.stream().mapToLong(WriteLog::numberOf).reduce(first, Math::max);
+    return LongStream.rangeClosed(first, last).mapToObj(n -> LogFile.path(folder, n)).toList();
+  }
+
+  /** The number in the name of a log file, or 0 for any other file. */
+  public static long numberOf(Path file) {
+    Matcher name = NAME.matcher(file.getFileName().toString());
+    return name.matches() && name.group(2) == null ? HexFormat.fromHexDigitsToLong(name.group(1)) : 0;
+  }
+
+  /** Checks every record that is known to have been acknowledged. */
+  public static void verify(Path file, MemorySegment content) {
+    var _ = LogFile.parse(file, content, numberOf(file), _ -> {});
   }
 
   public static void create(Path folder) {

@@ -1,5 +1,9 @@
 package io.hdstore.adapters.storage.segment;
 
+import java.lang.foreign.ValueLayout;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
 import io.hdstore.adapters.storage.file.Disk;
 import io.hdstore.adapters.storage.file.FileKind;
 import io.hdstore.adapters.storage.file.Frames;
@@ -15,8 +19,11 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
 
-/** The chunks of one block in one mapped file. Each is verified the first time it is asked for. */
-final class ChunkDirectory {
+/** The chunks of one block or group in a mapped file. Each is verified when it is first asked for. */
+final class ChunkDirectory implements Chunks {
+  /** The chunk of a group that lists its blocks. */
+  static final ChunkKey BLOCKS = new ChunkKey(ChunkKey.Role.DATA, -1);
+
   private final Path file;
   private final MemorySegment content;
   private final MemorySegment header;
@@ -25,6 +32,7 @@ final class ChunkDirectory {
   private final int[] lengths;
   private final int[] checksums;
   private final AtomicReferenceArray<@Nullable MemorySegment> verified;
+  private volatile @Nullable List<ChunkDirectory> blocks;
 
   private ChunkDirectory(Path file, MemorySegment content, ByteSource footer) {
     this.file = file;
@@ -44,9 +52,8 @@ final class ChunkDirectory {
     }
   }
 
-  /** Maps a file that {@link ChunkFileWriter} wrote, and returns a directory for each block. */
-  static List<ChunkDirectory> map(Path file, FileKind kind, long id, Arena arena) {
-    MemorySegment content = Disk.map(file, arena);
+  /** The directory of each group in a file that {@link ChunkFileWriter} wrote. */
+  static List<ChunkDirectory> groups(Path file, MemorySegment content, FileKind kind, long id) {
     kind.checkHeader(file, content, id);
     long footerEnd = content.byteSize() - Long.BYTES;
     long footerStart = content.get(ByteSource.LONG, footerEnd);
@@ -54,11 +61,15 @@ final class ChunkDirectory {
     if (payload == null || footerStart + Frames.OVERHEAD + payload.byteSize() != footerEnd) {
       throw Disk.damaged(file, "its footer is damaged, or the file is cut short");
     }
-    List<ChunkDirectory> blocks = new ArrayList<>();
-    for (ByteSource footer = new ByteSource(payload); footer.rest().byteSize() > 0; ) {
-      blocks.add(new ChunkDirectory(file, content, footer));
+    return list(file, content, payload);
+  }
+
+  private static List<ChunkDirectory> list(Path file, MemorySegment content, MemorySegment entries) {
+    List<ChunkDirectory> all = new ArrayList<>();
+    for (ByteSource source = new ByteSource(entries); source.rest().byteSize() > 0; ) {
+      all.add(new ChunkDirectory(file, content, source));
     }
-    return blocks;
+    return all;
   }
 
   /** The order of chunks in a file. */
@@ -67,11 +78,45 @@ final class ChunkDirectory {
     return (long) key.role().ordinal() << 32 | Integer.toUnsignedLong(key.fieldId());
   }
 
-  BlockHeader readHeader() {
-    return BlockHeader.read(header);
+  MemorySegment header() {
+    return header;
   }
 
-  @Nullable MemorySegment chunk(ChunkKey key) {
+  /** The directories of a group's blocks. */
+  List<ChunkDirectory> blocks() {
+    List<ChunkDirectory> known = blocks;
+    if (known == null) {
+      known = list(file, content, Objects.requireNonNull(chunk(BLOCKS)));
+      blocks = known;
+    }
+    return known;
+  }
+
+  void verifyAll() {
+    for (int slot = 0; slot < ranks.length; slot++) {
+      var _ = verify(slot);
+      for (long at = positions[slot] + lengths[slot]; at % ChunkFileWriter.ALIGNMENT != 0; at++) {
+        if (content.get(ValueLayout.JAVA_BYTE, at) != 0) {
+          throw Disk.damaged(file, "the padding at byte " + at + " is not zero");
+        }
+      }
+    }
+  }
+
+  @Override
+  @SuppressWarnings("EnumOrdinal")
+  public Map<ChunkKey, byte[]> copy() {
+    Map<ChunkKey, byte[]> chunks = new HashMap<>();
+    for (int slot = 0; slot < ranks.length; slot++) {
+      chunks.put(
+          new ChunkKey(ChunkKey.Role.values()[(int) (ranks[slot] >> 32)], (int) ranks[slot]),
+          verify(slot).toArray(ValueLayout.JAVA_BYTE));
+    }
+    return chunks;
+  }
+
+  @Override
+  public @Nullable MemorySegment chunk(ChunkKey key) {
     int slot = Arrays.binarySearch(ranks, rank(key));
     if (slot < 0) {
       return null;

@@ -1,5 +1,7 @@
 package io.hdstore.adapters.storage.segment;
 
+import io.hdstore.domain.block.BlockGroup;
+import java.util.stream.Stream;
 import io.hdstore.adapters.storage.file.FileKind;
 import io.hdstore.domain.block.Block;
 import io.hdstore.domain.block.BlockHeader;
@@ -23,7 +25,7 @@ public final class Segment {
   private final SegmentInfo info;
   private final AtomicInteger holders = new AtomicInteger();
   private @Nullable Arena arena;
-  private List<Block> blocks = List.of();
+  private List<StoredGroup> groups = List.of();
   private boolean replaced;
 
   public Segment(SegmentFolder folder, Schema dataset, SegmentInfo info) {
@@ -36,20 +38,29 @@ public final class Segment {
     return info;
   }
 
+  /** The groups of blocks, for a caller that holds the segment. */
+  public List<? extends BlockGroup> groups() {
+    return open();
+  }
+
   /** The blocks, for a caller that holds the segment. */
+  public Stream<Block> blocks() {
+    return open().stream().flatMap(group -> group.blocks().stream());
+  }
+
   @SuppressWarnings("MustBeClosedChecker") // The last release closes the arena.
-  public synchronized List<Block> blocks() {
+  synchronized List<StoredGroup> open() {
     if (arena == null) {
       Arena opened = Arena.ofShared();
       try {
-        blocks = map(opened);
+        groups = map(opened);
       } catch (RuntimeException e) {
         opened.close();
         throw e;
       }
       arena = opened;
     }
-    return blocks;
+    return groups;
   }
 
   public void hold() {
@@ -69,7 +80,7 @@ public final class Segment {
 
   private synchronized void dispose() {
     if (arena != null) {
-      blocks.forEach(block -> folder.indexes().forget(block, dataset.fields()));
+      groups.forEach(group -> group.forget(dataset.fields()));
       arena.close();
     }
     if (replaced) {
@@ -77,63 +88,11 @@ public final class Segment {
     }
   }
 
-  private List<Block> map(Arena into) {
-    Path file = folder.segmentFile(info.id());
-    List<Block> data =
-        ChunkDirectory.map(file, FileKind.SEGMENT, info.id(), into).stream()
-            .<Block>map(chunks -> new DataBlock(chunks.readHeader(), chunks))
-            .toList();
+  private List<StoredGroup> map(Arena into) {
+    List<DataGroup> data = DataGroup.map(folder.segmentFile(info.id()), info.id(), into);
     SideFile side = new SideFile(folder.sideFile(info.id()), info.id(), dataset, data, into);
     return IntStream.range(0, data.size())
-        .<Block>mapToObj(i -> new WholeBlock(blockId(i), data.get(i), side, i, folder.indexes()))
+        .mapToObj(i -> new StoredGroup(info.id(), data.get(i), side, i, folder.indexes()))
         .toList();
-  }
-
-  /** Mixed, so that the sums of different sets of blocks differ. */
-  private long blockId(int position) {
-    return new SplittableRandom(info.id() + position).nextLong();
-  }
-
-  private record DataBlock(BlockHeader header, ChunkDirectory chunks) implements Block {
-    @Override
-    public @Nullable MemorySegment chunk(ChunkKey key) {
-      return chunks.chunk(key);
-    }
-  }
-
-  private static final class WholeBlock implements Block {
-    private final long id;
-    private final Block data;
-    private final SideFile side;
-    private final int position;
-    private final IndexCache indexes;
-
-    WholeBlock(long id, Block data, SideFile side, int position, IndexCache indexes) {
-      this.id = id;
-      this.data = data;
-      this.side = side;
-      this.position = position;
-      this.indexes = indexes;
-    }
-
-    @Override
-    public long id() {
-      return id;
-    }
-
-    @Override
-    public BlockHeader header() {
-      return data.header();
-    }
-
-    @Override
-    public @Nullable MemorySegment chunk(ChunkKey key) {
-      return key.isDerived() ? side.chunk(position, key) : data.chunk(key);
-    }
-
-    @Override
-    public @Nullable ColumnIndex index(Field field) {
-      return indexes.get(this, field, () -> Block.super.index(field));
-    }
   }
 }

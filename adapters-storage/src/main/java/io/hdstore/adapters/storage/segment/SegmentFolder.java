@@ -1,5 +1,9 @@
 package io.hdstore.adapters.storage.segment;
 
+import io.hdstore.adapters.storage.file.FileKind;
+import java.lang.foreign.MemorySegment;
+import java.time.InstantSource;
+import java.util.OptionalLong;
 import io.hdstore.adapters.storage.file.Disk;
 import java.nio.file.Path;
 import java.util.HexFormat;
@@ -10,15 +14,48 @@ import java.util.regex.Pattern;
 
 /** The folder of segment files and side files. */
 public final class SegmentFolder {
+  /** Its name in a data folder, and in a backup. */
+public static final String FOLDER = "segments";
+
   private static final Pattern NAME = Pattern.compile("([0-9a-f]{16})\\.(?:seg|side)(\\.tmp)?");
 
   private final Path path;
   private final IndexCache indexes;
+private final InstantSource clock;
 
-  public SegmentFolder(Path path, long indexCacheBytes) {
+  public SegmentFolder(Path path, long indexCacheBytes, InstantSource clock) {
     this.path = path;
     this.indexes = new IndexCache(indexCacheBytes);
+    this.clock = clock;
     Disk.createFolder(path);
+  }
+
+  /** The names of a segment's two files, the side file last. */
+  public static List<String> namesOf(long id) {
+    String stem = HexFormat.of().toHexDigits(id);
+    return List.of(stem + ".seg", stem + ".side");
+  }
+
+  /** The ID in the name of a segment file or a side file. */
+  public static OptionalLong idOf(Path file) {
+    Matcher name = NAME.matcher(file.getFileName().toString());
+    return name.matches() && name.group(2) == null
+        ? OptionalLong.of(HexFormat.fromHexDigitsToLong(name.group(1)))
+        : OptionalLong.empty();
+  }
+
+  public static boolean isSide(Path file) {
+    return file.toString().endsWith(".side");
+  }
+
+  /** Checks every byte of a segment file or a side file. */
+  public static void verify(Path file, MemorySegment content) {
+    FileKind kind = isSide(file) ? FileKind.SIDE : FileKind.SEGMENT;
+    for (ChunkDirectory group :
+        ChunkDirectory.groups(file, content, kind, idOf(file).orElseThrow())) {
+      group.verifyAll();
+      group.blocks().forEach(ChunkDirectory::verifyAll);
+    }
   }
 
   public boolean isEmpty() {
@@ -26,7 +63,7 @@ public final class SegmentFolder {
   }
 
   /** Removes what unfinished writes and merges left behind. */
-  public void deleteAllBut(Set<Long> ids) {
+  public static void deleteAllBut(Path path, Set<Long> ids) {
     for (Path file : Disk.list(path)) {
       Matcher name = NAME.matcher(file.getFileName().toString());
       if (name.matches()
@@ -46,6 +83,11 @@ public final class SegmentFolder {
     Disk.delete(sideFile(id));
   }
 
+  /** The time in Unix seconds. */
+  public long now() {
+    return clock.instant().getEpochSecond();
+  }
+
   void sync() {
     Disk.syncFolder(path);
   }
@@ -55,10 +97,10 @@ public final class SegmentFolder {
   }
 
   Path segmentFile(long id) {
-    return path.resolve(HexFormat.of().toHexDigits(id) + ".seg");
+    return path.resolve(namesOf(id).getFirst());
   }
 
   Path sideFile(long id) {
-    return path.resolve(HexFormat.of().toHexDigits(id) + ".side");
+    return path.resolve(namesOf(id).getLast());
   }
 }

@@ -10,8 +10,11 @@ import io.hdstore.domain.value.Value;
  * @param weight its rows, or more if they are wide: see {@link #weightOf}
  * @param low the batch where most of its rows begin
  * @param high the batch where most of its rows end
+ * @param bytes the size of its two files
+ * @param written when it was made, in Unix seconds
  */
-public record SegmentInfo(long id, long weight, Value low, Value high) {
+public record SegmentInfo(
+    long id, long weight, Value low, Value high, long rows, long bytes, long written, Extent extent) {
   private static final int BYTES_PER_ROW = 128;
 
   /** The measure of all sizes: a count of rows, in which a wide row counts as several. */
@@ -21,7 +24,7 @@ public record SegmentInfo(long id, long weight, Value low, Value high) {
 
   public static SegmentInfo read(ByteSource source) {
     return new SegmentInfo(
-        source.readLong(), source.readLong(), source.readValue(), source.readValue());
+        source.readLong(), source.readLong(), source.readValue(), source.readValue(), source.readLong(), source.readLong(), source.readLong(), Extent.read(source));
   }
 
   public void write(ByteSink sink) {
@@ -29,5 +32,9 @@ public record SegmentInfo(long id, long weight, Value low, Value high) {
     sink.writeLong(weight);
     sink.writeValue(low);
     sink.writeValue(high);
+sink.writeLong(rows);
+sink.writeLong(bytes);
+sink.writeLong(written);
+extent.write(sink);
   }
 }

@@ -1,5 +1,8 @@
 package io.hdstore.adapters.storage.segment;
 
+import io.hdstore.domain.block.GroupIndexes;
+import java.lang.foreign.Arena;
+import java.util.Map;
 import io.hdstore.adapters.storage.file.FileKind;
 import io.hdstore.domain.batch.Batches;
 import io.hdstore.domain.block.ColumnBounds;
@@ -22,14 +25,18 @@ final class SegmentOutput {
   private static final int ENOUGH_BLOCKS = 4;
 
   private final long id = IDS.nextLong();
+  private final SegmentFolder folder;
   private final Schema dataset;
   private final ChunkFileWriter data;
   private final ChunkFileWriter side;
   private final List<Value> lows = new ArrayList<>();
   private final List<Value> highs = new ArrayList<>();
-  private long weight;
+  private Extent extent = Extent.NONE;
+private long rows;
+private long weight;
 
   SegmentOutput(SegmentFolder folder, Schema dataset) {
+    this.folder = folder;
     this.dataset = dataset;
     data = new ChunkFileWriter(folder.segmentFile(id), FileKind.SEGMENT, id);
     try {
@@ -51,19 +58,20 @@ final class SegmentOutput {
   void add(EncodedBlock block) {
     data.add(block.header(), block.chunks());
     side.add(block.header(), block.chunks());
+rows += block.header().rows();
+extent = extent.union(Extent.of(dataset, block.header()));
     ColumnBounds bounds = block.header().bounds(dataset.batchField());
     lows.add(Batches.startOf(dataset, Objects.requireNonNull(bounds.min())));
     highs.add(Batches.startOf(dataset, Objects.requireNonNull(bounds.max())));
   }
 
   SegmentInfo finish() {
-    data.finish();
-    side.finish();
+    long bytes = data.finish(_ -> Map.of()) + finishSide();
     Collections.sort(lows);
     Collections.sort(highs);
     // A few very late or early records must not make a whole segment look out of order.
     int outer = lows.size() >= ENOUGH_BLOCKS ? 1 : 0;
-    return new SegmentInfo(id, weight, lows.get(outer), highs.get(highs.size() - 1 - outer));
+    return new SegmentInfo(id, weight, lows.get(outer), highs.get(highs.size() - 1 - outer), rows, bytes, folder.now(), extent);
   }
 
   void syncAndClose() {
@@ -74,5 +82,16 @@ final class SegmentOutput {
   void discard() {
     data.discard();
     side.discard();
+  }
+
+  /** The indexes of groups are made from the finished data file, so no block waits in memory. */
+  private long finishSide() {
+    if (!GroupIndexes.suit(lows.size(), (int) Math.min(rows, Integer.MAX_VALUE))) {
+      return side.finish(_ -> Map.of());
+    }
+    try (Arena arena = Arena.ofConfined()) {
+      List<DataGroup> groups = DataGroup.map(folder.segmentFile(id), id, arena);
+      return side.finish(group -> GroupIndexes.write(dataset, groups.get(group)));
+    }
   }
 }

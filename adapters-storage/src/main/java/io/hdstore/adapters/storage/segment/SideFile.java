@@ -1,5 +1,8 @@
 package io.hdstore.adapters.storage.segment;
 
+import io.hdstore.domain.block.GroupIndexes;
+import java.util.Map;
+import java.util.function.Function;
 import io.hdstore.adapters.storage.file.Disk;
 import io.hdstore.adapters.storage.file.FileKind;
 import io.hdstore.domain.block.Block;
@@ -15,24 +18,35 @@ import org.jspecify.annotations.Nullable;
 
 /** A segment's derived chunks. Damage costs only time, because they can be made again. */
 final class SideFile {
+  /** In place of a block's position: the chunks of the group itself. */
+  static final int OUTLINE = -1;
+
   private static final System.Logger LOG = System.getLogger(SideFile.class.getName());
 
   private final Path file;
   private final long id;
   private final Schema dataset;
-  private final List<Block> data;
+  private final List<DataGroup> data;
   private final Arena arena;
   private volatile @Nullable Source source;
 
   /** Where the chunks come from at present. */
   private interface Source {
-    @Nullable MemorySegment chunk(int block, ChunkKey key);
+    Chunks of(int group, int block);
+  }
+
+  private record Derived(Map<ChunkKey, byte[]> copy) implements Chunks {
+    @Override
+    public @Nullable MemorySegment chunk(ChunkKey key) {
+      byte[] chunk = copy.get(key);
+      return chunk == null ? null : MemorySegment.ofArray(chunk);
+    }
   }
 
   /**
-   * @param data the segment's blocks, without derived chunks
+   * @param data the segment's groups, without derived chunks
    */
-  SideFile(Path file, long id, Schema dataset, List<Block> data, Arena arena) {
+  SideFile(Path file, long id, Schema dataset, List<DataGroup> data, Arena arena) {
     this.file = file;
     this.id = id;
     this.dataset = dataset;
@@ -40,15 +54,23 @@ final class SideFile {
     this.arena = arena;
   }
 
-  @Nullable MemorySegment chunk(int block, ChunkKey key) {
+  @Nullable MemorySegment chunk(int group, int block, ChunkKey key) {
+    return this.<@Nullable MemorySegment>read(group, block, chunks -> chunks.chunk(key));
+  }
+
+  Map<ChunkKey, byte[]> copy(int group, int block) {
+    return read(group, block, Chunks::copy);
+  }
+
+  private <T extends @Nullable Object> T read(int group, int block, Function<Chunks, T> reader) {
     Source tried = source;
     try {
       if (tried == null) {
         tried = open();
       }
-      return tried.chunk(block, key);
+      return reader.apply(tried.of(group, block));
     } catch (HdException e) {
-      return replace(tried, e).chunk(block, key);
+      return reader.apply(replace(tried, e).of(group, block));
     }
   }
 
@@ -80,23 +102,27 @@ final class SideFile {
   }
 
   private Source map() {
-    List<ChunkDirectory> blocks = ChunkDirectory.map(file, FileKind.SIDE, id, arena);
-    return (block, key) -> blocks.get(block).chunk(key);
+    List<ChunkDirectory> groups =
+        ChunkDirectory.groups(file, Disk.map(file, arena), FileKind.SIDE, id);
+    return (group, block) ->
+        block == OUTLINE ? groups.get(group) : groups.get(group).blocks().get(block);
   }
 
-  private @Nullable MemorySegment derive(int block, ChunkKey key) {
-    byte[] chunk = BlockEncoder.derive(dataset, data.get(block)).get(key);
-    return chunk == null ? null : MemorySegment.ofArray(chunk);
+  private Chunks derive(int group, int block) {
+    return new Derived(
+        block == OUTLINE
+            ? Map.of()
+            : BlockEncoder.derive(dataset, data.get(group).blocks().get(block)));
   }
 
   private void rebuild() {
     Path temporary = Disk.temporary(file);
     ChunkFileWriter writer = new ChunkFileWriter(temporary, FileKind.SIDE, id);
     try {
-      for (Block block : data) {
-        writer.add(block.header(), BlockEncoder.derive(dataset, block));
+      for (DataGroup group : data) {
+        group.blocks().forEach(block -> writer.add(block.header(), BlockEncoder.derive(dataset, block)));
       }
-      writer.finish();
+      var _ = writer.finish(group -> GroupIndexes.write(dataset, data.get(group)));
       writer.syncAndClose();
       Disk.rename(temporary, file);
     } finally {

@@ -1,0 +1,131 @@
+package io.hdstore.adapters.storage;
+
+import io.hdstore.adapters.storage.catalog.Ledger;
+import io.hdstore.adapters.storage.segment.Segment;
+import io.hdstore.adapters.storage.segment.SegmentCopier;
+import io.hdstore.adapters.storage.segment.SegmentFolder;
+import io.hdstore.adapters.storage.segment.SegmentInfo;
+import io.hdstore.adapters.storage.segment.Selection;
+import io.hdstore.domain.schema.Schema;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.ToLongFunction;
+/** Deletes records and datasets. Its caller keeps merges out. */
+final class Deleter {
+  private final Versions versions;
+  private final Flusher flusher;
+  private final SegmentFolder folder;
+
+  Deleter(Versions versions, Flusher flusher, SegmentFolder folder) {
+    this.versions = versions;
+    this.flusher = flusher;
+    this.folder = folder;
+  }
+
+  /** What a delete took. */
+  record Loss(long records, long bytes) {
+    static final Loss NONE = new Loss(0, 0);
+
+    Loss plus(Loss other) {
+      return new Loss(records + other.records, bytes + other.bytes);
+    }
+  }
+
+  /** The long part runs while writes go on. They wait only while what they added is dealt with. */
+  Loss delete(String id, Selection selection) {
+    try (Cut cut = new Cut(id, selection)) {
+      cut.catchUp();
+      return versions.betweenWrites(
+          () -> {
+            cut.catchUp();
+            return cut.commit(revision(id, entry -> entry.without(selection)));
+          });
+    }
+  }
+
+  Loss drop(String id) {
+    return versions.betweenWrites(
+        () -> {
+          // The log must hold no record of a dataset that the catalog lacks.
+          flusher.flush(id);
+          Dataset dataset = versions.current().generation().named(id);
+          versions.commit(
+              Change.replacing(dataset.schema(), dataset.segments(), List.of())
+                  .with(new Change.Amendment(id, _ -> null, revision(id, _ -> null))));
+          return new Loss(dataset.rows(), dataset.bytes());
+        });
+  }
+
+  /**
+   * Deletes only the segments that the selection covers, which takes no room but a new catalog's.
+   * The ledger learns of it from the full delete that must follow.
+   */
+  Loss deleteWholeSegments(String id, Selection selection) {
+    Dataset dataset = versions.current().generation().named(id);
+    Dataset lost =
+        new Dataset(
+            dataset.schema(),
+            dataset.retention(),
+            dataset.segments().stream()
+                .filter(segment -> selection.shareOf(segment.info().extent()) == Selection.Share.ALL)
+                .toList());
+    versions.commit(Change.replacing(dataset.schema(), lost.segments(), List.of()));
+    return new Loss(lost.rows(), lost.bytes());
+  }
+
+  private static Ledger.Revision revision(String id, Ledger.Revision ofDataset) {
+    return entry -> entry.key().datasetId().equals(id) ? ofDataset.of(entry) : entry;
+  }
+
+  /** The segments that one delete replaces, and what it has written in their place. */
+  private final class Cut implements AutoCloseable {
+    private final String id;
+    private final Selection selection;
+    private final Set<Segment> seen = new HashSet<>();
+    private final List<Segment> replaced = new ArrayList<>();
+    private final List<SegmentInfo> rests = new ArrayList<>();
+
+    Cut(String id, Selection selection) {
+      this.id = id;
+      this.selection = selection;
+    }
+
+    void catchUp() {
+      flusher.flush(id);
+      try (Pin pin = versions.pin()) {
+        Dataset dataset = pin.named(id);
+        for (Segment segment : dataset.segments()) {
+          long selected = seen.add(segment) ? selection.count(dataset.schema(), segment) : 0;
+          if (selected > 0) {
+            replaced.add(segment);
+            if (selected < segment.info().rows()) {
+              rests.addAll(SegmentCopier.without(folder, dataset.schema(), segment, selection));
+            }
+          }
+        }
+      }
+    }
+
+    Loss commit(Ledger.Revision ledger) {
+      List<SegmentInfo> added = List.copyOf(rests);
+      Schema schema = versions.current().generation().named(id).schema();
+      rests.clear();
+      versions.commit(
+          Change.replacing(schema, replaced, added)
+              .with(new Change.Amendment(id, dataset -> dataset, ledger)));
+      return new Loss(lost(added, SegmentInfo::rows), Math.max(0, lost(added, SegmentInfo::bytes)));
+    }
+
+    private long lost(List<SegmentInfo> added, ToLongFunction<SegmentInfo> measure) {
+      return replaced.stream().map(Segment::info).mapToLong(measure).sum()
+          - added.stream().mapToLong(measure).sum();
+    }
+
+    @Override
+    public void close() {
+      folder.delete(rests);
+    }
+  }
+}

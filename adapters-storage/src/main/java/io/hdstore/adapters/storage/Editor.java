@@ -1,0 +1,220 @@
+package io.hdstore.adapters.storage;
+
+import io.hdstore.adapters.storage.segment.Extent;
+import io.hdstore.adapters.storage.segment.SegmentFolder;
+import io.hdstore.adapters.storage.segment.Selection;
+import io.hdstore.application.dataset.ChangeReport;
+import io.hdstore.application.dataset.DatasetChange;
+import io.hdstore.application.dataset.Retention;
+import io.hdstore.domain.error.ErrorCode;
+import io.hdstore.domain.error.HdException;
+import io.hdstore.domain.schema.Field;
+import io.hdstore.domain.schema.Schema;
+import io.hdstore.domain.value.Kind;
+import io.hdstore.domain.value.Range;
+import io.hdstore.domain.value.Value;
+import io.hdstore.domain.value.ValueSet;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+/** Carries out changes to datasets, one at a time, and retention in the background. */
+final class Editor {
+  private final Versions versions;
+  private final Flusher flusher;
+  private final Merger merger;
+  private final Deleter deleter;
+  private final SegmentFolder folder;
+  private final Room room;
+
+  Editor(Versions versions, Flusher flusher, Merger merger, SegmentFolder folder, Room room) {
+    this.versions = versions;
+    this.flusher = flusher;
+    this.merger = merger;
+    this.deleter = new Deleter(versions, flusher, folder);
+    this.folder = folder;
+    this.room = room;
+  }
+
+  synchronized ChangeReport change(DatasetChange change) {
+    Dataset dataset = versions.current().generation().find(change.datasetId());
+    return dataset == null ? ChangeReport.NONE : change(dataset, change, false);
+  }
+
+  /** Applies each retention that is due. One that fails does not hold up the others. */
+  synchronized void expireWhereDue() {
+    Version version = versions.current();
+    RuntimeException failure = null;
+    for (Dataset dataset : version.generation().datasets()) {
+      long now = Expiry.lastStep(dataset.retention(), folder.now());
+      try {
+        if (Expiry.isDue(version, dataset, now)) {
+          var _ = expire(dataset.schema().id(), dataset.retention(), now);
+        }
+      } catch (HdException e) {
+        failure = e;
+      }
+    }
+    if (failure != null) {
+      throw failure;
+    }
+  }
+
+  private ChangeReport change(Dataset dataset, DatasetChange change, boolean dry) {
+    Schema schema = dataset.schema();
+    String id = schema.id();
+    return switch (change) {
+      case DatasetChange.DryRun run -> change(dataset, run.change(), true);
+      case DatasetChange.Extend extend -> {
+        if (!Versions.storable(schema.extendedBy(extend.schema())).equals(schema) && !dry) {
+          amend(
+              id,
+              now ->
+                  new Dataset(
+                      Versions.storable(now.schema().extendedBy(extend.schema())),
+                      now.retention(),
+                      now.segments()));
+        }
+        yield report(id, Deleter.Loss.NONE);
+      }
+      case DatasetChange.DeleteRange delete -> {
+        Selection selection = selection(schema, delete);
+        yield dry
+            ? preview(id, dataset.retention(), _ -> selection)
+            : report(id, delete(id, selection, () -> deleter.delete(id, selection)));
+      }
+      case DatasetChange.Drop _ -> {
+        Selection all = Selection.of(schema.batchField(), Range.ALL);
+        yield dry
+            ? preview(id, Retention.OFF, _ -> all)
+            : report(id, delete(id, all, () -> deleter.drop(id)));
+      }
+      case DatasetChange.Retain retain -> retain(dataset, retain.retention(), dry);
+      case DatasetChange.Expire _ -> retain(dataset, dataset.retention(), dry);
+    };
+  }
+
+  private ChangeReport retain(Dataset dataset, Retention retention, boolean dry) {
+    String id = dataset.schema().id();
+    long now = folder.now();
+    if (!retention.isOff()) {
+      var _ = Expiry.timeOf(dataset.schema());
+    }
+    if (dry) {
+      return preview(
+          id,
+          retention,
+          pinned ->
+              retention.isOff()
+                  ? new Selection(pinned.schema().batchField().id(), ValueSet.NONE)
+                  : Expiry.of(pinned, retention, now));
+    }
+    if (!retention.equals(dataset.retention())) {
+      amend(id, old -> new Dataset(old.schema(), retention, old.segments()));
+    }
+    return report(id, retention.isOff() ? Deleter.Loss.NONE : expire(id, retention, now));
+  }
+
+  /** Sizes are estimates until the files are written, so a cut by size may need another. */
+  private Deleter.Loss expire(String id, Retention retention, long now) {
+    Deleter.Loss loss = Deleter.Loss.NONE;
+    do {
+      flushIfPossible(id);
+      Selection selection;
+      try (Pin pin = versions.pin()) {
+        selection = Expiry.of(pin.named(id), retention, now);
+      }
+      loss = loss.plus(delete(id, selection, () -> deleter.delete(id, selection)));
+    } while (Expiry.isTooLarge(versions.current().generation().named(id), retention));
+    return loss;
+  }
+
+  /** On a full disk, whole segments go first, and make room for the rest of the work. */
+  private Deleter.Loss delete(String id, Selection selection, Supplier<Deleter.Loss> whole) {
+    return selection.values().isEmpty()
+        ? Deleter.Loss.NONE
+        : merger.excluded(
+            () -> withReserve(whole, () -> deleter.deleteWholeSegments(id, selection).plus(whole.get())));
+  }
+
+  private void amend(String id, UnaryOperator<Dataset> amendment) {
+    Supplier<Boolean> commit =
+        () -> {
+          versions.commit(Change.amending(id, amendment));
+          return true;
+        };
+    var _ = withReserve(commit, commit);
+  }
+
+  private <T> T withReserve(Supplier<T> first, Supplier<T> onFullDisk) {
+    try {
+      return first.get();
+    } catch (HdException e) {
+      requireFullDisk(e);
+      room.releaseReserve();
+      return onFullDisk.get();
+    }
+  }
+
+  /** Records have their final size only in segments. Without room, those in the log do not count. */
+  private void flushIfPossible(String id) {
+    try {
+      flusher.flush(id);
+    } catch (HdException e) {
+      requireFullDisk(e);
+    }
+  }
+
+  private static void requireFullDisk(HdException failure) {
+    if (failure.code() != ErrorCode.DISK_FULL) {
+      throw failure;
+    }
+  }
+
+  private ChangeReport preview(String id, Retention retention, Function<Dataset, Selection> chooser) {
+    if (retention.maxBytes() > 0) {
+      flushIfPossible(id);
+    }
+    try (Pin pin = versions.pin()) {
+      Dataset dataset = pin.named(id);
+      Schema schema = dataset.schema();
+      Selection selection = chooser.apply(dataset);
+      long records =
+          dataset.segments().stream().mapToLong(segment -> selection.count(schema, segment)).sum()
+              + pin.version().logBlocks(dataset).stream().mapToLong(block -> selection.count(schema, block)).sum();
+      long bytes = Expiry.bytesOf(dataset, selection);
+      return new ChangeReport(
+          true, records, bytes, pin.version().rows(dataset) - records, dataset.bytes() - bytes, retention);
+    }
+  }
+
+  private ChangeReport report(String id, Deleter.Loss loss) {
+    Version version = versions.current();
+    Dataset dataset = version.generation().find(id);
+    return dataset == null
+        ? new ChangeReport(true, loss.records(), loss.bytes(), 0, 0, Retention.OFF)
+        : new ChangeReport(
+            true, loss.records(), loss.bytes(), version.rows(dataset), dataset.bytes(), dataset.retention());
+  }
+
+  private static Selection selection(Schema schema, DatasetChange.DeleteRange delete) {
+    Range range = delete.range();
+    Field field =
+        schema
+            .field(delete.field())
+            .filter(Extent.fieldsOf(schema)::contains)
+            .orElseThrow(() -> refusal(delete, "it is neither the time index nor the batch field"));
+    boolean text = field.kind() == Kind.BYTES;
+    if (Stream.of(range.low(), range.high())
+        .anyMatch(end -> end != null && !(text ? end instanceof Value.Bytes : end instanceof Value.Whole))) {
+      throw refusal(delete, "the ends of the range must be " + (text ? "strings" : "whole numbers"));
+    }
+    return Selection.of(field, range);
+  }
+
+  private static HdException refusal(DatasetChange.DeleteRange delete, String reason) {
+    return new HdException(
+        ErrorCode.INVALID_REQUEST,
+        "Cannot delete from %s by %s: %s".formatted(delete.datasetId(), delete.field(), reason));
+  }
+}

@@ -1,0 +1,64 @@
+package io.hdstore.adapters.storage.segment;
+
+import io.hdstore.adapters.storage.file.Disk;
+import io.hdstore.adapters.storage.file.FileKind;
+import io.hdstore.domain.block.Block;
+import io.hdstore.domain.block.BlockGroup;
+import io.hdstore.domain.block.BlockHeader;
+import io.hdstore.domain.block.ChunkKey;
+import io.hdstore.domain.encoding.ByteSource;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+/** A group of blocks in a mapped segment file, without their indexes and summaries. */
+final class DataGroup implements BlockGroup {
+  private final ChunkDirectory directory;
+  private final int size;
+  private final DataBlock outline;
+  private volatile @Nullable List<DataBlock> blocks;
+
+  record DataBlock(BlockHeader header, ChunkDirectory chunks) implements Block {
+    @Override
+    public @Nullable MemorySegment chunk(ChunkKey key) {
+      return chunks.chunk(key);
+    }
+  }
+
+  private DataGroup(ChunkDirectory directory) {
+    ByteSource header = new ByteSource(directory.header());
+    this.directory = directory;
+    this.size = header.readCount();
+    this.outline = new DataBlock(BlockHeader.read(header.readSection()), directory);
+  }
+
+  static List<DataGroup> map(Path file, long id, Arena arena) {
+    return ChunkDirectory.groups(file, Disk.map(file, arena), FileKind.SEGMENT, id).stream()
+        .map(DataGroup::new)
+        .toList();
+  }
+
+  @Override
+  public int size() {
+    return size;
+  }
+
+  @Override
+  public DataBlock outline() {
+    return outline;
+  }
+
+  @Override
+  public List<DataBlock> blocks() {
+    List<DataBlock> known = blocks;
+    if (known == null) {
+      known =
+          directory.blocks().stream()
+              .map(chunks -> new DataBlock(BlockHeader.read(chunks.header()), chunks))
+              .toList();
+      blocks = known;
+    }
+    return known;
+  }
+}

@@ -1,0 +1,118 @@
+package io.hdstore.adapters.storage.segment;
+
+import io.hdstore.domain.block.Block;
+import io.hdstore.domain.block.BlockGroup;
+import io.hdstore.domain.block.BlockHeader;
+import io.hdstore.domain.block.ChunkKey;
+import io.hdstore.domain.block.EncodedBlock;
+import io.hdstore.domain.block.GroupIndexes;
+import io.hdstore.domain.index.ColumnIndex;
+import io.hdstore.domain.schema.Field;
+import java.lang.foreign.MemorySegment;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+/** A group of blocks with both its files. Its blocks are opened when they are first asked for. */
+final class StoredGroup implements BlockGroup {
+  private final long segmentId;
+  private final DataGroup data;
+  private final SideFile side;
+  private final int number;
+  private final IndexCache indexes;
+  private final Block outline = new Outline();
+  private volatile List<StoredBlock> blocks = List.of();
+
+  StoredGroup(long segmentId, DataGroup data, SideFile side, int number, IndexCache indexes) {
+this.segmentId = segmentId;
+    this.data = data;
+    this.side = side;
+    this.number = number;
+    this.indexes = indexes;
+  }
+
+  @Override
+  public int size() {
+    return data.size();
+  }
+
+  @Override
+  public Block outline() {
+    return outline;
+  }
+
+  @Override
+  public List<StoredBlock> blocks() {
+    List<StoredBlock> known = blocks;
+    return known.isEmpty() ? open() : known;
+  }
+
+  /** Drops the cached indexes, which point into the mapped files. */
+  void forget(List<Field> fields) {
+    blocks.forEach(block -> indexes.forget(block, fields));
+  }
+
+  private synchronized List<StoredBlock> open() {
+    if (blocks.isEmpty()) {
+      blocks = IntStream.range(0, size()).mapToObj(StoredBlock::new).toList();
+    }
+    return blocks;
+  }
+
+  private final class Outline implements Block {
+    @Override
+    public BlockHeader header() {
+      return data.outline().header();
+    }
+
+    @Override
+    public @Nullable MemorySegment chunk(ChunkKey key) {
+      return side.chunk(number, SideFile.OUTLINE, key);
+    }
+
+    @Override
+    public @Nullable ColumnIndex index(Field field) {
+      return GroupIndexes.cover(field) && GroupIndexes.suit(size(), header().rows())
+          ? Block.super.index(field)
+          : null;
+    }
+  }
+
+  final class StoredBlock implements Block {
+    private final DataGroup.DataBlock block;
+    private final int position;
+
+    private StoredBlock(int position) {
+      this.block = data.blocks().get(position);
+      this.position = position;
+    }
+
+    /** Mixed, so that the sums of different sets of blocks differ. */
+    @Override
+    public long id() {
+      return new SplittableRandom(segmentId + ((long) number << 16) + position).nextLong();
+    }
+
+    @Override
+    public BlockHeader header() {
+      return block.header();
+    }
+
+    @Override
+    public @Nullable MemorySegment chunk(ChunkKey key) {
+      return key.isDerived() ? side.chunk(number, position, key) : block.chunk(key);
+    }
+
+    @Override
+    public @Nullable ColumnIndex index(Field field) {
+      return indexes.get(this, field, () -> Block.super.index(field));
+    }
+
+    EncodedBlock copy() {
+      Map<ChunkKey, byte[]> chunks = new HashMap<>(side.copy(number, position));
+      chunks.putAll(block.chunks().copy());
+      return new EncodedBlock(header(), chunks);
+    }
+  }
+}
