@@ -1,8 +1,13 @@
 package io.hdstore.bootstrap;
 
+import io.hdstore.bootstrap.command.AlterCommand;
+import io.hdstore.bootstrap.command.BackupCommand;
+import io.hdstore.bootstrap.command.DeleteCommand;
 import io.hdstore.bootstrap.command.DemoCommand;
+import io.hdstore.bootstrap.command.DropCommand;
 import io.hdstore.bootstrap.command.LoadCommand;
 import io.hdstore.bootstrap.command.OneShotRunner;
+import io.hdstore.bootstrap.command.RetentionCommand;
 import io.hdstore.bootstrap.command.ServeCommand;
 import io.hdstore.bootstrap.command.SqlCommand;
 import io.hdstore.bootstrap.command.Stop;
@@ -48,6 +53,13 @@ class Wiring {
             new ServeCommand(settings, targets, streams, stop),
             new LoadCommand(targets, streams, stop),
             new SqlCommand(targets, streams, stop),
+            new AlterCommand(targets, streams, stop),
+            new DeleteCommand(targets, streams, stop),
+            new DropCommand(targets, streams, stop),
+            new RetentionCommand(targets, streams, stop),
+            new BackupCommand(BackupCommand.Action.BACKUP, targets, streams, stop),
+            new BackupCommand(BackupCommand.Action.RESTORE, targets, streams, stop),
+            new BackupCommand(BackupCommand.Action.VERIFY, targets, streams, stop),
             new UserCommand(targets, streams, stop)),
         streams,
         stop);

@@ -1,11 +1,10 @@
 package io.hdstore.adapters.storage;
 
 import io.hdstore.application.store.StoreStatus;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import io.hdstore.domain.error.HdException;
 import java.time.Duration;
-import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
@@ -13,7 +12,9 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** Runs flushes, merges and retention on threads of their own, so that a long merge delays no flush. */
+/**
+ * Runs flushes, merges and retention on threads of their own, so that a long merge delays no flush.
+ */
 final class Background implements AutoCloseable {
   private static final System.Logger LOG = System.getLogger(Background.class.getName());
 
@@ -106,7 +107,7 @@ final class Background implements AutoCloseable {
   private boolean succeeds(Job job, Runnable work) {
     try {
       work.run();
-failing.remove(job.problem);
+      failing.remove(job.problem);
       return true;
     } catch (HdException e) {
       LOG.log(System.Logger.Level.WARNING, "Could not " + job.action + ". " + e.getMessage());

@@ -8,8 +8,8 @@ import io.hdstore.domain.schema.Schema;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
+
 /**
  * One atomic change of the catalog.
  *
@@ -43,9 +43,8 @@ record Change(
     return new Change(Map.of(dataset, segments), old, List.of(), 0, null);
   }
 
-  static Change amending(String datasetId, UnaryOperator<Dataset> dataset) {
-    return new Change(
-        Map.of(), List.of(), List.of(), 0, new Amendment(datasetId, dataset::apply, null));
+  static Change amending(String datasetId, Function<Dataset, @Nullable Dataset> dataset) {
+    return new Change(Map.of(), List.of(), List.of(), 0, new Amendment(datasetId, dataset, null));
   }
 
   Change with(Amendment more) {

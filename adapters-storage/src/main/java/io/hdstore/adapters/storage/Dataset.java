@@ -12,6 +12,7 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+
 /** One dataset at one moment, with its segments ordered by their first batch. */
 final class Dataset {
   private final Schema schema;
@@ -62,7 +63,8 @@ final class Dataset {
    */
   void checkReadableAs(Schema planned) {
     if (!planned.includes(schema)
-        && !(schema.includes(planned) && planned.fields().stream().allMatch(this::showsEveryValue))) {
+        && !(schema.includes(planned)
+            && planned.fields().stream().allMatch(this::showsEveryValue))) {
       throw new HdException(
           ErrorCode.DATASET_EXISTS,
           "The dataset %s changed while the statement began. Run it again".formatted(schema.id()));

@@ -12,6 +12,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.ToLongFunction;
+
 /** Deletes records and datasets. Its caller keeps merges out. */
 final class Deleter {
   private final Versions versions;
@@ -69,7 +70,8 @@ final class Deleter {
             dataset.schema(),
             dataset.retention(),
             dataset.segments().stream()
-                .filter(segment -> selection.shareOf(segment.info().extent()) == Selection.Share.ALL)
+                .filter(
+                    segment -> selection.shareOf(segment.info().extent()) == Selection.Share.ALL)
                 .toList());
     versions.commit(Change.replacing(dataset.schema(), lost.segments(), List.of()));
     return new Loss(lost.rows(), lost.bytes());

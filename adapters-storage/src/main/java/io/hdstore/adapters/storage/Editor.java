@@ -16,8 +16,9 @@ import io.hdstore.domain.value.Value;
 import io.hdstore.domain.value.ValueSet;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** Carries out changes to datasets, one at a time, and retention in the background. */
 final class Editor {
   private final Versions versions;
@@ -134,10 +135,12 @@ final class Editor {
     return selection.values().isEmpty()
         ? Deleter.Loss.NONE
         : merger.excluded(
-            () -> withReserve(whole, () -> deleter.deleteWholeSegments(id, selection).plus(whole.get())));
+            () ->
+                withReserve(
+                    whole, () -> deleter.deleteWholeSegments(id, selection).plus(whole.get())));
   }
 
-  private void amend(String id, UnaryOperator<Dataset> amendment) {
+  private void amend(String id, Function<Dataset, @Nullable Dataset> amendment) {
     Supplier<Boolean> commit =
         () -> {
           versions.commit(Change.amending(id, amendment));
@@ -156,7 +159,9 @@ final class Editor {
     }
   }
 
-  /** Records have their final size only in segments. Without room, those in the log do not count. */
+  /**
+   * Records have their final size only in segments. Without room, those in the log do not count.
+   */
   private void flushIfPossible(String id) {
     try {
       flusher.flush(id);
@@ -171,7 +176,8 @@ final class Editor {
     }
   }
 
-  private ChangeReport preview(String id, Retention retention, Function<Dataset, Selection> chooser) {
+  private ChangeReport preview(
+      String id, Retention retention, Function<Dataset, Selection> chooser) {
     if (retention.maxBytes() > 0) {
       flushIfPossible(id);
     }
@@ -181,10 +187,17 @@ final class Editor {
       Selection selection = chooser.apply(dataset);
       long records =
           dataset.segments().stream().mapToLong(segment -> selection.count(schema, segment)).sum()
-              + pin.version().logBlocks(dataset).stream().mapToLong(block -> selection.count(schema, block)).sum();
+              + pin.version().logBlocks(dataset).stream()
+                  .mapToLong(block -> selection.count(schema, block))
+                  .sum();
       long bytes = Expiry.bytesOf(dataset, selection);
       return new ChangeReport(
-          true, records, bytes, pin.version().rows(dataset) - records, dataset.bytes() - bytes, retention);
+          true,
+          records,
+          bytes,
+          pin.version().rows(dataset) - records,
+          dataset.bytes() - bytes,
+          retention);
     }
   }
 
@@ -194,7 +207,12 @@ final class Editor {
     return dataset == null
         ? new ChangeReport(true, loss.records(), loss.bytes(), 0, 0, Retention.OFF)
         : new ChangeReport(
-            true, loss.records(), loss.bytes(), version.rows(dataset), dataset.bytes(), dataset.retention());
+            true,
+            loss.records(),
+            loss.bytes(),
+            version.rows(dataset),
+            dataset.bytes(),
+            dataset.retention());
   }
 
   private static Selection selection(Schema schema, DatasetChange.DeleteRange delete) {
@@ -206,8 +224,11 @@ final class Editor {
             .orElseThrow(() -> refusal(delete, "it is neither the time index nor the batch field"));
     boolean text = field.kind() == Kind.BYTES;
     if (Stream.of(range.low(), range.high())
-        .anyMatch(end -> end != null && !(text ? end instanceof Value.Bytes : end instanceof Value.Whole))) {
-      throw refusal(delete, "the ends of the range must be " + (text ? "strings" : "whole numbers"));
+        .anyMatch(
+            end ->
+                end != null && !(text ? end instanceof Value.Bytes : end instanceof Value.Whole))) {
+      throw refusal(
+          delete, "the ends of the range must be " + (text ? "strings" : "whole numbers"));
     }
     return Selection.of(field, range);
   }

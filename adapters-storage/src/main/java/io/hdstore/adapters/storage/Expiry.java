@@ -15,7 +15,10 @@ import io.hdstore.domain.value.ValueSet;
 import java.math.BigInteger;
 import java.util.function.Function;
 import java.util.stream.Stream;
-/** Finds the records that a retention does not keep. They are always the oldest by their own time. */
+
+/**
+ * Finds the records that a retention does not keep. They are always the oldest by their own time.
+ */
 final class Expiry {
   /** A dataset that is too large shrinks to this share of its limit, so it is not cut each poll. */
   private static final double SIZE_AFTER = 0.95;
@@ -54,7 +57,8 @@ final class Expiry {
     Selection old = byAge(dataset.schema(), retention, now);
     return Stream.concat(
             dataset.segments().stream().map(segment -> segment.info().extent()),
-            version.logBlocks(dataset).stream().map(block -> Extent.of(dataset.schema(), block.header())))
+            version.logBlocks(dataset).stream()
+                .map(block -> Extent.of(dataset.schema(), block.header())))
         .anyMatch(extent -> old.shareOf(extent) != Selection.Share.NONE);
   }
 
@@ -75,7 +79,8 @@ final class Expiry {
   static long bytesOf(Dataset dataset, Selection selection) {
     long bytes = 0;
     for (Segment segment : dataset.segments()) {
-      double share = (double) selection.count(dataset.schema(), segment) / (double) segment.info().rows();
+      double share =
+          (double) selection.count(dataset.schema(), segment) / (double) segment.info().rows();
       bytes += Math.round(share * (double) segment.info().bytes());
     }
     return bytes;
@@ -89,7 +94,9 @@ final class Expiry {
         : Selection.of(time, Range.below(Value.of(cutoff), false));
   }
 
-  /** Searches for the earliest cut that frees enough. It counts rows, so outliers cannot move it. */
+  /**
+   * Searches for the earliest cut that frees enough. It counts rows, so outliers cannot move it.
+   */
   private static Selection bySize(Dataset dataset, long excess) {
     Field time = timeOf(dataset.schema());
     Extent.Bounds bounds =

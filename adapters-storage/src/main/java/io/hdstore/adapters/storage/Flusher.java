@@ -1,8 +1,6 @@
 package io.hdstore.adapters.storage;
 
 import io.hdstore.adapters.storage.catalog.LedgerEntry;
-import java.util.Optional;
-import io.hdstore.adapters.storage.catalog.Ledger;
 import io.hdstore.adapters.storage.log.LogRecord;
 import io.hdstore.adapters.storage.log.Logged;
 import io.hdstore.adapters.storage.log.WriteLog;
@@ -14,6 +12,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** Moves the log's records into segments, so that queries meet few small blocks. */
 final class Flusher {

@@ -18,6 +18,7 @@ import java.util.Objects;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+
 /** One write to a folder: into the log if it is small, and otherwise straight into segments. */
 final class FolderDraft implements Draft {
   private final Parts store;
@@ -102,7 +103,10 @@ final class FolderDraft implements Draft {
     if (store.versions().current().generation().has(dataset) && writer.isSmall()) {
       store.log().accept(new LogRecord(dataset, entry, writer.encodeSmall()));
     } else {
-      store.versions().commit(Change.adding(dataset, writer.finish(), entry == null ? List.of() : List.of(entry)));
+      store
+          .versions()
+          .commit(
+              Change.adding(dataset, writer.finish(), entry == null ? List.of() : List.of(entry)));
     }
     return new Write.Receipt(added, false);
   }

@@ -1,36 +1,31 @@
 package io.hdstore.adapters.storage;
 
 import io.hdstore.adapters.storage.backup.Archive;
-import io.hdstore.adapters.storage.catalog.LedgerEntry;
-import io.hdstore.adapters.storage.segment.SegmentInfo;
-import io.hdstore.application.store.StoreStatus;
-import java.util.EnumSet;
-import java.util.Set;
 import io.hdstore.adapters.storage.catalog.Catalog;
-import io.hdstore.adapters.storage.catalog.Ledger;
+import io.hdstore.adapters.storage.catalog.LedgerEntry;
 import io.hdstore.adapters.storage.file.Disk;
 import io.hdstore.adapters.storage.file.FolderLock;
 import io.hdstore.adapters.storage.log.LogRecord;
-import io.hdstore.adapters.storage.log.Logged;
 import io.hdstore.adapters.storage.log.WriteLog;
 import io.hdstore.adapters.storage.segment.BufferBudget;
 import io.hdstore.adapters.storage.segment.SegmentFolder;
+import io.hdstore.adapters.storage.segment.SegmentInfo;
 import io.hdstore.adapters.storage.segment.SegmentWriter;
 import io.hdstore.application.dataset.ChangeReport;
 import io.hdstore.application.dataset.DatasetChange;
 import io.hdstore.application.store.Draft;
 import io.hdstore.application.store.Snapshot;
 import io.hdstore.application.store.Store;
-import io.hdstore.application.write.Write;
-import io.hdstore.domain.column.Rows;
+import io.hdstore.application.store.StoreStatus;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.schema.Schema;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.EnumSet;
 import java.util.List;
-import java.util.Map;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
@@ -73,12 +68,12 @@ public final class FolderStore implements Store {
             versions::publish);
     // Only now is it sure that this catalog is the one that goes with the other files.
     SegmentFolder.deleteAllBut(folder.resolve(SegmentFolder.FOLDER), catalog.segmentIds());
-catalog.ledger().deleteOthers(folder);
+    catalog.ledger().deleteOthers(folder);
     flusher = new Flusher(versions, log, settings, tuning.logWrites());
     merger = new Merger(versions, settings, room);
-editor = new Editor(versions, flusher, merger, segments, room);
+    editor = new Editor(versions, flusher, merger, segments, room);
     background = new Background(flusher, merger, editor, tuning.poll());
-parts = new FolderDraft.Parts(ownership, room, versions, settings, executor, this::appendToLog);
+    parts = new FolderDraft.Parts(ownership, room, versions, settings, executor, this::appendToLog);
   }
 
   /**
@@ -128,7 +123,9 @@ parts = new FolderDraft.Parts(ownership, room, versions, settings, executor, thi
   @Override
   public OptionalLong committedRecords(Schema dataset, String writeId) {
     LedgerEntry entry = versions.ledger().find(new LedgerEntry.Key(dataset.id(), writeId));
-    return entry != null && entry.isWhole() ? OptionalLong.of(entry.records()) : OptionalLong.empty();
+    return entry != null && entry.isWhole()
+        ? OptionalLong.of(entry.records())
+        : OptionalLong.empty();
   }
 
   @Override
@@ -155,7 +152,13 @@ parts = new FolderDraft.Parts(ownership, room, versions, settings, executor, thi
     if (merger.hasMetDamage()) {
       problems.add(StoreStatus.Problem.MERGE_FAILED);
     }
-    var sizes = versions.current().generation().segments().mapToLong(SegmentInfo::bytes).summaryStatistics();
+    var sizes =
+        versions
+            .current()
+            .generation()
+            .segments()
+            .mapToLong(SegmentInfo::bytes)
+            .summaryStatistics();
     return new StoreStatus(sizes.getSum(), sizes.getCount(), room.free(), problems);
   }
 

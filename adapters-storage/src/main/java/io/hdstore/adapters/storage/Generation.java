@@ -1,9 +1,7 @@
 package io.hdstore.adapters.storage;
 
-import io.hdstore.adapters.storage.segment.SegmentInfo;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import io.hdstore.adapters.storage.segment.Segment;
+import io.hdstore.adapters.storage.segment.SegmentInfo;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.schema.Schema;
@@ -12,6 +10,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** What one version of the catalog names. It holds its segments until its last pin is gone. */
 final class Generation {
@@ -71,7 +71,9 @@ final class Generation {
   }
 
   Stream<SegmentInfo> segments() {
-    return datasets.values().stream().flatMap(dataset -> dataset.segments().stream()).map(Segment::info);
+    return datasets.values().stream()
+        .flatMap(dataset -> dataset.segments().stream())
+        .map(Segment::info);
   }
 
   /** Adds a pin, unless the last one is gone. */

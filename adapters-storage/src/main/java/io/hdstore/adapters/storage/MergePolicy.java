@@ -22,13 +22,13 @@ final class MergePolicy {
   private final long lowestTier;
   private final long fullWeight;
   private final long maxWeight;
-private final long joinedWeight;
+  private final long joinedWeight;
 
   MergePolicy(long runWeight) {
     lowestTier = Math.max(1, runWeight / 256);
     fullWeight = runWeight / 4;
     maxWeight = runWeight * 64;
-joinedWeight = runWeight * 16;
+    joinedWeight = runWeight * 16;
   }
 
   /**

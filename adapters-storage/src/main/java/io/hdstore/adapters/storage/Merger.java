@@ -9,10 +9,12 @@ import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.schema.Schema;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+
 /** Replaces groups of segments by one segment each. */
 final class Merger {
   /** Segments grow older, and a disk gains room, with no change of the catalog. */
@@ -55,7 +57,11 @@ final class Merger {
 
   /** Whether a segment that is still in use has been left out, because its merge met damage. */
   boolean hasMetDamage() {
-    return versions.current().generation().segments().anyMatch(info -> unreadable.contains(info.id()));
+    return versions
+        .current()
+        .generation()
+        .segments()
+        .anyMatch(info -> unreadable.contains(info.id()));
   }
 
   synchronized void mergeWhileDue() {
@@ -103,7 +109,10 @@ final class Merger {
           unsorted.isEmpty()
               ? SegmentCopier.join(settings.folder(), schema, inputs, checkpoint)
               : SegmentWriter.rewrite(
-                  settings, schema, inputs.stream().flatMap(Segment::blocks).toList(), checkpoint);
+                  settings,
+                  schema,
+                  inputs.stream().flatMap(input -> input.blocks().stream()).toList(),
+                  checkpoint);
       versions.commit(Change.replacing(schema, inputs, merged));
     } catch (CancellationException givenUp) {
       // The inputs stay as they are, and are merged later.

@@ -1,8 +1,8 @@
 package io.hdstore.adapters.storage;
 
-import io.hdstore.domain.block.BlockGroup;
 import io.hdstore.application.store.Snapshot;
 import io.hdstore.domain.block.Block;
+import io.hdstore.domain.block.BlockGroup;
 import io.hdstore.domain.schema.Schema;
 import java.util.Collection;
 import java.util.List;
@@ -23,8 +23,8 @@ final class Pin implements Snapshot {
   }
 
   Version version() {
-return version;
-}
+    return version;
+  }
 
   Dataset named(String id) {
     return version.generation().named(id);

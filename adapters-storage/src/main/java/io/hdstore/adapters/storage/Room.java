@@ -4,12 +4,12 @@ import io.hdstore.adapters.storage.file.Disk;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
 import java.nio.file.Path;
-import java.util.function.ToLongFunction;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.ToLongFunction;
 
 /**
- * The free space under a folder. Writes stop short of a margin, in which deletes can still rewrite a
- * segment. If another program takes that too, a small reserve file gives way to a new catalog.
+ * The free space under a folder. Writes stop short of a margin, in which deletes can still rewrite
+ * a segment. If another program takes that too, a small reserve file gives way to a new catalog.
  */
 final class Room {
   private static final int RESERVE_BYTES = 256 << 10;

@@ -3,6 +3,7 @@ package io.hdstore.adapters.storage;
 import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.function.ToLongFunction;
+
 /**
  * What a store asks of the system besides files.
  *

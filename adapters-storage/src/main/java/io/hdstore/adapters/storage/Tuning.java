@@ -22,7 +22,8 @@ record Tuning(
     int idsKept,
     Duration poll) {
   static Tuning forHeap(long heapBytes) {
-    return new Tuning(1 << 20, 1 << 15, 128, heapBytes / 4, heapBytes / 8, 50_000, Duration.ofMillis(200));
+    return new Tuning(
+        1 << 20, 1 << 15, 128, heapBytes / 4, heapBytes / 8, 50_000, Duration.ofMillis(200));
   }
 
   Tuning withIndexCache(long bytes) {

@@ -1,15 +1,13 @@
 package io.hdstore.adapters.storage;
 
-import io.hdstore.domain.block.BlockGroup;
 import io.hdstore.adapters.storage.log.Logged;
 import io.hdstore.domain.block.Block;
+import io.hdstore.domain.block.BlockGroup;
 import io.hdstore.domain.schema.Schema;
-import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.RandomAccess;
 
 /**
  * All that is visible at one moment: the segments, and the writes that are still in the log.

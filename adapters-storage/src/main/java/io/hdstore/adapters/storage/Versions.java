@@ -1,21 +1,15 @@
 package io.hdstore.adapters.storage;
 
-import io.hdstore.adapters.storage.catalog.LedgerFile;
-import io.hdstore.application.dataset.Retention;
-import java.util.Objects;
-import java.util.Set;
-import java.util.concurrent.locks.Lock;
-import java.util.concurrent.locks.ReadWriteLock;
-import java.util.concurrent.locks.ReentrantReadWriteLock;
-import java.util.function.Supplier;
 import io.hdstore.adapters.storage.catalog.Catalog;
 import io.hdstore.adapters.storage.catalog.Ledger;
+import io.hdstore.adapters.storage.catalog.LedgerFile;
 import io.hdstore.adapters.storage.file.Disk;
 import io.hdstore.adapters.storage.file.FolderLock;
 import io.hdstore.adapters.storage.log.Logged;
 import io.hdstore.adapters.storage.segment.Segment;
 import io.hdstore.adapters.storage.segment.SegmentFolder;
 import io.hdstore.adapters.storage.segment.SegmentInfo;
+import io.hdstore.application.dataset.Retention;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.schema.Schema;
@@ -23,9 +17,14 @@ import io.hdstore.interchange.schema.SchemaJson;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** The current version of a folder, and the two ways to the next: the log and the catalog. */
@@ -34,10 +33,10 @@ final class Versions implements AutoCloseable {
   private final FolderLock ownership;
   private final SegmentFolder segments;
   private final Ledger ledger;
-private final Room room;
+  private final Room room;
 
-/** Writes commit under its read lock, and a delete takes effect under its write lock. */
-private final ReadWriteLock gate = new ReentrantReadWriteLock();
+  /** Writes commit under its read lock, and a delete takes effect under its write lock. */
+  private final ReadWriteLock gate = new ReentrantReadWriteLock();
 
   /** Held through a whole catalog change, while this object's own lock covers only the switch. */
   private final Object committing = new Object();
@@ -46,7 +45,13 @@ private final ReadWriteLock gate = new ReentrantReadWriteLock();
   private volatile Version current;
   private volatile boolean closed;
 
-  Versions(Path folder, FolderLock ownership, SegmentFolder segments, Room room, Catalog catalog, int idsKept) {
+  Versions(
+      Path folder,
+      FolderLock ownership,
+      SegmentFolder segments,
+      Room room,
+      Catalog catalog,
+      int idsKept) {
     this.folder = folder;
     this.ownership = ownership;
     this.segments = segments;
@@ -95,7 +100,10 @@ private final ReadWriteLock gate = new ReentrantReadWriteLock();
     List<Logged> logged = new ArrayList<>(current.logged());
     logged.addAll(records);
     current = Version.of(current.generation(), logged);
-    records.stream().map(entry -> entry.write().ledgerEntry()).filter(Objects::nonNull).forEach(ledger::remember);
+    records.stream()
+        .map(entry -> entry.write().ledgerEntry())
+        .filter(Objects::nonNull)
+        .forEach(ledger::remember);
   }
 
   /** Makes the change durable and then visible. If it is not made, its new segments are deleted. */
@@ -104,8 +112,8 @@ private final ReadWriteLock gate = new ReentrantReadWriteLock();
     synchronized (committing) {
       previous = current.generation();
       List<Dataset> datasets;
-LedgerFile before = catalog.ledger();
-Runnable updateLedger;
+      LedgerFile before = catalog.ledger();
+      Runnable updateLedger;
       try {
         ownership.checkWritable();
         datasets = apply(change, previous);
@@ -117,8 +125,8 @@ Runnable updateLedger;
       try {
         Disk.syncFolder(folder);
         switchTo(new Generation(datasets), catalog.firstLog());
-updateLedger.run();
-change.writeIds().forEach(ledger::remember);
+        updateLedger.run();
+        change.writeIds().forEach(ledger::remember);
       } catch (RuntimeException | Error e) {
         ownership.refuseWrites(new HdException(ErrorCode.STORAGE_FAILED, e.toString(), e));
         throw e;
@@ -149,13 +157,16 @@ change.writeIds().forEach(ledger::remember);
         .forEach(
             (schema, added) -> {
               boolean known = generation.has(schema);
-              Dataset old = datasets.getOrDefault(schema.id(), new Dataset(schema, Retention.OFF, List.of()));
+              Dataset old =
+                  datasets.getOrDefault(schema.id(), new Dataset(schema, Retention.OFF, List.of()));
               datasets.put(
                   schema.id(),
                   dataset(
                       known ? old.schema() : storable(old.schema().extendedBy(schema)),
                       old.retention(),
-                      old.segments().stream().filter(segment -> !replaced.contains(segment)).toList(),
+                      old.segments().stream()
+                          .filter(segment -> !replaced.contains(segment))
+                          .toList(),
                       added));
             });
     Change.Amendment amendment = change.amendment();

@@ -26,7 +26,9 @@ final class Folders {
   /** A store that leaves a few small writes in its log even when it is closed. */
   static FolderStore openWithLongLog(Path folder) {
     return FolderStore.open(
-        folder, Runnable::run, new Tuning(2 * RUN, 64, 1000, 1 << 30, 1 << 16, 50_000, Duration.ofDays(1)));
+        folder,
+        Runnable::run,
+        new Tuning(2 * RUN, 64, 1000, 1 << 30, 1 << 16, 50_000, Duration.ofDays(1)));
   }
 
   static FolderStore open(Path folder, Duration poll, long bufferBytes) {

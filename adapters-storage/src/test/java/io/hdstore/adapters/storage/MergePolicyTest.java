@@ -1,8 +1,8 @@
 package io.hdstore.adapters.storage;
 
-import io.hdstore.adapters.storage.segment.Extent;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.hdstore.adapters.storage.segment.Extent;
 import io.hdstore.adapters.storage.segment.SegmentInfo;
 import io.hdstore.domain.value.Value;
 import java.util.ArrayList;

@@ -1,5 +1,8 @@
 package io.hdstore.application.dataset;
 
+import io.hdstore.domain.error.ErrorCode;
+import io.hdstore.domain.error.HdException;
+
 /**
  * What a change did, or in a dry run would do.
  *
@@ -16,6 +19,14 @@ public record ChangeReport(
     Retention retention) {
   /** From a node that does not have the dataset. */
   public static final ChangeReport NONE = new ChangeReport(false, 0, 0, 0, 0, Retention.OFF);
+
+  /** This report, unless no node had the dataset. */
+  public ChangeReport requireFound(String datasetId) {
+    if (!found) {
+      throw new HdException(ErrorCode.UNKNOWN_DATASET, "There is no dataset named " + datasetId);
+    }
+    return this;
+  }
 
   /** Both nodes together. If only one of them has a retention, that one is reported. */
   public ChangeReport plus(ChangeReport other) {

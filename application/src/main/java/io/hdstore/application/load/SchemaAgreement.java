@@ -14,8 +14,8 @@ final class SchemaAgreement {
   /** Descriptions and the order of fields may differ, and the dataset may have grown. */
   static void requireSame(Schema given, Schema existing) {
     if (existing.includes(given)) {
-return;
-}
+      return;
+    }
     List<String> wanted = facts(given);
     List<String> actual = facts(existing);
     List<String> onlyWanted = wanted.stream().filter(fact -> !actual.contains(fact)).toList();

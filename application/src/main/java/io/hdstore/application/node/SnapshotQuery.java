@@ -1,7 +1,5 @@
 package io.hdstore.application.node;
 
-import io.hdstore.domain.block.BlockGroup;
-import io.hdstore.domain.scan.ScanPlan;
 import io.hdstore.application.dispatch.ScanRequest;
 import io.hdstore.application.filter.BlockCopy;
 import io.hdstore.application.filter.IndexSource;
@@ -12,6 +10,7 @@ import io.hdstore.application.store.Store;
 import io.hdstore.domain.batch.Batches;
 import io.hdstore.domain.batch.Manifest;
 import io.hdstore.domain.block.Block;
+import io.hdstore.domain.block.BlockGroup;
 import io.hdstore.domain.column.RowStream;
 import io.hdstore.domain.column.Rows;
 import io.hdstore.domain.error.ErrorCode;
@@ -20,6 +19,7 @@ import io.hdstore.domain.expression.Expression;
 import io.hdstore.domain.query.QueryContext;
 import io.hdstore.domain.query.Scan;
 import io.hdstore.domain.query.ScanStats;
+import io.hdstore.domain.scan.ScanPlan;
 import io.hdstore.domain.schema.Schema;
 import io.hdstore.domain.value.ValueSet;
 import java.util.ArrayList;
@@ -64,7 +64,7 @@ final class SnapshotQuery implements AutoCloseable {
                 StoredBatches.find(
                     dataset,
                     window,
-blocks(request),
+                    blocks(request),
                     (batchValues, blocks) -> scanner.prepare(batchValues, blocks, context).open()));
     return Manifest.of(dataset, window, stored);
   }
@@ -113,8 +113,8 @@ blocks(request),
   }
 
   private List<Block> blocks(ScanRequest request) {
-return BlockGroup.blocksOf(groups(request));
-}
+    return BlockGroup.blocksOf(groups(request));
+  }
 
   private List<BlockGroup> groups(ScanRequest request) {
     Schema dataset = request.scan().dataset();

@@ -1,8 +1,8 @@
 package io.hdstore.application.scan;
 
-import io.hdstore.domain.block.BlockGroup;
 import io.hdstore.domain.aggregation.AggregationPlan;
 import io.hdstore.domain.block.Block;
+import io.hdstore.domain.block.BlockGroup;
 import io.hdstore.domain.column.RowStream;
 import io.hdstore.domain.column.Rows;
 import io.hdstore.domain.query.QueryContext;

@@ -1,7 +1,7 @@
 package io.hdstore.application.store;
 
-import io.hdstore.domain.block.BlockGroup;
 import io.hdstore.domain.block.Block;
+import io.hdstore.domain.block.BlockGroup;
 import io.hdstore.domain.schema.Schema;
 import java.util.List;
 

@@ -13,13 +13,23 @@ public interface Store extends AutoCloseable {
   /** Every dataset, ordered by ID. */
   List<Schema> datasets();
 
-  /** Creating one again with an equal or an older schema does nothing, and a newer one extends it. IDs clash in any letter case. */
+  /**
+   * Creating one again with an equal or an older schema does nothing, and a newer one extends it.
+   * IDs clash in any letter case.
+   */
   void createDataset(Schema schema);
 
-  /** How many records the write with this ID added, if it is in the dataset's ledger and none of them may have been deleted. */
+  /**
+   * How many records the write with this ID added, if it is in the dataset's ledger and none of
+   * them may have been deleted.
+   */
   OptionalLong committedRecords(Schema dataset, String writeId);
 
-  /** Starts to collect a write, whose commit creates the dataset if it is missing. It may have an older or a newer schema. If some records of an earlier write with its ID were deleted, it adds only those. */
+  /**
+   * Starts to collect a write, whose commit creates the dataset if it is missing. It may have an
+   * older or a newer schema. If some records of an earlier write with its ID were deleted, it adds
+   * only those.
+   */
   Draft draft(Schema dataset, @Nullable String writeId);
 
   /** Makes the change durable and visible. Snapshots that are open do not see it. */

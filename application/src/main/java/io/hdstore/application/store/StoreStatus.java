@@ -2,6 +2,7 @@ package io.hdstore.application.store;
 
 import java.util.Locale;
 import java.util.Set;
+
 /**
  * How a store is doing, for health checks and metrics.
  *

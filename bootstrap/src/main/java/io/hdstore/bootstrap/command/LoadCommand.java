@@ -110,7 +110,7 @@ public final class LoadCommand extends HdCommand {
     }
   }
 
-  private static Schema schema(String file, String dataset) {
+  static Schema schema(String file, String dataset) {
     String text = Documents.read(Path.of(file));
     List<Schema> schemas;
     try {

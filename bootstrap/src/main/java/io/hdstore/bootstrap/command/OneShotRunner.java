@@ -113,7 +113,8 @@ public final class OneShotRunner {
     """
         .formatted(
             commands.stream()
-                .map(command -> "  %-7s%s\n".formatted(command.getName(), command.getDescription()))
+                .map(
+                    command -> "  %-11s%s\n".formatted(command.getName(), command.getDescription()))
                 .collect(Collectors.joining()));
   }
 }

@@ -1,19 +1,27 @@
 package io.hdstore.bootstrap.command;
 
 import io.hdstore.adapters.web.api.ApiClient;
+import io.hdstore.application.dataset.ChangeReport;
+import io.hdstore.application.dataset.DatasetChange;
 import io.hdstore.application.load.Loader;
 import io.hdstore.application.proxy.Identity;
 import io.hdstore.bootstrap.service.Core;
 import io.hdstore.domain.query.QueryLifecycle;
+import io.hdstore.domain.schema.Schema;
 import io.hdstore.interchange.answer.Answer;
 import io.hdstore.interchange.answer.AnswerFormat;
 import java.io.IOException;
+import java.util.List;
 
 /** What a command works on: a data folder that it has opened, or a service. */
 sealed interface Target extends AutoCloseable {
   void query(String script, AnswerFormat format, Streams streams) throws IOException;
 
   Loader.Outcome load(Loader.Request request, Loader.Progress progress);
+
+  List<Schema> datasets();
+
+  ChangeReport change(DatasetChange change);
 
   @Override
   default void close() {}
@@ -30,6 +38,16 @@ sealed interface Target extends AutoCloseable {
     @Override
     public Loader.Outcome load(Loader.Request request, Loader.Progress progress) {
       return core.loader().load(Identity.LOCAL, request, progress);
+    }
+
+    @Override
+    public List<Schema> datasets() {
+      return core.proxy().datasets(Identity.LOCAL);
+    }
+
+    @Override
+    public ChangeReport change(DatasetChange change) {
+      return core.proxy().change(Identity.LOCAL, change).requireFound(change.datasetId());
     }
 
     @Override
@@ -50,6 +68,16 @@ sealed interface Target extends AutoCloseable {
     @Override
     public Loader.Outcome load(Loader.Request request, Loader.Progress progress) {
       return asOwner ? client.loadInPlace(request, progress) : client.upload(request, progress);
+    }
+
+    @Override
+    public List<Schema> datasets() {
+      return client.datasets();
+    }
+
+    @Override
+    public ChangeReport change(DatasetChange change) {
+      return client.change(change);
     }
   }
 }

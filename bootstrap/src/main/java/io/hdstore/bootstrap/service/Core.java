@@ -12,6 +12,7 @@ import io.hdstore.application.scan.Scanner;
 import io.hdstore.application.sql.SqlService;
 import io.hdstore.application.sql.SqlSessions;
 import io.hdstore.application.sql.SqlSettings;
+import io.hdstore.application.store.StoreStatus;
 import io.hdstore.bootstrap.settings.Settings;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -29,6 +30,7 @@ public final class Core implements AutoCloseable {
   private final Resources resources = new Resources();
   private final Path scratch;
   private final ThreadPoolExecutor executor;
+  private final FolderStore store;
   private final Proxy proxy;
   private final SqlService sql;
   private final Loader loader;
@@ -61,7 +63,7 @@ public final class Core implements AutoCloseable {
           resources.add(
               new ThreadPoolExecutor(
                   cores, cores, 0, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), threads("work")));
-      FolderStore store = resources.add(FolderStore.open(folder, executor, settings.indexCache()));
+      store = resources.add(FolderStore.open(folder, executor, settings.indexCache()));
       clearScratch();
       resources.add(this::clearScratch);
       var results = new LocalResults();
@@ -95,6 +97,10 @@ public final class Core implements AutoCloseable {
   @Override
   public void close() {
     resources.close();
+  }
+
+  StoreStatus storeStatus() {
+    return store.status();
   }
 
   /** Where uploads wait and queries spill. Nothing in it outlives the core. */

@@ -74,6 +74,7 @@ public final class Service implements AutoCloseable {
     try {
       metrics = resources.add(new Metrics());
       core = resources.add(new Core(folder, settings, metrics::metered, metrics::metered));
+      metrics.watch(core::storeStatus);
       spool = new Spool(core.scratch(), settings.maxUpload());
       api = resources.add(new Api(core.sql(), core.proxy(), core.loader(), spool));
     } catch (RuntimeException e) {

@@ -99,7 +99,7 @@ final class BlockCutter {
       int piece = left / pieces;
       left -= piece;
       if (block.rows() + piece > maxRows
-|| (batches >= MANY_BATCHES && block.rows() >= maxRows / 4)) {
+          || (batches >= MANY_BATCHES && block.rows() >= maxRows / 4)) {
         endBlock();
       }
       while (piece > 0) {
@@ -114,7 +114,7 @@ final class BlockCutter {
         }
       }
       batchEnds.add(block.rows());
-batches++;
+      batches++;
     }
   }
 
@@ -122,7 +122,7 @@ batches++;
     if (block.rows() > 0) {
       cuts.add(new Cut(block, batchEnds.build().toArray()));
       block = new Runs();
-batches = 0;
+      batches = 0;
       batchEnds = IntStream.builder();
     }
   }

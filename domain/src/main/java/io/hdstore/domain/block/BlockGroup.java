@@ -2,6 +2,7 @@ package io.hdstore.domain.block;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+
 /** Neighbouring blocks, which a scan can often pass over together without opening any. */
 public interface BlockGroup {
   /** Blocks that have nothing above them. */
@@ -18,6 +19,11 @@ public interface BlockGroup {
       }
     }
     return new Loose(blocks);
+  }
+
+  /** Opens all the groups. */
+  static List<Block> blocksOf(List<? extends BlockGroup> groups) {
+    return groups.stream().<Block>flatMap(group -> group.blocks().stream()).toList();
   }
 
   /** How many blocks it has. */

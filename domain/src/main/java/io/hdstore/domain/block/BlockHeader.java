@@ -1,6 +1,5 @@
 package io.hdstore.domain.block;
 
-import java.util.List;
 import io.hdstore.domain.encoding.ByteSink;
 import io.hdstore.domain.encoding.ByteSource;
 import io.hdstore.domain.schema.Field;
@@ -8,6 +7,7 @@ import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -56,8 +56,12 @@ public final class BlockHeader {
           all.put(
               id,
               new ColumnBounds(
-                  known.min() != null && known.min().compareTo(more.min()) < 0 ? known.min() : more.min(),
-                  known.max() != null && known.max().compareTo(more.max()) > 0 ? known.max() : more.max(),
+                  known.min() != null && known.min().compareTo(more.min()) < 0
+                      ? known.min()
+                      : more.min(),
+                  known.max() != null && known.max().compareTo(more.max()) > 0
+                      ? known.max()
+                      : more.max(),
                   known.nullCount() - (header.rows - more.nullCount())));
         }
       }

@@ -9,6 +9,7 @@ import io.hdstore.domain.value.Kind;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
+
 /** The coarser indexes above a group of blocks: a Bloom filter for each address or string field. */
 public final class GroupIndexes {
   /** With the blocks' own 1%, a search opens one block in 100,000 for nothing. */

@@ -4,6 +4,7 @@ import io.hdstore.domain.column.Column;
 import io.hdstore.domain.encoding.ByteSink;
 import io.hdstore.domain.value.Kind;
 import java.util.BitSet;
+
 /** Makes one Bloom filter of several columns, whose values may repeat. */
 public final class BloomBuilder {
   private final Kind kind;

@@ -1,6 +1,5 @@
 package io.hdstore.domain.index;
 
-import java.util.function.IntToLongFunction;
 import io.hdstore.domain.column.Column;
 import io.hdstore.domain.column.Columns;
 import io.hdstore.domain.encoding.ByteSink;
@@ -15,6 +14,7 @@ import java.lang.foreign.MemorySegment;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntToLongFunction;
 
 /**
  * A split-block Bloom filter, with DFTracer's hash and layout: a hash count, an insert count and a
@@ -62,7 +62,8 @@ public record BloomFilter(MemorySegment words) implements ColumnIndex {
 
   /** Writes a filter that is sized for these distinct values. */
   static void write(Column distinct, Kind kind, double falsePositiveRate, ByteSink sink) {
-    write(distinct.size(), i -> rawHash(distinct, kind, i), distinct.size(), falsePositiveRate, sink);
+    write(
+        distinct.size(), i -> rawHash(distinct, kind, i), distinct.size(), falsePositiveRate, sink);
   }
 
   /** Writes a filter of some hashes, of which {@code count} are distinct. */

@@ -1,7 +1,7 @@
 package io.hdstore.domain.scan;
 
-import io.hdstore.domain.block.BlockGroup;
 import io.hdstore.domain.block.Block;
+import io.hdstore.domain.block.BlockGroup;
 import io.hdstore.domain.evaluation.Span;
 import io.hdstore.domain.evaluation.Spans;
 import io.hdstore.domain.evaluation.Symbols;
@@ -35,7 +35,7 @@ public final class ScanPlan {
   private final Map<Pruner.Evidence, Long> removed = new EnumMap<>(Pruner.Evidence.class);
   private final boolean wideAddresses;
   private long blocks;
-private long rows;
+  private long rows;
 
   /**
    * @throws ScanDeclined if the scan's filter might not be evaluated exactly
@@ -89,7 +89,11 @@ private long rows;
         removed(Pruner.Evidence.BOUNDS),
         removed(Pruner.Evidence.VALUES),
         removed(Pruner.Evidence.BLOOM),
-        0, 0, 0, 0, 0);
+        0,
+        0,
+        0,
+        0,
+        0);
   }
 
   public Symbols newSymbols(long memoryBudget) {

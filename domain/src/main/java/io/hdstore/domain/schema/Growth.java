@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+
 /** How a schema may grow while its stored records stay as they are. */
 final class Growth {
   private Growth() {}

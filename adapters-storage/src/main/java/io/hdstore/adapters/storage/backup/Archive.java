@@ -14,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.TreeMap;
+
 /**
  * The one file that makes a backup whole. It holds a data folder's small files, by their paths in
  * that folder, and so its catalog says which segments count.
@@ -61,7 +62,8 @@ public final class Archive {
 
   static Catalog catalogOf(Path folder, Map<String, byte[]> files) {
     return Catalog.parse(
-        Catalog.fileIn(folder), MemorySegment.ofArray(files.getOrDefault(Catalog.NAME, new byte[0])));
+        Catalog.fileIn(folder),
+        MemorySegment.ofArray(files.getOrDefault(Catalog.NAME, new byte[0])));
   }
 
   /** Only its owner may read it, because it holds the users' secrets. */

@@ -17,6 +17,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+
 /** Takes, restores and verifies backups. None of these holds up a service that is running. */
 public final class Backups {
   private final Runnable checkpoint;
@@ -41,7 +42,9 @@ public final class Backups {
     this.notices = notices;
   }
 
-  /** An earlier backup in the same place stays whole until the new one is, and lends it segments. */
+  /**
+   * An earlier backup in the same place stays whole until the new one is, and lends it segments.
+   */
   public Copy backUp(Path data, Path backup) {
     Archive.requireDataFolder(data);
     requireStore(data);
@@ -98,7 +101,11 @@ public final class Backups {
     try (Image image = Image.of(folder)) {
       List<String> damage = new ArrayList<>();
       image.damage().values().forEach(failure -> damage.add(failure.getMessage()));
-      image.segments().forEach((file, content) -> damageTo(file, content).ifPresent(e -> damage.add(e.getMessage())));
+      image
+          .segments()
+          .forEach(
+              (file, content) ->
+                  damageTo(file, content).ifPresent(e -> damage.add(e.getMessage())));
       try {
         var _ = new UserFile(folder).users();
       } catch (HdException e) {
@@ -158,7 +165,8 @@ public final class Backups {
   }
 
   private static void requireStore(Path data) {
-    if (Files.notExists(Catalog.fileIn(data)) && Files.notExists(data.resolve(SegmentFolder.FOLDER))) {
+    if (Files.notExists(Catalog.fileIn(data))
+        && Files.notExists(data.resolve(SegmentFolder.FOLDER))) {
       throw Archive.refusal(data + " holds no hdstore data");
     }
   }
@@ -166,7 +174,8 @@ public final class Backups {
   private static void requireEmpty(Path folder, String advice) {
     Set<String> harmless = Set.of("lost+found", FolderLock.NAME);
     if (Files.exists(folder)
-        && !Disk.list(folder).stream().allMatch(file -> harmless.contains(file.getFileName().toString()))) {
+        && !Disk.list(folder).stream()
+            .allMatch(file -> harmless.contains(file.getFileName().toString()))) {
       throw Archive.refusal(folder + " is not empty. " + advice);
     }
   }
@@ -175,7 +184,8 @@ public final class Backups {
   private static void requireSameStore(Catalog catalog, Path backup) {
     if (Files.exists(backup.resolve(Archive.NAME))
         && Archive.catalogOf(backup, Archive.read(backup)).storeId() != catalog.storeId()) {
-      throw Archive.refusal(backup + " holds the backup of another data folder. Choose another place");
+      throw Archive.refusal(
+          backup + " holds the backup of another data folder. Choose another place");
     }
   }
 }

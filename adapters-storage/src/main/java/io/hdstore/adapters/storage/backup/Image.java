@@ -20,10 +20,11 @@ import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+
 /**
- * A data folder or a backup as it was at one moment, taken without its owner's help. Small files are
- * read and segments are mapped, which keeps their bytes when a merge deletes them. If the catalog is
- * still the same afterwards, they all belong together.
+ * A data folder or a backup as it was at one moment, taken without its owner's help. Small files
+ * are read and segments are mapped, which keeps their bytes when a merge deletes them. If the
+ * catalog is still the same afterwards, they all belong together.
  */
 final class Image implements AutoCloseable {
   private static final int MAX_ATTEMPTS = 1000;
@@ -32,7 +33,8 @@ final class Image implements AutoCloseable {
   private static final int ATTEMPTS_ON_DAMAGE = 3;
 
   private static final Pattern STATE =
-      Pattern.compile("hdstore\\.(?!(catalog|contact|scratch|reserve)$)(?!(.*\\.)?(lock|tmp|new)$).*");
+      Pattern.compile(
+          "hdstore\\.(?!(catalog|contact|scratch|reserve)$)(?!(.*\\.)?(lock|tmp|new)$).*");
 
   private final Path folder;
   private final Map<String, byte[]> smallFiles = new TreeMap<>();
@@ -98,7 +100,9 @@ final class Image implements AutoCloseable {
     smallFiles.clear();
     damage.clear();
     byte[] before = bytesOf(root);
-    note(root, () -> smallFiles.putAll(backup ? Archive.read(folder) : Map.of(Catalog.NAME, read(root))));
+    note(
+        root,
+        () -> smallFiles.putAll(backup ? Archive.read(folder) : Map.of(Catalog.NAME, read(root))));
     if (damage.isEmpty()) {
       note(root, () -> takeNamedBy(Archive.catalogOf(folder, smallFiles), backup));
     }
@@ -127,7 +131,8 @@ final class Image implements AutoCloseable {
         take(ledger.in(folder), (file, content) -> ledger.parse(file, content, _ -> {}));
       }
       Path log = folder.resolve(WriteLog.FOLDER);
-      WriteLog.expected(log, catalog.firstLog(), list(log)).forEach(file -> take(file, WriteLog::verify));
+      WriteLog.expected(log, catalog.firstLog(), list(log))
+          .forEach(file -> take(file, WriteLog::verify));
     }
   }
 

@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+
 /**
  * The one file that says what is committed. It is replaced whole, by a rename.
  *

@@ -16,6 +16,7 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+
 /**
  * The IDs of committed writes. The ID of a write that is still in the log is durable there, and
  * reaches the file with the flush. One thread at a time may {@link #prepare} a change.

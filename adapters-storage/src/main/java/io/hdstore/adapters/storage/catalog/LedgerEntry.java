@@ -8,6 +8,7 @@ import io.hdstore.domain.encoding.ByteSource;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+
 /**
  * What the ledger knows of one write.
  *

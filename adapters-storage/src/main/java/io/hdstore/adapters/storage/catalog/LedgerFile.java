@@ -14,6 +14,7 @@ import java.util.Collection;
 import java.util.HexFormat;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
+
 /**
  * The committed part of the ledger on disk. A file only grows, until the next one replaces it.
  *

@@ -1,14 +1,14 @@
 package io.hdstore.adapters.storage.file;
 
-import java.io.OutputStream;
-import java.lang.foreign.ValueLayout;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
 import java.io.File;
 import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.nio.channels.AsynchronousFileChannel;
 import java.nio.channels.ClosedByInterruptException;
 import java.nio.channels.FileChannel;

@@ -14,7 +14,7 @@ public enum FileKind {
   LOG("HDLG", 2),
   SEGMENT("HDSG", 2),
   SIDE("HDSD", 2),
-BACKUP("HDBK", 1);
+  BACKUP("HDBK", 1);
 
   public static final int HEADER_BYTES = 16;
 

@@ -70,7 +70,8 @@ final class LogFile implements AutoCloseable {
   }
 
   /** Gives out the payload of each whole record, and returns where the last one ends. */
-  static long parse(Path path, MemorySegment content, long number, Consumer<MemorySegment> payloads) {
+  static long parse(
+      Path path, MemorySegment content, long number, Consumer<MemorySegment> payloads) {
     FileKind.LOG.checkHeader(path, content, number);
     long mark = markOf(path, content);
     long end = EMPTY_BYTES;

@@ -1,7 +1,6 @@
 package io.hdstore.adapters.storage.log;
 
 import io.hdstore.adapters.storage.catalog.LedgerEntry;
-import io.hdstore.adapters.storage.catalog.Ledger;
 import io.hdstore.adapters.storage.file.Frames;
 import io.hdstore.domain.block.BlockEncoder;
 import io.hdstore.domain.block.BlockHeader;
@@ -16,7 +15,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +23,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param ledgerEntry null for a write that has no ID
  */
-public record LogRecord(Schema dataset, @Nullable LedgerEntry ledgerEntry, List<EncodedBlock> blocks) {
+public record LogRecord(
+    Schema dataset, @Nullable LedgerEntry ledgerEntry, List<EncodedBlock> blocks) {
   public long rows() {
     long rows = 0;
     for (EncodedBlock block : blocks) {

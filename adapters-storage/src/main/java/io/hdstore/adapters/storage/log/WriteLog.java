@@ -1,16 +1,15 @@
 package io.hdstore.adapters.storage.log;
 
-import java.lang.foreign.MemorySegment;
-import java.util.Collection;
-import java.util.stream.LongStream;
 import io.hdstore.adapters.storage.file.Disk;
 import io.hdstore.adapters.storage.file.FolderLock;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.schema.Schema;
+import java.lang.foreign.MemorySegment;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Queue;
@@ -20,6 +19,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** The numbered files of the log. Writers that wait for one sync share the next. */
@@ -92,7 +92,9 @@ public final class WriteLog implements AutoCloseable {
   /** The number in the name of a log file, or 0 for any other file. */
   public static long numberOf(Path file) {
     Matcher name = NAME.matcher(file.getFileName().toString());
-    return name.matches() && name.group(2) == null ? HexFormat.fromHexDigitsToLong(name.group(1)) : 0;
+    return name.matches() && name.group(2) == null
+        ? HexFormat.fromHexDigitsToLong(name.group(1))
+        : 0;
   }
 
   /** Checks every record that is known to have been acknowledged. */

@@ -1,25 +1,25 @@
 package io.hdstore.adapters.storage.segment;
 
-import java.lang.foreign.ValueLayout;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.Objects;
 import io.hdstore.adapters.storage.file.Disk;
 import io.hdstore.adapters.storage.file.FileKind;
 import io.hdstore.adapters.storage.file.Frames;
-import io.hdstore.domain.block.BlockHeader;
 import io.hdstore.domain.block.ChunkKey;
 import io.hdstore.domain.encoding.ByteSource;
-import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
 
-/** The chunks of one block or group in a mapped file. Each is verified when it is first asked for. */
+/**
+ * The chunks of one block or group in a mapped file. Each is verified when it is first asked for.
+ */
 final class ChunkDirectory implements Chunks {
   /** The chunk of a group that lists its blocks. */
   static final ChunkKey BLOCKS = new ChunkKey(ChunkKey.Role.DATA, -1);
@@ -64,7 +64,8 @@ final class ChunkDirectory implements Chunks {
     return list(file, content, payload);
   }
 
-  private static List<ChunkDirectory> list(Path file, MemorySegment content, MemorySegment entries) {
+  private static List<ChunkDirectory> list(
+      Path file, MemorySegment content, MemorySegment entries) {
     List<ChunkDirectory> all = new ArrayList<>();
     for (ByteSource source = new ByteSource(entries); source.rest().byteSize() > 0; ) {
       all.add(new ChunkDirectory(file, content, source));

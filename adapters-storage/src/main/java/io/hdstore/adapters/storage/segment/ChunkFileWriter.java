@@ -1,8 +1,5 @@
 package io.hdstore.adapters.storage.segment;
 
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.function.IntFunction;
 import io.hdstore.adapters.storage.file.Disk;
 import io.hdstore.adapters.storage.file.FileKind;
 import io.hdstore.adapters.storage.file.Frames;
@@ -15,10 +12,13 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.IntFunction;
 
 /**
  * Writes a segment file or a side file.
@@ -40,7 +40,7 @@ final class ChunkFileWriter {
   private final FileOutputStream stream;
   private final OutputStream out;
   private final List<BlockHeader> headers = new ArrayList<>();
-private final List<byte[]> entries = new ArrayList<>();
+  private final List<byte[]> entries = new ArrayList<>();
   private long size;
 
   ChunkFileWriter(Path file, FileKind kind, long id) {
@@ -90,7 +90,7 @@ private final List<byte[]> entries = new ArrayList<>();
     write(Frames.frame(footer));
     write(position.toBytes());
     Disk.attempt("write", file, out::flush);
-return size;
+    return size;
   }
 
   void syncAndClose() {

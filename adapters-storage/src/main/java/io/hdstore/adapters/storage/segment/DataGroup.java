@@ -12,6 +12,7 @@ import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+
 /** A group of blocks in a mapped segment file, without their indexes and summaries. */
 final class DataGroup implements BlockGroup {
   private final ChunkDirectory directory;

@@ -18,6 +18,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+
 /** The bounds of some records, in the fields by which records can be deleted. */
 public record Extent(List<Bounds> fields) {
   /** Of no records. */

@@ -1,19 +1,10 @@
 package io.hdstore.adapters.storage.segment;
 
-import io.hdstore.domain.block.BlockGroup;
-import java.util.stream.Stream;
-import io.hdstore.adapters.storage.file.FileKind;
 import io.hdstore.domain.block.Block;
-import io.hdstore.domain.block.BlockHeader;
-import io.hdstore.domain.block.ChunkKey;
-import io.hdstore.domain.index.ColumnIndex;
-import io.hdstore.domain.schema.Field;
+import io.hdstore.domain.block.BlockGroup;
 import io.hdstore.domain.schema.Schema;
 import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
-import java.nio.file.Path;
 import java.util.List;
-import java.util.SplittableRandom;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -44,8 +35,8 @@ public final class Segment {
   }
 
   /** The blocks, for a caller that holds the segment. */
-  public Stream<Block> blocks() {
-    return open().stream().flatMap(group -> group.blocks().stream());
+  public List<Block> blocks() {
+    return BlockGroup.blocksOf(open());
   }
 
   @SuppressWarnings("MustBeClosedChecker") // The last release closes the arena.

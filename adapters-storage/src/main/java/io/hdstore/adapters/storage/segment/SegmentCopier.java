@@ -8,6 +8,7 @@ import io.hdstore.domain.schema.Schema;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.Function;
+
 /** Makes one segment from others by copying their blocks, which costs far less than encoding. */
 public final class SegmentCopier {
   private SegmentCopier() {}
@@ -46,7 +47,8 @@ public final class SegmentCopier {
   private static List<EncodedBlock> rest(Schema dataset, Rows rows, Selection selection) {
     BitSet kept = selection.in(dataset, rows);
     kept.flip(0, rows.size());
-    return BlockEncoder.plan(dataset, List.of(rows.take(kept.stream().toArray(), kept.cardinality())))
+    return BlockEncoder.plan(
+            dataset, List.of(rows.take(kept.stream().toArray(), kept.cardinality())))
         .stream()
         .map(BlockEncoder.Plan::encode)
         .toList();

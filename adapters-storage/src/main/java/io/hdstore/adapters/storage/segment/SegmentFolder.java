@@ -1,13 +1,13 @@
 package io.hdstore.adapters.storage.segment;
 
+import io.hdstore.adapters.storage.file.Disk;
 import io.hdstore.adapters.storage.file.FileKind;
 import java.lang.foreign.MemorySegment;
-import java.time.InstantSource;
-import java.util.OptionalLong;
-import io.hdstore.adapters.storage.file.Disk;
 import java.nio.file.Path;
+import java.time.InstantSource;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -15,13 +15,13 @@ import java.util.regex.Pattern;
 /** The folder of segment files and side files. */
 public final class SegmentFolder {
   /** Its name in a data folder, and in a backup. */
-public static final String FOLDER = "segments";
+  public static final String FOLDER = "segments";
 
   private static final Pattern NAME = Pattern.compile("([0-9a-f]{16})\\.(?:seg|side)(\\.tmp)?");
 
   private final Path path;
   private final IndexCache indexes;
-private final InstantSource clock;
+  private final InstantSource clock;
 
   public SegmentFolder(Path path, long indexCacheBytes, InstantSource clock) {
     this.path = path;

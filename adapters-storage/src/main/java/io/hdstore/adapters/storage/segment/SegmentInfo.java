@@ -14,7 +14,14 @@ import io.hdstore.domain.value.Value;
  * @param written when it was made, in Unix seconds
  */
 public record SegmentInfo(
-    long id, long weight, Value low, Value high, long rows, long bytes, long written, Extent extent) {
+    long id,
+    long weight,
+    Value low,
+    Value high,
+    long rows,
+    long bytes,
+    long written,
+    Extent extent) {
   private static final int BYTES_PER_ROW = 128;
 
   /** The measure of all sizes: a count of rows, in which a wide row counts as several. */
@@ -24,7 +31,14 @@ public record SegmentInfo(
 
   public static SegmentInfo read(ByteSource source) {
     return new SegmentInfo(
-        source.readLong(), source.readLong(), source.readValue(), source.readValue(), source.readLong(), source.readLong(), source.readLong(), Extent.read(source));
+        source.readLong(),
+        source.readLong(),
+        source.readValue(),
+        source.readValue(),
+        source.readLong(),
+        source.readLong(),
+        source.readLong(),
+        Extent.read(source));
   }
 
   public void write(ByteSink sink) {
@@ -32,9 +46,9 @@ public record SegmentInfo(
     sink.writeLong(weight);
     sink.writeValue(low);
     sink.writeValue(high);
-sink.writeLong(rows);
-sink.writeLong(bytes);
-sink.writeLong(written);
-extent.write(sink);
+    sink.writeLong(rows);
+    sink.writeLong(bytes);
+    sink.writeLong(written);
+    extent.write(sink);
   }
 }

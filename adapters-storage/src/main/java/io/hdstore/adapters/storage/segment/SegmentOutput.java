@@ -1,19 +1,19 @@
 package io.hdstore.adapters.storage.segment;
 
-import io.hdstore.domain.block.GroupIndexes;
-import java.lang.foreign.Arena;
-import java.util.Map;
 import io.hdstore.adapters.storage.file.FileKind;
 import io.hdstore.domain.batch.Batches;
 import io.hdstore.domain.block.ColumnBounds;
 import io.hdstore.domain.block.EncodedBlock;
+import io.hdstore.domain.block.GroupIndexes;
 import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.schema.Schema;
 import io.hdstore.domain.value.Value;
+import java.lang.foreign.Arena;
 import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 
 /** One segment while it is written: its two files, and the bounds of its blocks. */
@@ -32,8 +32,8 @@ final class SegmentOutput {
   private final List<Value> lows = new ArrayList<>();
   private final List<Value> highs = new ArrayList<>();
   private Extent extent = Extent.NONE;
-private long rows;
-private long weight;
+  private long rows;
+  private long weight;
 
   SegmentOutput(SegmentFolder folder, Schema dataset) {
     this.folder = folder;
@@ -58,8 +58,8 @@ private long weight;
   void add(EncodedBlock block) {
     data.add(block.header(), block.chunks());
     side.add(block.header(), block.chunks());
-rows += block.header().rows();
-extent = extent.union(Extent.of(dataset, block.header()));
+    rows += block.header().rows();
+    extent = extent.union(Extent.of(dataset, block.header()));
     ColumnBounds bounds = block.header().bounds(dataset.batchField());
     lows.add(Batches.startOf(dataset, Objects.requireNonNull(bounds.min())));
     highs.add(Batches.startOf(dataset, Objects.requireNonNull(bounds.max())));
@@ -71,7 +71,15 @@ extent = extent.union(Extent.of(dataset, block.header()));
     Collections.sort(highs);
     // A few very late or early records must not make a whole segment look out of order.
     int outer = lows.size() >= ENOUGH_BLOCKS ? 1 : 0;
-    return new SegmentInfo(id, weight, lows.get(outer), highs.get(highs.size() - 1 - outer), rows, bytes, folder.now(), extent);
+    return new SegmentInfo(
+        id,
+        weight,
+        lows.get(outer),
+        highs.get(highs.size() - 1 - outer),
+        rows,
+        bytes,
+        folder.now(),
+        extent);
   }
 
   void syncAndClose() {

@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.LongSupplier;
 import java.util.stream.Stream;
+
 /** The records whose field, one of an {@link Extent}'s, has one of these values. */
 public record Selection(int fieldId, ValueSet values) {
   /** How many of some records are selected, as far as their bounds tell. */

@@ -1,19 +1,18 @@
 package io.hdstore.adapters.storage.segment;
 
-import io.hdstore.domain.block.GroupIndexes;
-import java.util.Map;
-import java.util.function.Function;
 import io.hdstore.adapters.storage.file.Disk;
 import io.hdstore.adapters.storage.file.FileKind;
-import io.hdstore.domain.block.Block;
 import io.hdstore.domain.block.BlockEncoder;
 import io.hdstore.domain.block.ChunkKey;
+import io.hdstore.domain.block.GroupIndexes;
 import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.schema.Schema;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A segment's derived chunks. Damage costs only time, because they can be made again. */
@@ -120,7 +119,9 @@ final class SideFile {
     ChunkFileWriter writer = new ChunkFileWriter(temporary, FileKind.SIDE, id);
     try {
       for (DataGroup group : data) {
-        group.blocks().forEach(block -> writer.add(block.header(), BlockEncoder.derive(dataset, block)));
+        group
+            .blocks()
+            .forEach(block -> writer.add(block.header(), BlockEncoder.derive(dataset, block)));
       }
       var _ = writer.finish(group -> GroupIndexes.write(dataset, data.get(group)));
       writer.syncAndClose();

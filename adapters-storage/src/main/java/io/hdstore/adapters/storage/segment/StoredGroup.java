@@ -12,8 +12,10 @@ import java.lang.foreign.MemorySegment;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+
 /** A group of blocks with both its files. Its blocks are opened when they are first asked for. */
 final class StoredGroup implements BlockGroup {
   private final long segmentId;
@@ -25,7 +27,7 @@ final class StoredGroup implements BlockGroup {
   private volatile List<StoredBlock> blocks = List.of();
 
   StoredGroup(long segmentId, DataGroup data, SideFile side, int number, IndexCache indexes) {
-this.segmentId = segmentId;
+    this.segmentId = segmentId;
     this.data = data;
     this.side = side;
     this.number = number;

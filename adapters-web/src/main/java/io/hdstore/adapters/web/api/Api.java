@@ -16,11 +16,13 @@ public final class Api implements AutoCloseable {
   private final Workers workers = new Workers();
   private final Queries queries;
   private final Datasets datasets;
+  private final Changes changes;
   private final Loads loads;
 
   public Api(SqlService sql, Proxy proxy, Loader loader, Spool spool) {
     queries = new Queries(sql, workers);
     datasets = new Datasets(proxy, workers);
+    changes = new Changes(proxy, workers);
     loads = new Loads(loader, datasets, spool, workers);
   }
 
@@ -45,6 +47,8 @@ public final class Api implements AutoCloseable {
         .add(HttpMethod.GET, "/v1/datasets", datasets::list)
         .add(HttpMethod.POST, "/v1/datasets", datasets::create)
         .add(HttpMethod.GET, "/v1/datasets/{id}", datasets::describe)
+        .add(HttpMethod.DELETE, "/v1/datasets/{id}", changes::drop)
+        .add(HttpMethod.POST, "/v1/datasets/{id}/changes", changes::change)
         .add(HttpMethod.POST, "/v1/datasets/{id}/records", loads::addRecords)
         .add(HttpMethod.PUT, "/v1/datasets/{id}/records", loads::replaceRecords)
         .add(HttpMethod.POST, "/v1/loads", load)

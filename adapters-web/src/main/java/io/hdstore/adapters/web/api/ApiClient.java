@@ -6,11 +6,16 @@ import io.hdstore.adapters.web.server.Bodies;
 import io.hdstore.adapters.web.server.ErrorBody;
 import io.hdstore.adapters.web.server.Json;
 import io.hdstore.application.access.Credentials;
+import io.hdstore.application.dataset.ChangeReport;
+import io.hdstore.application.dataset.DatasetChange;
 import io.hdstore.application.load.Loader;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.query.QueryLifecycle;
+import io.hdstore.domain.schema.Schema;
 import io.hdstore.interchange.answer.AnswerFormat;
+import io.hdstore.interchange.schema.ChangeJson;
+import io.hdstore.interchange.schema.SchemaJson;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
@@ -20,10 +25,12 @@ import java.net.HttpURLConnection;
 import java.net.ProtocolException;
 import java.net.URI;
 import java.net.URLDecoder;
+import java.net.URLEncoder;
 import java.net.UnknownHostException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Base64;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import javax.net.ssl.HttpsURLConnection;
@@ -78,6 +85,28 @@ public final class ApiClient {
     try (InputStream in = call.getInputStream()) {
       AnswerCopier.copy(in, out, this::broken);
     }
+  }
+
+  public List<Schema> datasets() {
+    try {
+      HttpURLConnection call = open("/v1/datasets");
+      call.setRequestMethod("GET");
+      call.setDoOutput(false);
+      return document(accepted(call))
+          .path("datasets")
+          .valueStream()
+          .map(JsonNode::toString)
+          .map(SchemaJson::read)
+          .toList();
+    } catch (IOException e) {
+      throw broken(e);
+    }
+  }
+
+  public ChangeReport change(DatasetChange change) {
+    String path = "/v1/datasets/" + URLEncoder.encode(change.datasetId(), UTF_8) + "/changes";
+    return ChangeJson.readReport(
+        document(post(path, "application/json", Json.toLine(ChangeJson.toTree(change)), null)));
   }
 
   /** Loads a file by sending it. */
@@ -140,13 +169,25 @@ public final class ApiClient {
       } catch (ProtocolException refusedInAdvance) {
         throw refusal(call.getResponseCode(), new byte[0]);
       }
-      if (call.getResponseCode() != HttpURLConnection.HTTP_OK) {
-        try (InputStream body = call.getErrorStream()) {
-          byte[] bytes = body == null ? new byte[0] : body.readNBytes(Bodies.MAX_DOCUMENT);
-          throw refusal(call.getResponseCode(), bytes);
-        }
+      return accepted(call);
+    } catch (IOException e) {
+      throw broken(e);
+    }
+  }
+
+  private HttpURLConnection accepted(HttpURLConnection call) throws IOException {
+    if (call.getResponseCode() != HttpURLConnection.HTTP_OK) {
+      try (InputStream body = call.getErrorStream()) {
+        byte[] bytes = body == null ? new byte[0] : body.readNBytes(Bodies.MAX_DOCUMENT);
+        throw refusal(call.getResponseCode(), bytes);
       }
-      return call;
+    }
+    return call;
+  }
+
+  private JsonNode document(HttpURLConnection call) {
+    try (InputStream in = call.getInputStream()) {
+      return Json.parse(in.readAllBytes());
     } catch (IOException e) {
       throw broken(e);
     }

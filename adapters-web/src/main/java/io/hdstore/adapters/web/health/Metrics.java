@@ -6,6 +6,8 @@ import io.hdstore.adapters.web.server.Reply;
 import io.hdstore.adapters.web.server.Routes;
 import io.hdstore.application.proxy.Proxy;
 import io.hdstore.application.sql.SqlService;
+import io.hdstore.application.store.StoreStatus;
+import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.binder.jvm.JvmGcMetrics;
 import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
 import io.micrometer.core.instrument.binder.jvm.JvmThreadMetrics;
@@ -16,6 +18,9 @@ import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import io.prometheus.metrics.model.registry.PrometheusRegistry;
 import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.springframework.http.HttpMethod;
 import org.springframework.http.MediaType;
 import org.springframework.web.reactive.function.server.RouterFunction;
@@ -33,6 +38,8 @@ public final class Metrics implements AutoCloseable {
   private final PrometheusMeterRegistry registry =
       new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
   private final JvmGcMetrics collector = new JvmGcMetrics();
+
+  private volatile Supplier<Set<StoreStatus.Problem>> problems = Set::of;
 
   public Metrics() {
     List.of(
@@ -58,10 +65,23 @@ public final class Metrics implements AutoCloseable {
     return new MeteredProxy(proxy, registry);
   }
 
+  /** Adds a store to the figures and to the health check. */
+  public void watch(Supplier<StoreStatus> store) {
+    problems = () -> store.get().problems();
+    Gauge.builder("hdstore.storage.bytes", () -> store.get().bytes()).register(registry);
+    Gauge.builder("hdstore.storage.segments", () -> store.get().segments()).register(registry);
+    Gauge.builder("hdstore.storage.free.bytes", () -> store.get().freeBytes()).register(registry);
+    for (StoreStatus.Problem problem : StoreStatus.Problem.values()) {
+      Gauge.builder("hdstore.storage.problem", () -> problems.get().contains(problem) ? 1 : 0)
+          .tag("problem", problem.label())
+          .register(registry);
+    }
+  }
+
   /** The routes of a listener that opens after all the others, and closes before them. */
   public RouterFunction<ServerResponse> routes() {
     return new Routes()
-        .add(HttpMethod.GET, HEALTH_PATH, request -> text(MediaType.APPLICATION_JSON, HEALTHY))
+        .add(HttpMethod.GET, HEALTH_PATH, request -> text(MediaType.APPLICATION_JSON, health()))
         .add(HttpMethod.GET, "/metrics", request -> text(PROMETHEUS, registry.scrape()))
         .build();
   }
@@ -70,6 +90,17 @@ public final class Metrics implements AutoCloseable {
   public void close() {
     collector.close();
     registry.close();
+  }
+
+  /** Still status 200: queries go on, and a restart would cure few of these. */
+  private String health() {
+    Set<StoreStatus.Problem> found = problems.get();
+    return found.isEmpty()
+        ? HEALTHY
+        : found.stream()
+            .map(StoreStatus.Problem::label)
+            .collect(
+                Collectors.joining("\",\"", "{\"status\":\"degraded\",\"problems\":[\"", "\"]}\n"));
   }
 
   private static Mono<ServerResponse> text(MediaType type, String text) {

@@ -1,0 +1,125 @@
+package io.hdstore.bootstrap.command;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.hdstore.application.dataset.ChangeReport;
+import io.hdstore.application.dataset.DatasetChange;
+import io.hdstore.bootstrap.settings.WholeNumbers;
+import io.hdstore.domain.error.ErrorCode;
+import io.hdstore.domain.error.HdException;
+import io.hdstore.domain.schema.Schema;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.util.List;
+import java.util.stream.Stream;
+import org.springframework.shell.core.command.CommandOption;
+
+/** A command that changes the dataset which its first argument names. */
+abstract class ChangeCommand extends HdCommand {
+  static final CommandOption DRY_RUN = flag("dry-run", "Say what would be deleted, and do nothing");
+  static final CommandOption YES = flag("yes", "Do not ask first");
+
+  final Streams streams;
+  private final Targets targets;
+  private final Stop stop;
+
+  ChangeCommand(
+      Targets targets,
+      Streams streams,
+      Stop stop,
+      String name,
+      String usage,
+      String description,
+      String example,
+      CommandOption... options) {
+    super(
+        name,
+        usage,
+        description,
+        example,
+        Stream.concat(Stream.of(options), Stream.of(Targets.DATA, Targets.URL))
+            .toArray(CommandOption[]::new));
+    this.targets = targets;
+    this.streams = streams;
+    this.stop = stop;
+  }
+
+  abstract void change(Invocation invocation, Target target, Schema dataset) throws IOException;
+
+  /** Whether words may follow the dataset. */
+  boolean takesMoreArguments() {
+    return false;
+  }
+
+  @Override
+  final void run(Invocation invocation) throws IOException, InterruptedException {
+    List<String> arguments = invocation.arguments();
+    if (arguments.isEmpty() || (arguments.size() > 1 && !takesMoreArguments())) {
+      throw new UsageException(getName() + " needs one dataset");
+    }
+    String id = arguments.getFirst();
+    try (Target target = targets.open(invocation)) {
+      Schema dataset =
+          Schema.find(target.datasets(), id)
+              .orElseThrow(
+                  () ->
+                      new HdException(
+                          ErrorCode.UNKNOWN_DATASET, "There is no dataset named " + id));
+      change(invocation, target, dataset);
+    }
+  }
+
+  /**
+   * Makes a change that deletes records, once the user has agreed. It returns false for a dry run.
+   *
+   * @param question what a terminal asks, after it has said what would be deleted
+   */
+  final boolean destroy(Invocation invocation, Target target, DatasetChange change, String question)
+      throws IOException {
+    boolean dry = invocation.option(DRY_RUN).isPresent();
+    if (dry || invocation.option(YES).isEmpty()) {
+      ChangeReport report = target.change(new DatasetChange.DryRun(change));
+      String effect =
+          "would delete %s of %s (about %s), and keep %s"
+              .formatted(
+                  Amounts.records(report.deletedRecords()),
+                  change.datasetId(),
+                  Amounts.size(report.deletedBytes()),
+                  WholeNumbers.show(report.keptRecords()));
+      if (dry) {
+        streams.result("This " + effect);
+        return false;
+      }
+      requireConsent("This " + effect, question);
+    }
+    ChangeReport report = target.change(change);
+    streams.result(
+        "Deleted %s of %s (%s), and kept %s"
+            .formatted(
+                Amounts.records(report.deletedRecords()),
+                change.datasetId(),
+                Amounts.size(report.deletedBytes()),
+                WholeNumbers.show(report.keptRecords())));
+    return true;
+  }
+
+  private void requireConsent(String effect, String question) {
+    if (!streams.inIsTerminal()) {
+      throw new UsageException(effect + ". Add --yes to do it");
+    }
+    streams.tell(effect);
+    streams.err().print(question + " [y/N] ");
+    streams.err().flush();
+    String answer =
+        stop.unlessRequested(
+            () ->
+                new BufferedReader(new InputStreamReader(streams.in(), UTF_8))
+                    .lines()
+                    .findFirst()
+                    .orElse(""));
+    if (!answer.strip().matches("(?i)y|yes")) {
+      throw new HdException(ErrorCode.QUERY_CANCELLED, "Nothing was changed");
+    }
+  }
+}
