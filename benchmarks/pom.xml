@@ -13,6 +13,11 @@
 
   <dependencies>
     <dependency>
+      <groupId>io.hdstore</groupId>
+      <artifactId>hdstore-interchange</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>org.duckdb</groupId>
       <artifactId>duckdb_jdbc</artifactId>
     </dependency>

@@ -5,7 +5,7 @@
 CREATE OR REPLACE MACRO mapped(ip) AS (281470681743360 + ip)::UHUGEINT;
 CREATE OR REPLACE MACRO as_ipv6(ip) AS
   (((2306139568115548160 + (ip // 256) * 256)::UHUGEINT << 64::UHUGEINT) | (ip % 256)::UHUGEINT);
-CREATE OR REPLACE MACRO packed(ip) AS unhex(lpad(hex(ip), 32, '0'));
+CREATE OR REPLACE MACRO packed(ip) AS ip::UUID::BLOB;
 
 CREATE OR REPLACE MACRO full_flows(rows := 40000000, seconds := 21600, seed := 1) AS TABLE
 WITH drawn AS (

@@ -54,7 +54,8 @@ public final class Benchmark implements Callable<Integer> {
       names = "--parts",
       split = ",",
       defaultValue = "load,csv,queries,summaries,arrow,prepared,restart,concurrent,sparse",
-      description = "Also: scale, general. Without load, data from an earlier run is used again.")
+      description =
+          "Also: dualstack, scale, general. Without load, data from an earlier run is used again.")
   Set<Part> parts = new HashSet<>();
 
   @Option(
@@ -164,6 +165,7 @@ public final class Benchmark implements Callable<Integer> {
     return new Setup(
         folder,
         new Workload(Dataset.flows(checkout, rows, seed), folder),
+        Dataset.flows(checkout, rows, seed).dualStack(checkout),
         Dataset.webLogs(checkout, rows / 4, seed),
         chosen,
         queries,

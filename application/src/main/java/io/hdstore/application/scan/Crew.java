@@ -67,7 +67,9 @@ final class Crew {
       hasCore = await(called, call);
     }
     int next = shift.finish();
-    lifecycle.checkRunning();
+    if (!hasCore) {
+      lifecycle.checkRunning();
+    }
     return next;
   }
 

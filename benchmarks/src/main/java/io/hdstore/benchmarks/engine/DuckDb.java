@@ -27,14 +27,20 @@ public final class DuckDb implements Engine {
         DriverManager.getConnection(
             "jdbc:duckdb:" + data.resolve("data.duckdb") + ";autoinstall_known_extensions=false");
     Database database =
-        new Database(connection.unwrap(DuckDBConnection.class), workload.dataset().id());
+        new Database(connection.unwrap(DuckDBConnection.class), workload.dataset().id(), workload);
     database.execute(
         "CREATE TABLE IF NOT EXISTS %s AS FROM %s LIMIT 0"
-            .formatted(database.table(), SqlFile.quoted(workload.parquet())));
+            .formatted(
+                database.table(),
+                workload
+                    .conversion(DUCKDB, workload.parquet())
+                    .map(select -> "(" + select + ")")
+                    .orElse(SqlFile.quoted(workload.parquet()))));
     return database;
   }
 
-  private record Database(DuckDBConnection connection, String table) implements ArrowInstance {
+  private record Database(DuckDBConnection connection, String table, Workload workload)
+      implements ArrowInstance {
     @Override
     public Connection connect() throws SQLException {
       return connection.duplicate();
@@ -48,7 +54,11 @@ public final class DuckDb implements Engine {
 
     @Override
     public void append(Path file) throws SQLException {
-      execute("COPY " + table + " FROM " + SqlFile.quoted(file));
+      execute(
+          workload
+              .conversion(DUCKDB, file)
+              .map(select -> "INSERT INTO " + table + " " + select)
+              .orElse("COPY " + table + " FROM " + SqlFile.quoted(file)));
     }
 
     @Override

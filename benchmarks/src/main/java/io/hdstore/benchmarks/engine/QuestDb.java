@@ -51,10 +51,10 @@ public final class QuestDb implements Engine {
               DriverManager.getConnection(url).close();
               return url;
             });
-    return new Server(process, url, workload.dataset().id(), data);
+    return new Server(process, url, workload, data);
   }
 
-  private record Server(ServerProcess process, String url, String table, Path data)
+  private record Server(ServerProcess process, String url, Workload workload, Path data)
       implements Instance {
     @Override
     public Connection connect() throws SQLException {
@@ -65,8 +65,9 @@ public final class QuestDb implements Engine {
     public void load(Path file) throws SQLException, IOException {
       try (Connection connection = connect();
           Statement statement = connection.createStatement()) {
-        for (SqlFile.Section step : SqlFile.sections("questdb/" + table + ".sql")) {
-          statement.execute(SqlFile.fill(step.sql(), _ -> file.getFileName()));
+        for (SqlFile.Section step : workload.dataset().sections("questdb.sql")) {
+          statement.execute(
+              SqlFile.fill(step.sql(), _ -> workload.converted(QUESTDB, file).getFileName()));
         }
       }
       // Its commits do not sync by default, and one sync at the end is its cheapest way to be

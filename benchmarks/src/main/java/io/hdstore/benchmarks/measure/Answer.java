@@ -1,5 +1,8 @@
 package io.hdstore.benchmarks.measure;
 
+import io.hdstore.domain.value.Addresses;
+import io.hdstore.domain.value.Value;
+import java.math.BigInteger;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
@@ -11,8 +14,8 @@ import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 
 /**
- * What is kept of a result to compare it with another engine's. An IPv4 address or network counts
- * as its number, and a time as Unix seconds, because engines present those differently.
+ * What is kept of a result to compare it with another engine's. An address or network counts as its
+ * number, and a time as Unix seconds, because engines present those differently.
  *
  * @param digest of every value but the floating-point ones
  * @param reals the floating-point values, whose last digits depend on the order of summing
@@ -21,12 +24,17 @@ public record Answer(long rows, long digest, double[] reals) {
   private static final double TOLERANCE = 1e-9;
   private static final long NULL = 0x6e75_6c6c_6e75_6c6cL;
 
+  private static final long HALF_FACTOR = 0xc2b2_ae3d_27d4_eb4fL;
+
   private enum Form {
     WHOLE,
     REAL,
     BOOLEAN,
     TIME,
-    TEXT
+    TEXT,
+    WIDE_ADDRESS,
+    /** The upper half of the address in the next column. */
+    UPPER_HALF
   }
 
   /** Reads every value of every row. */
@@ -39,7 +47,8 @@ public record Answer(long rows, long digest, double[] reals) {
       long row = ordered ? rows : 0;
       for (int column = 1; column <= forms.length; column++) {
         long value = value(result, column, forms[column - 1], reals);
-        row = mix(row + (result.wasNull() ? NULL : value));
+        row += result.wasNull() ? NULL : value;
+        row = forms[column - 1] == Form.UPPER_HALF ? row : mix(row);
       }
       digest += row;
       rows++;
@@ -64,7 +73,9 @@ public record Answer(long rows, long digest, double[] reals) {
             case "bool", "boolean" -> Form.BOOLEAN;
             case "timestamp", "timestamptz" -> Form.TIME;
             case "text", "varchar", "inet", "cidr" -> Form.TEXT;
-            default -> Form.WHOLE;
+            case "uhugeint" -> Form.WIDE_ADDRESS;
+            default ->
+                columns.getColumnLabel(i + 1).endsWith("_high") ? Form.UPPER_HALF : Form.WHOLE;
           };
     }
     return forms;
@@ -74,6 +85,11 @@ public record Answer(long rows, long digest, double[] reals) {
       throws SQLException {
     return switch (form) {
       case WHOLE -> result.getLong(column);
+      case UPPER_HALF -> result.getLong(column) * HALF_FACTOR;
+      case WIDE_ADDRESS ->
+          result.getObject(column) instanceof BigInteger number
+              ? address(new Value.Address(number.shiftRight(64).longValue(), number.longValue()))
+              : 0;
       case BOOLEAN -> result.getBoolean(column) ? 1 : 0;
       case TEXT -> text(Objects.requireNonNullElse(result.getString(column), ""));
       case TIME -> {
@@ -100,7 +116,8 @@ public record Answer(long rows, long digest, double[] reals) {
         break;
       }
       if (next < '.' || next > '9') {
-        return text.hashCode();
+        Value.Address ipv6 = text.contains(":") ? Addresses.parse(text).orElse(null) : null;
+        return ipv6 == null ? text.hashCode() : address(ipv6);
       }
       int ifDot = (next - '0') >> 31;
       address = (address << (8 & ifDot)) + (octet & ifDot);
@@ -108,6 +125,12 @@ public record Answer(long rows, long digest, double[] reals) {
       dots -= ifDot;
     }
     return dots == 3 ? (address << 8) + octet : text.hashCode();
+  }
+
+  private static long address(Value.Address address) {
+    return address.isIpv4()
+        ? address.low() & 0xffff_ffffL
+        : address.high() * HALF_FACTOR + address.low();
   }
 
   private static long mix(long value) {

@@ -11,6 +11,7 @@ public enum Part {
   RESTART,
   CONCURRENT,
   SPARSE,
+  DUALSTACK,
   SCALE,
   GENERAL;
 
@@ -25,6 +26,7 @@ public enum Part {
       case RESTART -> Restart.run(setup);
       case CONCURRENT -> Concurrent.run(setup);
       case SPARSE -> Shapes.sparse(setup);
+      case DUALSTACK -> Queries.dualStack(setup);
       case SCALE -> Shapes.scale(setup);
       case GENERAL -> Queries.general(setup);
     }

@@ -52,6 +52,26 @@ final class Queries {
     }
   }
 
+  static void dualStack(Setup setup) throws Exception {
+    Workload flows = new Workload(setup.dualStack(), setup.work());
+    List<Query> amendments = Query.readAll(Query.DUAL_STACK);
+    List<Query> queries =
+        setup
+            .queries(Query.FLOWS, Query.Kind.SEARCH, Query.Kind.DASHBOARD, Query.Kind.SCAN)
+            .stream()
+            .map(query -> query.amendedBy(amendments))
+            .toList();
+    for (Engine engine : setup.engines()) {
+      setup.store(engine, flows, flows.parquet());
+    }
+    setup
+        .report()
+        .section(
+            "The flow schema, with a fifth IPv6",
+            "The speed-up is against the faster peer. Means are geometric.",
+            time(setup, setup.engines(), flows, queries).table());
+  }
+
   /** Further queries and another dataset, which show whether the speed is general. */
   static void general(Setup setup) throws Exception {
     List<Engine> engines = setup.among(Engine.HDSTORE, Engine.DUCKDB);

@@ -24,6 +24,7 @@ import java.util.function.Predicate;
 public record Setup(
     Path work,
     Workload flows,
+    Dataset dualStack,
     Dataset webLogs,
     List<Engine> engines,
     Set<String> queryNames,

@@ -1,21 +1,32 @@
 package io.hdstore.benchmarks.workload;
 
+import io.hdstore.domain.flow.FlowField;
+import io.hdstore.interchange.schema.SchemaJson;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Objects;
 
 /**
  * Rows that a DuckDB macro generates.
  *
- * @param id the name of its table, and of the resource folder with its literals
+ * @param id the name of its table
+ * @param folders the resource folders with its literals and tables; the first that has one counts
  * @param script defines the macro
  * @param schema hdstore's schema, as JSON
  * @param seconds the time that the rows span
  */
 public record Dataset(
-    String id, String script, String macro, String schema, long rows, long seconds, long seed) {
+    String id,
+    List<String> folders,
+    String script,
+    String macro,
+    String schema,
+    long rows,
+    long seconds,
+    long seed) {
   /** The first second of every dataset. */
   static final long START = 1_788_660_000L;
 
@@ -26,7 +37,34 @@ public record Dataset(
     String script = Files.readString(checkout.resolve(FLOW_FOLDER, "flows.sql"));
     String schema = Files.readString(checkout.resolve(FLOW_FOLDER, "ipflow.json"));
     return new Dataset(
-        "ipflow", script, "flows", schema, rows, Duration.ofHours(6).toSeconds(), seed);
+        "ipflow",
+        List.of("ipflow"),
+        script,
+        "flows",
+        schema,
+        rows,
+        Duration.ofHours(6).toSeconds(),
+        seed);
+  }
+
+  /** The same flows in the built-in flow schema, with a fifth of them IPv6. */
+  public Dataset dualStack(Path checkout) throws IOException {
+    String more = Files.readString(checkout.resolve(FLOW_FOLDER, "full-flows.sql"));
+    return new Dataset(
+        id,
+        List.of("dualstack", "ipflow"),
+        script + more + SqlFile.text("dualstack/macros.sql"),
+        "packed_flows",
+        SchemaJson.write(FlowField.schema(id)),
+        rows,
+        seconds,
+        seed);
+  }
+
+  /** The sections of a resource in the first folder, or none if it is not there. */
+  public List<SqlFile.Section> sections(String resource) {
+    String path = folders.getFirst() + "/" + resource;
+    return Dataset.class.getResource("/" + path) == null ? List.of() : SqlFile.sections(path);
   }
 
   /** A day of web requests. */
@@ -34,11 +72,18 @@ public record Dataset(
     String script = flows(checkout, rows, seed).script() + SqlFile.text("weblog/requests.sql");
     String schema = SqlFile.text("weblog/schema.json");
     return new Dataset(
-        "weblog", script, "requests", schema, rows, Duration.ofDays(1).toSeconds(), seed);
+        "weblog",
+        List.of("weblog"),
+        script,
+        "requests",
+        schema,
+        rows,
+        Duration.ofDays(1).toSeconds(),
+        seed);
   }
 
   public Dataset resized(long newRows, long newSeconds) {
-    return new Dataset(id, script, macro, schema, newRows, newSeconds, seed);
+    return new Dataset(id, folders, script, macro, schema, newRows, newSeconds, seed);
   }
 
   /** Differs whenever the rows do, so that files kept under this name are never stale. */

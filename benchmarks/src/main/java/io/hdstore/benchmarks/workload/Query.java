@@ -18,6 +18,8 @@ public record Query(String name, Kind kind, String text, Map<String, String> dia
   public static final String MORE_FLOWS = "ipflow/more-queries.sql";
   public static final String WEB_LOGS = "weblog/queries.sql";
 
+  public static final String DUAL_STACK = "dualstack/queries.sql";
+
   public enum Kind {
     SEARCH,
     DASHBOARD,
@@ -42,6 +44,18 @@ public record Query(String name, Kind kind, String text, Map<String, String> dia
       }
     }
     return queries;
+  }
+
+  /** This query with the texts that one of the same name has. */
+  public Query amendedBy(List<Query> amendments) {
+    for (Query other : amendments) {
+      if (other.name.equals(name)) {
+        Map<String, String> all = new HashMap<>(dialects);
+        all.putAll(other.dialects);
+        return new Query(name, kind, other.text.isEmpty() ? text : other.text, all);
+      }
+    }
+    return this;
   }
 
   public String textFor(String engine) {

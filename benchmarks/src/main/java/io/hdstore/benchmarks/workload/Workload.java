@@ -11,6 +11,7 @@ import java.sql.Statement;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -47,6 +48,21 @@ public final class Workload {
     return file("rows.parquet", dataset.select(), "FORMAT parquet");
   }
 
+  /** The query that gives a file's rows in an engine's own types, if the file's do not suit it. */
+  public Optional<String> conversion(String engine, Path file) {
+    return dataset.sections("tables.sql").stream()
+        .filter(section -> section.title().equalsIgnoreCase(engine))
+        .findFirst()
+        .map(section -> SqlFile.fill(section.sql(), _ -> SqlFile.quoted(file)));
+  }
+
+  /** The file, or a copy in the engine's own types. */
+  public Path converted(String engine, Path file) {
+    return conversion(engine, file)
+        .map(select -> file(engine + "-" + file.getFileName(), select, "FORMAT parquet"))
+        .orElse(file);
+  }
+
   public Path csv() {
     return file("rows.csv", "FROM " + SqlFile.quoted(parquet()), "FORMAT csv, HEADER");
   }
@@ -68,10 +84,12 @@ public final class Workload {
 
   private @Nullable String literal(String name, int variant) {
     if (!literals.containsKey(name)) {
-      for (SqlFile.Section section : SqlFile.sections(dataset.id() + "/literals.sql")) {
-        List<String> names = List.of(section.title().split(", "));
-        if (names.contains(name)) {
-          literals.put(name, draw(section, names.indexOf(name)));
+      for (String resources : dataset.folders()) {
+        for (SqlFile.Section section : SqlFile.sections(resources + "/literals.sql")) {
+          List<String> names = List.of(section.title().split(", "));
+          if (names.contains(name) && !literals.containsKey(name)) {
+            literals.put(name, draw(section, names.indexOf(name)));
+          }
         }
       }
     }
