@@ -3,21 +3,23 @@ package io.hdstore.application.load;
 import io.hdstore.domain.column.Column;
 import io.hdstore.domain.column.ColumnBuilder;
 import io.hdstore.domain.column.Columns;
+import io.hdstore.domain.column.Rows;
 import io.hdstore.domain.schema.Field;
+import io.hdstore.domain.schema.Schema;
 import io.hdstore.domain.value.Kind;
 import io.hdstore.domain.value.Value;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
-/** Reads one value of a field from its text, as a load would, but with no word for a null. */
+/** Reads the values that a program gives, as a load would. */
 public final class Literals {
   private static final Conventions AS_PROGRAMS_WRITE = new Conventions(true, false, false, false);
 
   private Literals() {}
 
   /**
-   * The value as the field stores it.
+   * The value as the field stores it. No word stands for a null.
    *
    * @throws IllegalArgumentException if the field cannot hold exactly this value
    */
@@ -46,5 +48,18 @@ public final class Literals {
     } catch (Misfit misfit) {
       throw new IllegalArgumentException(misfit.describe(text, field), misfit);
     }
+  }
+
+  /**
+   * The records as the dataset stores them.
+   *
+   * @throws Refusal for the first that does not fit
+   */
+  public static Rows read(Schema dataset, SourceRows records) {
+    List<Cells> columns = records.columns().stream().map(Cells::new).toList();
+    return switch (new Conversion(dataset, AS_PROGRAMS_WRITE).convert(records, columns)) {
+      case Conversion.Converted converted -> converted.rows();
+      case Conversion.Failed failed -> throw failed.refusal();
+    };
   }
 }

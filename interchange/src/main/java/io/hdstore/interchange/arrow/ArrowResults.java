@@ -18,6 +18,7 @@ import org.apache.arrow.vector.ipc.WriteChannel;
 import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
 import org.apache.arrow.vector.ipc.message.IpcOption;
 import org.apache.arrow.vector.ipc.message.MessageSerializer;
+import org.apache.arrow.vector.types.pojo.Schema;
 
 /** Writes a result as an Arrow IPC stream. */
 public final class ArrowResults {
@@ -34,11 +35,15 @@ public final class ArrowResults {
    * stops between two batches for a whole one.
    */
   public static void write(Result result, ZoneId zone, OutputStream out) throws IOException {
+    write(result, ArrowFields.schema(result.columns(), result.notices(), zone), out);
+  }
+
+  /** The same, under a schema that has more metadata. */
+  public static void write(Result result, Schema schema, OutputStream out) throws IOException {
     ResultOutput output = new ResultOutput(out);
     WriteChannel channel = new WriteChannel(new OutputChannel(output));
     try (BufferAllocator allocator = new RootAllocator()) {
-      MessageSerializer.serialize(
-          channel, ArrowFields.schema(result.columns(), result.notices(), zone));
+      MessageSerializer.serialize(channel, schema);
       ArrowBatches batches = new ArrowBatches(result, allocator, BATCH_BYTES);
       for (ArrowRecordBatch next = batches.next(); next != null; next = batches.next()) {
         try (ArrowRecordBatch batch = next) {

@@ -81,8 +81,8 @@ public final class Connection implements AutoCloseable {
   }
 
   /** The listener for results, which is opened by the first call. */
-  public ResultListener results() {
-    return link.results();
+  public ResultListener results(boolean verifyHash) {
+    return link.results(verifyHash);
   }
 
   @Override

@@ -10,8 +10,8 @@ public interface Link extends AutoCloseable {
 
   Identity identity();
 
-  /** The same listener at each call. A program that only ingests never needs one. */
-  ResultListener results();
+  /** The listener, which a program that only ingests never needs. */
+  ResultListener results(boolean verifyHash);
 
   @Override
   void close();
