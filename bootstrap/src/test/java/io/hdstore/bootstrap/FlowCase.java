@@ -44,13 +44,13 @@ record FlowCase(
   void check(Web api, String table) throws Exception {
     assertThat(
             api.lines(
-                """
+"""
                 SELECT count(*) FILTER (NOT reversed), coalesce(sum(raw_bytes) FILTER (NOT reversed), 0),
                        coalesce(sum(raw_packets) FILTER (NOT reversed), 0),
                        coalesce(sum(raw_bytes) FILTER (reversed), 0)
-                FROM\s\
-                """
-                    + table))
+                FROM %s
+"""
+                    .formatted(table)))
         .as(name)
         .containsExactly(totals);
     String source = Addresses.parse(firstSource).map(Object::toString).orElse("");
