@@ -69,7 +69,7 @@ public final class Core implements AutoCloseable {
       var results = new LocalResults();
       var scanner = new Scanner(executor, cores, System::nanoTime);
       proxy = aroundProxy.apply(LocalProxy.over(store, scanner, results));
-      var engine = resources.add(new DuckDbEngine(sqlSettings, executor));
+      var engine = resources.add(new DuckDbEngine(sqlSettings, settings.geoFiles(), executor));
       sql =
           aroundSql.apply(
               new SqlSessions(proxy, results, engine, sqlSettings, Clock.systemUTC(), timer()));

@@ -61,6 +61,13 @@ public record Settings(Variables variables) {
     return variables.megabytes("HD_SQL_QUERY_MEMORY_MB", Runtime.getRuntime().maxMemory() / 4);
   }
 
+  public List<Path> geoFiles() {
+    return variables.text("HD_GEOIP_FILES").stream()
+        .flatMap(text -> Stream.of(text.split(",")))
+        .map(name -> Path.of(name.strip()))
+        .toList();
+  }
+
   public boolean pushdown() {
     return variables.enabled("HD_SQL_PUSHDOWN_ENABLED");
   }

@@ -101,6 +101,13 @@ public sealed interface Value extends Comparable<Value> {
       return isIpv4(high, low);
     }
 
+    /** The 4 bytes of an IPv4 address, or the 16 of any other, in network order. */
+    public byte[] bytes() {
+      return isIpv4()
+          ? ByteBuffer.allocate(4).putInt((int) low).array()
+          : ByteBuffer.allocate(16).putLong(high).putLong(low).array();
+    }
+
     @Override
     public int compareTo(Value other) {
       Address that = (Address) other;

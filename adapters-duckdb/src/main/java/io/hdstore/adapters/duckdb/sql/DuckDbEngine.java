@@ -1,5 +1,6 @@
 package io.hdstore.adapters.duckdb.sql;
 
+import io.hdstore.adapters.duckdb.sql.geo.GeoFiles;
 import io.hdstore.adapters.duckdb.sql.planning.Lookback;
 import io.hdstore.adapters.duckdb.sql.planning.Plan;
 import io.hdstore.adapters.duckdb.sql.planning.Planning;
@@ -23,6 +24,7 @@ import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.query.QueryLifecycle;
 import io.hdstore.domain.query.ScanStats;
 import io.hdstore.domain.schema.SqlType;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -38,11 +40,18 @@ public final class DuckDbEngine implements SqlEngine, AutoCloseable {
   private final Tools tools;
   private final Duration lookbackSpan;
 
+  public DuckDbEngine(SqlSettings settings, Executor background) {
+    this(settings, List.of(), background);
+  }
+
   /**
+   * @param geoFiles in MaxMind's format, for countries and autonomous systems
    * @param background starts DuckDB, so that the caller does not wait for it
    */
-  public DuckDbEngine(SqlSettings settings, Executor background) {
-    tools = Tools.on(new DuckDb(settings.memoryBudget(), settings.tempDirectory()));
+  public DuckDbEngine(SqlSettings settings, List<Path> geoFiles, Executor background) {
+    tools =
+        Tools.on(
+            new DuckDb(settings.memoryBudget(), settings.tempDirectory()), new GeoFiles(geoFiles));
     lookbackSpan = settings.lookback();
     background.execute(this::warmUp);
   }

@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -57,20 +58,31 @@ final class Evaluations {
     return answer.orElse(null);
   }
 
+  /** Runs a query that the statement cannot do without, so that its failure is the statement's. */
+  void read(ObjectNode query, Consumer<Rows> reader) {
+    QueryLifecycle lifecycle = planning.lifecycle();
+    try (Cursor cursor = prepare(query, planning.request().pushdown())) {
+      for (Rows rows = cursor.next(lifecycle); rows != null; rows = cursor.next(lifecycle)) {
+        reader.accept(rows);
+      }
+    }
+  }
+
+  private Cursor prepare(ObjectNode query, boolean pushdown) {
+    Plan.Rewritten plan = (Plan.Rewritten) new Planner(planning, pushdown).plan(query, false);
+    return planning.tools().duckDb().prepare(plan.sql(), plan.feeds(), planning.request().zone());
+  }
+
   private @Nullable List<Term> attempt(ObjectNode query) {
     int scans = planning.scanCount();
-    try {
-      Plan.Rewritten plan = (Plan.Rewritten) new Planner(planning, true).plan(query, false);
-      try (Cursor cursor =
-          planning.tools().duckDb().prepare(plan.sql(), plan.feeds(), planning.request().zone())) {
-        SqlType type = cursor.columns().getFirst().type();
-        boolean usable =
-            cursor.columns().size() == 1
-                && !cursor.convertsColumns()
-                && type.element() == null
-                && !type.equals(SqlType.BIG_INTEGER);
-        return usable ? read(cursor, type) : null;
-      }
+    try (Cursor cursor = prepare(query, true)) {
+      SqlType type = cursor.columns().getFirst().type();
+      boolean usable =
+          cursor.columns().size() == 1
+              && !cursor.convertsColumns()
+              && type.element() == null
+              && !type.equals(SqlType.BIG_INTEGER);
+      return usable ? read(cursor, type) : null;
     } catch (HdException failure) {
       planning.lifecycle().checkRunning();
       planning.dropScansFrom(scans);

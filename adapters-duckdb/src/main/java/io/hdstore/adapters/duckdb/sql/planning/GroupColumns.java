@@ -150,7 +150,7 @@ final class GroupColumns {
 
   private static @Nullable Aggregate aggregate(ObjectNode call) {
     boolean distinct = Nodes.flag(call, "distinct");
-    if (!Translator.isPlainCall(call)) {
+    if (!Nodes.isPlainCall(call)) {
       return null;
     }
     return switch (Nodes.function(call)) {

@@ -1,5 +1,6 @@
 package io.hdstore.adapters.duckdb.sql.planning;
 
+import io.hdstore.adapters.duckdb.sql.runtime.AddressLabels;
 import io.hdstore.adapters.duckdb.sql.syntax.Build;
 import io.hdstore.adapters.duckdb.sql.syntax.Functions;
 import io.hdstore.adapters.duckdb.sql.syntax.Nodes;
@@ -205,6 +206,14 @@ final class Grouping {
 
   /** A calendar function needs only the minute of its time, which makes far fewer groups. */
   private boolean rewriteParts(ObjectNode node, Place place) {
+    if (place == Place.ROW && Nodes.function(node).equals(AddressLabels.FUNCTION)) {
+      // Labelling every row would cost more than even many groups do.
+      ObjectNode address = Nodes.arguments(node).getLast();
+      Term term = translator.translate(address);
+      if (term != null && !term.isConstant()) {
+        columns.addKey(term, address);
+      }
+    }
     ObjectNode argument = merging ? calendarArgument(node) : null;
     Term time =
         argument == null || mayMeanAlias(argument, place) ? null : translator.translate(argument);

@@ -1,6 +1,7 @@
 package io.hdstore.adapters.duckdb.sql.planning;
 
 import io.hdstore.adapters.duckdb.sql.syntax.Build;
+import io.hdstore.adapters.duckdb.sql.syntax.NetworkTest;
 import io.hdstore.adapters.duckdb.sql.syntax.Nodes;
 import io.hdstore.adapters.duckdb.sql.syntax.Tables;
 import io.hdstore.adapters.duckdb.sql.translation.Logic;
@@ -185,7 +186,10 @@ final class JoinSelect {
     return !name.isEmpty() && (natural || mergedNames.contains(Nodes.lower(name)));
   }
 
-  /** For each equality with a column of a small table: the field is among that column's values. */
+  /**
+   * For each equality or {@code in_network} with a small table's column: the field matches one of
+   * its values.
+   */
   private List<Expression> keyTests(Side side) {
     List<Expression> tests = new ArrayList<>();
     for (Condition condition : side.conditions()) {
@@ -194,6 +198,16 @@ final class JoinSelect {
         ObjectNode right = Nodes.child(condition.syntax(), "right");
         addKeyTests(side.source(), left, right, condition.tables(), tests);
         addKeyTests(side.source(), right, left, condition.tables(), tests);
+      }
+      NetworkTest test = NetworkTest.of(condition.syntax());
+      if (test != null
+          && test.addresses().stream().allMatch(it -> side.source().field(it) != null)) {
+        for (ObjectNode networks :
+            queriesFor(
+                test.network(), side.source(), condition.tables(), Subqueries.MAX_NETWORKS)) {
+          Optional.ofNullable(translator(side.source()).amongNetworks(test.addresses(), networks))
+              .ifPresent(tests::add);
+        }
       }
     }
     return tests;
@@ -205,12 +219,24 @@ final class JoinSelect {
       ObjectNode theirs,
       List<ObjectNode> tables,
       List<Expression> tests) {
+    if (source.field(ours) != null) {
+      long limit = Math.min(SMALL_ROWS, size(source.table(), filters.get(source.table())));
+      for (ObjectNode keys : queriesFor(theirs, source, tables, limit)) {
+        Optional.ofNullable(translator(source).among(ours, keys)).ifPresent(tests::add);
+      }
+    }
+  }
+
+  /**
+   * A query for the column's values from each other table that may have it, and has fewer rows than
+   * the limit.
+   */
+  private List<ObjectNode> queriesFor(
+      ObjectNode theirs, Source source, List<ObjectNode> tables, long limit) {
     List<String> path = Nodes.columnPath(theirs);
-    if (source.field(ours) == null
-        || source.field(theirs) != null
-        || path.isEmpty()
-        || isMerged(theirs)) {
-      return;
+    List<ObjectNode> queries = new ArrayList<>();
+    if (source.field(theirs) != null || path.isEmpty() || isMerged(theirs)) {
+      return queries;
     }
     for (ObjectNode other : tables) {
       boolean mayOwn =
@@ -218,16 +244,15 @@ final class JoinSelect {
               ? !Nodes.sameName(Tables.label(other), source.label())
               : Nodes.sameName(path.getFirst(), Tables.label(other));
       Filter filter = filters.get(other);
-      if (mayOwn
-          && size(other, filter)
-              < Math.min(SMALL_ROWS, size(source.table(), filters.get(source.table())))) {
+      if (mayOwn && size(other, filter) < limit) {
         ObjectNode keys = Build.select(List.of(theirs.deepCopy()), other.deepCopy());
         if (filter != null) {
           Build.setWhere(keys, filter.pushed().stream().map(it -> it.syntax().deepCopy()).toList());
         }
-        Optional.ofNullable(translator(source).among(ours, keys)).ifPresent(tests::add);
+        queries.add(keys);
       }
     }
+    return queries;
   }
 
   /** At least as many rows as the table reads from datasets. */

@@ -1,8 +1,10 @@
 package io.hdstore.adapters.duckdb.sql.planning;
 
+import io.hdstore.adapters.duckdb.sql.syntax.FlowFunctions;
 import io.hdstore.adapters.duckdb.sql.syntax.Nodes;
 import io.hdstore.adapters.duckdb.sql.translation.Logic;
 import io.hdstore.domain.expression.Expression;
+import io.hdstore.domain.flow.FlowField;
 import io.hdstore.domain.query.Scan;
 import io.hdstore.domain.schema.Field;
 import io.hdstore.domain.schema.Schema;
@@ -89,6 +91,9 @@ public final class Lookback {
     Map<String, List<ObjectNode>> aliases = new HashMap<>();
     Deque<ObjectNode> tested = new ArrayDeque<>();
     for (ObjectNode node : nodes) {
+      if (Nodes.function(node).equals(FlowFunctions.RATES)) {
+        testedNames.add(FlowField.TIMESTAMP.field().name());
+      }
       CONDITIONS.stream()
           .map(node::path)
           .filter(JsonNode::isObject)

@@ -3,11 +3,10 @@ package io.hdstore.adapters.duckdb.sql.planning;
 import io.hdstore.adapters.duckdb.sql.runtime.Feed;
 import io.hdstore.adapters.duckdb.sql.syntax.Build;
 import io.hdstore.adapters.duckdb.sql.syntax.CodeColumns;
+import io.hdstore.adapters.duckdb.sql.syntax.NetworkJoins;
 import io.hdstore.adapters.duckdb.sql.syntax.Nodes;
 import io.hdstore.adapters.duckdb.sql.syntax.Tables;
 import io.hdstore.adapters.duckdb.sql.syntax.Workarounds;
-import io.hdstore.domain.error.ErrorCode;
-import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.expression.Expression;
 import io.hdstore.domain.query.Scan;
 import io.hdstore.domain.schema.Field;
@@ -36,6 +35,7 @@ final class Planner {
     if (direct != null) {
       return direct;
     }
+    NetworkJoins.apply(query, planning.tools().functions());
     new Workarounds(planning.tools().functions()).apply(query);
     return new Plan.Rewritten(planning.tools().syntax().render(query), feeds);
   }
@@ -133,9 +133,7 @@ final class Planner {
     }
     if (feed == null) {
       String name = String.join(".", Nodes.strings(table.path("qualified_name"), "path"));
-      throw new HdException(
-          ErrorCode.UNKNOWN_DATASET,
-          "There is no dataset \"" + name + "\". SHOW TABLES lists them");
+      throw Tables.unknown(name);
     }
     attach(table, feed);
   }

@@ -33,6 +33,7 @@ public final class Planning implements AutoCloseable {
   private final boolean willRun;
 
   private final Evaluations evaluations = new Evaluations(this);
+  private final Lookups lookups = new Lookups(this);
   private final List<ScanFeed> scans = new ArrayList<>();
   private final List<ScanFeed> described = new ArrayList<>();
   private final Map<String, ObjectNode> namedExpressions = new HashMap<>();
@@ -57,7 +58,7 @@ public final class Planning implements AutoCloseable {
 
   /** Plans a prepared tree, which it uses up. */
   public Plan plan(ObjectNode tree) {
-    Inference.rewrite(tree, request.datasets());
+    rewrite(tree);
     return new Planner(this, request.pushdown()).plan(tree, true);
   }
 
@@ -96,6 +97,22 @@ public final class Planning implements AutoCloseable {
   @Override
   public void close() {
     scans.forEach(ScanFeed::close);
+  }
+
+  /** Turns what our dialect adds into DuckDB's own. */
+  void rewrite(ObjectNode tree) {
+    new FlowRates(this).rewrite(tree);
+    lookups.rewrite(tree);
+    Inference.rewrite(tree, request.datasets());
+  }
+
+  /** False where the statement is only bound. */
+  boolean mayReadAhead() {
+    return willRun || request.pushdown();
+  }
+
+  Lookups lookups() {
+    return lookups;
   }
 
   /** Prepares a scan, or gives null if the nodes decline it. */

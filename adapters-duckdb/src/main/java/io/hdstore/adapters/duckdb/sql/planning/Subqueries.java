@@ -7,6 +7,11 @@ import io.hdstore.adapters.duckdb.sql.syntax.Selects;
 import io.hdstore.adapters.duckdb.sql.syntax.Tables;
 import io.hdstore.adapters.duckdb.sql.translation.Evaluator;
 import io.hdstore.adapters.duckdb.sql.translation.Term;
+import io.hdstore.domain.schema.SqlType;
+import io.hdstore.domain.value.Network;
+import io.hdstore.domain.value.NetworkMap;
+import io.hdstore.domain.value.Range;
+import io.hdstore.domain.value.ValueSet;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -21,6 +26,8 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Runs a subquery by itself, ahead of its statement, so that a scan can filter on its values. */
 record Subqueries(Planning planning, Scope scope, Policy policy) implements Evaluator {
+  static final int MAX_NETWORKS = 500_000;
+
   private static final int MAX_VALUES = 100_000;
 
   enum Policy {
@@ -54,11 +61,45 @@ record Subqueries(Planning planning, Scope scope, Policy policy) implements Eval
       return null;
     }
     ObjectNode distinct = Build.select(List.of(Build.star()), Build.subquery(query.deepCopy()));
-    ArrayNode modifiers = distinct.putArray("modifiers");
-    modifiers.addObject().put("type", "DISTINCT_MODIFIER");
-    modifiers.addObject().put("type", "LIMIT_MODIFIER").set("limit", Build.integer(MAX_VALUES + 1));
-    List<Term> values = run(distinct, query);
-    return values == null || values.size() > MAX_VALUES ? null : values;
+    distinct.putArray("modifiers").addObject().put("type", "DISTINCT_MODIFIER");
+    return atMost(MAX_VALUES, distinct, query);
+  }
+
+  @Override
+  public @Nullable ValueSet networks(ObjectNode query) {
+    if (policy == Policy.NEVER) {
+      return null;
+    }
+    ObjectNode text = Build.cast(Build.firstColumn(), SqlType.Name.TEXT);
+    List<Term> texts =
+        atMost(MAX_NETWORKS, Build.select(List.of(text), Build.subquery(query.deepCopy())), query);
+    if (texts == null) {
+      return null;
+    }
+    List<Range> ranges = new ArrayList<>();
+    for (Term each : texts) {
+      if (each.value() != null) {
+        Optional<Network> network = Network.parse(each.value().toString());
+        if (network.isEmpty()) {
+          return null;
+        }
+        ranges.addAll(network.get().ranges());
+      }
+    }
+    return ValueSet.of(ranges);
+  }
+
+  @Override
+  public @Nullable NetworkMap labels(long number) {
+    NetworkMap map = planning.lookups().map(number);
+    return map == null || map.size() > 2 * MAX_NETWORKS + 3 ? null : map;
+  }
+
+  private @Nullable List<Term> atMost(int count, ObjectNode wrapper, ObjectNode query) {
+    ObjectNode limit = wrapper.withArrayProperty("modifiers").addObject();
+    limit.put("type", "LIMIT_MODIFIER").set("limit", Build.integer(count + 1));
+    List<Term> values = run(wrapper, query);
+    return values == null || values.size() > count ? null : values;
   }
 
   /**

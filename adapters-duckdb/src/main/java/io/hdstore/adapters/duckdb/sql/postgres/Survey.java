@@ -1,5 +1,6 @@
 package io.hdstore.adapters.duckdb.sql.postgres;
 
+import io.hdstore.adapters.duckdb.sql.syntax.FlowFunctions;
 import io.hdstore.adapters.duckdb.sql.syntax.Nodes;
 import io.hdstore.adapters.duckdb.sql.syntax.Tables;
 import io.hdstore.domain.schema.Schema;
@@ -36,6 +37,7 @@ final class Survey {
       Nodes.list(node.path("cte_map"), "map")
           .forEach(cte -> ctes.add(Nodes.lower(Nodes.text(cte, "key"))));
       noteNames(node);
+      readsDatasets |= FlowFunctions.readsTable(node);
       Schema dataset = Tables.dataset(node, datasets);
       if (dataset != null) {
         readsDatasets = true;

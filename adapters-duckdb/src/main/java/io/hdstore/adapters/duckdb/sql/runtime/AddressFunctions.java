@@ -8,7 +8,7 @@ import static io.hdstore.adapters.duckdb.sql.runtime.NativeType.VARCHAR;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.value.Addresses;
-import io.hdstore.domain.value.Range;
+import io.hdstore.domain.value.Network;
 import io.hdstore.domain.value.Value;
 import java.math.BigInteger;
 import java.util.List;
@@ -62,10 +62,7 @@ final class AddressFunctions {
           unary(INET, type, value -> toNumber((Value.Address) value, type, bits))
               .registerAsCast(false, connection);
         });
-    unary(VARCHAR, INET, text -> Objects.requireNonNull(network(text).low()))
-        .registerAs("hd_first_address", connection);
-    unary(VARCHAR, INET, text -> Objects.requireNonNull(network(text).high()))
-        .registerAs("hd_last_address", connection);
+
     new JavaFunction(List.of(INET, BIGINT, BIGINT), INET, () -> AddressFunctions::firstAddress)
         .registerAs("hd_network", connection);
     unary(VARCHAR, VARCHAR, AddressFunctions::showInJson)
@@ -92,12 +89,15 @@ final class AddressFunctions {
 
   private static Value parse(Value text) {
     return Addresses.parse(text.toString())
-        .orElseThrow(() -> rejected("\"" + text + "\" is not an IP address"));
-  }
-
-  private static Range network(Value text) {
-    return Addresses.parseNetwork(text.toString())
-        .orElseThrow(() -> rejected("\"" + text + "\" is not a network such as 10.0.0.0/8"));
+        .orElseThrow(
+            () ->
+                rejected(
+                    "\""
+                        + text
+                        + "\" is not an IP address"
+                        + (Network.parse(text.toString()).isPresent()
+                            ? ". For a network, use in_network"
+                            : "")));
   }
 
   private static Value fromNumber(Value.Whole number, NativeType type) {

@@ -1,14 +1,10 @@
 package io.hdstore.adapters.duckdb.sql.runtime;
 
-import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.query.QueryLifecycle;
 import io.hdstore.domain.value.Value;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -18,8 +14,7 @@ public final class Callbacks {
   public static final String FUNCTION = "hd_callback";
 
   private static final JsonMapper JSON = new JsonMapper();
-  private static final AtomicLong LAST = new AtomicLong();
-  private static final Map<Long, Body> LENT = new ConcurrentHashMap<>();
+  private static final Loans<Body> LENT = new Loans<>();
 
   /** It may be called from several threads, and rejects a value with an {@link HdException}. */
   public interface Body {
@@ -30,10 +25,7 @@ public final class Callbacks {
 
   /** The number by which the body can be called until the lifecycle ends. */
   public static long lend(Body body, QueryLifecycle lifecycle) {
-    long number = LAST.incrementAndGet();
-    LENT.put(number, body);
-    lifecycle.onEnd(() -> LENT.remove(number));
-    return number;
+    return LENT.lend(body, lifecycle);
   }
 
   static void register(long connection) {
@@ -45,10 +37,7 @@ public final class Callbacks {
   }
 
   private static @Nullable Value call(Value[] values) {
-    Body body = LENT.get(((Value.Whole) values[0]).low());
-    if (body == null) {
-      throw new HdException(ErrorCode.QUERY_CANCELLED, "The query has ended");
-    }
+    Body body = LENT.get(values[0]);
     List<@Nullable String> arguments = new ArrayList<>();
     JSON.readTree(values[1].toString())
         .forEach(item -> arguments.add(item.isNull() ? null : item.stringValue()));

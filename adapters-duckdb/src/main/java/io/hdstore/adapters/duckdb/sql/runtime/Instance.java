@@ -22,11 +22,10 @@ final class Instance implements AutoCloseable {
   static final int THREADS = Math.min(8, Runtime.getRuntime().availableProcessors());
   private static final int MAX_EXPRESSION_DEPTH = 500;
 
-  /** For the COALESCE and the disabled optimizer, see {@code Workarounds}. */
+  /** For the disabled optimizer, see {@code Workarounds}. */
   private static final String SETUP =
       """
-      CREATE MACRO in_network(ip, net) AS coalesce(CAST(ip AS INET) BETWEEN
-        hd_first_address(CAST(net AS VARCHAR)) AND hd_last_address(CAST(net AS VARCHAR)), NULL);
+      CREATE MACRO in_network(ip, net) AS hd_in_network(CAST(ip AS INET), CAST(net AS VARCHAR));
       CREATE MACRO network(ip, bits) AS
           hd_network(CAST(ip AS INET), least(CAST(bits AS BIGINT), 32), CAST(bits AS BIGINT)),
         (ip, bits4, bits6) AS
@@ -67,6 +66,9 @@ final class Instance implements AutoCloseable {
     utility = connect();
     try {
       AddressFunctions.register(utility.pointer());
+      NetworkFunctions.register(utility.pointer());
+      AddressLabels.register(utility.pointer());
+      FlagFunctions.register(utility);
       ChessFunctions.register(utility.pointer());
       CodeFunction.register(utility.pointer());
       feedFunction.register(utility.pointer());

@@ -125,6 +125,6 @@ record JavaFunction(
   private static Kind kind(NativeType type) {
     return type == NativeType.INET
         ? Kind.ADDRESS
-        : type == NativeType.VARCHAR ? Kind.BYTES : Kind.WHOLE;
+        : type == NativeType.VARCHAR || type == NativeType.BLOB ? Kind.BYTES : Kind.WHOLE;
   }
 }

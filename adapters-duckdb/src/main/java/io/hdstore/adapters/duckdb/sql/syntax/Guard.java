@@ -19,6 +19,7 @@ final class Guard {
           "range",
           "generate_series",
           "unnest",
+          FlowFunctions.RATES,
           "json_each",
           "json_tree",
           "pg_timezone_names",

@@ -79,6 +79,14 @@ public final class Nodes {
     return arguments;
   }
 
+  /** Whether it has no schema, no ORDER BY, no named argument and no EXPORT_STATE. */
+  public static boolean isPlainCall(JsonNode call) {
+    return !call.has("schema")
+        && !call.path("order_bys").has("orders")
+        && !flag(call, "export_state")
+        && list(call, "arguments").stream().noneMatch(argument -> argument.has("name"));
+  }
+
   /** The parts of a column's name, and none for any other node. */
   public static List<String> columnPath(JsonNode node) {
     return strings(node, "column_names");

@@ -1,5 +1,7 @@
 package io.hdstore.adapters.duckdb.sql.syntax;
 
+import io.hdstore.domain.error.ErrorCode;
+import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.schema.Schema;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -58,6 +60,27 @@ public final class Tables {
       return called.size() == 1 ? called.getFirst() : null;
     }
     return null;
+  }
+
+  /** The dataset that a function's argument names. */
+  public static Schema require(String name, List<Schema> datasets) {
+    Schema dataset = dataset(named(name), datasets);
+    if (dataset == null) {
+      throw unknown(name);
+    }
+    return dataset;
+  }
+
+  public static HdException unknown(String name) {
+    return new HdException(
+        ErrorCode.UNKNOWN_DATASET, "There is no dataset \"" + name + "\". SHOW TABLES lists them");
+  }
+
+  /** A reference to a CTE or a dataset. */
+  public static ObjectNode named(String name) {
+    ObjectNode table = Build.object().put("type", "BASE_TABLE").put("table_name", name);
+    table.putObject("qualified_name").putArray("path").add(name);
+    return table;
   }
 
   /** A reference to the dataset that no CTE can hide. */

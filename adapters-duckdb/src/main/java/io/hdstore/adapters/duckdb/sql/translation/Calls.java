@@ -5,7 +5,7 @@ import io.hdstore.domain.expression.Converter;
 import io.hdstore.domain.expression.Expression;
 import io.hdstore.domain.expression.Operator;
 import io.hdstore.domain.schema.SqlType.Name;
-import io.hdstore.domain.value.Addresses;
+import io.hdstore.domain.value.Network;
 import io.hdstore.domain.value.ValueSet;
 import java.util.List;
 import java.util.Objects;
@@ -31,6 +31,8 @@ record Calls(Constants constants) {
           "nullif",
           "in_network",
           "network",
+          "tcp_flag_names",
+          "has_tcp_flags",
           "to_timestamp",
           "epoch",
           "date_part",
@@ -42,6 +44,9 @@ record Calls(Constants constants) {
   }
 
   @Nullable Term call(String name, List<Term> arguments) {
+    if (name.contains("tcp_flag")) {
+      return Flags.call(name, arguments);
+    }
     return switch (arguments.size()) {
       case 1 -> unary(name, arguments.getFirst());
       case 2 -> binary(name, arguments.getFirst(), arguments.getLast());
@@ -141,8 +146,8 @@ record Calls(Constants constants) {
     if (address.name() != Name.ADDRESS || network == null) {
       return null;
     }
-    return Addresses.parseNetwork(network)
-        .map(range -> Term.condition(Logic.within(address.expression(), ValueSet.of(range))))
+    return Network.parse(network)
+        .map(it -> Term.condition(Logic.within(address.expression(), ValueSet.of(it.ranges()))))
         .orElse(null);
   }
 

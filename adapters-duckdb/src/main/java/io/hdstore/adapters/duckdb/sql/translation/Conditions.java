@@ -10,6 +10,10 @@ import tools.jackson.databind.node.ObjectNode;
 record Conditions(Translator translator, Comparisons comparisons) {
 
   @Nullable Expression comparison(ObjectNode node) {
+    Expression label = labelComparison(node);
+    if (label != null) {
+      return label;
+    }
     Term left = translator.operand(Nodes.child(node, "left"));
     Term right = left == null ? null : translator.operand(Nodes.child(node, "right"));
     if (left == null || right == null) {
@@ -70,7 +74,26 @@ record Conditions(Translator translator, Comparisons comparisons) {
     return values == null ? null : comparisons.anyOf(operand, Relation.EQUAL, values);
   }
 
+  private @Nullable Expression labelComparison(ObjectNode node) {
+    boolean equal = Nodes.hasType(node, "COMPARE_EQUAL");
+    if (!equal && !Nodes.hasType(node, "COMPARE_NOTEQUAL")) {
+      return null;
+    }
+    Expression test =
+        translator
+            .networkLists()
+            .hasLabel(Nodes.child(node, "left"), List.of(Nodes.child(node, "right")));
+    return equal ? test : negated(test);
+  }
+
   private @Nullable Expression in(List<ObjectNode> operands) {
+    Expression label =
+        translator
+            .networkLists()
+            .hasLabel(operands.getFirst(), operands.subList(1, operands.size()));
+    if (label != null) {
+      return label;
+    }
     List<Term> terms = listed(operands);
     if (terms == null || terms.getFirst().isConstant()) {
       return null;
@@ -93,7 +116,9 @@ record Conditions(Translator translator, Comparisons comparisons) {
 
   private @Nullable Expression isNull(ObjectNode operand) {
     Term term = translator.operand(operand);
-    return term == null ? null : Logic.isNull(term.expression());
+    return term == null
+        ? translator.networkLists().lacksLabel(operand)
+        : Logic.isNull(term.expression());
   }
 
   /** {@code IS NOT DISTINCT FROM} a constant. */

@@ -95,6 +95,15 @@ public final class Translator {
     return operand == null ? null : conditions.among(operand, query);
   }
 
+  /** The condition that any of the addresses is in a network that a query gives. */
+  public @Nullable Expression amongNetworks(List<ObjectNode> addresses, ObjectNode query) {
+    return networkLists().among(addresses, query);
+  }
+
+  NetworkLists networkLists() {
+    return new NetworkLists(this, constants.evaluator());
+  }
+
   @Nullable List<Term> translate(List<ObjectNode> nodes) {
     return all(nodes, this::translate);
   }
@@ -177,6 +186,9 @@ public final class Translator {
 
   private @Nullable Term subquery(ObjectNode node) {
     ObjectNode query = Nodes.child(Nodes.child(node, "subquery"), "node");
+    if (Nodes.text(node, "subquery_type").equals("EXISTS")) {
+      return truth(networkLists().exists(query));
+    }
     if (Nodes.text(node, "subquery_type").equals("SCALAR")) {
       return constants.evaluator().scalar(query);
     }
@@ -205,7 +217,7 @@ public final class Translator {
       return Mapped.code(operand(Nodes.arguments(node).getFirst()));
     }
     if ((!Calls.knows(name) && !Mapped.knows(name))
-        || !isPlainCall(node)
+        || !Nodes.isPlainCall(node)
         || node.has("filter")
         || Nodes.flag(node, "distinct")) {
       return null;
@@ -218,14 +230,6 @@ public final class Translator {
     return arguments.stream().allMatch(argument -> argument.mapping() == null)
         ? calls.call(name, arguments)
         : Mapped.call(name, arguments, calls);
-  }
-
-  /** Whether it has no schema, no ORDER BY, no named argument and no EXPORT_STATE. */
-  public static boolean isPlainCall(ObjectNode call) {
-    return !call.has("schema")
-        && !call.path("order_bys").has("orders")
-        && !Nodes.flag(call, "export_state")
-        && Nodes.list(call, "arguments").stream().noneMatch(argument -> argument.has("name"));
   }
 
   private @Nullable Term coalesce(ObjectNode node) {

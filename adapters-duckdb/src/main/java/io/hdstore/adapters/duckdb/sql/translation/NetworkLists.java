@@ -1,0 +1,141 @@
+package io.hdstore.adapters.duckdb.sql.translation;
+
+import io.hdstore.adapters.duckdb.sql.runtime.AddressLabels;
+import io.hdstore.adapters.duckdb.sql.syntax.Build;
+import io.hdstore.adapters.duckdb.sql.syntax.NetworkTest;
+import io.hdstore.adapters.duckdb.sql.syntax.Nodes;
+import io.hdstore.adapters.duckdb.sql.syntax.Selects;
+import io.hdstore.domain.expression.Expression;
+import io.hdstore.domain.schema.SqlType.Name;
+import io.hdstore.domain.value.NetworkMap;
+import io.hdstore.domain.value.Value;
+import io.hdstore.domain.value.ValueSet;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * Turns a test of an address against many networks into one of ranges. Null means that we cannot.
+ */
+record NetworkLists(Translator translator, Evaluator evaluator) {
+  /** A call of a labeller whose networks are at hand. Its labels are text, or integers as text. */
+  private record Labelled(Expression address, NetworkMap map, boolean isInteger) {}
+
+  /** Whether any of the addresses is in a network that the query gives. It is never null. */
+  @Nullable Expression among(List<ObjectNode> addresses, ObjectNode query) {
+    List<Term> terms = translator.translate(addresses);
+    if (terms == null
+        || !terms.stream().allMatch(term -> term.name() == Name.ADDRESS && !term.isConstant())) {
+      return null;
+    }
+    ValueSet listed = evaluator.networks(query);
+    return listed == null
+        ? null
+        : Logic.or(terms.stream().map(term -> surelyWithin(term.expression(), listed)).toList());
+  }
+
+  /** {@code EXISTS (SELECT … FROM list WHERE in_network(address, network) AND …)}. */
+  @Nullable Expression exists(ObjectNode query) {
+    if (!onlyFilters(query)) {
+      return null;
+    }
+    List<ObjectNode> conditions = Nodes.conjuncts(query.get("where_clause"));
+    for (ObjectNode condition : conditions) {
+      NetworkTest test = NetworkTest.of(condition);
+      if (test != null
+          && test.addresses().stream().allMatch(address -> isOuterColumn(address, query))) {
+        List<ObjectNode> others = new ArrayList<>(conditions);
+        others.remove(condition);
+        return among(test.addresses(), reading(query, test.network(), others));
+      }
+    }
+    return null;
+  }
+
+  /** {@code lookup(…) IS NULL}. */
+  @Nullable Expression lacksLabel(ObjectNode operand) {
+    Labelled call = labelled(operand);
+    return call == null
+        ? null
+        : Logic.not(surelyWithin(call.address(), call.map().where(_ -> true)));
+  }
+
+  /** {@code lookup(…) IN (…)}, which is null for an address that has no label. */
+  @Nullable Expression hasLabel(ObjectNode operand, List<ObjectNode> values) {
+    Labelled call = labelled(operand);
+    List<Term> terms = call == null ? null : translator.translate(values);
+    if (call == null || terms == null) {
+      return null;
+    }
+    Set<Value> labels = new HashSet<>();
+    for (Term term : terms) {
+      Value value = term.value();
+      if (value == null || (call.isInteger() ? !term.isInteger() : term.name() != Name.TEXT)) {
+        return null;
+      }
+      labels.add(Value.of(value.toString()));
+    }
+    Expression holds = Logic.within(call.address(), call.map().where(labels::contains));
+    Expression fails =
+        Logic.within(call.address(), call.map().where(label -> !labels.contains(label)));
+    return Logic.or(List.of(holds, Logic.and(List.of(Logic.not(fails), Logic.UNKNOWN))));
+  }
+
+  private @Nullable Labelled labelled(ObjectNode operand) {
+    boolean isInteger =
+        Set.of("SMALLINT", "INTEGER", "BIGINT", "HUGEINT").contains(Nodes.castType(operand));
+    boolean isOurCast = Nodes.flag(operand, AddressLabels.OWN_TYPE);
+    ObjectNode call = isOurCast ? Nodes.child(operand, "child") : operand;
+    if (!Nodes.function(call).equals(AddressLabels.FUNCTION)) {
+      return null;
+    }
+    List<ObjectNode> arguments = Nodes.arguments(call);
+    NetworkMap map = evaluator.labels(Long.parseLong(Nodes.literalText(arguments.getFirst())));
+    Term address = translator.translate(arguments.getLast());
+    return map == null || address == null || (isOurCast && !isInteger)
+        ? null
+        : new Labelled(address.expression(), map, isInteger);
+  }
+
+  private static Expression surelyWithin(Expression address, ValueSet values) {
+    return Logic.and(List.of(Logic.within(address, values), Logic.not(Logic.isNull(address))));
+  }
+
+  /** Whether the query has a row just when its FROM clause has one that passes its WHERE clause. */
+  private static boolean onlyFilters(ObjectNode query) {
+    return Nodes.hasType(query, "SELECT_NODE")
+        && !Selects.hasGroups(query)
+        && Stream.of("qualify", "sample", "modifiers")
+            .allMatch(clause -> query.path(clause).isEmpty())
+        && !query.path("cte_map").has("map")
+        && Nodes.list(query, "select_list").stream()
+            .allMatch(
+                item ->
+                    Nodes.is(item, "CONSTANT")
+                        || Nodes.is(item, "COLUMN_REF")
+                        || Selects.isPlainStar(item, ""));
+  }
+
+  /** DuckDB tells whether the query's own tables have the name, by binding it without ours. */
+  private boolean isOuterColumn(ObjectNode address, ObjectNode query) {
+    if (!Nodes.is(address, "COLUMN_REF")
+        || translator.translate(address) == null
+        || Selects.itemNamedBy(address, Nodes.list(query, "select_list")) >= 0) {
+      return false;
+    }
+    ObjectNode count = Build.call("count", address.deepCopy());
+    return evaluator.values(reading(query, count, List.of(Build.literal("BOOLEAN", "false"))))
+        == null;
+  }
+
+  private static ObjectNode reading(
+      ObjectNode query, ObjectNode item, List<ObjectNode> conditions) {
+    ObjectNode select = Build.select(List.of(item), Nodes.child(query, "from_table"));
+    Build.setWhere(select, conditions);
+    return select;
+  }
+}
