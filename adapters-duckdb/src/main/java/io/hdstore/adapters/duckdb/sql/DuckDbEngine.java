@@ -28,9 +28,13 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.Executor;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
@@ -67,7 +71,7 @@ public final class DuckDbEngine implements SqlEngine, AutoCloseable {
       String number = Integer.toString(types.size() + 1);
       types.add(type != null ? type : inferred.getOrDefault(number, SqlType.of(SqlType.Name.TEXT)));
     }
-    return new Description(types, bindOnly(request, types, Cursor::columns));
+    return new Description(types, bindOnly(request, types, _ -> {}, Cursor::columns));
   }
 
   @Override
@@ -138,7 +142,16 @@ public final class DuckDbEngine implements SqlEngine, AutoCloseable {
   /** A parameter that DuckDB cannot place stays text, which adapts when its value arrives. */
   private Map<String, SqlType> infer(Request request, List<@Nullable SqlType> known) {
     try {
-      return bindOnly(request, known, Cursor::parameterTypes);
+      Set<String> arrays = new HashSet<>();
+      Map<String, SqlType> types =
+          new HashMap<>(
+              bindOnly(
+                  request,
+                  known,
+                  tree -> arrays.addAll(Parameters.takeForElements(tree)),
+                  Cursor::parameterTypes));
+      arrays.forEach(name -> types.computeIfPresent(name, (_, element) -> SqlType.listOf(element)));
+      return types;
     } catch (HdException failure) {
       if (failure.code() == ErrorCode.INVALID_STATEMENT
           || failure.code() == ErrorCode.EVALUATION_FAILED) {
@@ -150,11 +163,14 @@ public final class DuckDbEngine implements SqlEngine, AutoCloseable {
 
   /** Most places that take text accept the sample, and the rest, such as a unit of time, a null. */
   private <T> T bindOnly(
-      Request request, List<? extends @Nullable SqlType> types, Function<Cursor, T> reading) {
+      Request request,
+      List<? extends @Nullable SqlType> types,
+      Consumer<ObjectNode> change,
+      Function<Cursor, T> reading) {
     try {
-      return bindOnly(request, types, "0", reading);
+      return bindOnly(request, types, "0", change, reading);
     } catch (HdException refused) {
-      return bindOnly(request, types, null, reading);
+      return bindOnly(request, types, null, change, reading);
     }
   }
 
@@ -162,11 +178,13 @@ public final class DuckDbEngine implements SqlEngine, AutoCloseable {
       Request request,
       List<? extends @Nullable SqlType> types,
       @Nullable String sampleText,
+      Consumer<ObjectNode> change,
       Function<Cursor, T> reading) {
     ObjectNode tree = parse(request);
     Postgres.Reading postgres = tools.postgres().read(tree, request);
     Preparation.apply(tree, tools.syntax(), request);
     Parameters.bindTypes(tree, types, sampleText);
+    change.accept(tree);
     QueryLifecycle lifecycle = new QueryLifecycle();
     try (Planning planning =
         new Planning(tools, withoutPushdown(request), _ -> new NoData(), lifecycle, false)) {

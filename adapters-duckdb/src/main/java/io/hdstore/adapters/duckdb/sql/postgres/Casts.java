@@ -3,11 +3,11 @@ package io.hdstore.adapters.duckdb.sql.postgres;
 import io.hdstore.adapters.duckdb.sql.syntax.ArrayText;
 import io.hdstore.adapters.duckdb.sql.syntax.Build;
 import io.hdstore.adapters.duckdb.sql.syntax.Nodes;
+import io.hdstore.adapters.duckdb.sql.syntax.Selects;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -55,23 +55,9 @@ final class Casts {
     return path.isEmpty() ? "" : Nodes.lower(path.getLast());
   }
 
-  /** The array in {@code x = ANY(array)}, which DuckDB parses as a subquery, or else null. */
-  static @Nullable ObjectNode arrayOfAny(JsonNode subquery) {
-    JsonNode query = subquery.path("subquery").path("node");
-    JsonNode item = query.path("select_list").path(0);
-    boolean isPlain =
-        Nodes.text(subquery, "subquery_type").equals("ANY")
-            && Nodes.hasType(query.path("from_table"), "EMPTY")
-            && !query.has("where_clause")
-            && !query.has("modifiers");
-    return isPlain && Nodes.function(item).equals("unnest") && Nodes.arguments(item).size() == 1
-        ? Nodes.arguments(item).getFirst()
-        : null;
-  }
-
   /** The elements of an array with no type adapt to the operand, as literals after IN do. */
   static void readAnyOfText(ObjectNode subquery) {
-    ObjectNode array = arrayOfAny(subquery);
+    ObjectNode array = Selects.arrayOfAny(subquery);
     if (array == null || !Nodes.literalKind(array).equals("STRING")) {
       return;
     }

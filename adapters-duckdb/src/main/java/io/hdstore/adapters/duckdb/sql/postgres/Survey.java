@@ -2,6 +2,7 @@ package io.hdstore.adapters.duckdb.sql.postgres;
 
 import io.hdstore.adapters.duckdb.sql.syntax.FlowFunctions;
 import io.hdstore.adapters.duckdb.sql.syntax.Nodes;
+import io.hdstore.adapters.duckdb.sql.syntax.Selects;
 import io.hdstore.adapters.duckdb.sql.syntax.Tables;
 import io.hdstore.domain.schema.Schema;
 import java.util.HashSet;
@@ -58,7 +59,7 @@ final class Survey {
       case "TYPE" ->
           node.has("schema") || Casts.concerns(Nodes.lower(Nodes.text(node, "type_name")));
       case "COLLATE" -> true;
-      case "SUBQUERY" -> Casts.arrayOfAny(node) != null;
+      case "SUBQUERY" -> Selects.arrayOfAny(node) != null;
       case "" ->
           Tables.isNamed(node)
               && (!DATASET_SCHEMAS.contains(Nodes.text(node, "schema_name"))

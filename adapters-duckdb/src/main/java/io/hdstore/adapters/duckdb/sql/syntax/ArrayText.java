@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Reads an array as PostgreSQL writes it, whose quoting is not that of DuckDB's lists. */
@@ -38,6 +39,13 @@ public final class ArrayText {
       throw malformed();
     }
     return elements;
+  }
+
+  /** The array as DuckDB writes a list. */
+  static String asList(String array) {
+    return elements(array).stream()
+        .map(text -> text == null ? "NULL" : '"' + text.replaceAll("[\"\\\\]", "\\\\$0") + '"')
+        .collect(Collectors.joining(", ", "[", "]"));
   }
 
   private static HdException malformed() {

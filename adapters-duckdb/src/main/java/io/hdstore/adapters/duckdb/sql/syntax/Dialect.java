@@ -1,6 +1,7 @@
 package io.hdstore.adapters.duckdb.sql.syntax;
 
 import io.hdstore.adapters.duckdb.sql.runtime.AddressNumbers;
+import io.hdstore.domain.flow.TcpFlags;
 import io.hdstore.domain.schema.SqlType;
 import io.hdstore.domain.value.Addresses;
 import io.hdstore.domain.value.Value;
@@ -30,6 +31,8 @@ final class Dialect {
           "json_group_array",
           "json_group_object");
 
+  private static final Set<String> COMPARE_LISTS =
+      Set.of("@>", "<@", "&&", "list_has_all", "list_has_any");
   private static final Pattern INTEGER = Pattern.compile("-?[0-9]+");
 
   private Dialect() {}
@@ -52,7 +55,7 @@ final class Dialect {
     // The optimizer derives bounds from equalities too, and from columns that hold a constant.
     if (meanings.contains(Meaning.ADDRESS)
         ? withConstant || (orders && !mayJoin)
-        : meanings.contains(Meaning.UNKNOWN) && withConstant && orders) {
+        : meanings.stream().anyMatch(Meaning::mayHoldAddresses) && withConstant && orders) {
       node.put(Workarounds.ADDRESS_BOUND, true);
     }
   }
@@ -74,7 +77,11 @@ final class Dialect {
         && meanings.get(1) == Meaning.UNIX_SECONDS) {
       Build.wrap(Nodes.arguments(call).get(1), seconds -> Build.call("to_timestamp", seconds));
     }
-    if (MAKE_JSON.contains(name) && meanings.stream().anyMatch(Dialect::mayHoldAddresses)) {
+    if (COMPARE_LISTS.contains(name) && meanings.size() == 2) {
+      adapt(Nodes.arguments(call).getFirst(), meanings.getFirst(), meanings.getLast());
+      adapt(Nodes.arguments(call).getLast(), meanings.getLast(), meanings.getFirst());
+    }
+    if (MAKE_JSON.contains(name) && meanings.stream().anyMatch(Meaning::mayHoldAddresses)) {
       showAddresses(call);
     }
   }
@@ -82,9 +89,9 @@ final class Dialect {
   static void cast(ObjectNode cast, Meaning operand) {
     ObjectNode value = Nodes.child(cast, "child");
     String type = Nodes.castType(cast);
-    if (operand == Meaning.UNIX_SECONDS && Meaning.ofCast(type, operand) == Meaning.TIME) {
+    if (operand == Meaning.UNIX_SECONDS && Meaning.ofCast(cast, operand) == Meaning.TIME) {
       Build.wrap(value, seconds -> Build.call("to_timestamp", seconds));
-    } else if (type.equals("JSON") && mayHoldAddresses(operand)) {
+    } else if (type.equals("JSON") && operand.mayHoldAddresses()) {
       if (operand == Meaning.ADDRESS) {
         Build.wrap(value, address -> Build.call("to_json", address));
       }
@@ -92,20 +99,20 @@ final class Dialect {
     }
   }
 
-  private static boolean mayHoldAddresses(Meaning meaning) {
-    return meaning == Meaning.ADDRESS || meaning == Meaning.UNKNOWN;
-  }
-
   private static void showAddresses(ObjectNode json) {
     Build.wrap(json, it -> Build.cast(Build.call("hd_show_addresses", it), SqlType.Name.JSON));
   }
 
-  /** Makes a number of a time or an address literal that is compared with one. */
+  /** Puts a value in the form of what it is compared with, such as a time in that of a number. */
   private static void adapt(ObjectNode value, Meaning own, Meaning other) {
     String text = Nodes.literalKind(value).equals("STRING") ? Nodes.literalText(value) : "";
     if (other == Meaning.UNIX_SECONDS
         && (own == Meaning.TIME || (!text.isEmpty() && DATE.matcher(text).matches()))) {
       Build.wrap(value, time -> Build.call("epoch", Build.cast(time, SqlType.Name.TIMESTAMPTZ)));
+    } else if (other.isList() && text.startsWith("{")) {
+      Build.replace(value, Build.string(ArrayText.asList(text)));
+    } else if (other == Meaning.FLAG_NAMES && !text.isEmpty()) {
+      Build.replace(value, Build.string(TcpFlags.names(TcpFlags.bits(text))));
     } else if (other == Meaning.BIG_INTEGER && Nodes.castType(value).equals("DECIMAL")) {
       // Drivers bind a whole numeric so, and DuckDB compares no decimal with such an integer.
       String digits = Nodes.literalText(value.path("child"));

@@ -19,9 +19,6 @@ import tools.jackson.databind.node.ObjectNode;
  */
 record Enumerations(Names names) {
   private static final Pattern CODE = Pattern.compile("[0-9]{1,18}");
-  private static final Pattern NUMBER_TYPE =
-      Pattern.compile(
-          "U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT|INT[0-9]*)|DECIMAL|NUMERIC|DOUBLE|REAL|FLOAT[48]?");
   private static final Set<String> EQUALITIES =
       Set.of(
           "COMPARE_EQUAL",
@@ -30,6 +27,10 @@ record Enumerations(Names names) {
           "COMPARE_NOT_IN",
           "COMPARE_DISTINCT_FROM",
           "COMPARE_NOT_DISTINCT_FROM");
+
+  private static final Set<String> MIXING = Set.of("nullif", "ifnull", "least", "greatest");
+  private static final Set<String> MEMBERSHIPS =
+      Set.of("contains", "list_contains", "array_contains", "list_has", "array_has");
 
   static boolean occurIn(Schema dataset) {
     for (Field field : dataset.fields()) {
@@ -40,9 +41,36 @@ record Enumerations(Names names) {
     return false;
   }
 
-  void cast(ObjectNode cast) {
-    if (NUMBER_TYPE.matcher(Nodes.castType(cast)).matches()) {
-      toNumber(Nodes.child(cast, "child"));
+  void call(ObjectNode call, List<Meaning> meanings) {
+    String name = Nodes.lower(Nodes.text(call, "function_name"));
+    if (Meaning.computes(name)
+        || (MIXING.contains(name) && meanings.stream().anyMatch(Meaning::isNumber))
+        || (MEMBERSHIPS.contains(name) && meanings.contains(Meaning.NUMBER_LIST))) {
+      Nodes.arguments(call).forEach(this::toNumber);
+    }
+  }
+
+  /** {@code IN}, {@code ANY} or {@code ALL} over the rows of a query. */
+  void membership(ObjectNode node, Meaning operand, Heading rows) {
+    if (!rows.complete()) {
+      return;
+    }
+    ObjectNode child = Nodes.child(node, "child");
+    List<ObjectNode> members =
+        Nodes.function(child).equals("row") ? Nodes.arguments(child) : List.of(child);
+    for (int i = 0; i < Math.min(members.size(), rows.columns().size()); i++) {
+      if (rows.columns().get(i).meaning().isNumber()) {
+        toNumber(members.get(i));
+      }
+    }
+    Field field = rows.columns().size() == 1 ? rows.columns().getFirst().field() : null;
+    if (operand.isNumber() && field != null && field.mapping() instanceof Enumeration labels) {
+      ObjectNode holder = Nodes.child(node, "subquery");
+      ObjectNode column = Build.column(rows.columns().getFirst().name());
+      holder.set(
+          "node",
+          Build.select(
+              List.of(codeOf(column, field, labels)), Build.subquery(Nodes.child(holder, "node"))));
     }
   }
 
@@ -58,6 +86,9 @@ record Enumerations(Names names) {
             .mapToObj(operands::get)
             .toList();
     Enumeration labels = enumerations.getFirst();
+    if (EQUALITIES.contains(Nodes.text(node, "type"))) {
+      operands.forEach(operand -> respell(operand, labels));
+    }
     // A label means the same after grouping and in any subquery, so it is the better form.
     if (numbers.isEmpty()
         || (enumerations.size() == 1
@@ -88,17 +119,22 @@ record Enumerations(Names names) {
         : Optional.empty();
   }
 
-  private boolean isNumber(ObjectNode operand, Meaning meaning) {
-    Names.Origin origin = names.origin(Nodes.columnPath(operand));
-    if (origin != null) {
-      return origin.field().isPlain() && origin.field().type().isInteger();
+  private static boolean isNumber(ObjectNode operand, Meaning meaning) {
+    return meaning.isNumber()
+        || (Nodes.literalKind(operand).equals("STRING")
+            && CODE.matcher(Nodes.literalText(operand)).matches());
+  }
+
+  /** As in a load, {@code 'TCP'} is the label {@code tcp} if that leaves no doubt. */
+  private static void respell(ObjectNode operand, Enumeration labels) {
+    String text = Nodes.literalText(operand);
+    if (Nodes.literalKind(operand).equals("STRING") && labels.code(text) == null) {
+      List<String> alike =
+          labels.labels().values().stream().filter(text::equalsIgnoreCase).distinct().toList();
+      if (alike.size() == 1) {
+        Build.replace(operand, Build.string(alike.getFirst()));
+      }
     }
-    return switch (Nodes.literalKind(operand)) {
-      case "INTEGER", "NUMERIC" -> true;
-      case "STRING" -> CODE.matcher(Nodes.literalText(operand)).matches();
-      default ->
-          meaning == Meaning.WIDE_INTEGER || NUMBER_TYPE.matcher(Nodes.castType(operand)).matches();
-    };
   }
 
   /** A bound parameter is a cast of its text. */
@@ -107,7 +143,8 @@ record Enumerations(Names names) {
     return CODE.matcher(text).matches() ? labels.ownLabel(Long.parseLong(text)) : null;
   }
 
-  private void toNumber(ObjectNode operand) {
+  /** Makes an enumerated column give its number, and leaves any other node. */
+  void toNumber(ObjectNode operand) {
     Names.Origin origin = names.origin(Nodes.columnPath(operand));
     if (origin != null
         && origin.field().mapping() instanceof Enumeration labels

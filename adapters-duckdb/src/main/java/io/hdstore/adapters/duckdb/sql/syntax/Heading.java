@@ -30,6 +30,15 @@ record Heading(List<Entry> columns, boolean complete) {
     return new Heading(columns, true);
   }
 
+  /** Columns of no field, with the names that DuckDB gives those of {@code VALUES}. */
+  static Heading unnamed(List<Meaning> meanings) {
+    return new Heading(
+        IntStream.range(0, meanings.size())
+            .mapToObj(i -> new Entry("col" + i, meanings.get(i), null))
+            .toList(),
+        true);
+  }
+
   /** Null if it has no such column, as far as we know. */
   @Nullable Meaning find(String name) {
     Meaning found = null;
@@ -67,10 +76,12 @@ record Heading(List<Entry> columns, boolean complete) {
           List<Meaning> both = List.of(columns.get(i).meaning(), other.columns.get(i).meaning());
           // Numbers that are united with text become text.
           boolean agreed = both.getFirst() == both.getLast() || both.contains(Meaning.ADDRESS);
+          Meaning mixed =
+              both.stream().allMatch(Meaning::isNumber) ? Meaning.NUMBER : Meaning.UNKNOWN;
           Field field = columns.get(i).field();
           return new Entry(
               columns.get(i).name(),
-              agreed ? Meaning.common(both) : Meaning.UNKNOWN,
+              agreed ? Meaning.common(both) : mixed,
               Objects.equals(field, other.columns.get(i).field()) ? field : null);
         });
   }

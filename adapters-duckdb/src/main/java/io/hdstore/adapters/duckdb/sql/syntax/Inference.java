@@ -5,6 +5,7 @@ import io.hdstore.domain.schema.Schema;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -131,6 +132,12 @@ public final class Inference {
     if (Nodes.hasType(table, "SUBQUERY")) {
       return query(table.path("subquery").path("node"), names);
     }
+    if (Nodes.hasType(table, "EXPRESSION_LIST")) {
+      return values(table.path("values"), names);
+    }
+    if (Nodes.hasType(table, "TABLE_FUNCTION")) {
+      return tableFunction(table, names);
+    }
     if (Nodes.hasType(table, "PIVOT")) {
       Names source = new Names(names);
       addTables(table.path("source"), null, source);
@@ -139,6 +146,36 @@ public final class Inference {
       Nodes.children(table).forEach(part -> parts(part, names));
     }
     return Heading.UNKNOWN;
+  }
+
+  private Heading values(JsonNode rows, Names names) {
+    List<List<Meaning>> columns = new ArrayList<>();
+    for (JsonNode row : rows) {
+      List<Meaning> meanings = meanings(Nodes.children(row), names);
+      for (int i = 0; i < meanings.size(); i++) {
+        if (i == columns.size()) {
+          columns.add(new ArrayList<>());
+        }
+        columns.get(i).add(meanings.get(i));
+      }
+    }
+    return Heading.unnamed(columns.stream().map(Meaning::common).toList());
+  }
+
+  /** Only a column of numbers that the query names is followed. */
+  private Heading tableFunction(JsonNode table, Names names) {
+    List<Meaning> arguments = meanings(Nodes.arguments(table.path("function")), names);
+    boolean numbers =
+        switch (Nodes.function(table.path("function"))) {
+          case "range", "generate_series" -> arguments.stream().allMatch(Meaning::isNumber);
+          case "unnest" -> arguments.equals(List.of(Meaning.NUMBER_LIST));
+          default -> false;
+        };
+    return numbers
+            && table.has("column_name_alias")
+            && !Nodes.text(table, "with_ordinality").equals("WITH_ORDINALITY")
+        ? Heading.unnamed(List.of(Meaning.NUMBER))
+        : Heading.UNKNOWN;
   }
 
   /** Visits the expressions and queries in any part of a tree. */
@@ -154,7 +191,7 @@ public final class Inference {
 
   private Meaning expression(ObjectNode node, Names names) {
     return switch (Nodes.text(node, "class")) {
-      case "CONSTANT", "TYPE" -> Meaning.OTHER;
+      case "CONSTANT", "TYPE" -> Meaning.ofLiteral(node);
       case "COLUMN_REF" -> names.meaning(Nodes.columnPath(node));
       case "COMPARISON" -> comparison(node, members(node, "left", "right"), names);
       case "BETWEEN" -> comparison(node, members(node, "input", "lower", "upper"), names);
@@ -162,10 +199,10 @@ public final class Inference {
       case "FUNCTION", "WINDOW" -> call(node, names);
       case "CAST" -> {
         Meaning operand = expression(Nodes.child(node, "child"), names);
-        Meaning result = Meaning.ofCast(Nodes.castType(node), operand);
+        Meaning result = Meaning.ofCast(node, operand);
         Dialect.cast(node, operand);
-        if (enumerated) {
-          new Enumerations(names).cast(node);
+        if (enumerated && result.isNumber()) {
+          new Enumerations(names).toNumber(Nodes.child(node, "child"));
         }
         yield result;
       }
@@ -175,14 +212,18 @@ public final class Inference {
           expression(Nodes.child(check, "when_expr"), names);
           results.add(Nodes.child(check, "then_expr"));
         }
-        yield Meaning.common(meanings(results, names));
+        yield mixed(results, meanings(results, names), names);
       }
       case "SUBQUERY" -> {
-        Meaning result = query(node.path("subquery").path("node"), names).first();
+        Heading rows = query(node.path("subquery").path("node"), names);
         if (node.has("child")) {
-          Dialect.membership(node, expression(Nodes.child(node, "child"), names), result);
+          Meaning operand = expression(Nodes.child(node, "child"), names);
+          if (enumerated) {
+            new Enumerations(names).membership(node, operand, rows);
+          }
+          Dialect.membership(node, operand, rows.first());
         }
-        yield Nodes.text(node, "subquery_type").equals("SCALAR") ? result : Meaning.OTHER;
+        yield Nodes.text(node, "subquery_type").equals("SCALAR") ? rows.first() : Meaning.OTHER;
       }
       case "LAMBDA" -> {
         Names inside = new Names(names);
@@ -199,7 +240,26 @@ public final class Inference {
     };
   }
 
+  /** Values that are brought to one type. */
+  private Meaning mixed(List<ObjectNode> values, List<Meaning> meanings, Names names) {
+    Meaning common = Meaning.common(meanings);
+    if (enumerated && common.isNumber()) {
+      values.forEach(new Enumerations(names)::toNumber);
+    }
+    return common;
+  }
+
   private Meaning comparison(ObjectNode node, List<ObjectNode> operands, Names names) {
+    int width = operands.getFirst().path("arguments").size();
+    if (operands.stream()
+        .allMatch(
+            each -> Nodes.function(each).equals("row") && each.path("arguments").size() == width)) {
+      // DuckDB would turn the members into text where their types differ, and find none equal.
+      List<List<ObjectNode>> rows = operands.stream().map(Nodes::arguments).toList();
+      IntStream.range(0, width)
+          .forEach(i -> comparison(node, rows.stream().map(row -> row.get(i)).toList(), names));
+      return Meaning.OTHER;
+    }
     List<Meaning> meanings = meanings(operands, names);
     if (enumerated) {
       new Enumerations(names).comparison(node, operands, meanings);
@@ -214,7 +274,11 @@ public final class Inference {
       return comparison(node, operands, names);
     }
     List<Meaning> meanings = meanings(operands, names);
-    return Nodes.hasType(node, "OPERATOR_COALESCE") ? Meaning.common(meanings) : Meaning.UNKNOWN;
+    return switch (Nodes.text(node, "type")) {
+      case "OPERATOR_COALESCE" -> mixed(operands, meanings, names);
+      case "ARRAY_CONSTRUCTOR" -> Meaning.ofList(meanings);
+      default -> Meaning.UNKNOWN;
+    };
   }
 
   private Meaning call(ObjectNode node, Names names) {
@@ -225,6 +289,9 @@ public final class Inference {
       if (!member.getKey().equals("arguments") && member.getValue().isContainer()) {
         parts(member.getValue(), names);
       }
+    }
+    if (enumerated) {
+      new Enumerations(names).call(node, arguments);
     }
     names.letAliasesCompete(competed);
     Dialect.call(node, arguments);

@@ -1,13 +1,17 @@
 package io.hdstore.adapters.duckdb.sql.syntax;
 
+import io.hdstore.adapters.duckdb.sql.runtime.AddressLabels;
 import io.hdstore.domain.schema.BigWhole;
 import io.hdstore.domain.schema.DeltaTime;
 import io.hdstore.domain.schema.Field;
 import io.hdstore.domain.schema.Schema;
 import io.hdstore.domain.schema.ValueType;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
 
 /** As much of an expression's type as our dialect needs to know before DuckDB binds it. */
 enum Meaning {
@@ -20,6 +24,13 @@ enum Meaning {
   BIG_INTEGER,
   /** A date or a timestamp of DuckDB's. */
   TIME,
+  /** Any other number. */
+  NUMBER,
+  NUMBER_LIST,
+  /** A list of anything else. */
+  LIST,
+  /** The text that {@code tcp_flag_names} gives. */
+  FLAG_NAMES,
   /** Surely none of those. */
   OTHER,
   UNKNOWN;
@@ -61,9 +72,45 @@ enum Meaning {
           "date_add",
           "last_day");
   private static final Set<String> COUNTS =
-      Set.of("count", "count_star", "sum", "row_number", "rank", "dense_rank");
+      Set.of(
+          "count",
+          "count_star",
+          "sum",
+          "row_number",
+          "rank",
+          "dense_rank",
+          "abs",
+          "length",
+          "len",
+          "tcp_flag_bits");
   private static final Set<String> WIDE_TYPES =
       Set.of("BIGINT", "INT8", "HUGEINT", "UINTEGER", "UBIGINT");
+
+  private static final Pattern NUMBER_TYPE =
+      Pattern.compile(
+          "(?i)U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT|INT[0-9]*)|DECIMAL|NUMERIC|DOUBLE|REAL|FLOAT[48]?");
+
+  boolean isNumber() {
+    return this == NUMBER || this == WIDE_INTEGER || this == UNIX_SECONDS;
+  }
+
+  boolean isList() {
+    return this == LIST || this == NUMBER_LIST;
+  }
+
+  /** Whether it may be an address, or have some inside. */
+  boolean mayHoldAddresses() {
+    return this == ADDRESS || this == LIST || this == UNKNOWN;
+  }
+
+  static Meaning ofLiteral(JsonNode literal) {
+    String kind = Nodes.literalKind(literal);
+    return kind.equals("INTEGER") || kind.equals("NUMERIC") ? NUMBER : OTHER;
+  }
+
+  static Meaning ofList(List<Meaning> elements) {
+    return common(elements).isNumber() ? NUMBER_LIST : LIST;
+  }
 
   static Meaning of(Field field, Schema dataset) {
     // A wider index may count milliseconds or less, so comparing it with a time must be an error.
@@ -77,23 +124,37 @@ enum Meaning {
       case ADDRESS -> ADDRESS;
       case BIGINT, HUGEINT -> WIDE_INTEGER;
       case TIMESTAMPTZ -> TIME;
-      case LIST -> UNKNOWN;
+      case SMALLINT, INTEGER, DECIMAL, REAL, DOUBLE -> NUMBER;
+      case LIST ->
+          NUMBER_TYPE
+                  .matcher(Objects.requireNonNull(field.sqlType().element()).name().name())
+                  .matches()
+              ? NUMBER_LIST
+              : LIST;
       case TEXT -> field.mapping() instanceof BigWhole ? BIG_INTEGER : OTHER;
       default -> OTHER;
     };
   }
 
-  static Meaning ofCast(String type, Meaning operand) {
+  static Meaning ofCast(JsonNode cast, Meaning operand) {
+    String type = Nodes.castType(cast);
     if (type.equals("INET")) {
       return ADDRESS;
     }
     if (type.startsWith("TIMESTAMP") || type.equals("DATE") || type.equals("DATETIME")) {
       return TIME;
     }
-    if (Set.of("LIST", "ARRAY", "STRUCT", "MAP").contains(type)) {
+    if (type.equals("LIST")) {
+      String element = Nodes.text(cast.path("type_expr").path("children").path(0), "type_name");
+      return NUMBER_TYPE.matcher(element).matches() ? NUMBER_LIST : LIST;
+    }
+    if (Set.of("ARRAY", "STRUCT", "MAP").contains(type)) {
       return UNKNOWN;
     }
-    return WIDE_TYPES.contains(type) ? (operand == UNIX_SECONDS ? operand : WIDE_INTEGER) : OTHER;
+    if (WIDE_TYPES.contains(type)) {
+      return operand == UNIX_SECONDS ? operand : WIDE_INTEGER;
+    }
+    return NUMBER_TYPE.matcher(type).matches() ? NUMBER : OTHER;
   }
 
   static Meaning ofCall(String name, List<Meaning> arguments) {
@@ -109,17 +170,38 @@ enum Meaning {
     }
     return switch (name) {
       case "network" -> ADDRESS;
+      case "tcp_flag_names" -> FLAG_NAMES;
+      case AddressLabels.FUNCTION -> OTHER;
+      case "list_value" -> ofList(arguments);
+      case "unnest" -> arguments.equals(List.of(NUMBER_LIST)) ? NUMBER : UNKNOWN;
       case "least", "greatest" -> common(arguments);
-      default -> MAKE_TIMES.contains(name) ? TIME : COUNTS.contains(name) ? OTHER : UNKNOWN;
+      default -> MAKE_TIMES.contains(name) ? TIME : COUNTS.contains(name) ? NUMBER : UNKNOWN;
     };
   }
 
   /** Where values are brought to one type, as in CASE, an address or a time decides it. */
   static Meaning common(List<Meaning> meanings) {
-    return Stream.of(ADDRESS, TIME, UNKNOWN, BIG_INTEGER, UNIX_SECONDS, WIDE_INTEGER)
+    if (meanings.size() == 1) {
+      return meanings.getFirst();
+    }
+    return Stream.of(
+            ADDRESS,
+            TIME,
+            UNKNOWN,
+            LIST,
+            NUMBER_LIST,
+            BIG_INTEGER,
+            UNIX_SECONDS,
+            WIDE_INTEGER,
+            NUMBER)
         .filter(meanings::contains)
         .findFirst()
         .orElse(OTHER);
+  }
+
+  /** Whether the function takes only numbers. */
+  static boolean computes(String name) {
+    return ARITHMETIC.contains(name) || name.equals("sum");
   }
 
   private static Meaning ofArithmetic(String name, List<Meaning> operands) {
@@ -129,6 +211,6 @@ enum Meaning {
     }
     return operands.contains(UNIX_SECONDS)
         ? UNIX_SECONDS
-        : operands.contains(WIDE_INTEGER) && !operands.contains(UNKNOWN) ? WIDE_INTEGER : OTHER;
+        : operands.contains(WIDE_INTEGER) && !operands.contains(UNKNOWN) ? WIDE_INTEGER : NUMBER;
   }
 }

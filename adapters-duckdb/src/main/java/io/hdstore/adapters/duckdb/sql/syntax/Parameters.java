@@ -4,6 +4,7 @@ import io.hdstore.application.sql.SqlSession.Parameter;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.schema.SqlType;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -54,6 +55,22 @@ public final class Parameters {
         replace(query, node, new Parameter(type, text));
       }
     }
+  }
+
+  /**
+   * Turns {@code x = ANY($n)} into {@code x = $n}, as DuckDB can tell only that parameter's type.
+   * Returns the names of the parameters that are arrays of it.
+   */
+  public static Set<String> takeForElements(ObjectNode query) {
+    Set<String> arrays = new HashSet<>();
+    for (ObjectNode node : Nodes.all(query)) {
+      ObjectNode array = Selects.arrayOfAny(node);
+      if (array != null && Nodes.is(array, "PARAMETER")) {
+        arrays.add(Nodes.text(array, "identifier"));
+        Build.replace(node, Build.comparison("COMPARE_EQUAL", Nodes.child(node, "child"), array));
+      }
+    }
+    return arrays;
   }
 
   /** A result column keeps its type whatever the value, and DuckDB's bare null is an integer. */

@@ -98,6 +98,20 @@ public final class Selects {
     return Nodes.is(node, "STAR") && Nodes.flag(node, "columns") && node.size() == 3;
   }
 
+  /** The array in {@code x = ANY(array)}, which DuckDB parses as a subquery, or else null. */
+  public static @Nullable ObjectNode arrayOfAny(JsonNode subquery) {
+    JsonNode query = subquery.path("subquery").path("node");
+    JsonNode item = query.path("select_list").path(0);
+    boolean isPlain =
+        Nodes.text(subquery, "subquery_type").equals("ANY")
+            && Nodes.hasType(query.path("from_table"), "EMPTY")
+            && !query.has("where_clause")
+            && !query.has("modifiers");
+    return isPlain && Nodes.function(item).equals("unnest") && Nodes.arguments(item).size() == 1
+        ? Nodes.arguments(item).getFirst()
+        : null;
+  }
+
   /** A copy whose expressions can be changed. It shares its FROM, WHERE and WITH clauses. */
   public static ObjectNode copy(ObjectNode select) {
     ObjectNode copy = Build.object().setAll(select);
