@@ -126,3 +126,11 @@ SELECT count(*) FROM (SELECT src, INET '10.0.0.0' AS low, INET '11.0.0.0' AS hig
 -- at any depth in JSON that the query makes
 --= SELECT '{"a":["fe80::1"],"b":{"ip":1}}', '"fe80::1"', '["fe80::1"]'
 SELECT to_json(t), a[1]::INET::JSON, a::JSON FROM (SELECT [max(dst)] AS a, {'ip': 1} AS b FROM flows) t;
+
+-- no IPv6 network holds an IPv4 address
+--= SELECT count(*) FILTER (dst LIKE '%:%'), count(*) FILTER (dst = '::2') FROM flows
+SELECT count(*) FILTER (in_network(dst, '::/0')), count(*) FILTER (dst <<= '::/8') FROM flows;
+
+-- an address in a row of values is an address
+--= SELECT id FROM flows WHERE (dst, port) IN (('2001:db8::1', 80), ('10.0.0.1', 443))
+SELECT id FROM flows WHERE (dst, port) IN (('2001:DB8:0::1', 80), ('10.0.0.1', 443));

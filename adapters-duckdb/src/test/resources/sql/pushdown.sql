@@ -255,3 +255,18 @@ SELECT count(*) FROM flows a ASOF JOIN flows b ON a.id > b.id WHERE b.proto = 17
 
 -- a view that gives a field two names, one of which an alias hides
 SELECT port, count(*) AS tag FROM (SELECT tag AS port, tag FROM flows) GROUP BY port HAVING tag <> 7;
+
+-- TCP flags are tested by name
+--= SELECT count(*) FILTER (packets & 2 = 2), count(*) FILTER (packets & 18 = 2), count(*) FILTER (packets = 18), count(*) FILTER (port & 255 = 0) FROM flows
+--+ Answered by the scan alone
+SELECT count(*) FILTER (has_tcp_flags(packets, 'syn')), count(*) FILTER (has_tcp_flags(packets, 'SYN', 'ACK')),
+  count(*) FILTER (tcp_flag_names(packets) = 'ack|syn'), count(*) FILTER (tcp_flag_names(port) = 'NONE') FROM flows;
+
+-- TCP flags are grouped by name
+--= SELECT CASE proto WHEN 1 THEN 'FIN' WHEN 6 THEN 'SYN,RST' ELSE 'FIN,ACK' END, count(*) FROM flows GROUP BY 1
+--+ Answered by the scan alone
+SELECT tcp_flag_names(proto), count(*) FROM flows GROUP BY 1;
+
+-- the names of TCP flags give their bits again
+--= SELECT DISTINCT port & 255 FROM flows
+SELECT DISTINCT tcp_flag_bits(tcp_flag_names(port)) FROM flows;

@@ -215,3 +215,33 @@ SELECT proto, n, sum(price), count(*) FROM kinds JOIN (VALUES ('other', 1), ('ud
 -- without a default, a group of labels has its number
 --= SELECT verdict, count(*) FROM codes WHERE verdict > 0 GROUP BY 1
 SELECT verdict::BIGINT, count(*) FROM kinds WHERE verdict < 80000 GROUP BY verdict HAVING verdict > 0;
+
+-- an enumeration is among numbers in every spelling
+--= SELECT count(*), count(*), count(*), count(*), count(*) FROM codes WHERE proto IN (6, 47)
+SELECT count(*) FILTER (proto = ANY([6, 47])), count(*) FILTER (proto IN [6, 47]), count(*) FILTER (proto IN (SELECT 6 UNION SELECT 47)),
+  count(*) FILTER (list_contains([6, 47], proto)), count(*) FILTER (NOT proto <> ALL('{6,47}'::INTEGER[])) FROM kinds;
+
+-- an enumeration computes as its number
+--= SELECT id, proto + 1, coalesce(proto, -1), CASE WHEN id > 300 THEN proto ELSE 0 END FROM codes WHERE proto = 40 + 7 OR proto = (SELECT 253) OR proto IS NULL
+SELECT id, proto + 1, coalesce(proto, -1), CASE WHEN id > 300 THEN proto ELSE 0 END FROM kinds
+WHERE proto = 40 + 7 OR proto = (SELECT 253) OR proto IS NULL;
+
+-- rows of values compare member by member
+--= SELECT id FROM codes WHERE (proto, verdict) IN ((47, 0), (6, 70000))
+SELECT id FROM kinds WHERE (proto, verdict) IN ((47, 'pass'), (6, 70000));
+
+-- an enumeration joins with the numbers of VALUES
+--= SELECT id, name FROM codes JOIN (VALUES (6, 'a'), (47, 'b')) v(n, name) ON proto = n
+SELECT id, name FROM kinds JOIN (VALUES (6, 'a'), (47, 'b')) v(n, name) ON proto = n;
+
+-- a number is among the values of an enumeration
+--= SELECT n FROM range(3) r(n) WHERE n IN (SELECT verdict FROM codes)
+SELECT n FROM range(3) r(n) WHERE n IN (SELECT verdict FROM kinds);
+
+-- a label may be in any letter case
+--= SELECT count(*) FROM kinds WHERE proto IN ('tcp', 'ICMPv6')
+SELECT count(*) FROM kinds WHERE proto IN ('TCP', 'icmpv6');
+
+-- an array may be written as PostgreSQL does
+--= SELECT id FROM kinds WHERE tags = ['', 'a rather long tag', 'vip2'] OR ports = [] OR hops @> ['10.0.0.1']
+SELECT id FROM kinds WHERE tags = '{"",a rather long tag,vip2}' OR ports = '{}' OR hops @> '{10.0.0.1}';

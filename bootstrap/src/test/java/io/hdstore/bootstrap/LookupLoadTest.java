@@ -9,7 +9,6 @@ import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -17,11 +16,11 @@ import org.junit.jupiter.api.io.TempDir;
 
 class LookupLoadTest {
   @TempDir static Path folder;
-  private static Product product;
+  private static Loaded product;
 
   @BeforeAll
   static void start() throws IOException {
-    product = new Product(folder.resolve("data"));
+    product = new Loaded(folder);
   }
 
   @AfterAll
@@ -34,7 +33,7 @@ class LookupLoadTest {
     String list =
         "\ufeff# Listed\r\n; today\r\n\r\n10.0.0.0/8 ; SBL1\r\n  2001:db8::/32\t# two\r\n192.0.2.1";
 
-    assertThat(load("listed", list, "--lookup").out())
+    assertThat(product.tryLoad("listed", list, "--lookup").out())
         .contains("\"lookup\": true", "\"type\":\"network\"", "Loaded 3 records")
         .doesNotContain("hd_version");
     assertThat(rows("FROM listed ORDER BY 1"))
@@ -47,49 +46,50 @@ class LookupLoadTest {
   @Test
   void eachLoadReplacesTheTableEvenWithAnEarlierFile() throws Exception {
     String first = "net,name\n10.0.0.0/8,Acme\n192.0.2.1,Host\n";
-    load("customers", first, "--lookup");
+    product.load("customers", first, "--lookup");
 
-    load("customers", "name,net\nZenith,::1\n");
+    product.load("customers", "name,net\nZenith,::1\n");
     assertThat(rows("FROM customers")).isEqualTo("net,name\n::1,Zenith\n");
 
-    load("customers", first);
+    product.load("customers", first);
     assertThat(rows("FROM customers ORDER BY 1")).isEqualTo(first);
   }
 
   @Test
   void aFaultyFileNamesItsLineAndLeavesTheTable() throws Exception {
-    load("kept", "10.0.0.1\n", "--lookup");
+    product.load("kept", "10.0.0.1\n", "--lookup");
 
-    assertThat(load("kept", "# new\n10.0.0.2\n10.0.0.0/33\n").err())
+    assertThat(product.tryLoad("kept", "# new\n10.0.0.2\n10.0.0.0/33\n").err())
         .contains("line 3", "10.0.0.0/33");
-    assertThat(load("kept", "").err()).contains("it is empty");
+    assertThat(product.tryLoad("kept", "").err()).contains("it is empty");
     assertThat(rows("FROM kept")).isEqualTo("network\n10.0.0.1\n");
-    assertThat(load("typo", "net,name\n10.0.0.0/8,a\n10.1.0/16,b\n", "--lookup").err())
+    assertThat(product.tryLoad("typo", "net,name\n10.0.0.0/8,a\n10.1.0/16,b\n", "--lookup").err())
         .contains("line 3", "10.1.0/16");
   }
 
   @Test
   void aFileWithNoTimeNamesTheOption() throws Exception {
-    assertThat(load("timeless", "if_index,name\n1,uplink\n").err()).contains("--lookup");
-    assertThat(load("timeless", "10.0.0.0/8\n").err()).contains("--lookup");
+    assertThat(product.tryLoad("timeless", "if_index,name\n1,uplink\n").err()).contains("--lookup");
+    assertThat(product.tryLoad("timeless", "10.0.0.0/8\n").err()).contains("--lookup");
   }
 
   @Test
   void whatMeansToAddNeverReplaces() throws Exception {
-    load("single", "10.0.0.1\n", "--lookup");
+    product.load("single", "10.0.0.1\n", "--lookup");
     Path other = Files.writeString(folder.resolve("other.txt"), "10.0.0.3\n");
-    String events = product.create("timed");
+    product.load("timed", Fixtures.rows(1));
 
-    assertThat(load("single", "10.0.0.2\n", other).err()).contains("only replaced by one file");
+    assertThat(product.tryLoad("single", "10.0.0.2\n", other).err())
+        .contains("only replaced by one file");
     Web.assertError(
         product.api().post("/v1/datasets/single/records", "10.0.0.2\n"), 400, "invalid_request");
-    assertThat(put(events, Fixtures.rows(1))).isEqualTo(400);
+    assertThat(put("/v1/datasets/timed/records", Fixtures.rows(1))).isEqualTo(400);
     assertThat(rows("FROM single")).isEqualTo("network\n10.0.0.1\n");
   }
 
   @Test
   void aStatementSeesOneWholeVersionWhileOthersAreLoaded() throws Exception {
-    load("racing", version(0), "--lookup");
+    product.load("racing", version(0), "--lookup");
     CompletableFuture<?> loads =
         CompletableFuture.allOf(
             IntStream.range(0, 2)
@@ -126,14 +126,6 @@ class LookupLoadTest {
     } catch (Exception failure) {
       throw new AssertionError(failure);
     }
-  }
-
-  private static Outcome load(String dataset, String content, Object... more) throws IOException {
-    Path file = Files.writeString(folder.resolve(dataset + ".txt"), content);
-    return Outcome.of(
-        Stream.concat(
-                Stream.of("load", dataset, file, "--url", product.api().url()), Stream.of(more))
-            .toArray());
   }
 
   private static String rows(String sql) throws Exception {

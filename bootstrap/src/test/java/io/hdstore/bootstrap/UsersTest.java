@@ -3,11 +3,14 @@ package io.hdstore.bootstrap;
 import static io.hdstore.bootstrap.Flights.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import io.hdstore.bootstrap.settings.Door;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.DriverManager;
+import java.time.Duration;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.arrow.flight.FlightStatusCode;
@@ -17,6 +20,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.postgresql.PGConnection;
 
 @Timeout(120)
 class UsersTest {
@@ -63,6 +67,44 @@ class UsersTest {
 
       user("", "revoke", "robot.1");
       assertThat(doors.open("robot.1", token)).isEmpty();
+    }
+  }
+
+  @Test
+  void aSessionEndsWithItsUserAndOthersGoOn() throws Exception {
+    user(PASSWORD, "add", "ann");
+    user(PASSWORD, "add", "bob");
+    try (Product product = new Product(folder);
+        Connection ann =
+            DriverManager.getConnection("jdbc:" + product.url(Door.PGWIRE), "ann", PASSWORD);
+        Connection bob =
+            DriverManager.getConnection("jdbc:" + product.url(Door.PGWIRE), "bob", PASSWORD)) {
+      user("", "remove", "ann");
+
+      await().until(() -> !ann.isValid(10));
+      String number = "" + bob.unwrap(PGConnection.class).getBackendPID();
+      assertThat(Flights.value(bob, "SELECT pg_backend_pid()")).isEqualTo(number);
+    }
+  }
+
+  @Test
+  void everyDoorStopsCheckingANameThatFailsTooOften() throws Exception {
+    user(PASSWORD, "add", "ann");
+    user(PASSWORD, "add", "bob");
+    try (Product product = new Product(folder)) {
+      Doors doors = new Doors(product);
+      for (int guess = 1; guess < 20; guess++) {
+        doors.open("ann", "guess " + guess);
+      }
+
+      await()
+          .pollInterval(Duration.ofMillis(1))
+          .atMost(Duration.ofMinutes(1))
+          .until(
+              () ->
+                  doors.open("ann", "a wrong guess").isEmpty()
+                      && doors.open("ann", PASSWORD).isEmpty());
+      assertThat(doors.open("bob", PASSWORD)).isEqualTo(Doors.ALL);
     }
   }
 

@@ -9,15 +9,18 @@ import io.grpc.ServerInterceptor;
 import io.grpc.StatusRuntimeException;
 import io.hdstore.application.access.Credentials;
 import io.hdstore.application.access.Gate;
+import io.hdstore.application.access.Throttle;
 import io.hdstore.application.access.User;
 import io.hdstore.application.proxy.Identity;
 import io.hdstore.domain.error.HdException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Finds out who makes each call, and refuses it before any of its messages is read. */
 final class Admission implements ServerInterceptor {
@@ -28,6 +31,7 @@ final class Admission implements ServerInterceptor {
 
   private final Gate gate;
   private final Passes passes;
+  private final Throttle throttle = new Throttle(System::nanoTime);
   private final Metadata.Key<String> gatewayUser;
 
   Admission(Gate gate) {
@@ -51,7 +55,10 @@ final class Admission implements ServerInterceptor {
       User expected =
           known.isEmpty() && isHandshake(call) ? gate.expected(credentials.user()) : null;
       caller =
-          Connections.caller(call.getAttributes(), known.orElseGet(() -> gate.admit(credentials)));
+          Connections.caller(
+              call.getAttributes(),
+              known.orElseGet(
+                  () -> throttle.attempt(peer(call), credentials, () -> gate.admit(credentials))));
       if (expected != null) {
         Metadata reply = new Metadata();
         reply.put(AUTHORIZATION, "Bearer " + passes.issue(expected));
@@ -73,8 +80,11 @@ final class Admission implements ServerInterceptor {
   private Optional<Identity> vouchedFor(ServerCall<?, ?> call, Metadata headers) {
     List<String> names = new ArrayList<>();
     Objects.requireNonNullElse(headers.getAll(gatewayUser), List.<String>of()).forEach(names::add);
+    return gate.gateways().vouchedFor(peer(call), names);
+  }
+
+  private static @Nullable InetAddress peer(ServerCall<?, ?> call) {
     SocketAddress peer = call.getAttributes().get(Grpc.TRANSPORT_ATTR_REMOTE_ADDR);
-    return gate.gateways()
-        .vouchedFor(peer instanceof InetSocketAddress socket ? socket.getAddress() : null, names);
+    return peer instanceof InetSocketAddress socket ? socket.getAddress() : null;
   }
 }

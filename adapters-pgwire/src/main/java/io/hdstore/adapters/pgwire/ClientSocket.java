@@ -2,6 +2,7 @@ package io.hdstore.adapters.pgwire;
 
 import java.io.EOFException;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.StandardSocketOptions;
 import java.nio.ByteBuffer;
 import java.nio.channels.ByteChannel;
@@ -54,6 +55,10 @@ final class ClientSocket implements AutoCloseable {
             .withReleaseBuffers(false)
             .withEncryptedBufferAllocator(new HeapBufferAllocator())
             .build();
+  }
+
+  InetAddress peer() {
+    return channel.socket().getInetAddress();
   }
 
   boolean isEncrypted() {

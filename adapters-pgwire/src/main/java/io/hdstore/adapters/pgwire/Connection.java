@@ -1,14 +1,19 @@
 package io.hdstore.adapters.pgwire;
 
 import io.hdstore.application.access.Gate;
+import io.hdstore.application.access.Verifier;
 import io.hdstore.application.sql.SqlSession;
+import io.hdstore.domain.error.HdException;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.time.Duration;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
 
 /** One client, from its first byte until either side hangs up. */
 final class Connection {
   private static final int AUTHENTICATED = 0;
+  private static final Duration LOGIN_CHECK = Duration.ofSeconds(1);
 
   /** What drivers read to choose their SQL and their formats. */
   private static final Map<String, String> SERVER_PARAMETERS =
@@ -30,6 +35,8 @@ final class Connection {
   private final RunningQuery running = new RunningQuery();
   private final long accepted = System.nanoTime();
   private volatile boolean loggedIn;
+  private volatile BooleanSupplier isWelcome = () -> true;
+  private long welcomed = accepted;
 
   Connection(ClientSocket socket, Sessions sessions, PostgresSettings settings) {
     this.socket = socket;
@@ -64,11 +71,16 @@ final class Connection {
     }
   }
 
-  /** Ends the connection if its client has left or is too slow. Called from another thread. */
+  /**
+   * Ends the connection if its client has left, is too slow or has lost its login. Called from
+   * another thread.
+   */
   void watch(Duration interval) {
     boolean lost =
         loggedIn
-            ? socket.isStalled(settings.stallTimeout()) || socket.isDeserted(interval)
+            ? socket.isStalled(settings.stallTimeout())
+                || socket.isDeserted(interval)
+                || hasLapsed()
             : System.nanoTime() - accepted > settings.startupTimeout().toNanos();
     if (lost) {
       abort();
@@ -81,6 +93,18 @@ final class Connection {
     running.abandon();
   }
 
+  private boolean hasLapsed() {
+    if (System.nanoTime() - welcomed < LOGIN_CHECK.toNanos()) {
+      return false;
+    }
+    welcomed = System.nanoTime();
+    try {
+      return !isWelcome.getAsBoolean();
+    } catch (HdException usersUnknown) {
+      return true;
+    }
+  }
+
   private boolean encrypt() throws IOException {
     if (settings.tls() == null) {
       return false;
@@ -89,24 +113,35 @@ final class Connection {
     return true;
   }
 
-  private void authenticate(String user) throws IOException {
+  /** Returns the test of whether the client would still be let in. */
+  private BooleanSupplier authenticate(String user) throws IOException {
     Gate gate = settings.gate();
     if (settings.tls() != null && gate.isExposed() && !socket.isEncrypted()) {
       throw new WireError(
           WireError.NO_USER, "This server needs TLS. Connect with sslmode=verify-full");
     }
-    if (gate.asks()) {
-      Scram.authenticate(gate.expected(user), messages, replies);
+    if (!gate.asks()) {
+      return () -> !gate.asks();
     }
+    InetAddress peer = socket.peer();
+    Verifier proven =
+        Scram.authenticate(
+            gate.expected(user),
+            check -> sessions.throttle().attempt(peer, user, check),
+            messages,
+            replies);
+    return () -> gate.expected(user).verifiers().contains(proven);
   }
 
   private void logIn(Startup.Login login) throws IOException {
-    authenticate(login.user());
+    isWelcome = authenticate(login.user());
     replies.authentication(AUTHENTICATED, "");
     login.checkDatabase();
-    Sessions.Key key = sessions.admit(running);
-    loggedIn = true;
-    try (SqlSession session = sessions.open(login.user())) {
+    SqlSession session = sessions.open(login.user());
+    Sessions.Key key = sessions.newKey(session);
+    try (session) {
+      sessions.admit(key, running);
+      loggedIn = true;
       login.applySettings(session);
       SERVER_PARAMETERS.forEach(replies::parameterStatus);
       replies.parameterStatus("session_authorization", login.user());

@@ -13,6 +13,8 @@ import io.hdstore.interchange.access.ScramHasher;
 import java.io.IOException;
 import java.security.SecureRandom;
 import java.util.Base64;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -33,8 +35,17 @@ final class Scram {
 
   private Scram() {}
 
-  /** Returns if the client holds one of the user's secrets. */
-  static void authenticate(User user, MessageReader messages, Replies replies) throws IOException {
+  /**
+   * Returns the verifier of the user's secret that the client holds.
+   *
+   * @param attempt runs the check of the client's proof
+   */
+  static Verifier authenticate(
+      User user,
+      Function<Supplier<Verifier>, Verifier> attempt,
+      MessageReader messages,
+      Replies replies)
+      throws IOException {
     replies.authentication(OFFER, MECHANISM.getName() + "\0\0");
     replies.send();
     Message choice = messages.nextPassword();
@@ -60,16 +71,19 @@ final class Scram {
     }
     byte[] proof = bytes(last.group("proof"));
     Verifier proven =
-        user.verifiers().stream()
-            .filter(
-                each ->
-                    ScramFunctions.verifyClientProof(
-                        MECHANISM, proof, bytes(each.storedKey()), exchange))
-            .findFirst()
-            .orElseThrow(Gate::refusal);
+        attempt.apply(
+            () ->
+                user.verifiers().stream()
+                    .filter(
+                        each ->
+                            ScramFunctions.verifyClientProof(
+                                MECHANISM, proof, bytes(each.storedKey()), exchange))
+                    .findFirst()
+                    .orElseThrow(Gate::refusal));
     byte[] signature =
         ScramFunctions.serverSignature(MECHANISM, bytes(proven.serverKey()), exchange);
     replies.authentication(OUTCOME, new ServerFinalMessage(signature).toString());
+    return proven;
   }
 
   private static Matcher parse(Pattern form, String message) {

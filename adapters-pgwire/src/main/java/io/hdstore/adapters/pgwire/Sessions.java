@@ -1,5 +1,6 @@
 package io.hdstore.adapters.pgwire;
 
+import io.hdstore.application.access.Throttle;
 import io.hdstore.application.proxy.Identity;
 import io.hdstore.application.sql.SqlService;
 import io.hdstore.application.sql.SqlSession;
@@ -17,21 +18,26 @@ final class Sessions {
 
   private final SecureRandom random = new SecureRandom();
   private final Map<Key, RunningQuery> open = new ConcurrentHashMap<>();
-  private int lastId;
+  private final Throttle throttle = new Throttle(System::nanoTime);
 
   Sessions(SqlService sql, PostgresSettings settings) {
     this.sql = sql;
     this.limit = settings.maxConnections();
   }
 
-  synchronized Key admit(RunningQuery query) {
+  Key newKey(SqlSession session) {
+    return new Key(session.number(), random.nextInt());
+  }
+
+  Throttle throttle() {
+    return throttle;
+  }
+
+  synchronized void admit(Key key, RunningQuery query) {
     if (open.size() >= limit) {
       throw full();
     }
-    lastId = lastId % Integer.MAX_VALUE + 1;
-    Key key = new Key(lastId, random.nextInt());
     open.put(key, query);
-    return key;
   }
 
   SqlSession open(String user) {

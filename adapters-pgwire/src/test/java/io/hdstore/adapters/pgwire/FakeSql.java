@@ -96,6 +96,11 @@ final class FakeSql implements SqlService {
     }
 
     @Override
+    public int number() {
+      return 1;
+    }
+
+    @Override
     public ZoneId timeZone() {
       return zone;
     }

@@ -73,6 +73,11 @@ final class Session implements SqlSession {
   }
 
   @Override
+  public int number() {
+    return variables.number();
+  }
+
+  @Override
   public ZoneId timeZone() {
     return variables.zone();
   }

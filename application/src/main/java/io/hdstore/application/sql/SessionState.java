@@ -8,6 +8,8 @@ import java.util.Map;
 public interface SessionState {
   String user();
 
+  int number();
+
   /** A copy of every setting, by name. */
   Map<String, String> settings();
 

@@ -28,6 +28,7 @@ final class SessionVariables implements SessionState {
   private final Map<Variable, String> values = new EnumMap<>(Variable.class);
   private final Map<Variable, String> lasting = new EnumMap<>(Variable.class);
   private final Identity identity;
+  private final int number;
   private @Nullable Transaction<Saved> transaction;
   private ZoneId zone = UTC;
   private Duration timeout;
@@ -40,10 +41,16 @@ final class SessionVariables implements SessionState {
    */
   private record Saved(Map<Variable, String> current, Map<Variable, String> lasting) {}
 
-  SessionVariables(SqlSettings settings, Identity identity) {
+  SessionVariables(SqlSettings settings, Identity identity, int number) {
+    this.number = number;
     this.settings = settings;
     this.identity = identity;
     this.timeout = settings.timeout();
+  }
+
+  @Override
+  public int number() {
+    return number;
   }
 
   @Override

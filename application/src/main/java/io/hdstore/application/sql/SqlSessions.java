@@ -10,11 +10,13 @@ import io.hdstore.domain.schema.Schema;
 import java.time.Clock;
 import java.util.List;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** Answers SQL over the proxy's datasets. */
 public final class SqlSessions implements SqlService {
   private final Queries queries;
   private final SqlSettings settings;
+  private final AtomicInteger lastNumber = new AtomicInteger();
 
   /**
    * @param timer runs time-outs; it should drop cancelled tasks, as nearly all of them are
@@ -41,7 +43,8 @@ public final class SqlSessions implements SqlService {
 
   @Override
   public SqlSession openSession(Identity identity) {
-    return new Session(queries, identity, new SessionVariables(settings, identity));
+    int number = lastNumber.updateAndGet(last -> last % Integer.MAX_VALUE + 1);
+    return new Session(queries, identity, new SessionVariables(settings, identity, number));
   }
 
   private record Proxied(Proxy proxy, Caller caller) implements QuerySource {

@@ -44,6 +44,15 @@ class DriverParametersTest {
   }
 
   @Test
+  void theParameterOfAnyIsAnArray() {
+    String query = "SELECT id FROM flows WHERE port = ANY($1) AND src <> ALL($2)";
+
+    assertThat(SERVICE.session().describe(query, List.of()).parameters())
+        .containsExactly(
+            SqlType.listOf(SqlType.of(Name.INTEGER)), SqlType.listOf(SqlType.of(Name.ADDRESS)));
+  }
+
+  @Test
   void anIntervalMayHaveBothSigns() {
     Parameter interval = new Parameter(SqlType.of(Name.INTERVAL), "-1 days +00:00:05");
     assertThat(SERVICE.run("SELECT epoch($1)::INTEGER", interval).lines())

@@ -171,6 +171,11 @@ abstract class SqlEngineContract {
 
   private static final class NoSettings implements SessionState {
     @Override
+    public int number() {
+      return 1;
+    }
+
+    @Override
     public String user() {
       return Identity.LOCAL.user();
     }

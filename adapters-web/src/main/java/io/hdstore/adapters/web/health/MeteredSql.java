@@ -90,6 +90,11 @@ final class MeteredSql implements SqlService {
     }
 
     @Override
+    public int number() {
+      return session.number();
+    }
+
+    @Override
     public ZoneId timeZone() {
       return session.timeZone();
     }

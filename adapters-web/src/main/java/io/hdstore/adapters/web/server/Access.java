@@ -4,9 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.hdstore.application.access.Credentials;
 import io.hdstore.application.access.Gate;
+import io.hdstore.application.access.Throttle;
 import io.hdstore.application.proxy.Identity;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.security.MessageDigest;
 import java.util.Objects;
@@ -44,7 +46,8 @@ public final class Access implements WebFilter {
    * @param openPaths paths that answer anyone, and have no identity
    */
   public static Access through(Gate gate, Set<String> openPaths) {
-    return new Access(request -> admit(gate, request), openPaths);
+    Throttle throttle = new Throttle(System::nanoTime);
+    return new Access(request -> admit(gate, throttle, request), openPaths);
   }
 
   /** Lets in only the holder of the token, as the data folder's owner. */
@@ -81,13 +84,12 @@ public final class Access implements WebFilter {
             });
   }
 
-  private static Mono<Identity> admit(Gate gate, ServerHttpRequest request) {
-    InetSocketAddress peer = request.getRemoteAddress();
+  private static Mono<Identity> admit(Gate gate, Throttle throttle, ServerHttpRequest request) {
+    InetSocketAddress remote = request.getRemoteAddress();
+    InetAddress peer = remote == null ? null : remote.getAddress();
     Optional<Identity> vouchedFor =
         gate.gateways()
-            .vouchedFor(
-                peer == null ? null : peer.getAddress(),
-                request.getHeaders().getOrEmpty(gate.gateways().userHeader()));
+            .vouchedFor(peer, request.getHeaders().getOrEmpty(gate.gateways().userHeader()));
     if (vouchedFor.isPresent()) {
       return Mono.just(vouchedFor.get());
     }
@@ -99,11 +101,13 @@ public final class Access implements WebFilter {
     }
     Credentials credentials = credentials(request);
     // Hashing takes milliseconds, which the network's thread does not have.
-    return gate.recognize(credentials)
+    return throttle
+        .attempt(peer, credentials, () -> gate.recognize(credentials))
         .map(Mono::just)
         .orElseGet(
             () ->
-                Mono.fromSupplier(() -> gate.admit(credentials))
+                Mono.fromSupplier(
+                        () -> throttle.attempt(peer, credentials, () -> gate.admit(credentials)))
                     .subscribeOn(Schedulers.parallel()));
   }
 

@@ -74,6 +74,7 @@ final class Routines {
         0,
         0,
         call -> call.catalog().session().user());
+    add("pg_backend_pid", NUMBER, 0, 0, call -> call.catalog().session().number());
     add("current_setting", TEXT, 1, 2, Routines::setting);
     add(
         SET_CONFIG,
