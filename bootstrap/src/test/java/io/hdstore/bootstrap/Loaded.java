@@ -2,6 +2,7 @@ package io.hdstore.bootstrap;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.hdstore.application.proxy.Proxy;
 import io.hdstore.domain.schema.Schema;
 import io.hdstore.interchange.schema.SchemaJson;
 import java.io.IOException;
@@ -22,6 +23,10 @@ final class Loaded implements AutoCloseable {
 
   Web api() {
     return product.api();
+  }
+
+  Proxy proxy() {
+    return product.core().proxy();
   }
 
   Outcome tryLoad(String dataset, String content, Object... options) throws IOException {

@@ -2,6 +2,8 @@ package io.hdstore.bootstrap;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.hdstore.application.dataset.DatasetChange;
+import io.hdstore.application.proxy.Identity;
 import java.io.IOException;
 import java.net.http.HttpRequest;
 import java.nio.file.Files;
@@ -65,6 +67,28 @@ class LookupLoadTest {
     assertThat(rows("FROM kept")).isEqualTo("network\n10.0.0.1\n");
     assertThat(product.tryLoad("typo", "net,name\n10.0.0.0/8,a\n10.1.0/16,b\n", "--lookup").err())
         .contains("line 3", "10.1.0/16");
+  }
+
+  @Test
+  void aListOfOnlyCommentsEmptiesTheTable() throws Exception {
+    product.load("feed", "10.0.0.1\n", "--lookup");
+
+    product.load("feed", "# Nothing is listed today\n");
+    assertThat(product.rows("SELECT count(*), lookup('10.0.0.1', 'feed') FROM feed"))
+        .containsExactly("0,");
+
+    product.load("feed", "10.0.0.2\n");
+    assertThat(product.rows("FROM feed")).containsExactly("10.0.0.2");
+  }
+
+  @Test
+  void onlyTheLastTwoVersionsTakeRoom() throws Exception {
+    for (int edition = 0; edition < 4; edition++) {
+      product.load("often", version(edition), "--lookup");
+    }
+
+    var wish = new DatasetChange.DryRun(new DatasetChange.Drop("often"));
+    assertThat(product.proxy().change(Identity.LOCAL, wish).deletedRecords()).isEqualTo(200);
   }
 
   @Test
