@@ -109,9 +109,14 @@ final class Literals {
     BigInteger hosts =
         BigInteger.ONE.shiftLeft((address.isIpv4() ? 32 : 128) - prefix).subtract(BigInteger.ONE);
     BigInteger first = number(address).andNot(hosts);
+    String family =
+        address.isIpv4() || prefix >= 96
+            ? ""
+            : " AND %s // %s <> 65535".formatted(operand, plain(BigInteger.ONE.shiftLeft(32)));
     return Sql.either(
         "in_network(%s, '%s/%d')".formatted(operand, addressText(first), prefix),
-        "(%s BETWEEN %s AND %s)".formatted(operand, plain(first), plain(first.or(hosts))));
+        "(%s BETWEEN %s AND %s%s)"
+            .formatted(operand, plain(first), plain(first.or(hosts)), family));
   }
 
   /** The first address of the operand's network. */
