@@ -123,6 +123,9 @@ public final class QueryJson {
   }
 
   private static BatchId id(JsonNode node) {
+    if (node.isIntegralNumber() && node.asBigInteger().shiftRight(Long.SIZE).signum() == 0) {
+      return BatchId.of(node.asBigInteger().longValue());
+    }
     return node.isString() ? BatchId.of(node.asString()) : BatchId.of(whole(node, "a batch ID"));
   }
 
