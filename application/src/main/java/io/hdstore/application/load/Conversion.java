@@ -19,8 +19,8 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Turns a file's records into a dataset's rows. Any thread may use it. */
-final class Conversion {
+/** Reads each of a file's columns into the field of its name. */
+final class Conversion implements Converter {
   private static final Value EMPTY = Value.of("");
 
   private final Schema schema;
@@ -30,7 +30,7 @@ final class Conversion {
   /** What became of some records. */
   sealed interface Result {}
 
-  record Converted(Rows rows, Set<String> notices) implements Result {}
+  record Converted(List<Rows> rows, Set<String> notices) implements Result {}
 
   /**
    * @param row the first row that cannot be loaded
@@ -44,7 +44,8 @@ final class Conversion {
     this.names = new FieldNames(schema);
   }
 
-  Result convert(SourceRows source, List<Cells> columns) {
+  @Override
+  public Result convert(SourceRows source, List<Cells> columns) {
     IdentityHashMap<Field, Cells> bound = new IdentityHashMap<>();
     for (Cells cells : columns) {
       Field field = names.field(cells.name());
@@ -68,22 +69,23 @@ final class Conversion {
                 ? absent.computeIfAbsent(field.kind(), kind -> allNull(kind, source.size()))
                 : read(field, cells, notices));
       } catch (RowFault fault) {
-        failures.add(
-            new Failed(
-                fault.row, new Refusal(source.place(fault.row), fault.reason), fault.unsettled));
+        failures.add(fault.in(source));
       }
     }
     return failures.isEmpty()
-        ? new Converted(new Rows(source.size(), converted), notices)
+        ? new Converted(List.of(new Rows(source.size(), converted)), notices)
         : Collections.min(failures, Comparator.comparingInt(Failed::row));
   }
 
-  private Column read(Field field, Cells cells, Set<String> notices) throws RowFault {
+  /** Reads a column, whose nulls stay. */
+  static Column read(Field field, Cells cells, Conventions conventions, Set<String> notices) {
     ValueReader reader = ValueReader.of(field, cells, conventions, notices);
     Column column = reader.asIs();
-    if (column == null) {
-      column = readEach(field, cells, reader);
-    }
+    return column == null ? readEach(field, cells, reader) : column;
+  }
+
+  private Column read(Field field, Cells cells, Set<String> notices) {
+    Column column = read(field, cells, conventions, notices);
     if (!field.nullable() && column.nulls() != null) {
       for (int row = 0; row < column.size(); row++) {
         if (column.isNull(row)) {
@@ -95,7 +97,7 @@ final class Conversion {
     return column;
   }
 
-  private static Column readEach(Field field, Cells cells, ValueReader reader) throws RowFault {
+  private static Column readEach(Field field, Cells cells, ValueReader reader) {
     Column values = cells.values();
     int size = values.size();
     boolean[] nulls = values.nulls();
@@ -155,7 +157,8 @@ final class Conversion {
     return new Failed(row, new Refusal(source.placeOfColumn(row), reason), false);
   }
 
-  private static final class RowFault extends Exception {
+  /** What is wrong with one row. */
+  static final class RowFault extends RuntimeException {
     private static final long serialVersionUID = 1;
 
     private final int row;
@@ -167,6 +170,10 @@ final class Conversion {
       this.row = row;
       this.reason = reason;
       this.unsettled = unsettled;
+    }
+
+    Failed in(SourceRows source) {
+      return new Failed(row, new Refusal(source.place(row), reason), unsettled);
     }
   }
 }

@@ -58,7 +58,7 @@ public final class Literals {
   public static Rows read(Schema dataset, SourceRows records) {
     List<Cells> columns = records.columns().stream().map(Cells::new).toList();
     return switch (new Conversion(dataset, AS_PROGRAMS_WRITE).convert(records, columns)) {
-      case Conversion.Converted converted -> converted.rows();
+      case Conversion.Converted converted -> converted.rows().getFirst();
       case Conversion.Failed failed -> throw failed.refusal();
     };
   }

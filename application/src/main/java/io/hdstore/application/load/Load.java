@@ -22,6 +22,7 @@ final class Load {
   private final FileReader files;
   private final Executor executor;
   private final Loader.Request request;
+  private final @Nullable FlowFormat flowFormat;
   private final @Nullable Schema schema;
   private final Loader.Progress progress;
   private final Inference inference;
@@ -50,7 +51,8 @@ final class Load {
     this.files = files;
     this.executor = executor;
     this.request = request;
-    this.schema = schema;
+    this.flowFormat = FlowFormats.named(request.format());
+    this.schema = flowFormat == null ? schema : FlowFormats.schema(request, schema);
     this.progress = progress;
     this.inference = new Inference(request, interval);
   }
@@ -58,6 +60,18 @@ final class Load {
   Loader.Outcome run(Target target) {
     try (Source source = open()) {
       SourceRows first = first(source);
+      FlowFormat shown = flowFormat == null ? FlowFormats.shownBy(first, request, schema) : null;
+      if (shown != null) {
+        return new Load(
+                files,
+                executor,
+                request.in(shown.format()),
+                schema,
+                Schema.DEFAULT_INTERVAL,
+                progress)
+            .run(target);
+      }
+      refuseIfNothingShows(first);
       Survey sample = new Survey();
       sample.add(survey(cellsOf(first)));
       Plan guess = guess(sample);
@@ -81,7 +95,10 @@ final class Load {
    */
   private Loader.@Nullable Outcome write(
       Source source, SourceRows first, Plan plan, Survey survey, boolean isSample, Target target) {
-    Conversion conversion = new Conversion(plan.schema(), plan.conventions());
+    Converter conversion =
+        flowFormat == null
+            ? new Conversion(plan.schema(), plan.conventions())
+            : new FlowConversion(flowFormat, plan.schema(), plan.conventions());
     Survey watched = schema == null && isSample ? survey : null;
     Function<SourceRows, Step> work =
         rows -> {
@@ -103,9 +120,11 @@ final class Load {
             return null;
           }
           case Conversion.Failed failed -> throw failed.refusal();
-          case Conversion.Converted(Rows rows, Set<String> more) -> {
-            append(write, rows, records, step.places());
-            records += rows.size();
+          case Conversion.Converted(List<Rows> converted, Set<String> more) -> {
+            for (Rows rows : converted) {
+              append(write, rows, records, step.places());
+              records += rows.size();
+            }
             notices.addAll(more);
             progress.advanced(records, source.fraction());
           }
@@ -163,21 +182,28 @@ final class Load {
   }
 
   private Plan plan(Survey survey) {
-    return schema == null ? inference.plan(survey) : Plan.of(schema, survey);
+    if (schema == null) {
+      return inference.plan(survey);
+    }
+    return flowFormat == null
+        ? Plan.of(schema, survey)
+        : FlowConversion.plan(flowFormat, schema, survey);
   }
 
   private Source open() {
     return files.open(request.file(), request.name(), request.format());
   }
 
-  private SourceRows first(Source source) {
-    SourceRows first = Objects.requireNonNull(source.next());
+  private static SourceRows first(Source source) {
+    return Objects.requireNonNull(source.next());
+  }
+
+  private void refuseIfNothingShows(SourceRows first) {
     if (schema == null
         && first.size() == 0
         && first.columns().stream().allMatch(each -> each.notation() instanceof Notation.Text)) {
       throw new Refusal(null, "it has no records to infer a schema from; give a schema");
     }
-    return first;
   }
 
   private List<ColumnSurvey> survey(List<Cells> columns) {

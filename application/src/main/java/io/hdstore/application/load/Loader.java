@@ -25,7 +25,11 @@ public interface Loader {
       @Nullable FileFormat format,
       @Nullable Schema schema,
       @Nullable String timeField,
-      Repeat repeat) {}
+      Repeat repeat) {
+    Request in(FileFormat other) {
+      return new Request(datasetId, file, name, other, schema, timeField, repeat);
+    }
+  }
 
   /** How a second load of the same records is recognised. */
   sealed interface Repeat {

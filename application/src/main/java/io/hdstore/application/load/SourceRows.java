@@ -1,5 +1,6 @@
 package io.hdstore.application.load;
 
+import io.hdstore.domain.column.Columns;
 import java.util.List;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
@@ -12,6 +13,20 @@ import org.jspecify.annotations.Nullable;
  */
 public record SourceRows(
     int size, List<SourceColumn> columns, IntFunction<String> places, @Nullable String header) {
+  /** The rows at these positions. */
+  SourceRows take(int[] positions) {
+    List<SourceColumn> taken =
+        columns.stream()
+            .map(
+                column ->
+                    new SourceColumn(
+                        column.name(),
+                        column.notation(),
+                        Columns.take(column.values(), positions, positions.length)))
+            .toList();
+    return new SourceRows(positions.length, taken, row -> place(positions[row]), header);
+  }
+
   String place(int row) {
     return places.apply(row);
   }

@@ -11,7 +11,10 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
+import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -41,7 +44,16 @@ public record Hdstore(Path launcher, String javaOptions) implements Engine {
 
   @Override
   public Instance start(Workload workload, Path data) throws IOException, InterruptedException {
-    return new Server(workload, data);
+    return new Server(workload, data, false);
+  }
+
+  /** A server that also collects flows, of any age. */
+  public interface Collecting extends FlowCollector {
+    Connection connect() throws SQLException;
+  }
+
+  public Collecting collect(Workload workload, Path data) throws IOException, InterruptedException {
+    return new Server(workload, data, true);
   }
 
   private ProcessBuilder command(Object... arguments) {
@@ -59,7 +71,7 @@ public record Hdstore(Path launcher, String javaOptions) implements Engine {
     }
   }
 
-  private final class Server implements FlightInstance {
+  private final class Server implements FlightInstance, Collecting {
     private final Workload workload;
     private final Path data;
     private final String postgresAddress;
@@ -67,9 +79,11 @@ public record Hdstore(Path launcher, String javaOptions) implements Engine {
     private final String flightAddress;
     private final HttpClient http =
         HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+    private final int collectorPort = ServerProcess.freePorts(1).getFirst();
     private final ServerProcess process;
 
-    Server(Workload workload, Path data) throws IOException, InterruptedException {
+    Server(Workload workload, Path data, boolean collects)
+        throws IOException, InterruptedException {
       this.workload = workload;
       this.data = data;
       List<String> addresses =
@@ -84,6 +98,11 @@ public record Hdstore(Path launcher, String javaOptions) implements Engine {
       serve.environment().put("HD_SQL_HTTP_ADDRESS", httpAddress);
       serve.environment().put("HD_SQL_HEALTH_ADDRESS", addresses.get(2));
       serve.environment().put("HD_SQL_FLIGHTSQL_ADDRESS", flightAddress);
+      if (collects) {
+        serve.command().add("--collect");
+        serve.environment().put("HD_COLLECT_ADDRESSES", ":" + collectorPort);
+        serve.environment().put("HD_COLLECT_MAX_AGE_DAYS", "36500");
+      }
       URI health = URI.create("http://" + addresses.get(2) + "/health");
       process =
           new ServerProcess(
@@ -140,6 +159,25 @@ public record Hdstore(Path launcher, String javaOptions) implements Engine {
     public Connection connectByFlight() throws SQLException {
       return DriverManager.getConnection(
           "jdbc:arrow-flight-sql://" + flightAddress + "?useEncryption=false");
+    }
+
+    @Override
+    public int port() {
+      return collectorPort;
+    }
+
+    @Override
+    public Duration cpu() {
+      return process.cpu();
+    }
+
+    @Override
+    public long storedFlows() throws SQLException {
+      try (Connection connection = connect();
+          Statement statement = connection.createStatement();
+          ResultSet count = statement.executeQuery("SELECT count(*) FROM ipflow")) {
+        return count.next() ? count.getLong(1) : 0;
+      }
     }
 
     @Override

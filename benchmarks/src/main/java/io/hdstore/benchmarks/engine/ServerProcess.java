@@ -41,6 +41,10 @@ final class ServerProcess implements AutoCloseable {
     }
   }
 
+  Duration cpu() {
+    return process.info().totalCpuDuration().orElseThrow();
+  }
+
   /** Ports that are free now, and differ from each other. */
   static List<Integer> freePorts(int count) throws IOException {
     if (count == 0) {

@@ -12,6 +12,8 @@ public enum Part {
   CONCURRENT,
   SPARSE,
   DUALSTACK,
+  COLLECT,
+  NFDUMP,
   SCALE,
   GENERAL;
 
@@ -27,6 +29,8 @@ public enum Part {
       case CONCURRENT -> Concurrent.run(setup);
       case SPARSE -> Shapes.sparse(setup);
       case DUALSTACK -> Queries.dualStack(setup);
+      case COLLECT -> CollectorRate.run(setup);
+      case NFDUMP -> AgainstNfdump.run(setup);
       case SCALE -> Shapes.scale(setup);
       case GENERAL -> Queries.general(setup);
     }

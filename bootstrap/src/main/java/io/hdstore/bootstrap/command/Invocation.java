@@ -24,7 +24,7 @@ record Invocation(ParsedInput input) {
         .map(
             value ->
                 choices.stream()
-                    .filter(choice -> choice.name().equalsIgnoreCase(value))
+                    .filter(choice -> name(choice).equalsIgnoreCase(value))
                     .findFirst()
                     .orElseThrow(() -> bad(option, names(choices))));
   }
@@ -42,8 +42,12 @@ record Invocation(ParsedInput input) {
   /** The choices as they are typed, such as "a, b or c". */
   static String names(List<? extends Enum<?>> choices) {
     return choices.stream()
-        .map(choice -> choice.name().toLowerCase(Locale.ROOT))
+        .map(Invocation::name)
         .collect(Collectors.joining(", "))
         .replaceFirst(", (\\w+)$", " or $1");
+  }
+
+  private static String name(Enum<?> choice) {
+    return choice.name().toLowerCase(Locale.ROOT).replace('_', '-');
   }
 }

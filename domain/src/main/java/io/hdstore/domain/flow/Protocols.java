@@ -5,13 +5,14 @@ import io.hdstore.domain.schema.ValueType;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 
 /** IP protocols by their keywords at IANA. One without a keyword has its number as its label. */
 public final class Protocols {
   private static final int ICMP = 1;
   public static final int TCP = 6;
   private static final int UDP = 17;
-  private static final int IPV6_ICMP = 58;
+  public static final int IPV6_ICMP = 58;
 
   /** Ten to a line, from 0. */
   private static final String KEYWORDS =
@@ -39,6 +40,15 @@ public final class Protocols {
 
   public static boolean isIcmp(long protocol) {
     return protocol == ICMP || protocol == IPV6_ICMP;
+  }
+
+  /** The number for a keyword in lower case, or {@link Events#NOTHING}. */
+  public static long named(String keyword) {
+    return switch (keyword) {
+      case "icmpv6", "icmp6" -> IPV6_ICMP;
+      case "ospfigp" -> named("ospf");
+      default -> Objects.requireNonNullElse(LABELS.code(keyword), Events.NOTHING);
+    };
   }
 
   /** TCP, UDP, DCCP, SCTP and UDP-Lite. */

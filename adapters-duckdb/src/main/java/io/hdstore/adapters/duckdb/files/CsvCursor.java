@@ -4,6 +4,7 @@ import io.hdstore.application.load.Refusal;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.BitSet;
 
@@ -109,6 +110,25 @@ final class CsvCursor {
       filled--;
     }
     return filled;
+  }
+
+  String text(int cell) {
+    return new String(data, start(cell), end(cell) - start(cell), StandardCharsets.UTF_8);
+  }
+
+  boolean startsWith(char letter) {
+    return end(0) > 0 && data[start(0)] == letter;
+  }
+
+  /** For tables in which a run of separators is one. */
+  void dropEmptyCells() {
+    int cells = count;
+    count = 0;
+    for (int cell = 0; cell < cells; cell++) {
+      if (end(cell) > 0) {
+        add(start(cell), end(cell));
+      }
+    }
   }
 
   int quotedCount() {

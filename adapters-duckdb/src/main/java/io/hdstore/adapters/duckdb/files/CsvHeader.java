@@ -52,7 +52,6 @@ record CsvHeader(
       List<CsvHeader> lines =
           lines(
               new CsvCursor(data, start, head.length, whole, separator, isStated ? 2 : 1),
-              data,
               separator);
       for (int i = 0; i < lines.size(); i++) {
         double score = lines.get(i).score(lines.subList(i + 1, lines.size()));
@@ -70,16 +69,14 @@ record CsvHeader(
   }
 
   /** The first records that are not empty, each read as if it were the header. */
-  private static List<CsvHeader> lines(CsvCursor cursor, byte[] data, char separator) {
+  private static List<CsvHeader> lines(CsvCursor cursor, char separator) {
     List<CsvHeader> lines = new ArrayList<>();
     for (long line = cursor.line();
         lines.size() < RECORDS_TO_SEE && advance(cursor);
         line = cursor.line()) {
       List<String> cells = new ArrayList<>();
       for (int cell = 0, filled = cursor.filledCount(); cell < filled; cell++) {
-        int start = cursor.start(cell);
-        cells.add(
-            new String(data, start, cursor.end(cell) - start, StandardCharsets.UTF_8).strip());
+        cells.add(cursor.text(cell).strip());
       }
       if (!cells.isEmpty()) {
         boolean allQuoted = cursor.quotedCount() >= cells.size();

@@ -32,10 +32,10 @@ final class CsvPiece {
   }
 
   /** Adds records until this piece is full or the cursor has no more. Empty ones are no records. */
-  void fill(CsvCursor cursor) {
+  void fill(CsvCursor cursor, TableDialect dialect) {
     for (long line = cursor.line(); size < lines.length && cursor.next(); line = cursor.line()) {
-      int filled = cursor.filledCount();
-      if (filled > 0) {
+      if (cursor.filledCount() > 0 && dialect.isRecord(cursor, line)) {
+        int filled = cursor.filledCount();
         if (filled > starts.length || cursor.count() < starts.length) {
           throw ragged(line, filled > starts.length ? filled : cursor.count());
         }

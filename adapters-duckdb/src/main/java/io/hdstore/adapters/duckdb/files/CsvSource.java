@@ -16,6 +16,7 @@ final class CsvSource implements Source {
   private static final int MAX_ROWS = 65_536;
 
   private final Input input;
+  private final TableDialect dialect;
   private final CsvHeader header;
   private byte[] data;
   private int limit;
@@ -27,7 +28,8 @@ final class CsvSource implements Source {
   CsvSource(Input input, char usualSeparator) throws IOException {
     this.input = input;
     byte[] head = input.peek(HEAD);
-    header = CsvHeader.find(head, head.length < HEAD, usualSeparator);
+    dialect = TableDialect.of(head, head.length < HEAD, usualSeparator);
+    header = dialect.header();
     input.stream().skipNBytes(header.end());
     rowBytes = 4.0 * header.names().size();
     data = new byte[CsvCursor.SLACK];
@@ -44,7 +46,7 @@ final class CsvSource implements Source {
       CsvPiece piece =
           new CsvPiece(
               header, (int) Math.min(MAX_ROWS, 1.02 * Math.min(before, BUFFER) / rowBytes + 16));
-      piece.fill(cursor);
+      piece.fill(cursor, dialect);
       if (piece.size() > 0) {
         rowBytes = (double) (before - unread()) / piece.size();
       }

@@ -10,6 +10,7 @@ import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
@@ -42,13 +43,19 @@ final class JsonSource implements Source {
       Pattern.compile(" \\((start marker|for |not recognized)|, from `|: enable|\\n");
 
   private final Input input;
+  private final Set<String> opened;
   private final JsonParser parser;
   private byte[] ascii = new byte[256];
   private long line;
   private boolean inRecord;
   private boolean begun;
 
-  JsonSource(Input input) {
+  /**
+   * @param opened the keys of objects whose members become columns, such as {@code flow.start}. If
+   *     there are any, other objects are passed over
+   */
+  JsonSource(Input input, Set<String> opened) {
+    this.opened = opened;
     this.input = input;
     try {
       this.parser = input.own(JSON.createParser(ObjectReadContext.empty(), input.stream()));
@@ -103,10 +110,20 @@ final class JsonSource implements Source {
   private void readRecord(JsonPiece piece) {
     inRecord = true;
     piece.beginRow(line);
-    for (String key = parser.nextName(); key != null; key = parser.nextName()) {
+    readMembers(piece, "");
+    inRecord = false;
+  }
+
+  private void readMembers(JsonPiece piece, String prefix) {
+    for (String name = parser.nextName(); name != null; name = parser.nextName()) {
+      String key = prefix.isEmpty() ? name : prefix + name;
       JsonToken token = parser.nextToken();
       if (token == JsonToken.VALUE_NULL) {
         piece.addNull(key);
+      } else if (token == JsonToken.START_OBJECT && opened.contains(key)) {
+        readMembers(piece, key + ".");
+      } else if (token == JsonToken.START_OBJECT && !opened.isEmpty()) {
+        parser.skipChildren();
       } else if (token.isStructStart()) {
         byte[] text = nested();
         piece.add(key, text, text.length, true);
@@ -114,7 +131,6 @@ final class JsonSource implements Source {
         addScalar(piece, key, token == JsonToken.VALUE_STRING);
       }
     }
-    inRecord = false;
   }
 
   private void addScalar(JsonPiece piece, String key, boolean string) {

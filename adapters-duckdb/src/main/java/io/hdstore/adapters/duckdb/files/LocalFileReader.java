@@ -10,11 +10,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /** Reads files from the local disk. Any thread may use it. */
 public final class LocalFileReader implements FileReader {
+  private static final Set<String> EVE_OBJECTS = Set.of("flow", "tcp");
   private static final byte[] BYTE_ORDER_MARK = "\ufeff".getBytes(StandardCharsets.UTF_8);
 
   @Override
@@ -79,13 +81,13 @@ public final class LocalFileReader implements FileReader {
     if (head.isEmpty()) {
       throw new Refusal(null, "it is empty");
     }
-    return switch (given == null ? Formats.of(head, name) : given) {
-      case CSV ->
+    return switch (given == null || given.holdsFlows() ? Formats.of(head, name) : given) {
+      case CSV, NFDUMP, AWS_VPC, ZEEK, SURICATA, GOFLOW2 ->
           NetworkListSource.recognizes(input)
               ? new NetworkListSource(input)
               : new CsvSource(input, ',');
       case TSV -> new CsvSource(input, '\t');
-      case JSONL -> new JsonSource(input);
+      case JSONL -> new JsonSource(input, given == FileFormat.SURICATA ? EVE_OBJECTS : Set.of());
       case PARQUET -> ParquetFiles.open(input);
       case ARROW -> ArrowSource.ofFile(input, head);
     };

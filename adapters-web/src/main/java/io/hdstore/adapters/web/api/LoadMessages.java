@@ -32,7 +32,7 @@ final class LoadMessages {
       order.put("one_of_several", true);
     }
     if (request.format() != null) {
-      order.put("format", request.format().name().toLowerCase(Locale.ROOT));
+      order.put("format", request.format().label());
     }
     if (request.schema() != null) {
       order.set("schema", SchemaJson.toTree(request.schema()));
@@ -93,9 +93,9 @@ final class LoadMessages {
     return SchemaJson.read(holder.path("schema").toString());
   }
 
-  private static FileFormat format(String name) {
+  static FileFormat format(String name) {
     try {
-      return FileFormat.valueOf(name.toUpperCase(Locale.ROOT));
+      return FileFormat.valueOf(name.toUpperCase(Locale.ROOT).replace('-', '_'));
     } catch (IllegalArgumentException e) {
       throw new HdException(ErrorCode.INVALID_REQUEST, "There is no format \"" + name + "\"", e);
     }

@@ -81,10 +81,12 @@ final class Loads {
   }
 
   private Mono<ServerResponse> putRecords(ServerRequest request, Loader.Repeat repeat) {
-    FileFormat format = format(request);
+    String named = request.queryParam("format").orElse(null);
+    FileFormat format = named == null ? format(request) : LoadMessages.format(named);
     return workers.respond(
         reply -> {
-          String id = datasets.named(request).id();
+          boolean bringsItsSchema = format != null && format.holdsFlows();
+          String id = bringsItsSchema ? request.pathVariable("id") : datasets.named(request).id();
           Function<Path, Loader.Outcome> load =
               file ->
                   loader.load(
