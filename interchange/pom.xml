@@ -34,5 +34,10 @@
       <artifactId>scram-common</artifactId>
       <version>3.4</version>
     </dependency>
+    <dependency>
+      <groupId>org.bouncycastle</groupId>
+      <artifactId>bcpkix-jdk18on</artifactId>
+      <version>1.84</version>
+    </dependency>
   </dependencies>
 </project>
