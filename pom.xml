@@ -25,6 +25,7 @@
     <module>adapters-flight</module>
     <module>adapters-web</module>
     <module>adapters-collector</module>
+    <module>adapters-proxy</module>
     <module>sdk</module>
     <module>bootstrap</module>
     <module>architecture-tests</module>

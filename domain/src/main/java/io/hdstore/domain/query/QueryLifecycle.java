@@ -39,6 +39,11 @@ public final class QueryLifecycle {
     end(State.CANCELLED, new HdException(ErrorCode.QUERY_CANCELLED, "The query was cancelled"));
   }
 
+  /** The query was stopped further up, or the way to its caller was lost. */
+  public void cancel(HdException cause) {
+    end(State.CANCELLED, cause);
+  }
+
   public void timeOut(Duration limit) {
     end(
         State.TIMED_OUT,

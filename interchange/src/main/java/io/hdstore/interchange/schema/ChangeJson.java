@@ -4,10 +4,8 @@ import io.hdstore.application.dataset.ChangeReport;
 import io.hdstore.application.dataset.DatasetChange;
 import io.hdstore.application.dataset.Retention;
 import io.hdstore.domain.value.Range;
-import io.hdstore.domain.value.Value;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
@@ -21,12 +19,8 @@ public final class ChangeJson {
     return switch (change) {
       case DatasetChange.Extend extend ->
           tree.put("change", "extend").set("schema", SchemaJson.toTree(extend.schema()));
-      case DatasetChange.DeleteRange(String _, String field, Range range) -> {
-        tree.put("change", "delete").put("field", field);
-        putEnd(tree, range.includesLow() ? "from" : "after", range.low());
-        putEnd(tree, range.includesHigh() ? "through" : "before", range.high());
-        yield tree;
-      }
+      case DatasetChange.DeleteRange(String _, String field, Range range) ->
+          RangeJson.put(tree.put("change", "delete").put("field", field), range);
       case DatasetChange.Drop _ -> tree.put("change", "drop");
       case DatasetChange.Retain retain -> put(tree.put("change", "retain"), retain.retention());
       case DatasetChange.Expire _ -> tree.put("change", "expire");
@@ -45,7 +39,7 @@ public final class ChangeJson {
           }
           case "delete" -> {
             allow(tree, "field", "from", "after", "through", "before");
-            yield new DatasetChange.DeleteRange(id, tree.text("field"), range(tree));
+            yield new DatasetChange.DeleteRange(id, tree.text("field"), RangeJson.read(tree));
           }
           case "drop" -> {
             allow(tree);
@@ -110,36 +104,5 @@ public final class ChangeJson {
       throw tree.invalid("\"" + key + "\" must be a whole number");
     }
     return value.asLong();
-  }
-
-  private static void putEnd(ObjectNode tree, String key, @Nullable Value end) {
-    if (end instanceof Value.Whole whole) {
-      tree.put(key, whole.toBigInteger());
-    } else if (end != null) {
-      tree.put(key, end.toString());
-    }
-  }
-
-  private static Range range(JsonObject tree) {
-    boolean from = tree.node().has("from");
-    boolean through = tree.node().has("through");
-    if ((from && tree.node().has("after")) || (through && tree.node().has("before"))) {
-      throw tree.invalid("a range has one lower end and one upper end");
-    }
-    return new Range(
-        end(tree, from ? "from" : "after"),
-        from,
-        end(tree, through ? "through" : "before"),
-        through);
-  }
-
-  private static @Nullable Value end(JsonObject tree, String key) {
-    JsonNode value = tree.node().get(key);
-    if (value == null) {
-      return null;
-    }
-    return value.isIntegralNumber() && value.asBigInteger().bitLength() < 128
-        ? Value.Whole.of(value.asBigInteger())
-        : Value.of(tree.text(key));
   }
 }

@@ -1,0 +1,45 @@
+package io.hdstore.adapters.proxy.api;
+
+import io.hdstore.adapters.proxy.query.Datasets;
+import io.hdstore.application.proxy.Identity;
+import io.hdstore.application.proxy.Proxy;
+import io.hdstore.domain.error.ErrorCode;
+import io.hdstore.domain.error.HdException;
+import io.hdstore.domain.schema.Schema;
+import java.util.Optional;
+
+/**
+ * The proxy's own schemas, which alone give a scan's fields their meaning, since policies apply to
+ * fields. The caller's copy only shows whether the caller means the same dataset.
+ */
+record OwnDatasets(Proxy proxy, Identity identity) implements Datasets {
+  @Override
+  public Optional<Schema> known(Schema sent) {
+    return Schema.find(proxy.datasets(identity), sent.id()).filter(own -> own.includes(sent));
+  }
+
+  @Override
+  public Schema fetch(Schema sent) {
+    return known(sent)
+        .or(
+            () -> {
+              proxy.refresh(identity);
+              return Optional.of(named(sent.id())).filter(own -> own.includes(sent));
+            })
+        .orElseThrow(
+            () ->
+                new HdException(
+                    ErrorCode.INVALID_SCHEMA,
+                    "The query was made for another schema than %s has now. Try it again"
+                        .formatted(sent.id())));
+  }
+
+  Schema named(String id) {
+    return proxy
+        .dataset(identity, id)
+        .orElseThrow(
+            () ->
+                new HdException(
+                    ErrorCode.UNKNOWN_DATASET, "There is no dataset named \"" + id + "\""));
+  }
+}

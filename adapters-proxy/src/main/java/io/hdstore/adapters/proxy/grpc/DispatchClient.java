@@ -1,0 +1,169 @@
+package io.hdstore.adapters.proxy.grpc;
+
+import com.google.protobuf.ByteString;
+import io.grpc.ConnectivityState;
+import io.grpc.ManagedChannel;
+import io.grpc.Status;
+import io.grpc.StatusRuntimeException;
+import io.grpc.netty.NettyChannelBuilder;
+import io.hdstore.adapters.proxy.Failures;
+import io.hdstore.adapters.proxy.Json;
+import io.hdstore.adapters.proxy.Network;
+import io.hdstore.adapters.proxy.Tls;
+import io.hdstore.adapters.proxy.query.Dispatcher;
+import io.hdstore.adapters.proxy.v1.Answer;
+import io.hdstore.adapters.proxy.v1.CancelQueryRequest;
+import io.hdstore.adapters.proxy.v1.QueryDispatchServiceGrpc;
+import io.hdstore.adapters.proxy.v1.Question;
+import io.hdstore.application.controller.Controller;
+import io.hdstore.application.dataset.ChangeReport;
+import io.hdstore.application.dataset.DatasetChange;
+import io.hdstore.application.dispatch.Dispatch;
+import io.hdstore.application.dispatch.QueryRequest;
+import io.hdstore.application.membership.Listener;
+import io.hdstore.application.membership.Member;
+import io.hdstore.application.membership.Role;
+import io.hdstore.application.write.Write;
+import io.hdstore.application.write.WriteRequest;
+import io.hdstore.domain.error.HdException;
+import io.hdstore.domain.query.QueryLifecycle;
+import io.hdstore.interchange.schema.ChangeJson;
+import io.hdstore.interchange.tls.ClusterTls;
+import io.netty.channel.ChannelOption;
+import io.netty.channel.socket.nio.NioSocketChannel;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** A controller or a storage node in another process. It connects when it is first used. */
+public final class DispatchClient implements Controller, AutoCloseable {
+  private final Network network;
+  private final ClusterTls tls;
+  private final Member member;
+  private final Role role;
+  private final Function<WriteRequest, Write> writes;
+  private final Dispatcher dispatcher;
+  private @Nullable ManagedChannel channel;
+
+  /**
+   * @param role which of the member's roles is meant
+   * @param writes the data plane's way to the same role
+   */
+  public DispatchClient(
+      Network network,
+      ClusterTls tls,
+      Member member,
+      Role role,
+      Function<WriteRequest, Write> writes) {
+    this.network = network;
+    this.tls = tls;
+    this.member = member;
+    this.role = role;
+    this.writes = writes;
+    dispatcher = new Dispatcher(Grpc.target(role));
+  }
+
+  public Member member() {
+    return member;
+  }
+
+  @Override
+  public String name() {
+    return role == Role.CONTROLLER ? member.cluster() : member.name();
+  }
+
+  @Override
+  public Write beginWrite(WriteRequest request) {
+    return writes.apply(request);
+  }
+
+  @Override
+  public ChangeReport change(DatasetChange change) {
+    return ChangeJson.readReport(
+        Json.parse(ask(Grpc.CHANGE, Json.toLine(ChangeJson.toTree(change)))));
+  }
+
+  @Override
+  public Dispatch dispatch(QueryRequest request, QueryLifecycle lifecycle) {
+    return dispatcher.dispatch(
+        request,
+        lifecycle,
+        () -> new StreamLine(QueryDispatchServiceGrpc.newStub(channel()), this::explain));
+  }
+
+  /** Cancels this process's queries of that ID, and tells whether there was one. */
+  public boolean cancelQuery(long id) {
+    var request = CancelQueryRequest.newBuilder().setQueryId(id).build();
+    return waitFor(stub -> stub.cancelQuery(request)).getCancelled() > 0;
+  }
+
+  /** Lets running queries finish. */
+  @Override
+  public synchronized void close() {
+    if (channel != null) {
+      channel.shutdown();
+    }
+  }
+
+  private byte[] ask(String name, byte[] body) {
+    Question question =
+        Question.newBuilder()
+            .setTarget(Grpc.target(role))
+            .setName(name)
+            .setBody(ByteString.copyFrom(body))
+            .build();
+    Answer answer = waitFor(stub -> stub.ask(question));
+    if (answer.hasFailure()) {
+      throw Failures.toException(answer.getFailure());
+    }
+    return answer.getBody().toByteArray();
+  }
+
+  private <T> T waitFor(
+      Function<QueryDispatchServiceGrpc.QueryDispatchServiceBlockingStub, T> call) {
+    try {
+      return call.apply(QueryDispatchServiceGrpc.newBlockingStub(channel()));
+    } catch (StatusRuntimeException failure) {
+      throw explain(failure);
+    }
+  }
+
+  private synchronized ManagedChannel channel() {
+    if (channel == null) {
+      channel = connect();
+    } else if (channel.getState(false) == ConnectivityState.TRANSIENT_FAILURE) {
+      // gRPC would fail calls until its back-off has passed, although the peer may be back.
+      channel.enterIdle();
+    }
+    return channel;
+  }
+
+  private ManagedChannel connect() {
+    return NettyChannelBuilder.forAddress(member.host(), member.port(Listener.valueOf(role.name())))
+        .eventLoopGroup(network.loop())
+        .channelType(NioSocketChannel.class)
+        .directExecutor()
+        .offloadExecutor(network.workers())
+        .withOption(ChannelOption.CONNECT_TIMEOUT_MILLIS, (int) Network.CONNECT_LIMIT.toMillis())
+        .sslContext(Grpc.tls(Tls.client(tls, tls.trustManager(member.name()))))
+        .proxyDetector(_ -> null)
+        .disableServiceConfigLookUp()
+        .disableRetry()
+        .flowControlWindow(Grpc.WINDOW_BYTES)
+        .maxInboundMessageSize(Network.MAX_MESSAGE_BYTES)
+        .keepAliveTime(Grpc.PING_SECONDS, TimeUnit.SECONDS)
+        .keepAliveTimeout(network.patience().toMillis(), TimeUnit.MILLISECONDS)
+        .build();
+  }
+
+  private HdException explain(Throwable failure) {
+    String peer =
+        role == Role.CONTROLLER
+            ? member.name() + ", the controller of " + member.cluster()
+            : "the " + role.label() + " node " + member.name();
+    Status status = Status.fromThrowable(failure);
+    return status.getCause() != null
+        ? Failures.unreachable(peer, status.getCause())
+        : Failures.unreachable(peer, String.valueOf(status.getDescription()));
+  }
+}

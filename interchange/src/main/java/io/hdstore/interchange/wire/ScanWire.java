@@ -1,0 +1,87 @@
+package io.hdstore.interchange.wire;
+
+import io.hdstore.domain.expression.Expression;
+import io.hdstore.domain.query.Measure;
+import io.hdstore.domain.query.Scan;
+import io.hdstore.domain.query.ScanDeclined;
+import io.hdstore.domain.schema.Field;
+import io.hdstore.domain.schema.Schema;
+import java.util.List;
+
+/**
+ * A scan as bytes: its filter, output, order and limit. Fields go by their IDs and the schema stays
+ * behind, so the reader gives every field the meaning that it has in the reader's own.
+ */
+public final class ScanWire {
+  /** The most bytes in a scan, a manifest or a verdict. */
+  public static final int MAX_BYTES = 64 << 20;
+
+  static final int MAX_DEPTH = 600;
+
+  private ScanWire() {}
+
+  /**
+   * @throws ScanDeclined if an expression is nested too deeply
+   */
+  public static byte[] write(Scan scan) {
+    WireWriter out = new WireWriter();
+    ExpressionWriter expressions = new ExpressionWriter(out);
+    expressions.write(scan.filter());
+    out.flag(scan.output() instanceof Scan.Aggregation);
+    switch (scan.output()) {
+      case Scan.Projection(List<Field> fields) -> out.list(fields, field -> out.count(field.id()));
+      case Scan.Aggregation(List<Expression> keys, List<Measure> measures) -> {
+        out.list(keys, expressions::write);
+        out.list(
+            measures,
+            measure -> {
+              out.tag(measure.aggregate());
+              expressions.write(measure.argument());
+              expressions.write(measure.filter());
+            });
+      }
+    }
+    out.list(
+        scan.order(),
+        key -> {
+          out.count(key.column());
+          out.flag(key.descending());
+          out.flag(key.nullsFirst());
+        });
+    out.number(scan.limit());
+    return out.toBytes();
+  }
+
+  public static Scan read(Schema dataset, byte[] bytes) {
+    return WireReader.read(
+        bytes,
+        in -> {
+          ExpressionReader expressions = new ExpressionReader(in, dataset);
+          Expression filter = expressions.condition();
+          Scan.Output output =
+              in.flag()
+                  ? aggregation(in, expressions)
+                  : new Scan.Projection(in.list(expressions::field));
+          List<Scan.SortKey> order =
+              in.list(() -> new Scan.SortKey(in.count(), in.flag(), in.flag()));
+          int columns = output.kinds().size();
+          WireReader.require(
+              order.stream().allMatch(key -> key.column() < columns),
+              "it sorts by a column that it does not have");
+          long limit = in.number();
+          WireReader.require(limit >= 0, "its limit is negative");
+          return new Scan(dataset, filter, output, order, limit);
+        });
+  }
+
+  private static Scan.Output aggregation(WireReader in, ExpressionReader expressions) {
+    return new Scan.Aggregation(
+        in.list(expressions::read),
+        in.list(
+            () ->
+                new Measure(
+                    in.tag(Measure.Aggregate.values()),
+                    expressions.read(),
+                    expressions.condition())));
+  }
+}
