@@ -19,6 +19,7 @@ import io.hdstore.domain.schema.Schema;
 import io.hdstore.domain.schema.ValueType;
 import io.hdstore.domain.value.Kind;
 import io.hdstore.domain.value.Value;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
@@ -83,6 +84,17 @@ public final class Events {
 
   public static Map<Integer, Integer> census(List<Block> blocks) {
     return count(blocks.stream().map(block -> BlockDecoder.rows(SCHEMA, block)).toList());
+  }
+
+  /** The time of every record, in order. */
+  public static List<Long> times(Store store) {
+    try (Snapshot snapshot = store.snapshot()) {
+      return snapshot.blocks(SCHEMA).stream()
+          .map(block -> (Column.Longs) BlockDecoder.rows(SCHEMA, block).column(0))
+          .flatMap(times -> Arrays.stream(times.values(), 0, times.size()).boxed())
+          .sorted()
+          .toList();
+    }
   }
 
   /** The records of each write. It fails on one that is doubled, changed or left out. */

@@ -155,7 +155,9 @@ final class Editor {
     } catch (HdException e) {
       requireFullDisk(e);
       room.releaseReserve();
-      return onFullDisk.get();
+      T result = onFullDisk.get();
+      room.keepReserve();
+      return result;
     }
   }
 

@@ -3,6 +3,8 @@ package io.hdstore.adapters.storage;
 import io.hdstore.adapters.storage.file.Disk;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
+import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.nio.file.Path;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.ToLongFunction;
@@ -13,6 +15,10 @@ import java.util.function.ToLongFunction;
  */
 final class Room {
   private static final int RESERVE_BYTES = 256 << 10;
+
+  /** What the reserve lends to a service that starts on a full disk, for its own small files. */
+  private static final int START_BYTES = 64 << 10;
+
   private static final long LEAST_MARGIN = 64 << 20;
 
   /** A small disk gives up at most one part in this many. */
@@ -30,10 +36,15 @@ final class Room {
     this.reserve = folder.resolve("hdstore.reserve");
     this.freeSpace = freeSpace;
     this.mostMargin = folder.toFile().getTotalSpace() / MARGIN_SHARE;
-    this.reserved = reserve.toFile().length() == RESERVE_BYTES;
-    if (reserved && free() < RESERVE_BYTES) {
-      // A service must be able to start, and it writes a small file of its own.
-      releaseReserve();
+    long length = reserve.toFile().length();
+    this.reserved = length == RESERVE_BYTES;
+    if (length > RESERVE_BYTES / 2 && free() < START_BYTES) {
+      reserved = false;
+      try (RandomAccessFile file = new RandomAccessFile(reserve.toFile(), "rw")) {
+        file.setLength(length - START_BYTES);
+      } catch (IOException e) {
+        throw Disk.failed("shorten", reserve, e);
+      }
     }
   }
 
@@ -54,6 +65,11 @@ final class Room {
                   + " Free some space, delete records or set a retention")
               .formatted(folder, free(), margin()));
     }
+    keepReserve();
+  }
+
+  /** Makes the reserve file if it is missing and there is room for it. */
+  void keepReserve() {
     if (!reserved) {
       makeReserve();
     }
@@ -73,12 +89,16 @@ final class Room {
   }
 
   private synchronized void makeReserve() {
-    if (!reserved && has(RESERVE_BYTES)) {
+    if (!reserved && free() >= 2 * RESERVE_BYTES) {
       // A file system that compresses would give zeros no room.
       byte[] noise = new byte[RESERVE_BYTES];
       ThreadLocalRandom.current().nextBytes(noise);
-      Disk.replace(reserve, noise);
-      reserved = true;
+      try {
+        Disk.replace(reserve, noise);
+        reserved = true;
+      } catch (HdException e) {
+        // Another program took the room first. The next write or delete tries again.
+      }
     }
   }
 }

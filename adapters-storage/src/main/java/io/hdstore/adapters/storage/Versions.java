@@ -158,7 +158,8 @@ final class Versions implements AutoCloseable {
             (schema, added) -> {
               boolean known = generation.has(schema);
               Dataset old =
-                  datasets.getOrDefault(schema.id(), new Dataset(schema, Retention.OFF, List.of()));
+                  datasets.getOrDefault(
+                      schema.id(), new Dataset(schema, inherited(schema, generation), List.of()));
               datasets.put(
                   schema.id(),
                   dataset(
@@ -175,6 +176,18 @@ final class Versions implements AutoCloseable {
       datasets.computeIfPresent(id, (_, dataset) -> amendment.dataset().apply(dataset));
     }
     return List.copyOf(datasets.values());
+  }
+
+  /** A dataset and its broadcast writes share a retention, whichever came to this store first. */
+  private static Retention inherited(Schema created, Generation generation) {
+    return generation.datasets().stream()
+        .filter(
+            other ->
+                Schema.broadcastsOf(other.schema().id()).equals(created.id())
+                    || Schema.broadcastsOf(created.id()).equals(other.schema().id()))
+        .map(Dataset::retention)
+        .findFirst()
+        .orElse(Retention.OFF);
   }
 
   /** A schema that cannot be read back would make the whole catalog unreadable. */

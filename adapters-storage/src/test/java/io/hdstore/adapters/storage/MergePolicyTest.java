@@ -61,6 +61,27 @@ class MergePolicyTest {
     assertThat(rewritten).isLessThan(8 * added);
   }
 
+  @Test
+  void aYearOfFullSegmentsEndsInFewFilesWithFewCopies() {
+    List<SegmentInfo> live = new ArrayList<>();
+    long copied = 0;
+    for (int id = 1; id <= 4000; id++) {
+      live.add(segment(id, RUN / 4, Value.of(id), Value.of(id)));
+      assertThat(policy.chooseOlder(live, 3599)).as("none is an hour old").isEmpty();
+      List<SegmentInfo> group = policy.chooseOlder(live, 3600);
+      if (!group.isEmpty()) {
+        long weight = group.stream().mapToLong(SegmentInfo::weight).sum();
+        live.set(
+            live.indexOf(group.getFirst()),
+            segment(-id, weight, group.getFirst().low(), group.getLast().high()));
+        live.removeAll(group);
+        copied += weight;
+      }
+    }
+    assertThat(live.size()).isLessThan(1000 / 8 + 16);
+    assertThat(copied).isLessThan(3 * 1000 * RUN);
+  }
+
   private static SegmentInfo segment(long id, long weight, Value low, Value high) {
     return new SegmentInfo(id, weight, low, high, weight, 30 * weight, 0, Extent.NONE);
   }

@@ -14,6 +14,7 @@ public enum Part {
   DUALSTACK,
   COLLECT,
   NFDUMP,
+  YEAR,
   SCALE,
   GENERAL;
 
@@ -31,6 +32,7 @@ public enum Part {
       case DUALSTACK -> Queries.dualStack(setup);
       case COLLECT -> CollectorRate.run(setup);
       case NFDUMP -> AgainstNfdump.run(setup);
+      case YEAR -> Year.run(setup);
       case SCALE -> Shapes.scale(setup);
       case GENERAL -> Queries.general(setup);
     }

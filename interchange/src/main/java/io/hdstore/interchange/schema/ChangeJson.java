@@ -3,6 +3,8 @@ package io.hdstore.interchange.schema;
 import io.hdstore.application.dataset.ChangeReport;
 import io.hdstore.application.dataset.DatasetChange;
 import io.hdstore.application.dataset.Retention;
+import io.hdstore.domain.error.ErrorCode;
+import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.value.Range;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -29,7 +31,17 @@ public final class ChangeJson {
   }
 
   public static DatasetChange readChange(JsonNode node) {
-    JsonObject tree = new JsonObject(node, "the change");
+    try {
+      return read(new JsonObject(node, "the change"));
+    } catch (HdException e) {
+      throw new HdException(ErrorCode.INVALID_REQUEST, e.getMessage(), e);
+    }
+  }
+
+  private static DatasetChange read(JsonObject tree) {
+    if (tree.node().valueStream().anyMatch(JsonNode::isNull)) {
+      throw tree.invalid("a value is null. Leave its key out");
+    }
     String id = tree.text("dataset");
     DatasetChange change =
         switch (tree.text("change")) {

@@ -33,7 +33,9 @@ public record Spool(Path folder, long limit) {
       }
     } catch (IOException e) {
       throw new HdException(
-          ErrorCode.STORAGE_FAILED,
+          String.valueOf(e.getMessage()).contains("No space left")
+              ? ErrorCode.DISK_FULL
+              : ErrorCode.STORAGE_FAILED,
           "Cannot keep the records in " + folder + ": " + e.getMessage(),
           e);
     }

@@ -145,6 +145,7 @@ final class Image implements AutoCloseable {
     list(folder.resolve(WriteLog.FOLDER)).stream()
         .filter(file -> WriteLog.numberOf(file) > 0)
         .forEach(file -> take(file, WriteLog::verify));
+    list(folder.resolve(LedgerFile.FOLDER)).forEach(file -> take(file, LedgerFile::verifyStart));
   }
 
   /** What an earlier attempt mapped stays, so that the next is quick enough to succeed. */
@@ -156,7 +157,7 @@ final class Image implements AutoCloseable {
   }
 
   private void takeState(Path path) {
-    if (Files.isDirectory(path)) {
+    if (Files.isDirectory(path) && !Archive.isBackup(path)) {
       list(path).forEach(this::takeState);
     } else if (Files.isRegularFile(path)) {
       take(path, (_, _) -> {});

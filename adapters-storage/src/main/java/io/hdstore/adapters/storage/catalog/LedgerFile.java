@@ -43,6 +43,15 @@ public record LedgerFile(long number, long length) {
     }
   }
 
+  /** Without a catalog, only the header and the first frame are known to have been committed. */
+  public static void verifyStart(Path file, MemorySegment content) {
+    String name = file.getFileName().toString();
+    if (NAME.matcher(name).matches()) {
+      new LedgerFile(HexFormat.fromHexDigitsToLong(name, 0, 16), FileKind.HEADER_BYTES + 1)
+          .parse(file, content, _ -> {});
+    }
+  }
+
   /** Removes the files that this one has replaced, and any that never committed. */
   public void deleteOthers(Path folder) {
     Path file = in(folder);

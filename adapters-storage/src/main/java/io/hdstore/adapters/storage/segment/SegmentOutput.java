@@ -70,7 +70,7 @@ final class SegmentOutput {
     Collections.sort(lows);
     Collections.sort(highs);
     // A few very late or early records must not make a whole segment look out of order.
-    int outer = lows.size() >= ENOUGH_BLOCKS ? 1 : 0;
+    int outer = lows.size() >= ENOUGH_BLOCKS ? Math.max(1, lows.size() / 8) : 0;
     return new SegmentInfo(
         id,
         weight,

@@ -1,0 +1,45 @@
+package io.hdstore.interchange.schema;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.hdstore.application.dataset.ChangeReport;
+import io.hdstore.application.dataset.DatasetChange;
+import io.hdstore.application.dataset.Retention;
+import io.hdstore.domain.schema.Field;
+import io.hdstore.domain.schema.Schema;
+import io.hdstore.domain.schema.ValueType;
+import io.hdstore.domain.value.Range;
+import io.hdstore.domain.value.Value;
+import java.math.BigInteger;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
+class ChangeJsonTest {
+  private static final Field TIME = new Field(0, "time", ValueType.TIMESTAMP, false);
+
+  @Test
+  void everyChangeAndItsReportSurviveTheirText() {
+    Value huge = Value.Whole.of(BigInteger.TWO.pow(64).subtract(BigInteger.ONE));
+    for (DatasetChange change :
+        List.of(
+            new DatasetChange.Extend("a", Schema.byTime("b", List.of(TIME), TIME)),
+            new DatasetChange.DeleteRange("a", "time", new Range(Value.of(-5), false, huge, true)),
+            new DatasetChange.DeleteRange("a", "key", Range.above(Value.of("17"), true)),
+            new DatasetChange.DeleteRange("a", "key", Range.below(Value.of(""), false)),
+            new DatasetChange.Drop("a"),
+            new DatasetChange.Retain("a", new Retention(60, 1L << 50)),
+            new DatasetChange.Expire("a"))) {
+      for (DatasetChange each : List.of(change, new DatasetChange.DryRun(change).aimedAt("c"))) {
+        assertThat(ChangeJson.readChange(throughText(ChangeJson.toTree(each)))).isEqualTo(each);
+      }
+    }
+    var report = new ChangeReport(true, 1, 2, 3, 1L << 40, new Retention(5, 6));
+    assertThat(ChangeJson.readReport(throughText(ChangeJson.toTree(report)))).isEqualTo(report);
+  }
+
+  private static JsonNode throughText(JsonNode tree) {
+    return JsonMapper.shared().readTree(tree.toString());
+  }
+}
