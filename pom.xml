@@ -21,6 +21,7 @@
     <module>interchange</module>
     <module>adapters-storage</module>
     <module>adapters-duckdb</module>
+    <module>adapters-fhdwp</module>
     <module>adapters-pgwire</module>
     <module>adapters-flight</module>
     <module>adapters-web</module>

@@ -34,6 +34,11 @@
     </dependency>
     <dependency>
       <groupId>io.hdstore</groupId>
+      <artifactId>hdstore-adapters-fhdwp</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.hdstore</groupId>
       <artifactId>hdstore-adapters-pgwire</artifactId>
       <version>${project.version}</version>
     </dependency>

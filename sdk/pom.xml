@@ -14,6 +14,11 @@
   <dependencies>
     <dependency>
       <groupId>io.hdstore</groupId>
+      <artifactId>hdstore-adapters-fhdwp</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.hdstore</groupId>
       <artifactId>hdstore-adapters-duckdb</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -186,7 +186,7 @@ class ClustersTest {
   }
 
   private Write.Receipt write(int number, boolean broadcast) {
-    var request = new WriteRequest(SCHEMA, "write " + number, broadcast, Set.of());
+    var request = new WriteRequest(SCHEMA, "write " + number, broadcast, Set.of(), false);
     try (Write write = proxy.beginWrite(Identity.LOCAL, request)) {
       write.append(Events.rows(number, 3));
       return write.commit();

@@ -15,9 +15,14 @@ import org.jspecify.annotations.Nullable;
  *     never be retried
  * @param broadcast whether every cluster stores it, and not just one
  * @param clusters those that the sender knows, all of which get a broadcast; the proxy fills it in
+ * @param verifyHash whether each network hop checks the records against a hash before it commits
  */
 public record WriteRequest(
-    Schema dataset, @Nullable String id, boolean broadcast, Set<String> clusters) {
+    Schema dataset,
+    @Nullable String id,
+    boolean broadcast,
+    Set<String> clusters,
+    boolean verifyHash) {
   public WriteRequest {
     if (id != null
         && (id.isEmpty()
@@ -31,14 +36,18 @@ public record WriteRequest(
   }
 
   public static WriteRequest of(Schema dataset, @Nullable String id) {
-    return new WriteRequest(dataset, id, false, Set.of());
+    return new WriteRequest(dataset, id, false, Set.of(), false);
   }
 
   public static WriteRequest broadcast(Schema dataset, @Nullable String id) {
-    return new WriteRequest(dataset, id, true, Set.of());
+    return new WriteRequest(dataset, id, true, Set.of(), false);
   }
 
   public WriteRequest among(Set<String> everyCluster) {
-    return new WriteRequest(dataset, id, broadcast, everyCluster);
+    return new WriteRequest(dataset, id, broadcast, everyCluster, verifyHash);
+  }
+
+  public WriteRequest verifyingHash() {
+    return new WriteRequest(dataset, id, broadcast, clusters, true);
   }
 }

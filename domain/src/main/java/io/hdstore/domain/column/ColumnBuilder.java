@@ -163,6 +163,14 @@ public final class ColumnBuilder {
     };
   }
 
+  /** Starts again in the same arrays, so the column that was built must no longer be in use. */
+  public void clear() {
+    size = 0;
+    dataSize = 0;
+    high = null;
+    nulls = null;
+  }
+
   private void widen(long[] highBits, int from, int to) {
     for (int row = from; row < to; row++) {
       if (kind == Kind.ADDRESS) {

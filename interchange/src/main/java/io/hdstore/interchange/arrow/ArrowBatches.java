@@ -33,6 +33,12 @@ public final class ArrowBatches {
     return ArrowFields.schema(columns, notices, zone);
   }
 
+  /** The rows as one batch, which the caller closes. */
+  public static ArrowRecordBatch of(
+      Rows rows, List<ResultColumn> columns, BufferAllocator allocator) {
+    return new ArrowBatch(allocator).of(rows, columns);
+  }
+
   /** The next batch, which the caller closes, or null at the end. */
   public @Nullable ArrowRecordBatch next() {
     Rows rows = pending.isEmpty() ? result.next() : pending.pop();
