@@ -95,9 +95,27 @@ public final class Symbols {
         : FIRST_ADDRESS + ofWide(high, low);
   }
 
+  /** Replaces each lower half with its address's symbol. */
+  void ofAddresses(long[] high, long[] low, int count) {
+    // Loads that depend on nothing miss the cache side by side, and so warm it for the searches.
+    // Their result is never negative, and is tested only so that the compiler keeps them.
+    long touched = 0;
+    for (int i = 0; i < count; i++) {
+      long hash = WideTable.hash(high[i], low[i]);
+      touched |= wides[shardOf(hash)].touch(hash);
+    }
+    for (int i = 0; touched >= 0 && i < count; i++) {
+      low[i] = ofAddress(high[i], low[i]);
+    }
+  }
+
+  private static int shardOf(long hash) {
+    return (int) (hash >>> 24) & (SHARDS - 1);
+  }
+
   long ofWide(long high, long low) {
     long hash = WideTable.hash(high, low);
-    int shard = (int) (hash >>> 24) & (SHARDS - 1);
+    int shard = shardOf(hash);
     WideTable table = wides[shard];
     int number = table.find(high, low, hash);
     return number >= 0
@@ -111,7 +129,7 @@ public final class Symbols {
     if (constant >= 0) {
       return constant;
     }
-    int shard = (int) (hash >>> 24) & (SHARDS - 1);
+    int shard = shardOf(hash);
     ValueTable table = shards[shard];
     synchronized (table) {
       long symbol =

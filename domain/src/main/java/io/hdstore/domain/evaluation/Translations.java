@@ -6,7 +6,6 @@ import io.hdstore.domain.encoding.Coding;
 import io.hdstore.domain.encoding.DictionaryCoding;
 import io.hdstore.domain.encoding.DualStackCoding;
 import io.hdstore.domain.encoding.IntegerCoding;
-import io.hdstore.domain.encoding.Page;
 import io.hdstore.domain.encoding.RealCoding;
 import io.hdstore.domain.evaluation.FieldNode.Translation;
 import io.hdstore.domain.expression.Expression;
@@ -15,7 +14,6 @@ import io.hdstore.domain.value.Kind;
 import io.hdstore.domain.value.Value;
 import java.util.Arrays;
 import java.util.function.IntToLongFunction;
-import java.util.function.LongBinaryOperator;
 
 /** Ways from a block's codes to a vector's longs. Each works once on a dictionary's entry. */
 final class Translations {
@@ -35,7 +33,7 @@ final class Translations {
               codes[i] = Double.doubleToRawLongBits(reals.real(codes[i]));
             }
           };
-      case DualStackCoding addresses -> ofAddresses(addresses, symbols, symbols::ofAddress);
+      case DualStackCoding addresses -> new DualStackSymbols(addresses, symbols, 32, 128);
       case DictionaryCoding dictionary -> ofEntries(dictionary, symbolic, symbols);
     };
   }
@@ -44,18 +42,7 @@ final class Translations {
     Translation mask =
         (codes, count) -> Kernels.maskIpv4(codes, network.ipv4Prefix(), codes, count);
     if (coding instanceof DualStackCoding addresses) {
-      long kept = -1L << (32 - network.ipv4Prefix());
-      Translation toSymbols =
-          ofAddresses(
-              addresses,
-              symbols,
-              (high, low) -> networkSymbol(new Value.Address(high, low), network, symbols));
-      return (codes, count) -> {
-        for (int i = 0; i < count; i++) {
-          codes[i] &= DualStackCoding.isIpv4(codes[i]) ? kept : -1;
-        }
-        toSymbols.apply(codes, count);
-      };
+      return new DualStackSymbols(addresses, symbols, network.ipv4Prefix(), network.ipv6Prefix());
     }
     if (!(coding instanceof DictionaryCoding dictionary)) {
       Translation toSymbols = ofLongs(true, false, symbols);
@@ -96,32 +83,6 @@ final class Translations {
     return (codes, count) -> {
       for (int i = 0; i < count; i++) {
         codes[i] = addresses ? symbols.ofIpv4(codes[i]) : symbols.ofWide(codes[i] >> 63, codes[i]);
-      }
-    };
-  }
-
-  /** Most codes stand for themselves, so the others are first picked out without a branch. */
-  private static Translation ofAddresses(
-      DualStackCoding coding, Symbols symbols, LongBinaryOperator symbolOfListed) {
-    int[] others = new int[Page.ROWS];
-    int[] known = new int[coding.size()];
-    return (codes, count) -> {
-      int found = 0;
-      for (int i = 0; i < count; i++) {
-        others[found] = i;
-        found += (int) ((codes[i] | (Symbols.FIRST_ADDRESS - 1 - codes[i])) >>> 63);
-      }
-      for (int i = 0; i < found; i++) {
-        long code = codes[others[i]];
-        if (DualStackCoding.isIpv4(code)) {
-          codes[others[i]] = symbols.ofIpv4(code);
-          continue;
-        }
-        int place = coding.place(code);
-        if (known[place] == 0) {
-          known[place] = (int) symbolOfListed.applyAsLong(coding.high(place), coding.low(place));
-        }
-        codes[others[i]] = Integer.toUnsignedLong(known[place]);
       }
     };
   }

@@ -35,6 +35,12 @@ final class WideTable {
     }
   }
 
+  /** Reads the first word of the slot where the hash starts. */
+  long touch(long hash) {
+    long[] table = slots;
+    return table[first(table, hash)];
+  }
+
   synchronized int add(long high, long low, long hash) {
     int known = find(high, low, hash);
     if (known >= 0) {
