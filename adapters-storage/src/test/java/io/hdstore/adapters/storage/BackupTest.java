@@ -129,6 +129,20 @@ class BackupTest {
   }
 
   @Test
+  void aFolderWithStateAndNoStoreIsBackedUpButNotOverAStore() throws IOException {
+    Path keys = Files.createDirectory(root.resolve("keys"));
+    Files.writeString(keys.resolve("hdstore.key"), "secret");
+    backups.backUp(keys, backup);
+    Path restored = restore();
+    assertThat(restored.resolve("hdstore.key")).hasContent("secret");
+    assertThat(backups.verify(restored)).isEqualTo(new Backups.Findings(1, List.of()));
+
+    backups.backUp(data, root.resolve("second"));
+    Events.assertFails(
+        ErrorCode.INVALID_REQUEST, () -> backups.backUp(keys, root.resolve("second")));
+  }
+
+  @Test
   void aRestoreThatIsCutShortDoesNotOpenAndCanBeRunAgain() {
     backups.backUp(data, backup);
     Path target = root.resolve("target");

@@ -1,9 +1,11 @@
 package io.hdstore.adapters.storage.backup;
 
 import io.hdstore.adapters.storage.catalog.Catalog;
+import io.hdstore.adapters.storage.catalog.LedgerFile;
 import io.hdstore.adapters.storage.file.Disk;
 import io.hdstore.adapters.storage.file.FileKind;
 import io.hdstore.adapters.storage.file.Frames;
+import io.hdstore.adapters.storage.log.WriteLog;
 import io.hdstore.domain.encoding.ByteSink;
 import io.hdstore.domain.encoding.ByteSource;
 import io.hdstore.domain.error.ErrorCode;
@@ -12,6 +14,7 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
@@ -60,10 +63,12 @@ public final class Archive {
     return files;
   }
 
+  /** The folder of a role that stores no records has no catalog, which counts as an empty one. */
   static Catalog catalogOf(Path folder, Map<String, byte[]> files) {
-    return Catalog.parse(
-        Catalog.fileIn(folder),
-        MemorySegment.ofArray(files.getOrDefault(Catalog.NAME, new byte[0])));
+    byte[] content = files.get(Catalog.NAME);
+    return content == null
+        ? new Catalog(0, WriteLog.FIRST_NUMBER, new LedgerFile(0, 0), List.of())
+        : Catalog.parse(Catalog.fileIn(folder), MemorySegment.ofArray(content));
   }
 
   /** Only its owner may read it, because it holds the users' secrets. */

@@ -165,8 +165,7 @@ public final class Backups {
   }
 
   private static void requireStore(Path data) {
-    if (Files.notExists(Catalog.fileIn(data))
-        && Files.notExists(data.resolve(SegmentFolder.FOLDER))) {
+    if (!Image.holdsAnything(data)) {
       throw Archive.refusal(data + " holds no hdstore data");
     }
   }

@@ -20,6 +20,7 @@ import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * A data folder or a backup as it was at one moment, taken without its owner's help. Small files
@@ -94,26 +95,43 @@ final class Image implements AutoCloseable {
     arena.close();
   }
 
+  static boolean holdsAnything(Path folder) {
+    return hasStore(folder) || !stateIn(folder).isEmpty();
+  }
+
+  private static boolean hasStore(Path folder) {
+    return Files.exists(Catalog.fileIn(folder))
+        || Stream.of(SegmentFolder.FOLDER, WriteLog.FOLDER)
+            .anyMatch(name -> !list(folder.resolve(name)).isEmpty());
+  }
+
+  private static List<Path> stateIn(Path folder) {
+    return list(folder).stream()
+        .filter(path -> STATE.matcher(path.getFileName().toString()).matches())
+        .toList();
+  }
+
   private boolean tryToTake() {
     boolean backup = Archive.isBackup(folder);
     Path root = backup ? folder.resolve(Archive.NAME) : Catalog.fileIn(folder);
     smallFiles.clear();
     damage.clear();
     byte[] before = bytesOf(root);
-    note(
-        root,
-        () -> smallFiles.putAll(backup ? Archive.read(folder) : Map.of(Catalog.NAME, read(root))));
-    if (damage.isEmpty()) {
-      note(root, () -> takeNamedBy(Archive.catalogOf(folder, smallFiles), backup));
+    if (backup || hasStore(folder)) {
+      note(
+          root,
+          () ->
+              smallFiles.putAll(backup ? Archive.read(folder) : Map.of(Catalog.NAME, read(root))));
+      if (damage.isEmpty()) {
+        note(root, () -> takeNamedBy(Archive.catalogOf(folder, smallFiles), backup));
+      }
     }
     if (damage.containsKey(root)) {
       takeWhatIsThere();
     }
     boolean unchanged = Arrays.equals(before, bytesOf(root));
     if (unchanged && !backup) {
-      list(folder).stream()
-          .filter(path -> STATE.matcher(path.getFileName().toString()).matches())
-          .forEach(this::takeState);
+      stateIn(folder).forEach(this::takeState);
     }
     return unchanged;
   }
