@@ -127,6 +127,17 @@ class NetworkMatchTest {
   }
 
   @Test
+  void existsMayStandAnywhere() throws Exception {
+    String sql =
+        "SELECT EXISTS (FROM listed WHERE a <<= net) AS hit, count(*) FROM (SELECT ip AS a FROM"
+            + " flows LIMIT 9999) GROUP BY 1 ORDER BY 1";
+    long hits = ADDRESSES.stream().filter(ip -> !owner(ip).isEmpty()).count();
+
+    assertThat(store.rows(sql))
+        .containsExactly("false," + (ADDRESSES.size() - hits), "true," + hits);
+  }
+
+  @Test
   void aNameOfTheSubqueryIsNotTakenForTheOuterTables() throws Exception {
     String inner = "(SELECT net, '0.0.0.1'::INET AS ip FROM listed)";
 
@@ -150,6 +161,24 @@ class NetworkMatchTest {
     assertThat(store.rows(join.formatted("ANTI")))
         .containsExactly("" + LongStream.of(matches).filter(n -> n == 0).count());
     assertThat(store.plan(join.formatted(""))).contains("ip IN {");
+  }
+
+  @Test
+  void aHundredThousandNetworksAreNotTriedOneByOne() throws Exception {
+    String tables =
+        """
+        SET statement_timeout = '60s';
+        WITH nets AS (SELECT (512 * n)::INET::VARCHAR || '/24' AS net FROM range(100000) r(n)),
+          hosts AS (SELECT (256 * n + 1)::INET AS ip FROM range(200000) r(n))
+        SELECT count(*) FROM hosts
+        """;
+
+    for (String match :
+        List.of(
+            "JOIN nets ON in_network(ip, net)",
+            "WHERE EXISTS (FROM nets WHERE network(ip, 30) <<= net)")) {
+      assertThat(Web.json(store.api().query(tables + match)).toString()).contains("[[100000]]");
+    }
   }
 
   @Test

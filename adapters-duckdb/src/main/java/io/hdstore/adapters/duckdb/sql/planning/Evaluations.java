@@ -42,6 +42,11 @@ final class Evaluations {
     return values == null ? null : values.getFirst();
   }
 
+  /** Whether a query has gone unanswered only because there were too many. */
+  boolean isExhausted() {
+    return queries > MAX_QUERIES;
+  }
+
   /** The rows of a query of one column, which it uses up. */
   @Nullable List<Term> run(ObjectNode query) {
     Optional<List<Term>> answer = answers.get(query);

@@ -16,6 +16,7 @@ import io.hdstore.domain.schema.Notated;
 import io.hdstore.domain.schema.Schema;
 import io.hdstore.domain.schema.SqlType;
 import io.hdstore.domain.value.Kind;
+import io.hdstore.domain.value.Network;
 import io.hdstore.domain.value.NetworkMap;
 import io.hdstore.domain.value.Value;
 import java.util.ArrayList;
@@ -58,6 +59,22 @@ final class Lookups {
     }
   }
 
+  /** The condition, which is never null, that any of the addresses is in any of the networks. */
+  ObjectNode anyListed(List<ObjectNode> addresses, List<Network> listed) {
+    Value label = Value.of("listed");
+    long number =
+        numbers.computeIfAbsent(
+            listed,
+            _ ->
+                lend(
+                    listed.stream().map(network -> new NetworkMap.Entry(network, label)).toList()));
+    List<ObjectNode> tests =
+        addresses.stream()
+            .map(address -> Build.operator("OPERATOR_IS_NOT_NULL", labelOf(address, number)))
+            .toList();
+    return tests.size() == 1 ? tests.getFirst() : Build.conjunction("CONJUNCTION_OR", tests);
+  }
+
   /** The table behind a labeller's number, or null if a file is. */
   @Nullable NetworkMap map(long number) {
     return maps.get(number);
@@ -92,9 +109,13 @@ final class Lookups {
     replace(call, numbers.computeIfAbsent(wanted, _ -> lend(wanted)), value.sqlType());
   }
 
+  private static ObjectNode labelOf(ObjectNode address, long number) {
+    return Build.call(
+        AddressLabels.FUNCTION, Build.integer(number), Build.cast(address, SqlType.Name.ADDRESS));
+  }
+
   private static void replace(ObjectNode call, long number, SqlType type) {
-    ObjectNode address = Build.cast(Nodes.arguments(call).getFirst(), SqlType.Name.ADDRESS);
-    ObjectNode text = Build.call(AddressLabels.FUNCTION, Build.integer(number), address);
+    ObjectNode text = labelOf(Nodes.arguments(call).getFirst(), number);
     Build.replace(
         call,
         type.equals(SqlType.of(SqlType.Name.TEXT))
@@ -103,7 +124,11 @@ final class Lookups {
   }
 
   private long lend(Wanted wanted) {
-    NetworkMap map = new NetworkMap(planning.mayReadAhead() ? read(wanted) : List.of());
+    return lend(planning.mayReadAhead() ? read(wanted) : List.of());
+  }
+
+  private long lend(List<NetworkMap.Entry> entries) {
+    NetworkMap map = new NetworkMap(entries);
     long number = AddressLabels.lend(map::labelOf, planning.lifecycle());
     maps.put(number, map);
     return number;

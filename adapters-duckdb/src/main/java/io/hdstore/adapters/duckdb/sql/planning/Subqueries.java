@@ -10,8 +10,6 @@ import io.hdstore.adapters.duckdb.sql.translation.Term;
 import io.hdstore.domain.schema.SqlType;
 import io.hdstore.domain.value.Network;
 import io.hdstore.domain.value.NetworkMap;
-import io.hdstore.domain.value.Range;
-import io.hdstore.domain.value.ValueSet;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -66,7 +64,7 @@ record Subqueries(Planning planning, Scope scope, Policy policy) implements Eval
   }
 
   @Override
-  public @Nullable ValueSet networks(ObjectNode query) {
+  public @Nullable List<Network> networks(ObjectNode query) {
     if (policy == Policy.NEVER) {
       return null;
     }
@@ -76,17 +74,17 @@ record Subqueries(Planning planning, Scope scope, Policy policy) implements Eval
     if (texts == null) {
       return null;
     }
-    List<Range> ranges = new ArrayList<>();
+    List<Network> networks = new ArrayList<>();
     for (Term each : texts) {
       if (each.value() != null) {
         Optional<Network> network = Network.parse(each.value().toString());
         if (network.isEmpty()) {
           return null;
         }
-        ranges.addAll(network.get().ranges());
+        networks.add(network.get());
       }
     }
-    return ValueSet.of(ranges);
+    return networks;
   }
 
   @Override

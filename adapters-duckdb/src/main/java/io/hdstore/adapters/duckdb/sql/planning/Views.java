@@ -127,7 +127,7 @@ final class Views {
     return true;
   }
 
-  private static boolean isOpaque(JsonNode node) {
+  static boolean isOpaque(JsonNode node) {
     return OPAQUE.contains(Nodes.text(node, "class")) || node.has("schema");
   }
 

@@ -51,6 +51,7 @@ public final class Cursor implements AutoCloseable {
   }
 
   void prepare(String sql, List<? extends Feed> feeds, ZoneId zone) {
+    instance.setInterrupted(false);
     instance.feedFunction().serve(feeds);
     try {
       useZone(zone);
@@ -125,6 +126,7 @@ public final class Cursor implements AutoCloseable {
 
   private synchronized void interrupt() {
     if (started && !closed) {
+      instance.setInterrupted(true);
       CApi.INTERRUPT.call(connection.pointer());
     }
   }

@@ -48,6 +48,7 @@ final class Instance implements AutoCloseable {
   private final long database;
   private final FeedFunction feedFunction = new FeedFunction();
   private final Connection utility;
+  private volatile boolean interrupted;
   private final Map<String, Prepared> textFunctions = new HashMap<>();
 
   Instance(long memoryBudget, @Nullable Path spillDirectory) {
@@ -66,7 +67,7 @@ final class Instance implements AutoCloseable {
     utility = connect();
     try {
       AddressFunctions.register(utility.pointer());
-      NetworkFunctions.register(utility.pointer());
+      NetworkFunctions.register(utility.pointer(), this::checkRunning);
       AddressLabels.register(utility.pointer());
       FlagFunctions.register(utility);
       ChessFunctions.register(utility.pointer());
@@ -87,6 +88,16 @@ final class Instance implements AutoCloseable {
       MemorySegment pointer = arena.allocate(JAVA_LONG);
       CApi.CONNECT.require(database, pointer.address());
       return new Connection(pointer.get(JAVA_LONG, 0));
+    }
+  }
+
+  void setInterrupted(boolean interrupted) {
+    this.interrupted = interrupted;
+  }
+
+  private void checkRunning() {
+    if (interrupted) {
+      throw new HdException(ErrorCode.QUERY_CANCELLED, "The query has ended");
     }
   }
 

@@ -37,8 +37,18 @@ public final class NetworkFunctions {
                     Refusal.quote(text.toString()) + " is not a network such as 10.0.0.0/8"));
   }
 
-  static void register(long connection) {
-    new JavaFunction(List.of(INET, VARCHAR), BOOLEAN, Membership::new)
+  /**
+   * @param checkRunning throws once the statement is interrupted, which a join that tries every
+   *     pair of rows does not notice for long
+   */
+  static void register(long connection, Runnable checkRunning) {
+    new JavaFunction(
+            List.of(INET, VARCHAR),
+            BOOLEAN,
+            () -> {
+              checkRunning.run();
+              return new Membership();
+            })
         .registerAs("hd_in_network", connection);
     new JavaFunction(List.of(INET), BLOB, () -> values -> key((Value.Address) values[0]))
         .registerAs(ADDRESS_KEY, connection);

@@ -70,7 +70,7 @@ public final class Build {
     return expression("COMPARISON", type).set("left", left).set("right", right);
   }
 
-  static ObjectNode conjunction(String type, List<ObjectNode> conditions) {
+  public static ObjectNode conjunction(String type, List<ObjectNode> conditions) {
     ObjectNode node = expression("CONJUNCTION", type);
     node.putArray("children").addAll(conditions);
     return node;

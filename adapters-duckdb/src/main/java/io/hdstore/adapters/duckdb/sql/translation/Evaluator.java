@@ -1,7 +1,7 @@
 package io.hdstore.adapters.duckdb.sql.translation;
 
+import io.hdstore.domain.value.Network;
 import io.hdstore.domain.value.NetworkMap;
-import io.hdstore.domain.value.ValueSet;
 import java.time.ZoneId;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -21,8 +21,8 @@ public interface Evaluator {
   /** The distinct values of a query of one column, or null if they are many or cannot be known. */
   @Nullable List<Term> values(ObjectNode query);
 
-  /** The addresses in the networks that a query gives as text, or null likewise. */
-  @Nullable ValueSet networks(ObjectNode query);
+  /** The networks that a query gives as text, or null likewise. */
+  @Nullable List<Network> networks(ObjectNode query);
 
   /** The networks behind the number of a labeller, or null if they are too many or not at hand. */
   @Nullable NetworkMap labels(long number);

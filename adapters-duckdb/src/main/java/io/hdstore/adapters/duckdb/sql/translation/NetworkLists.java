@@ -1,20 +1,16 @@
 package io.hdstore.adapters.duckdb.sql.translation;
 
 import io.hdstore.adapters.duckdb.sql.runtime.AddressLabels;
-import io.hdstore.adapters.duckdb.sql.syntax.Build;
-import io.hdstore.adapters.duckdb.sql.syntax.NetworkTest;
 import io.hdstore.adapters.duckdb.sql.syntax.Nodes;
-import io.hdstore.adapters.duckdb.sql.syntax.Selects;
 import io.hdstore.domain.expression.Expression;
 import io.hdstore.domain.schema.SqlType.Name;
+import io.hdstore.domain.value.Network;
 import io.hdstore.domain.value.NetworkMap;
 import io.hdstore.domain.value.Value;
 import io.hdstore.domain.value.ValueSet;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -25,35 +21,20 @@ record NetworkLists(Translator translator, Evaluator evaluator) {
   /** A call of a labeller whose networks are at hand. Its labels are text, or integers as text. */
   private record Labelled(Expression address, NetworkMap map, boolean isInteger) {}
 
-  /** Whether any of the addresses is in a network that the query gives. It is never null. */
+  /** Whether any of the addresses is in a network that the query gives. */
   @Nullable Expression among(List<ObjectNode> addresses, ObjectNode query) {
     List<Term> terms = translator.translate(addresses);
     if (terms == null
         || !terms.stream().allMatch(term -> term.name() == Name.ADDRESS && !term.isConstant())) {
       return null;
     }
-    ValueSet listed = evaluator.networks(query);
-    return listed == null
-        ? null
-        : Logic.or(terms.stream().map(term -> surelyWithin(term.expression(), listed)).toList());
-  }
-
-  /** {@code EXISTS (SELECT … FROM list WHERE in_network(address, network) AND …)}. */
-  @Nullable Expression exists(ObjectNode query) {
-    if (!onlyFilters(query)) {
+    List<Network> networks = evaluator.networks(query);
+    if (networks == null) {
       return null;
     }
-    List<ObjectNode> conditions = Nodes.conjuncts(query.get("where_clause"));
-    for (ObjectNode condition : conditions) {
-      NetworkTest test = NetworkTest.of(condition);
-      if (test != null
-          && test.addresses().stream().allMatch(address -> isOuterColumn(address, query))) {
-        List<ObjectNode> others = new ArrayList<>(conditions);
-        others.remove(condition);
-        return among(test.addresses(), reading(query, test.network(), others));
-      }
-    }
-    return null;
+    ValueSet listed =
+        ValueSet.of(networks.stream().flatMap(network -> network.ranges().stream()).toList());
+    return Logic.or(terms.stream().map(term -> Logic.within(term.expression(), listed)).toList());
   }
 
   /** {@code lookup(…) IS NULL}. */
@@ -103,39 +84,5 @@ record NetworkLists(Translator translator, Evaluator evaluator) {
 
   private static Expression surelyWithin(Expression address, ValueSet values) {
     return Logic.and(List.of(Logic.within(address, values), Logic.not(Logic.isNull(address))));
-  }
-
-  /** Whether the query has a row just when its FROM clause has one that passes its WHERE clause. */
-  private static boolean onlyFilters(ObjectNode query) {
-    return Nodes.hasType(query, "SELECT_NODE")
-        && !Selects.hasGroups(query)
-        && Stream.of("qualify", "sample", "modifiers")
-            .allMatch(clause -> query.path(clause).isEmpty())
-        && !query.path("cte_map").has("map")
-        && Nodes.list(query, "select_list").stream()
-            .allMatch(
-                item ->
-                    Nodes.is(item, "CONSTANT")
-                        || Nodes.is(item, "COLUMN_REF")
-                        || Selects.isPlainStar(item, ""));
-  }
-
-  /** DuckDB tells whether the query's own tables have the name, by binding it without ours. */
-  private boolean isOuterColumn(ObjectNode address, ObjectNode query) {
-    if (!Nodes.is(address, "COLUMN_REF")
-        || translator.translate(address) == null
-        || Selects.itemNamedBy(address, Nodes.list(query, "select_list")) >= 0) {
-      return false;
-    }
-    ObjectNode count = Build.call("count", address.deepCopy());
-    return evaluator.values(reading(query, count, List.of(Build.literal("BOOLEAN", "false"))))
-        == null;
-  }
-
-  private static ObjectNode reading(
-      ObjectNode query, ObjectNode item, List<ObjectNode> conditions) {
-    ObjectNode select = Build.select(List.of(item), Nodes.child(query, "from_table"));
-    Build.setWhere(select, conditions);
-    return select;
   }
 }

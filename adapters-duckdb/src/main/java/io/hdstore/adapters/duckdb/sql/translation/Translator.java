@@ -186,9 +186,7 @@ public final class Translator {
 
   private @Nullable Term subquery(ObjectNode node) {
     ObjectNode query = Nodes.child(Nodes.child(node, "subquery"), "node");
-    if (Nodes.text(node, "subquery_type").equals("EXISTS")) {
-      return truth(networkLists().exists(query));
-    }
+
     if (Nodes.text(node, "subquery_type").equals("SCALAR")) {
       return constants.evaluator().scalar(query);
     }
