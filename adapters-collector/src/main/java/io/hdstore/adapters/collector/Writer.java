@@ -18,7 +18,11 @@ import java.util.concurrent.TimeUnit;
 /** Writes the backlog, the exporters' history and their templates, twice a second. */
 final class Writer implements Runnable {
   private static final long INTERVAL_MS = 500;
-  private static final long GLANCE_MS = 20;
+  private static final long GLANCE_MS = 10;
+
+  /** So many buffers fill a segment. Waiting for more would only take memory. */
+  private static final int WORTH_A_WRITE = 24;
+
   private static final System.Logger LOG = System.getLogger(Writer.class.getName());
 
   private final Backlog backlog;
@@ -77,10 +81,10 @@ final class Writer implements Runnable {
     stopping.countDown();
   }
 
-  /** Waits out the interval, unless a full write is ready. False means stop. */
+  /** Waits out the interval, unless much is ready. False means stop. */
   private boolean awaitTurn(long began) throws InterruptedException {
     while (System.nanoTime() - began < TimeUnit.MILLISECONDS.toNanos(INTERVAL_MS)
-        && !(flows.isEmpty() && backlog.readyCount() >= buffersInAWrite)) {
+        && !(flows.isEmpty() && backlog.readyCount() >= Math.min(WORTH_A_WRITE, buffersInAWrite))) {
       if (stopping.await(GLANCE_MS, TimeUnit.MILLISECONDS)) {
         return false;
       }

@@ -1,6 +1,7 @@
 package io.hdstore.adapters.storage;
 
 import io.hdstore.adapters.storage.segment.SegmentInfo;
+import io.hdstore.domain.value.Value;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -81,6 +82,19 @@ final class MergePolicy {
       }
     }
     return List.of();
+  }
+
+  /**
+   * Whether a full segment has about a block for each of its batches, as a busy collector's have.
+   * Sorting it with others would not make its blocks narrower.
+   */
+  boolean isDense(SegmentInfo segment, long batchWidth) {
+    if (!(segment.low() instanceof Value.Whole low && segment.high() instanceof Value.Whole high)) {
+      return false;
+    }
+    double batches =
+        1 + high.toBigInteger().subtract(low.toBigInteger()).doubleValue() / batchWidth;
+    return segment.weight() >= fullWeight && segment.weight() / batches >= fullWeight / 2.0;
   }
 
   /** Whether merging the group takes only a moment. */

@@ -87,7 +87,10 @@ final class Merger {
             .map(Segment::info)
             .filter(info -> !unreadable.contains(info.id()))
             .toList();
-    List<SegmentInfo> unsorted = policy.choose(candidates);
+    long batchWidth = dataset.schema().batchWidth();
+    List<SegmentInfo> unsorted =
+        policy.choose(
+            candidates.stream().filter(info -> !policy.isDense(info, batchWidth)).toList());
     List<SegmentInfo> group =
         unsorted.isEmpty() ? policy.chooseOlder(candidates, settings.folder().now()) : unsorted;
     if (group.isEmpty() || !room.has(group.stream().mapToLong(SegmentInfo::bytes).sum())) {

@@ -33,6 +33,13 @@ class MergePolicyTest {
   }
 
   @Test
+  void aFullSegmentWithABlockForEachBatchNeedsNoSorting() {
+    assertThat(policy.isDense(segments(1, RUN, _ -> 0, 180).getFirst(), 60)).isTrue();
+    assertThat(policy.isDense(segments(1, RUN, _ -> 0, 6000).getFirst(), 60)).isFalse();
+    assertThat(policy.isDense(segments(1, RUN / 5, _ -> 0, 0).getFirst(), 60)).isFalse();
+  }
+
+  @Test
   void smallSegmentsMergeWhereverTheyLie() {
     assertThat(policy.choose(segments(40, 10, i -> 60_000L * i, 0))).hasSize(16);
   }

@@ -53,7 +53,12 @@ final class ColumnCheck {
 
   private static @Nullable Fault checkMapping(Field field, Column column, int end) {
     Mapping mapping = field.mapping();
-    if (mapping == null || mapping.holdsEveryValue()) {
+    if (mapping == null || mapping.holdsEveryValue() || Columns.isAllNull(column)) {
+      return null;
+    }
+    if (mapping instanceof Enumeration labels
+        && column instanceof Column.Longs codes
+        && labels.namesAll(codes)) {
       return null;
     }
     for (int row = 0; row < end; row++) {
@@ -79,7 +84,8 @@ final class ColumnCheck {
       max = high.fitsLong() ? high.low() : Long.MAX_VALUE;
     }
     long[] values = column.values();
-    if (max - min == -1
+    if (Columns.isAllNull(column)
+        || max - min == -1
         || Long.compareUnsigned(bitsAbove(min, values, column.size()), max - min) <= 0) {
       return null;
     }

@@ -22,6 +22,9 @@ final class DistanceCheck {
     Field reference = dataset.field(delta.reference()).orElseThrow();
     Column times = rows.column(dataset.fields().indexOf(field));
     Column origins = rows.column(dataset.fields().indexOf(reference));
+    if (allFit(delta, reference, times, origins)) {
+      return null;
+    }
     for (int row = 0; row < rows.size(); row++) {
       if (!times.isNull(row)
           && (origins.isNull(row) || !fits(delta, reference, times, origins, row))) {
@@ -38,6 +41,30 @@ final class DistanceCheck {
       }
     }
     return null;
+  }
+
+  /** A quick test for the usual case, by the extremes of the distances. */
+  private static boolean allFit(DeltaTime delta, Field reference, Column times, Column origins) {
+    long scale = delta.unit().perSecond() / DeltaTime.Unit.of(reference).perSecond();
+    if (scale == 0
+        || origins.nulls() != null
+        || !(times instanceof Column.Longs own && origins instanceof Column.Longs theirs)) {
+      return false;
+    }
+    long least = 0;
+    long greatest = 0;
+    try {
+      for (int row = 0; row < own.size(); row++) {
+        long distance =
+            Math.subtractExact(own.values()[row], Math.multiplyExact(theirs.values()[row], scale));
+        least = Math.min(least, distance);
+        greatest = Math.max(greatest, distance);
+      }
+    } catch (ArithmeticException tooFar) {
+      return false;
+    }
+    return delta.distanceType().holds(Value.of(least))
+        && delta.distanceType().holds(Value.of(greatest));
   }
 
   private static boolean fits(

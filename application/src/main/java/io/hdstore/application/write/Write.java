@@ -27,7 +27,8 @@ public interface Write extends AutoCloseable {
   Optional<Receipt> earlierReceipt();
 
   /**
-   * Adds records, with one column for each field in the schema's order. It keeps the columns.
+   * Adds records, with one column for each field in the schema's order. It keeps the columns until
+   * a commit has returned its receipt, or for good if none does.
    *
    * @throws InvalidRecord for the first record that does not fit the schema; over a network, a
    *     later append or the commit may throw it

@@ -11,14 +11,17 @@ import io.hdstore.domain.index.ColumnIndex;
 import io.hdstore.domain.schema.Field;
 import io.hdstore.domain.schema.Schema;
 import io.hdstore.domain.summary.SummaryWriter;
+import io.hdstore.domain.value.Kind;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Turns rows into blocks, with their indexes and summaries. */
 public final class BlockEncoder {
@@ -34,6 +37,16 @@ public final class BlockEncoder {
     EncodedBlock encode();
   }
 
+  /** A column's chunks. Fields that have the same column share them. */
+  private record Stored(CodedColumn coded, byte[] data, byte @Nullable [] index) {
+    static @Nullable Stored of(Column column, Kind kind) {
+      CodedColumn coded = CodedColumn.of(column, kind);
+      return coded == null
+          ? null
+          : new Stored(coded, ColumnChunk.write(coded), ColumnIndex.write(coded, kind));
+    }
+  }
+
   /** Sorts the rows by batch, and cuts them into blocks, in batch order. */
   public static List<Plan> plan(Schema schema, List<Rows> rows) {
     long count = rows.stream().mapToLong(Rows::size).sum();
@@ -43,8 +56,9 @@ public final class BlockEncoder {
 
   public static List<Plan> plan(Schema schema, List<Rows> rows, int maxRows) {
     Parts parts = new Parts(rows);
+    Redundancy redundancy = new Redundancy(schema, rows);
     return BlockCutter.cut(schema, parts, maxRows).stream()
-        .<Plan>map(cut -> () -> encode(schema, parts, cut))
+        .<Plan>map(cut -> () -> encode(schema, parts, redundancy, cut))
         .toList();
   }
 
@@ -58,34 +72,47 @@ public final class BlockEncoder {
             .filter(end -> end == rows.size() || batches[end] != batches[end - 1])
             .toArray();
     Map<ChunkKey, byte[]> chunks =
-        new LinkedHashMap<>(encode(schema, rows::column, batchEnds).chunks());
+        new LinkedHashMap<>(
+            encode(
+                    schema,
+                    new Redundancy(schema, List.of(rows)).columns(rows::column, rows.size()),
+                    batchEnds)
+                .chunks());
     chunks.keySet().removeIf(key -> !key.isDerived());
     return chunks;
   }
 
-  private static EncodedBlock encode(Schema schema, Parts parts, BlockCutter.Cut cut) {
-    return encode(schema, Clustering.columns(schema, parts, cut), cut.batchEnds());
+  private static EncodedBlock encode(
+      Schema schema, Parts parts, Redundancy redundancy, BlockCutter.Cut cut) {
+    IntFunction<Column> ordered = Clustering.columns(schema, parts, cut);
+    return encode(schema, redundancy.columns(ordered, cut.runs().rows()), cut.batchEnds());
   }
 
-  private static EncodedBlock encode(Schema schema, IntFunction<Column> columns, int[] batchEnds) {
+  private static EncodedBlock encode(
+      Schema schema, IntFunction<@Nullable Column> columns, int[] batchEnds) {
     int rows = batchEnds[batchEnds.length - 1];
     Map<Integer, ColumnBounds> bounds = new HashMap<>();
     Map<ChunkKey, byte[]> chunks = new LinkedHashMap<>();
+    IdentityHashMap<Column, Stored> done = new IdentityHashMap<>();
     SummaryWriter summaries = new SummaryWriter(schema, batchEnds);
     for (int position = 0; position < schema.fields().size(); position++) {
       Field field = schema.fields().get(position);
       Column column = columns.apply(position);
-      CodedColumn coded = CodedColumn.of(column, field.kind());
-      if (coded == null) {
+      Stored stored =
+          column == null
+              ? null
+              : done.computeIfAbsent(column, _ -> Stored.of(column, field.kind()));
+      if (column == null || stored == null) {
         continue;
       }
+      CodedColumn coded = stored.coded();
       Coding coding = coded.coding();
       bounds.put(
           field.id(),
           new ColumnBounds(
               coding.value(coded.minCode()), coding.value(coded.maxCode()), coded.nullCount()));
-      chunks.put(new ChunkKey(ChunkKey.Role.DATA, field.id()), ColumnChunk.write(coded));
-      byte[] index = ColumnIndex.write(coded, field.kind());
+      chunks.put(new ChunkKey(ChunkKey.Role.DATA, field.id()), stored.data());
+      byte[] index = stored.index();
       if (index != null) {
         chunks.put(new ChunkKey(ChunkKey.Role.INDEX, field.id()), index);
       }

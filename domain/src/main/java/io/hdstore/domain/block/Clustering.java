@@ -1,7 +1,6 @@
 package io.hdstore.domain.block;
 
 import io.hdstore.domain.column.Column;
-import io.hdstore.domain.column.Columns;
 import io.hdstore.domain.column.Parts;
 import io.hdstore.domain.column.RadixSort;
 import io.hdstore.domain.encoding.DualStackCoding;
@@ -26,11 +25,8 @@ final class Clustering {
   /** The block's columns with their rows in the new order. */
   static IntFunction<Column> columns(Schema schema, Parts parts, BlockCutter.Cut cut) {
     int rows = cut.runs().rows();
-    // A column is read once on its way into the new order, so one warm array serves them all.
-    long[] unordered = new long[rows >= MIN_ROWS ? rows : 0];
-    IntFunction<Column> columns =
-        column ->
-            parts.pick(column, schema.fields().get(column).kind(), cut.runs(), () -> unordered);
+    IntFunction<Kind> kinds = column -> schema.fields().get(column).kind();
+    IntFunction<Column> columns = column -> parts.pick(column, kinds.apply(column), cut.runs());
     for (int position = 0; rows >= MIN_ROWS && position < schema.fields().size(); position++) {
       if (schema.fields().get(position).kind() != Kind.ADDRESS) {
         continue;
@@ -42,11 +38,10 @@ final class Clustering {
               : ((Column.Longs) addresses).values();
       if (IntStream.range(0, SAMPLES).mapToLong(i -> keys[i * rows / SAMPLES]).distinct().count()
           > SAMPLES / 4) {
-        int[] order = order(keys, cut.batchEnds());
-        return column -> Columns.take(columns.apply(column), order, rows);
+        return parts.reordered(cut.runs(), order(keys, cut.batchEnds()), kinds);
       }
     }
-    return column -> parts.pick(column, schema.fields().get(column).kind(), cut.runs());
+    return columns;
   }
 
   private static int[] order(long[] keys, int[] batchEnds) {

@@ -25,6 +25,16 @@ public final class Columns {
     return of(kind, Collections.<@Nullable Value>nCopies(size, null));
   }
 
+  /** Whether it has rows, and all are null. */
+  public static boolean isAllNull(Column column) {
+    boolean[] nulls = column.nulls();
+    int size = column.size();
+    return nulls != null
+        && size > 0
+        && nulls[0]
+        && Arrays.equals(nulls, 0, size - 1, nulls, 1, size);
+  }
+
   /** One row's value as an object, or null. */
   public static @Nullable Value value(Column column, Kind kind, int row) {
     if (column.isNull(row)) {

@@ -3,7 +3,10 @@ package io.hdstore.domain.column;
 import io.hdstore.domain.value.Kind;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
+import java.util.function.IntFunction;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Rows in several parts with the same columns, from which runs of rows are picked. */
 public final class Parts {
@@ -87,6 +90,47 @@ public final class Parts {
           columns[runs.part(run)], runs.start(run), runs.start(run) + runs.length(run));
     }
     return builder.build();
+  }
+
+  /** The runs' rows in this order, for any column. Each value is copied once. */
+  public IntFunction<Column> reordered(Runs runs, int[] order, IntFunction<Kind> kinds) {
+    long[] places = new long[runs.rows()];
+    for (int run = 0, at = 0; run < runs.count(); run++) {
+      long place = ((long) runs.part(run) << Integer.SIZE) | runs.start(run);
+      for (int left = runs.length(run); left > 0; left--) {
+        places[at++] = place++;
+      }
+    }
+    int[] partOf = new int[order.length];
+    int[] rowOf = new int[order.length];
+    for (int i = 0; i < order.length; i++) {
+      partOf[i] = (int) (places[order[i]] >>> Integer.SIZE);
+      rowOf[i] = (int) places[order[i]];
+    }
+    return column ->
+        parts.stream().allMatch(part -> part.column(column) instanceof Column.Longs)
+            ? gather(column, partOf, rowOf)
+            : Columns.take(pick(column, kinds.apply(column), runs), order, order.length);
+  }
+
+  private Column gather(int column, int[] partOf, int[] rowOf) {
+    long[][] sources = new long[parts.size()][];
+    boolean[] @Nullable [] marks = new boolean[parts.size()][];
+    Arrays.setAll(sources, part -> ((Column.Longs) parts.get(part).column(column)).values());
+    Arrays.setAll(marks, part -> parts.get(part).column(column).nulls());
+    long[] values = new long[rowOf.length];
+    for (int i = 0; i < values.length; i++) {
+      values[i] = sources[partOf[i]][rowOf[i]];
+    }
+    if (Arrays.stream(marks).allMatch(Objects::isNull)) {
+      return Column.Longs.of(values);
+    }
+    boolean[] nulls = new boolean[values.length];
+    for (int i = 0; i < nulls.length; i++) {
+      boolean[] source = marks[partOf[i]];
+      nulls[i] = source != null && source[rowOf[i]];
+    }
+    return new Column.Longs(values.length, values, nulls);
   }
 
   private static Column pickLongs(long[][] parts, Runs runs, long[] values) {

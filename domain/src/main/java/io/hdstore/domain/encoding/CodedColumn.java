@@ -77,6 +77,20 @@ public record CodedColumn(
       fillNulls(codes);
       long[] pageBounds = PackedLongs.pageBounds(codes, size);
       Extremes extremes = Extremes.of(pageBounds, 0, pageBounds.length);
+      if (extremes.min() == extremes.max()) {
+        long only = extremes.min();
+        byte[] packed = PackedLongs.pack(codes, size, pageBounds);
+        return new CodedColumn(
+            size,
+            packed,
+            nulls,
+            nullCount,
+            coding,
+            only,
+            only,
+            new long[] {only},
+            places(new char[size], 1));
+      }
       DistinctLongs found = new DistinctLongs(codes, size, extremes.min(), extremes.max());
       long[] distinct = found.values();
       int count = distinct.length;

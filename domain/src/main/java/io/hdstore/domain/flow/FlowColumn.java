@@ -1,7 +1,6 @@
 package io.hdstore.domain.flow;
 
 import io.hdstore.domain.column.Column;
-import io.hdstore.domain.column.Extremes;
 import io.hdstore.domain.schema.Field;
 import io.hdstore.domain.schema.ValueType;
 import io.hdstore.domain.value.Kind;
@@ -93,14 +92,11 @@ public final class FlowColumn {
 
   /** The first rows, in these same arrays. A field that must have a value has 0 for a null. */
   Column build(int size) {
-    int nullCount = 0;
-    for (int row = 0; row < size; row++) {
-      nullCount += nulls[row] ? 1 : 0;
-    }
-    for (int row = 0; nullCount > 0 && !field.nullable() && row < size; row++) {
+    boolean hasNulls = nulls[0] || !Arrays.equals(nulls, 0, size - 1, nulls, 1, size);
+    for (int row = 0; hasNulls && !field.nullable() && row < size; row++) {
       low[row] = get(row);
     }
-    boolean[] marks = nullCount > 0 && field.nullable() ? nulls : null;
+    boolean[] marks = hasNulls && field.nullable() ? nulls : null;
     if (hasIpv6) {
       for (int row = 0; row < size; row++) {
         if (!isIpv6[row]) {
@@ -110,9 +106,17 @@ public final class FlowColumn {
       }
       return new Column.Wides(size, high, low, marks);
     }
-    return field.type() == ValueType.UINT64 && Extremes.of(low, 0, size).min() < 0
+    return field.type() == ValueType.UINT64 && hasTopBit(size)
         ? new Column.Wides(size, new long[size], low, marks)
         : new Column.Longs(size, low, marks);
+  }
+
+  private boolean hasTopBit(int size) {
+    long bits = 0;
+    for (int row = 0; row < size; row++) {
+      bits |= low[row];
+    }
+    return bits < 0;
   }
 
   void clear() {

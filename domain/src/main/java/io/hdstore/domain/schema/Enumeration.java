@@ -80,6 +80,21 @@ public final class Enumeration implements Mapping {
     return defaultLabel;
   }
 
+  /** A quick test that every code has a label. It may say no where the labels have gaps. */
+  public boolean namesAll(Column.Longs column) {
+    long least = labels.firstKey();
+    long span = labels.lastKey() - least;
+    if (span != labels.size() - 1L) {
+      return false;
+    }
+    long[] values = column.values();
+    long signs = 0;
+    for (int row = 0; row < column.size(); row++) {
+      signs |= values[row] | (values[row] - least) | (span - (values[row] - least));
+    }
+    return signs >= 0;
+  }
+
   /** The label that this code alone has, or null. */
   public @Nullable String ownLabel(long code) {
     String label = labels.get(code);

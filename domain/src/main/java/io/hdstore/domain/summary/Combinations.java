@@ -6,6 +6,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Deque;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.IntFunction;
@@ -29,7 +30,9 @@ final class Combinations {
     }
     int combinations = 1;
     for (Dimension dimension : dimensions) {
-      subdivide(cellOfRow, dimension.column().places(), dimension.width());
+      if (dimension.width() > 1) {
+        subdivide(cellOfRow, dimension.column().places(), dimension.width());
+      }
       combinations *= dimension.width();
     }
     perBatch = combinations;
@@ -48,17 +51,28 @@ final class Combinations {
   List<Cells> cellsOf(List<Measured> measures) {
     List<Cells> all = new ArrayList<>();
     Deque<Integer> plain = new ArrayDeque<>();
+    IdentityHashMap<Column, Cells> done = new IdentityHashMap<>();
     for (Measured measure : measures) {
+      Cells twin = done.get(measure.column());
+      if (twin != null) {
+        all.add(twin);
+        continue;
+      }
       Cells cells = new Cells(rowCounts.length, measure.field().kind() == Kind.REAL);
       Optional<Dimension> same =
           dimensions.stream().filter(each -> each.field().equals(measure.field())).findAny();
-      if (measure.column() instanceof Column.Longs && same.isPresent()) {
+      if (measure.constant() && measure.column() instanceof Column.Longs longs) {
+        for (int cell = 0; cell < rowCounts.length; cell++) {
+          cells.addRepeated(cell, longs.values()[0], rowCounts[cell]);
+        }
+      } else if (measure.column() instanceof Column.Longs && same.isPresent()) {
         addOwnValues(cells, same.get());
       } else if (measure.column() instanceof Column.Longs && measure.column().nulls() == null) {
         plain.add(all.size());
       } else {
         cells.addRows(measure.column(), cellOfRow);
       }
+      done.put(measure.column(), cells);
       all.add(cells);
     }
     IntFunction<long[]> values =

@@ -52,12 +52,16 @@ public final class SummaryWriter {
       dimensions.add(new Dimension(field, coded));
     }
     if (column instanceof Column.Doubles) {
-      measures.add(new Measured(field, column, true));
+      measures.add(new Measured(field, column, true, false));
     } else if (column instanceof Column.Longs && field.kind() == Kind.WHOLE) {
       long min = IntegerCoding.code(coded.coding().value(coded.minCode()));
       long max = IntegerCoding.code(coded.coding().value(coded.maxCode()));
       measures.add(
-          new Measured(field, column, min > Long.MIN_VALUE / rows && max < Long.MAX_VALUE / rows));
+          new Measured(
+              field,
+              column,
+              min > Long.MIN_VALUE / rows && max < Long.MAX_VALUE / rows,
+              min == max && coded.nullCount() == 0));
     }
   }
 
