@@ -4,12 +4,15 @@ import io.hdstore.interchange.wire.ScanWire;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.nio.NioIoHandler;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The threads that a process's servers and clients share. There is one event loop, so that a proxy
@@ -25,6 +28,7 @@ public final class Network implements AutoCloseable {
       new MultiThreadIoEventLoopGroup(1, threads("control-"), NioIoHandler.newFactory());
   private final ExecutorService workers = Executors.newCachedThreadPool(threads("control-work-"));
   private final Duration patience;
+  private volatile @Nullable InetSocketAddress source;
 
   public Network() {
     this(Duration.ofSeconds(10));
@@ -35,6 +39,16 @@ public final class Network implements AutoCloseable {
    */
   public Network(Duration patience) {
     this.patience = patience;
+  }
+
+  /** Makes later connections leave from this local address. */
+  public void dialFrom(InetAddress local) {
+    source = new InetSocketAddress(local, 0);
+  }
+
+  /** Null to let the system choose. */
+  public @Nullable InetSocketAddress source() {
+    return source;
   }
 
   public EventLoopGroup loop() {

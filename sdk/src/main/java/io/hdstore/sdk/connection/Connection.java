@@ -1,6 +1,7 @@
 package io.hdstore.sdk.connection;
 
 import io.hdstore.application.dispatch.ResultListener;
+import io.hdstore.application.membership.Topology;
 import io.hdstore.application.proxy.Identity;
 import io.hdstore.application.proxy.Proxy;
 import io.hdstore.application.write.Write;
@@ -23,6 +24,16 @@ public final class Connection implements AutoCloseable {
 
   public Connection(Link link) {
     this.link = link;
+  }
+
+  /** Proxy mode, in which the program is a user. The URL is as {@code https://HOST:6986}. */
+  public static ProxyConnector toProxy(String url) {
+    return new ProxyConnector(url);
+  }
+
+  /** The clusters, with their controllers and storage nodes. */
+  public Topology topology() {
+    return link.topology();
   }
 
   /** The datasets that this connection may use, as they are now. */

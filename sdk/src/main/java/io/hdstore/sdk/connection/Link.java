@@ -1,6 +1,7 @@
 package io.hdstore.sdk.connection;
 
 import io.hdstore.application.dispatch.ResultListener;
+import io.hdstore.application.membership.Topology;
 import io.hdstore.application.proxy.Identity;
 import io.hdstore.application.proxy.Proxy;
 
@@ -9,6 +10,9 @@ public interface Link extends AutoCloseable {
   Proxy proxy();
 
   Identity identity();
+
+  /** The clusters, with their controllers and storage nodes. */
+  Topology topology();
 
   /** The listener, which a program that only ingests never needs. */
   ResultListener results(boolean verifyHash);

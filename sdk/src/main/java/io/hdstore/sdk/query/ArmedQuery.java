@@ -1,32 +1,46 @@
 package io.hdstore.sdk.query;
 
+import io.hdstore.adapters.proxy.Failures;
 import io.hdstore.application.dispatch.ResultListener;
 import io.hdstore.application.dispatch.ScanRequest;
 import io.hdstore.application.dispatch.Share;
 import io.hdstore.application.gather.Merger;
+import io.hdstore.application.load.Refusal;
 import io.hdstore.application.scan.PreparedScan;
 import io.hdstore.application.sql.Result;
 import io.hdstore.domain.batch.Manifest;
+import io.hdstore.domain.error.ErrorCode;
+import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.query.QueryLifecycle;
 import io.hdstore.domain.query.Scan;
 import io.hdstore.domain.schema.Field;
 import io.hdstore.interchange.query.HdQuery;
 import io.hdstore.interchange.query.QueryJson;
+import io.hdstore.interchange.wire.QueryEvents;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 
 /**
  * A query that its caller dispatches: send {@link #json} to the proxy and keep that connection
- * open, hand the result event to {@link #expect}, read, and report the ending.
+ * open, let it {@link #hear} the events, read, and report the ending.
  */
 public final class ArmedQuery implements AutoCloseable {
   /** How a query ended, as the proxy must be told. */
   public enum Ending {
     COMPLETE,
-    CANCEL
+    CANCEL;
+
+    /** The last part of the path {@code /v1/query/ID/complete}. */
+    public String label() {
+      return name().toLowerCase(Locale.ROOT);
+    }
   }
 
   private final HdQuery query;
@@ -61,6 +75,34 @@ public final class ArmedQuery implements AutoCloseable {
   /** The body of {@code POST /v1/query} at the proxy. */
   public String json() {
     return QueryJson.write(query);
+  }
+
+  /**
+   * Takes one line of the proxy's answer, and says whether it was the result event, after which the
+   * records can be read.
+   *
+   * @throws HdException if the line says that the query was refused, has failed or has ended
+   */
+  public boolean hear(String line) {
+    try {
+      JsonNode event = JsonMapper.shared().readTree(line);
+      if (event.has("error")) {
+        JsonNode error = event.get("error");
+        throw Failures.of(error.path("code").asString(""), error.path("message").asString(line));
+      }
+      String name = event.path("event").asString("");
+      if (name.equals("result")) {
+        QueryEvents.Outcome outcome = QueryEvents.readResult(scan.dataset(), line);
+        expect(outcome.shares(), outcome.manifest());
+      } else if (name.equals("end") && shares == null) {
+        throw new HdException(ErrorCode.QUERY_CANCELLED, "The query ended before its result");
+      }
+      return name.equals("result");
+    } catch (JacksonException malformed) {
+      throw run.fail(Failures.invalid(Refusal.quote(line) + " is no event of the proxy"));
+    } catch (HdException failure) {
+      throw run.fail(failure);
+    }
   }
 
   /** Takes each node's share with the filter's verdict on it, and the window's batches. */

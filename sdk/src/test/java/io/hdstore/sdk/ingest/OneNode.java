@@ -9,6 +9,7 @@ import io.hdstore.application.dispatch.LocalResults;
 import io.hdstore.application.dispatch.ResultListener;
 import io.hdstore.application.gather.Caller;
 import io.hdstore.application.membership.Role;
+import io.hdstore.application.membership.Topology;
 import io.hdstore.application.proxy.Identity;
 import io.hdstore.application.proxy.LocalProxy;
 import io.hdstore.application.proxy.Proxy;
@@ -113,6 +114,11 @@ final class OneNode implements Link {
   @Override
   public Identity identity() {
     return Identity.LOCAL;
+  }
+
+  @Override
+  public Topology topology() {
+    return Topology.EMPTY;
   }
 
   @Override

@@ -10,6 +10,7 @@ import io.hdstore.application.dispatch.ResultListener;
 import io.hdstore.application.dispatch.ResultSender;
 import io.hdstore.application.load.FileLoader;
 import io.hdstore.application.load.Loader;
+import io.hdstore.application.membership.Topology;
 import io.hdstore.application.node.LocalStorageNode;
 import io.hdstore.application.proxy.Identity;
 import io.hdstore.application.proxy.LocalProxy;
@@ -74,6 +75,11 @@ public final class TwoClusters implements Link {
   @Override
   public Identity identity() {
     return Identity.LOCAL;
+  }
+
+  @Override
+  public Topology topology() {
+    return Topology.EMPTY;
   }
 
   @Override

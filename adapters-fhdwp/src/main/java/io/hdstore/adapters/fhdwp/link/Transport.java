@@ -10,6 +10,7 @@ import io.netty.channel.nio.NioIoHandler;
 import io.netty.channel.socket.nio.NioSocketChannel;
 import io.netty.util.NetUtil;
 import io.netty.util.concurrent.DefaultThreadFactory;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.concurrent.Executor;
@@ -19,6 +20,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLEngine;
+import org.jspecify.annotations.Nullable;
 
 /** The threads behind FHDWP, which start when they are first needed. A process needs one. */
 public final class Transport implements AutoCloseable {
@@ -32,6 +34,8 @@ public final class Transport implements AutoCloseable {
   private final ExecutorService workers =
       Executors.newCachedThreadPool(new DefaultThreadFactory("fhdwp-worker", true));
   private final Duration tick;
+
+  private volatile @Nullable InetSocketAddress source;
 
   public Transport() {
     this(Duration.ofSeconds(1));
@@ -47,6 +51,11 @@ public final class Transport implements AutoCloseable {
   /** For work that may block. It is never interrupted, since that would close a store's files. */
   public Executor workers() {
     return workers;
+  }
+
+  /** Makes later connections leave from this local address. */
+  public void dialFrom(InetAddress local) {
+    source = new InetSocketAddress(local, 0);
   }
 
   /**
@@ -104,7 +113,7 @@ public final class Transport implements AutoCloseable {
   }
 
   /** Looking a host up may block, and is done for each connection, since the host may move. */
-  private static void connect(Channel channel, InetSocketAddress address, Connection connection) {
+  private void connect(Channel channel, InetSocketAddress address, Connection connection) {
     InetSocketAddress found =
         address.isUnresolved()
             ? new InetSocketAddress(address.getHostString(), address.getPort())
@@ -114,7 +123,7 @@ public final class Transport implements AutoCloseable {
       return;
     }
     channel
-        .connect(found)
+        .connect(found, source)
         .addListener(
             result -> {
               if (!result.isSuccess()) {

@@ -1,6 +1,7 @@
 package io.hdstore.adapters.proxy.grpc;
 
 import com.google.protobuf.ByteString;
+import io.grpc.Attributes;
 import io.grpc.ConnectivityState;
 import io.grpc.ManagedChannel;
 import io.grpc.Status;
@@ -31,6 +32,7 @@ import io.hdstore.interchange.schema.ChangeJson;
 import io.hdstore.interchange.tls.ClusterTls;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.socket.nio.NioSocketChannel;
+import java.net.SocketAddress;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -146,6 +148,13 @@ public final class DispatchClient implements Controller, AutoCloseable {
         .offloadExecutor(network.workers())
         .withOption(ChannelOption.CONNECT_TIMEOUT_MILLIS, (int) Network.CONNECT_LIMIT.toMillis())
         .sslContext(Grpc.tls(Tls.client(tls, tls.trustManager(member.name()))))
+        .localSocketPicker(
+            new NettyChannelBuilder.LocalSocketPicker() {
+              @Override
+              public @Nullable SocketAddress createSocketAddress(SocketAddress to, Attributes all) {
+                return network.source();
+              }
+            })
         .proxyDetector(_ -> null)
         .disableServiceConfigLookUp()
         .disableRetry()

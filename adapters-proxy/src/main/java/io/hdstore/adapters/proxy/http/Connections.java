@@ -93,7 +93,7 @@ final class Connections implements AutoCloseable {
                         connection);
               }
             })
-        .connect(address)
+        .connect(address, network.source())
         .addListener(
             connected -> {
               if (!connected.isSuccess()) {
