@@ -157,7 +157,7 @@ final class FlowRecords {
         field,
         name,
         word ->
-            Optional.ofNullable(labels.get(word))
+            Optional.ofNullable(labels.get(word.replaceFirst("\\.0+$", "")))
                 .map(label -> (long) FlowField.code(label))
                 .orElse(Events.NOTHING));
   }
