@@ -95,7 +95,8 @@ public final class Ledger {
         return rewrite(file, added, revision, now);
       }
     }
-    if (unread == null && written > limit) {
+    // A change that adds no ID may be making room on a full disk.
+    if (unread == null && written > limit && !added.isEmpty()) {
       return rewrite(file, added, entry -> entry, now);
     }
     written += added.size();
