@@ -25,6 +25,7 @@
     <module>adapters-pgwire</module>
     <module>adapters-flight</module>
     <module>adapters-web</module>
+    <module>adapters-dms</module>
     <module>adapters-collector</module>
     <module>adapters-proxy</module>
     <module>sdk</module>

@@ -54,6 +54,11 @@
     </dependency>
     <dependency>
       <groupId>io.hdstore</groupId>
+      <artifactId>hdstore-adapters-dms</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.hdstore</groupId>
       <artifactId>hdstore-adapters-proxy</artifactId>
       <version>${project.version}</version>
     </dependency>

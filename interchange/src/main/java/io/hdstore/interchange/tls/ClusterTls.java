@@ -142,7 +142,8 @@ public final class ClusterTls {
     }
   }
 
-  private Peer verify(List<X509Certificate> chain) {
+  /** The member that the chain names, if the authority signed it and it is valid now. */
+  public Peer verify(List<X509Certificate> chain) {
     X509Certificate certificate = chain.getFirst();
     try {
       certificate.verify(authority.getPublicKey());

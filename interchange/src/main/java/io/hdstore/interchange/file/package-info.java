@@ -1,0 +1,5 @@
+/** Small files that hold secrets. */
+@NullMarked
+package io.hdstore.interchange.file;
+
+import org.jspecify.annotations.NullMarked;
