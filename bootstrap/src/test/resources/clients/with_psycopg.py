@@ -32,6 +32,9 @@ with psycopg.connect() as hd:
     awkward = "a\tb\\N\r\n\"é\""
     with hd.cursor().copy("COPY (SELECT %s, NULL) TO STDOUT", [awkward]) as copy:
         same(list(copy.rows()), [(awkward, None)])
+    with hd.cursor().copy("COPY (FROM range(2)) TO STDOUT (FORMAT binary)") as copy:
+        copy.set_types(["int8"])
+        same(list(copy.rows()), [(0,), (1,)])
 
     check_cancels(hd.execute, hd.cancel)
     hd.rollback()

@@ -6,6 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.google.protobuf.Any;
+import io.hdstore.application.proxy.Identity;
+import io.hdstore.domain.schema.Schema;
+import io.hdstore.interchange.schema.SchemaJson;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -55,6 +58,27 @@ class FlightIngestTest extends FlightFixture {
     assertThat(ingest("made", APPEND, Map.of("idempotency_key", "a"), 5)).isEqualTo(5);
     assertThat(Flights.value(flights.jdbc(), "SELECT count(*) || ' ' || sum(port) FROM made"))
         .isEqualTo("100005 4999950010");
+  }
+
+  @Test
+  void aLookupTableIsReplacedAndNeverAddedTo() throws Exception {
+    String schema = Files.readString(Fixtures.SCHEMA);
+    product
+        .core()
+        .proxy()
+        .createDataset(
+            Identity.LOCAL, Schema.lookup("names", "names", SchemaJson.read(schema).fields()));
+    var replace =
+        CREATE.toBuilder().setIfExists(TableExistsOption.TABLE_EXISTS_OPTION_REPLACE).build();
+
+    ingest("names", replace, Map.of(), 5);
+    ingest("names", replace, Map.of(), 3);
+
+    assertFails(
+        () -> ingest("names", APPEND, Map.of(), 5),
+        FlightStatusCode.INVALID_ARGUMENT,
+        "only replaced");
+    assertThat(product.api().count("names")).isEqualTo(3);
   }
 
   @Test

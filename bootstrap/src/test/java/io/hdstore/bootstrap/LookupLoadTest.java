@@ -33,7 +33,14 @@ class LookupLoadTest {
   @Test
   void aListKeepsItsEntriesAndDropsItsComments() throws Exception {
     String list =
-        "\ufeff# Listed\r\n; today\r\n\r\n10.0.0.0/8 ; SBL1\r\n  2001:db8::/32\t# two\r\n192.0.2.1";
+        String.join(
+            "\r\n",
+            "\ufeff# Listed",
+            "; today",
+            "",
+            "10.0.0.0/8 ; SBL1",
+            "  2001:db8::/32\t# two",
+            "\"192.0.2.1\",,");
 
     assertThat(product.tryLoad("listed", list, "--lookup").out())
         .contains("\"lookup\": true", "\"type\":\"network\"", "Loaded 3 records")

@@ -30,6 +30,7 @@ final class CopyOut {
   private final boolean[] alwaysQuoted;
   private final boolean[] special = new boolean[256];
   private final OutputBuffer value = new OutputBuffer();
+  private boolean headerSent;
 
   CopyOut(CopyFormat format, List<ResultColumn> columns, ZoneId zone, Replies replies) {
     this.format = format;
@@ -58,11 +59,7 @@ final class CopyOut {
     out.putInt16(columns.size());
     columns.forEach(_ -> out.putInt16(isBinary() ? 1 : 0));
     replies.end();
-    if (isBinary()) {
-      replies.begin('d').put(BINARY_SIGNATURE);
-      out.putInt64(0); // No flags, and no extension.
-      replies.end();
-    } else if (format.header()) {
+    if (!isBinary() && format.header()) {
       replies.begin('d');
       for (int i = 0; i < columns.size(); i++) {
         value.resize(0);
@@ -77,7 +74,7 @@ final class CopyOut {
   void send(Rows rows) throws IOException {
     List<SqlType> types = columns.stream().map(ResultColumn::type).toList();
     if (isBinary()) {
-      new DataRows(rows, types, Formats.BINARY, zone).send('d', replies);
+      new DataRows(rows, types, Formats.BINARY, zone).send(this::beginBinary, replies);
       return;
     }
     CellWriter[] cells = new CellWriter[types.size()];
@@ -101,10 +98,21 @@ final class CopyOut {
 
   void finish() {
     if (isBinary()) {
-      replies.begin('d').putInt16(-1);
+      beginBinary().putInt16(-1);
       replies.end();
     }
     replies.signal('c');
+  }
+
+  /** The header shares a message with what follows it, as psycopg reads each message as a row. */
+  private OutputBuffer beginBinary() {
+    OutputBuffer out = replies.begin('d');
+    if (!headerSent) {
+      headerSent = true;
+      out.put(BINARY_SIGNATURE);
+      out.putInt64(0); // No flags, and no extension.
+    }
+    return out;
   }
 
   private boolean isBinary() {

@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Some rows of a result on their way to the client, written straight from their columns. */
@@ -74,10 +75,10 @@ final class DataRows {
     throw WireError.changedColumns();
   }
 
-  /** Sends each row as a message of this type. */
-  void send(char type, Replies replies) throws IOException {
+  /** Sends each row in a message that {@code begin} starts. */
+  void send(Supplier<OutputBuffer> begin, Replies replies) throws IOException {
     for (int row = 0; row < size; row++) {
-      writeRow(row, replies.begin(type));
+      writeRow(row, begin.get());
       replies.end();
       replies.sendIfFull();
     }

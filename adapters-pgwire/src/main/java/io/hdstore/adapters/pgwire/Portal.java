@@ -170,7 +170,8 @@ final class Portal {
     }
     return read(
         limit,
-        rows -> new DataRows(rows, types, asker.formats, zone).send('D', replies),
+        rows ->
+            new DataRows(rows, types, asker.formats, zone).send(() -> replies.begin('D'), replies),
         running,
         replies);
   }

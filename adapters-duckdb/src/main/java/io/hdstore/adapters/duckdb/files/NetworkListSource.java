@@ -42,7 +42,7 @@ final class NetworkListSource implements Source {
     byte[] bytes = input.peek(HEAD);
     String head = new String(bytes, StandardCharsets.UTF_8);
     return head.lines()
-        .map(line -> COMMENT.matcher(line).replaceFirst("").strip())
+        .map(line -> bare(COMMENT.matcher(line).replaceFirst("")))
         .filter(entry -> !entry.isEmpty())
         .findFirst()
         .map(entry -> Network.parse(entry).isPresent())
@@ -81,6 +81,18 @@ final class NetworkListSource implements Source {
     input.close();
   }
 
+  /** Without the quotes and the empty cells that a spreadsheet adds. */
+  private static String bare(String entry) {
+    int end = entry.length();
+    while (end > 0 && (entry.charAt(end - 1) <= ' ' || ",;".indexOf(entry.charAt(end - 1)) >= 0)) {
+      end--;
+    }
+    String cell = entry.substring(0, end).strip();
+    return cell.length() > 1 && cell.startsWith("\"") && cell.endsWith("\"")
+        ? cell.substring(1, cell.length() - 1)
+        : cell;
+  }
+
   /** The next line up to its comment. Of one that is too long for a network it keeps the start. */
   private String nextEntry() {
     line++;
@@ -100,7 +112,7 @@ final class NetworkListSource implements Source {
       }
       afterReturn = next == '\r';
       ended = next < 0;
-      return entry.toString().strip();
+      return bare(entry.toString());
     } catch (IOException failure) {
       throw Refusals.unreadable(failure);
     }
