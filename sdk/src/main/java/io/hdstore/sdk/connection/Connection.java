@@ -31,6 +31,11 @@ public final class Connection implements AutoCloseable {
     return new ProxyConnector(url);
   }
 
+  /** Direct mode, in which the program is a member. The URL is as {@code https://HOST:6985}. */
+  public static DirectConnector direct(String dmsUrl) {
+    return new DirectConnector(dmsUrl);
+  }
+
   /** The clusters, with their controllers and storage nodes. */
   public Topology topology() {
     return link.topology();
@@ -66,7 +71,11 @@ public final class Connection implements AutoCloseable {
     ObjectNode health = JsonNodeFactory.instance.objectNode();
     try {
       refresh();
-      health.put("status", "ok");
+      if (link.isCurrent()) {
+        health.put("status", "ok");
+      } else {
+        health.put("status", "degraded").put("error", "The DMS does not answer");
+      }
     } catch (HdException failure) {
       health.put("status", "unavailable").put("error", failure.getMessage());
     }

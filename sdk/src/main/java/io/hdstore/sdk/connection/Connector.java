@@ -21,7 +21,8 @@ import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The steps towards a {@link Connection} that both modes have. */
-public abstract sealed class Connector<T extends Connector<T>> permits ProxyConnector {
+public abstract sealed class Connector<T extends Connector<T>>
+    permits DirectConnector, ProxyConnector {
   final URI url;
   final Map<String, String> headers = new LinkedHashMap<>();
   @Nullable InetAddress controlPlane;

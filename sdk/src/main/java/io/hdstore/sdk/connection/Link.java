@@ -14,6 +14,11 @@ public interface Link extends AutoCloseable {
   /** The clusters, with their controllers and storage nodes. */
   Topology topology();
 
+  /** False while it goes by what it last heard from a DMS that does not answer. */
+  default boolean isCurrent() {
+    return true;
+  }
+
   /** The listener, which a program that only ingests never needs. */
   ResultListener results(boolean verifyHash);
 

@@ -5,11 +5,22 @@ import io.hdstore.application.dispatch.ResultListener;
 import io.hdstore.application.membership.Topology;
 import io.hdstore.application.proxy.Identity;
 import io.hdstore.application.proxy.Proxy;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 
 /** The adapters of a connection to other processes. */
-record NetworkLink(Proxy proxy, Identity identity, Supplier<Topology> members, Sockets sockets)
+record NetworkLink(
+    Proxy proxy,
+    Identity identity,
+    Supplier<Topology> members,
+    BooleanSupplier current,
+    Sockets sockets)
     implements Link {
+  @Override
+  public boolean isCurrent() {
+    return current.getAsBoolean();
+  }
+
   @Override
   public Topology topology() {
     return members.get();

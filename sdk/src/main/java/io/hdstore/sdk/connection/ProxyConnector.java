@@ -64,7 +64,8 @@ public final class ProxyConnector extends Connector<ProxyConnector> {
             sockets -> {
               ProxyClient proxy = sockets.toProxy(url, ProxyLogin.asUser(tls, credentials));
               proxy.datasets(user);
-              return new NetworkLink(proxy, user, () -> proxy.discover(user).topology(), sockets);
+              return new NetworkLink(
+                  proxy, user, () -> proxy.discover(user).topology(), () -> true, sockets);
             });
   }
 
