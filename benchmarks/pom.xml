@@ -18,6 +18,11 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <groupId>io.hdstore</groupId>
+      <artifactId>hdstore-sdk</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>org.duckdb</groupId>
       <artifactId>duckdb_jdbc</artifactId>
     </dependency>
@@ -37,6 +42,11 @@
       <artifactId>questdb</artifactId>
       <version>9.3.4</version>
       <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.questdb</groupId>
+      <artifactId>questdb-client</artifactId>
+      <version>1.0.1</version>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>

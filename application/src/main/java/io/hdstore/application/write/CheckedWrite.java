@@ -6,6 +6,7 @@ import io.hdstore.domain.batch.BatchId;
 import io.hdstore.domain.batch.WriteState;
 import io.hdstore.domain.column.Column;
 import io.hdstore.domain.column.Columns;
+import io.hdstore.domain.column.Extremes;
 import io.hdstore.domain.column.Rows;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
@@ -121,6 +122,12 @@ public final class CheckedWrite implements Write {
     Field field = dataset.batchField();
     Range allowed = batch.values(dataset);
     Column column = rows.column(dataset.fields().indexOf(field));
+    if (column instanceof Column.Longs longs && rows.size() > 0) {
+      Extremes ends = Extremes.of(longs.values(), 0, rows.size());
+      if (!allowed.startsAfter(Value.of(ends.min())) && !allowed.endsBefore(Value.of(ends.max()))) {
+        return;
+      }
+    }
     for (int row = 0; row < rows.size(); row++) {
       Value value = Objects.requireNonNull(Columns.value(column, field.kind(), row));
       if (allowed.startsAfter(value) || allowed.endsBefore(value)) {

@@ -18,6 +18,7 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.apache.arrow.flight.FlightClient;
 import org.apache.arrow.flight.Location;
 import org.apache.arrow.flight.sql.FlightSqlClient;
@@ -44,7 +45,7 @@ public record Hdstore(Path launcher, String javaOptions) implements Engine {
 
   @Override
   public Instance start(Workload workload, Path data) throws IOException, InterruptedException {
-    return new Server(workload, data, false);
+    return new Server(workload, data, false, _ -> {});
   }
 
   /** A server that also collects flows, of any age. */
@@ -53,7 +54,24 @@ public record Hdstore(Path launcher, String javaOptions) implements Engine {
   }
 
   public Collecting collect(Workload workload, Path data) throws IOException, InterruptedException {
-    return new Server(workload, data, true);
+    return new Server(workload, data, true, _ -> {});
+  }
+
+  /** A server that SDK programs can reach, and a connection to it. */
+  public IngestTarget ingest(Workload workload, Path data)
+      throws IOException, InterruptedException {
+    int port = ServerProcess.freePorts(1).getFirst();
+    Server server =
+        new Server(
+            workload,
+            data,
+            false,
+            serve -> {
+              serve.command().add("--sdk");
+              serve.environment().put("HD_PROXY_PORT", Integer.toString(port));
+              serve.environment().put("HD_WRITES_PORT", "0");
+            });
+    return SdkIngest.connect(server, server::cpu, port, data, workload);
   }
 
   private ProcessBuilder command(Object... arguments) {
@@ -82,7 +100,7 @@ public record Hdstore(Path launcher, String javaOptions) implements Engine {
     private final int collectorPort = ServerProcess.freePorts(1).getFirst();
     private final ServerProcess process;
 
-    Server(Workload workload, Path data, boolean collects)
+    Server(Workload workload, Path data, boolean collects, Consumer<ProcessBuilder> adjust)
         throws IOException, InterruptedException {
       this.workload = workload;
       this.data = data;
@@ -103,6 +121,7 @@ public record Hdstore(Path launcher, String javaOptions) implements Engine {
         serve.environment().put("HD_COLLECT_ADDRESSES", ":" + collectorPort);
         serve.environment().put("HD_COLLECT_MAX_AGE_DAYS", "36500");
       }
+      adjust.accept(serve);
       URI health = URI.create("http://" + addresses.get(2) + "/health");
       process =
           new ServerProcess(

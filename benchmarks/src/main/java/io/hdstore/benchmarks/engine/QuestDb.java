@@ -25,6 +25,34 @@ public final class QuestDb implements Engine {
 
   @Override
   public Instance start(Workload workload, Path data) throws IOException, InterruptedException {
+    return start(workload, data, Map.of());
+  }
+
+  /**
+   * A server that also takes the line protocol over HTTP.
+   *
+   * @param sync whether it syncs each commit, which by default it does not
+   */
+  public static IngestTarget ingest(Workload workload, Path data, boolean sync)
+      throws IOException, InterruptedException {
+    String address = ServerProcess.LOOPBACK + ":" + ServerProcess.freePorts(1).getFirst();
+    Server server =
+        start(
+            workload,
+            data,
+            Map.of(
+                "QDB_HTTP_ENABLED",
+                "true",
+                "QDB_HTTP_NET_BIND_TO",
+                address,
+                "QDB_CAIRO_COMMIT_MODE",
+                sync ? "sync" : "nosync"));
+    String ddl = workload.dataset().sections("questdb.sql").getFirst().sql();
+    return new LineIngest(server, server.process()::cpu, address, ddl);
+  }
+
+  private static Server start(Workload workload, Path data, Map<String, String> more)
+      throws IOException, InterruptedException {
     String address = ServerProcess.LOOPBACK + ":" + ServerProcess.freePorts(1).getFirst();
     ProcessBuilder builder =
         new ProcessBuilder(
@@ -42,6 +70,7 @@ public final class QuestDb implements Engine {
     settings.put("QDB_PG_NET_BIND_TO", address);
     settings.put("QDB_CAIRO_SQL_COPY_ROOT", workload.folder().toString());
     settings.put("QDB_QUERY_TIMEOUT", "1h");
+    settings.putAll(more);
     String url = "jdbc:postgresql://" + address + "/qdb?sslmode=disable&user=admin&password=quest";
     ServerProcess process =
         new ServerProcess(

@@ -12,6 +12,7 @@ public enum Part {
   CONCURRENT,
   SPARSE,
   DUALSTACK,
+  INGEST,
   COLLECT,
   NFDUMP,
   YEAR,
@@ -30,6 +31,7 @@ public enum Part {
       case CONCURRENT -> Concurrent.run(setup);
       case SPARSE -> Shapes.sparse(setup);
       case DUALSTACK -> Queries.dualStack(setup);
+      case INGEST -> Ingest.run(setup);
       case COLLECT -> CollectorRate.run(setup);
       case NFDUMP -> AgainstNfdump.run(setup);
       case YEAR -> Year.run(setup);
