@@ -1,5 +1,6 @@
 package io.hdstore.adapters.proxy.grpc;
 
+import com.google.common.util.concurrent.ListenableFuture;
 import com.google.protobuf.ByteString;
 import io.grpc.Attributes;
 import io.grpc.ConnectivityState;
@@ -21,24 +22,40 @@ import io.hdstore.application.dataset.ChangeReport;
 import io.hdstore.application.dataset.DatasetChange;
 import io.hdstore.application.dispatch.Dispatch;
 import io.hdstore.application.dispatch.QueryRequest;
+import io.hdstore.application.dispatch.Replies;
+import io.hdstore.application.filter.FilterNode;
+import io.hdstore.application.filter.IndexSource;
 import io.hdstore.application.membership.Listener;
 import io.hdstore.application.membership.Member;
 import io.hdstore.application.membership.Role;
 import io.hdstore.application.write.Write;
 import io.hdstore.application.write.WriteRequest;
+import io.hdstore.domain.batch.FilterVerdict;
 import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.query.QueryLifecycle;
+import io.hdstore.domain.query.Scan;
+import io.hdstore.domain.schema.Schema;
 import io.hdstore.interchange.schema.ChangeJson;
 import io.hdstore.interchange.tls.ClusterTls;
+import io.hdstore.interchange.wire.FilterWire;
+import io.hdstore.interchange.wire.ManifestWire;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.socket.nio.NioSocketChannel;
 import java.net.SocketAddress;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** A controller or a storage node in another process. It connects when it is first used. */
-public final class DispatchClient implements Controller, AutoCloseable {
+/**
+ * A controller, a storage node or a filter node in another process. It connects when it is first
+ * used.
+ */
+public final class DispatchClient implements Controller, FilterNode, IndexSource, AutoCloseable {
+  /** A verdict only saves work, so it gets this small a part of the patience for a peer. */
+  private static final int VERDICT_FRACTION = 40;
+
   private final Network network;
   private final ClusterTls tls;
   private final Member member;
@@ -93,6 +110,28 @@ public final class DispatchClient implements Controller, AutoCloseable {
         () -> new StreamLine(QueryDispatchServiceGrpc.newStub(channel()), this::explain));
   }
 
+  @Override
+  public CompletableFuture<FilterVerdict> verdict(Scan scan) {
+    return Replies.of(
+        () -> {
+          ListenableFuture<Answer> call =
+              QueryDispatchServiceGrpc.newFutureStub(channel())
+                  .withDeadlineAfter(
+                      network.patience().toMillis() / VERDICT_FRACTION, TimeUnit.MILLISECONDS)
+                  .ask(question(Grpc.VERDICT, FilterWire.write(scan)));
+          CompletableFuture<ListenableFuture<Answer>> done = new CompletableFuture<>();
+          call.addListener(() -> done.complete(call), Runnable::run);
+          return done.thenApply(
+              answer -> ManifestWire.readVerdict(scan.dataset(), bodyOf(answer.resultNow())));
+        });
+  }
+
+  @Override
+  public IndexSource.Page indexes(Schema dataset, Set<Long> known) {
+    return FilterWire.readPage(
+        ask(Grpc.INDEXES, FilterWire.write(new FilterWire.Known(dataset, known))));
+  }
+
   /** Cancels this process's queries of that ID, and tells whether there was one. */
   public boolean cancelQuery(long id) {
     var request = CancelQueryRequest.newBuilder().setQueryId(id).build();
@@ -108,13 +147,18 @@ public final class DispatchClient implements Controller, AutoCloseable {
   }
 
   private byte[] ask(String name, byte[] body) {
-    Question question =
-        Question.newBuilder()
-            .setTarget(Grpc.target(role))
-            .setName(name)
-            .setBody(ByteString.copyFrom(body))
-            .build();
-    Answer answer = waitFor(stub -> stub.ask(question));
+    return bodyOf(waitFor(stub -> stub.ask(question(name, body))));
+  }
+
+  private Question question(String name, byte[] body) {
+    return Question.newBuilder()
+        .setTarget(Grpc.target(role))
+        .setName(name)
+        .setBody(ByteString.copyFrom(body))
+        .build();
+  }
+
+  private static byte[] bodyOf(Answer answer) {
     if (answer.hasFailure()) {
       throw Failures.toException(answer.getFailure());
     }

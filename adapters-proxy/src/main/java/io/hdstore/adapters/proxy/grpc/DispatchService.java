@@ -93,12 +93,21 @@ final class DispatchService extends QueryDispatchServiceGrpc.QueryDispatchServic
   /** Runs on a thread that may wait. A further call is a case here, and a method of the client. */
   private byte[] answer(SSLSession session, Question question) {
     Role role = Grpc.role(question.getTarget());
-    roles.admit(session, role);
     byte[] body = question.getBody().toByteArray();
     return switch (question.getName()) {
-      case Grpc.CHANGE ->
-          Json.toLine(
-              ChangeJson.toTree(roles.get(role).change(ChangeJson.readChange(Json.parse(body)))));
+      case Grpc.CHANGE -> {
+        roles.admit(session, role);
+        yield Json.toLine(
+            ChangeJson.toTree(roles.get(role).change(ChangeJson.readChange(Json.parse(body)))));
+      }
+      case Grpc.VERDICT -> {
+        tls.check(session, Role.PROXY);
+        yield roles.filtering().verdict(body);
+      }
+      case Grpc.INDEXES -> {
+        tls.check(session, Role.FILTER);
+        yield roles.filtering().page(body);
+      }
       default -> throw Failures.invalid("There is no call named " + question.getName());
     };
   }

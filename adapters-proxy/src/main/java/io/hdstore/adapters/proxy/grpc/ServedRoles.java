@@ -14,9 +14,15 @@ import javax.net.ssl.SSLSession;
 public final class ServedRoles {
   private final ClusterTls tls;
   private final Map<Role, StorageNode> roles;
+  private final Filtering filtering;
   private final String cluster;
 
   public ServedRoles(ClusterTls tls, Map<Role, StorageNode> roles) {
+    this(tls, roles, Filtering.NONE);
+  }
+
+  public ServedRoles(ClusterTls tls, Map<Role, StorageNode> roles, Filtering filtering) {
+    this.filtering = filtering;
     this.tls = tls;
     this.roles = Map.copyOf(roles);
     cluster = Certificates.peer(tls.credential().orElseThrow().certificate()).cluster();
@@ -37,10 +43,18 @@ public final class ServedRoles {
   public StorageNode get(Role role) {
     StorageNode node = roles.get(role);
     if (node == null) {
-      throw new HdException(
-          ErrorCode.UPSTREAM_UNAVAILABLE, "The process does not have the role " + role.label());
+      throw lacks(role);
     }
     return node;
+  }
+
+  static HdException lacks(Role role) {
+    return new HdException(
+        ErrorCode.UPSTREAM_UNAVAILABLE, "The process does not have the role " + role.label());
+  }
+
+  Filtering filtering() {
+    return filtering;
   }
 
   ClusterTls tls() {
