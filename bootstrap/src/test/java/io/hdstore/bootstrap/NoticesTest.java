@@ -136,7 +136,7 @@ class NoticesTest {
             "--data",
             folder);
     assertThat(outcome.status()).isEqualTo(1);
-    assertThat(outcome.err()).contains("HD_PROXY_ENDPOINT", "one process");
+    assertThat(outcome.err()).contains("HD_PROXY_ENDPOINT", "--url");
   }
 
   private Product withEvents(String... settings) throws Exception {

@@ -1,5 +1,9 @@
 package io.hdstore.bootstrap;
 
+import java.util.EnumMap;
+import java.util.function.Function;
+import java.util.Map;
+import java.net.URI;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -29,6 +33,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.postgresql.util.PSQLException;
@@ -38,24 +43,39 @@ import tools.jackson.databind.json.JsonMapper;
 
 /** Runs sql-cases.txt through every door. */
 @Timeout(120)
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class SqlCasesTest {
   private static final JsonMapper EXACT =
       JsonMapper.builder().enable(JsonNodeFeature.USE_BIG_DECIMAL_FOR_FLOATS).build();
 
-  @TempDir static Path scratch;
-  private static Program service;
-  private static Web api;
-  private static Connection postgres;
-  private static FlightSqlClient flight;
+  private Path scratch;
+  private Program service;
+  private Web api;
+  private Connection postgres;
+  private FlightSqlClient flight;
 
   @BeforeAll
-  static void start() throws Exception {
+  void start(@TempDir Path folder) throws Exception {
+    scratch = folder;
+    Function<Door, URI> doors = serve(folder);
+    api = new Web(doors.apply(Door.HTTP));
+    flight = new Flights(doors.apply(Door.FLIGHTSQL)).client();
+    postgres = DriverManager.getConnection("jdbc:" + doors.apply(Door.PGWIRE), "anyone", "");
+  }
+
+  /** The data folders that commands are run on. */
+  List<Path> folders() {
+    return List.of(scratch.resolve("served"), scratch.resolve("plain"));
+  }
+
+  /** Starts a service that holds the datasets, and tells where its doors are. */
+  Function<Door, URI> serve(Path scratch) throws Exception {
     service = Program.serve(scratch, scratch.resolve("served"));
-    api = new Web(service.url(Door.HTTP));
-    flight = new Flights(service.url(Door.FLIGHTSQL)).client();
-    postgres = DriverManager.getConnection("jdbc:" + service.url(Door.PGWIRE), "anyone", "");
-    for (String folder : List.of("served", "plain")) {
-      Path data = scratch.resolve(folder);
+    Map<Door, URI> doors = new EnumMap<>(Door.class);
+    for (Door door : Door.values()) {
+      doors.put(door, service.url(door));
+    }
+    for (Path data : folders()) {
       assertThat(
               Outcome.of(
                       "load",
@@ -74,10 +94,11 @@ class SqlCasesTest {
                   .status())
           .isZero();
     }
+    return doors::get;
   }
 
   @AfterAll
-  static void stop() throws Exception {
+  void stop() throws Exception {
     try (Program _ = service;
         FlightSqlClient _ = flight) {
       postgres.close();
@@ -118,7 +139,7 @@ class SqlCasesTest {
     }
   }
 
-  private static void check(String text) throws Exception {
+  private void check(String text) throws Exception {
     String sql =
         text.lines().filter(line -> !line.matches("[>!] .*")).collect(Collectors.joining("\n"));
     List<String> failure = marked(text, "! ");
@@ -130,7 +151,7 @@ class SqlCasesTest {
     }
   }
 
-  private static void checkRows(String sql, List<String> expected) throws Exception {
+  private void checkRows(String sql, List<String> expected) throws Exception {
     assertThat(rowsIn(api.query(sql).body())).as("HTTP").isEqualTo(expected);
     assertThat(postgresRows(sql)).as("PostgreSQL").isEqualTo(expected);
     assertThat(flightRows(sql)).as("Flight SQL").isEqualTo(expected);
@@ -139,7 +160,7 @@ class SqlCasesTest {
     }
   }
 
-  private static void checkFailure(String sql, ErrorCode code, String words) throws Exception {
+  private void checkFailure(String sql, ErrorCode code, String words) throws Exception {
     String message = Web.assertError(api.query(sql), code.httpStatus(), code.label());
     assertThat(message).contains(words);
     assertThatThrownBy(() -> postgresRows(sql))
@@ -165,17 +186,17 @@ class SqlCasesTest {
         .containsOnly(new Outcome(1, "", "Error: " + message + "\n"));
   }
 
-  private static List<Outcome> commands(String sql) {
-    return Stream.of("served", "plain")
-        .map(folder -> Outcome.of("sql", sql, "--format=json", "--data", scratch.resolve(folder)))
+  private List<Outcome> commands(String sql) {
+    return folders().stream()
+        .map(folder -> Outcome.of("sql", sql, "--format=json", "--data", folder))
         .toList();
   }
 
-  private static List<String> flightRows(String sql) throws Exception {
+  private List<String> flightRows(String sql) throws Exception {
     return Flights.rows(flight, flight.execute(sql));
   }
 
-  private static List<String> postgresRows(String sql) throws SQLException {
+  private List<String> postgresRows(String sql) throws SQLException {
     List<String> rows = new ArrayList<>();
     try (Statement statement = postgres.createStatement();
         ResultSet result = statement.executeQuery(sql)) {

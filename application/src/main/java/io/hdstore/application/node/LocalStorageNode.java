@@ -1,5 +1,6 @@
 package io.hdstore.application.node;
 
+import java.util.concurrent.atomic.AtomicInteger;
 import io.hdstore.application.dataset.ChangeReport;
 import io.hdstore.application.dataset.DatasetChange;
 import io.hdstore.application.dispatch.Dispatch;
@@ -29,6 +30,7 @@ public final class LocalStorageNode implements StorageNode, IndexSource {
   private final Store store;
   private final Scanner scanner;
   private final ResultSender results;
+  private final AtomicInteger queries = new AtomicInteger();
 
   public LocalStorageNode(String name, Store store, Scanner scanner, ResultSender results) {
     this.name = name;
@@ -40,6 +42,11 @@ public final class LocalStorageNode implements StorageNode, IndexSource {
   @Override
   public String name() {
     return name;
+  }
+
+  /** How many queries are running, or have ended and still have a thread in a scan. */
+  public int queries() {
+    return queries.get();
   }
 
   @Override
@@ -59,7 +66,7 @@ public final class LocalStorageNode implements StorageNode, IndexSource {
   @Override
   public IndexSource.Page indexes(Schema dataset, Set<Long> known) {
     try (var query =
-        new SnapshotQuery(store, scanner, new QueryContext(new QueryLifecycle(), 0, false))) {
+        new SnapshotQuery(store, scanner, new QueryContext(new QueryLifecycle(), 0, false), new AtomicInteger())) {
       return query.indexes(dataset, known);
     }
   }
@@ -69,7 +76,7 @@ public final class LocalStorageNode implements StorageNode, IndexSource {
     var context =
         new QueryContext(
             lifecycle, request.memoryBudget(), request.useSummaries(), request.weight());
-    SnapshotQuery query = new SnapshotQuery(store, scanner, context);
+    SnapshotQuery query = new SnapshotQuery(store, scanner, context, queries);
     lifecycle.onEnd(query::close);
     ResultSender.Outlet outlet = results.connect(request, name, lifecycle);
     return new Dispatch() {

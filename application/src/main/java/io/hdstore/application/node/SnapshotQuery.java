@@ -1,5 +1,6 @@
 package io.hdstore.application.node;
 
+import java.util.concurrent.atomic.AtomicInteger;
 import io.hdstore.application.dispatch.ScanRequest;
 import io.hdstore.application.filter.BlockCopy;
 import io.hdstore.application.filter.IndexSource;
@@ -39,14 +40,20 @@ final class SnapshotQuery implements AutoCloseable {
   private final Snapshot snapshot;
   private final Scanner scanner;
   private final QueryContext context;
+  private final AtomicInteger holders;
   private int readers;
   private boolean closed;
 
-  SnapshotQuery(Store store, Scanner scanner, QueryContext context) {
+  /**
+   * @param holders counts the queries that hold their snapshot
+   */
+  SnapshotQuery(Store store, Scanner scanner, QueryContext context, AtomicInteger holders) {
     this.datasets = store.datasets();
     this.snapshot = store.snapshot();
     this.scanner = scanner;
     this.context = context;
+    this.holders = holders;
+    holders.incrementAndGet();
   }
 
   PreparedScan prepare(ScanRequest request) {
@@ -109,7 +116,7 @@ final class SnapshotQuery implements AutoCloseable {
         return;
       }
     }
-    snapshot.close();
+    release();
   }
 
   private List<Block> blocks(ScanRequest request) {
@@ -134,9 +141,14 @@ final class SnapshotQuery implements AutoCloseable {
       return step.get();
     } finally {
       if (leave()) {
-        snapshot.close();
+        release();
       }
     }
+  }
+
+  private void release() {
+    snapshot.close();
+    holders.decrementAndGet();
   }
 
   private synchronized void enter() {

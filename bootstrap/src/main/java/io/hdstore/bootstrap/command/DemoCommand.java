@@ -22,6 +22,8 @@ public final class DemoCommand extends HdCommand {
   private static final long MAX_ROWS = 1_000_000_000;
   private static final CommandOption ROWS =
       option("rows", "How many flows to make (" + WholeNumbers.show(DEFAULT_ROWS) + ")");
+  private static final CommandOption CLUSTER =
+      flag("cluster", "Runs each role as its own process, with two storage clusters");
   private static final String TOP_TALKERS =
       """
       SELECT ip_src, count(*) AS flows, sum(bytes) AS bytes FROM ipflow
@@ -39,7 +41,8 @@ public final class DemoCommand extends HdCommand {
         "",
         "Serves a temporary store of sample flows that end now",
         "hdstore demo --rows 5000000",
-        ROWS);
+        ROWS,
+        CLUSTER);
     this.settings = settings;
     this.streams = streams;
     this.stop = stop;
@@ -51,15 +54,20 @@ public final class DemoCommand extends HdCommand {
         WholeNumbers.parse(invocation.option(ROWS).orElse("" + DEFAULT_ROWS), 1, MAX_ROWS)
             .orElseThrow(() -> invocation.bad(ROWS, WholeNumbers.describe(1, MAX_ROWS)));
     List<Binding> bindings = settings.bindings();
+    settings.cluster().refuse();
+    boolean clustered = invocation.option(CLUSTER).isPresent();
     Path scratch = Files.createTempDirectory("hdstore-demo-");
-    try (Service service = new Service(scratch.resolve("data"), settings)) {
-      fill(service.core(), rows, scratch.resolve("flows.parquet"));
+    Path data = scratch.resolve("data");
+    try (DemoCluster cluster = new DemoCluster(scratch, streams, stop);
+        Service service = clustered ? cluster.start(data, settings) : new Service(data, settings)) {
+      fill(service.core(), rows, scratch.resolve("flows.parquet"), clustered ? DemoCluster.NAMES.size() : 1);
       service.listen(bindings, Service.TakenPort.MOVE_IF_DEFAULT);
       service.notices().forEach(streams::notice);
       streams.result("The top talkers of the last hour:\n\n" + TOP_TALKERS + "\n");
       new Target.Folder(service.core(), stop.newLifecycle())
           .query(TOP_TALKERS, AnswerFormat.TABLE, streams);
       streams.result("\n" + ServeCommand.describe(service.endpoints()));
+      cluster.describe();
       streams.result("\nFrom another terminal:");
       for (Endpoint endpoint : service.endpoints()) {
         showHowToUse(endpoint);
@@ -68,7 +76,7 @@ public final class DemoCommand extends HdCommand {
           "  %s sql --data %s \"%s\""
               .formatted(
                   shellWord(System.getProperty("hdstore.command", "hdstore")),
-                  shellWord(scratch.resolve("data").toString()),
+                  shellWord(data.toString()),
                   COUNT));
       streams.result("\nReady. Ctrl-C stops the demo and removes its data.");
       service.warmUp(settings);
@@ -78,10 +86,10 @@ public final class DemoCommand extends HdCommand {
     }
   }
 
-  private void fill(Core core, long rows, Path file) throws IOException {
+  private void fill(Core core, long rows, Path file, int writes) throws IOException {
     streams.tell("Making " + WholeNumbers.show(rows) + " sample flows of the last six hours");
     Instant end = Instant.now();
-    for (SampleFlows.Sample sample : SampleFlows.ALL) {
+    for (SampleFlows.Sample sample : SampleFlows.inWrites(writes)) {
       sample.write(file, rows, end, stop.newLifecycle());
       try (LoadProgress progress = new LoadProgress(sample.dataset(), streams, stop)) {
         core.loader().load(Identity.LOCAL, sample.request(file), progress);

@@ -1,5 +1,7 @@
 package io.hdstore.bootstrap.command;
 
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.hdstore.adapters.duckdb.generator.ParquetGenerator;
@@ -81,6 +83,15 @@ final class SampleFlows {
           new Sample("exporter_names", null, NAMES));
 
   private SampleFlows() {}
+
+  /** The samples with the flows cut into several writes, which a cluster spreads over its nodes. */
+  static List<Sample> inWrites(int count) {
+    Stream<Sample> flows =
+        IntStream.range(0, count)
+            .mapToObj(part -> FLOWS + "WHERE timestamp // 600 % " + count + " = " + part)
+            .map(query -> new Sample(FlowDatasets.FLOWS.id(), FlowDatasets.FLOWS, query));
+    return count == 1 ? ALL : Stream.concat(flows, ALL.stream().skip(1)).toList();
+  }
 
   private static String resource(String name) throws IOException {
     return new ClassPathResource("workload/" + name).getContentAsString(UTF_8);

@@ -1,5 +1,9 @@
 package io.hdstore.bootstrap.command;
 
+import io.hdstore.bootstrap.cluster.Casting;
+import io.hdstore.bootstrap.settings.Door;
+import java.util.Map;
+import io.hdstore.application.membership.Role;
 import io.hdstore.adapters.collector.CollectorSettings;
 import io.hdstore.bootstrap.service.Endpoint;
 import io.hdstore.bootstrap.service.Service;
@@ -16,6 +20,9 @@ import org.springframework.shell.core.command.CommandOption;
 
 /** {@code hdstore serve}. */
 public final class ServeCommand extends HdCommand {
+  private static final CommandOption ROLES =
+      option("roles", "Joins a cluster as any of dms,proxy,controller,storage,filter,sql");
+  private static final CommandOption SDK = flag("sdk", "Also takes SDK programs, on port 6986");
   private static final CommandOption COLLECT =
       flag("collect", "Also collects NetFlow, IPFIX and sFlow into ipflow");
 
@@ -30,6 +37,8 @@ public final class ServeCommand extends HdCommand {
         "",
         "Runs the service on a data folder",
         "HD_SQL_PGWIRE_ADDRESS=:5433 hdstore serve --data /var/lib/hdstore",
+        ROLES,
+        SDK,
         COLLECT,
         Targets.DATA);
     this.settings = settings;
@@ -41,7 +50,15 @@ public final class ServeCommand extends HdCommand {
   @Override
   void run(Invocation invocation) throws IOException, InterruptedException {
     Path folder = targets.folder(invocation);
-    List<Binding> bindings = settings.bindings();
+    Casting casting =
+        Casting.of(
+            folder, settings.cluster(), invocation.option(ROLES), invocation.option(SDK).isPresent());
+    boolean isDoor = casting.has(Role.SQL);
+    if (!isDoor && invocation.option(COLLECT).isPresent()) {
+      throw new UsageException("--collect needs the role sql");
+    }
+    List<Binding> bindings =
+        settings.bindings().stream().filter(each -> isDoor || each.door() == Door.HEALTH).toList();
     CollectorSettings collecting =
         invocation.option(COLLECT).isPresent() ? settings.collector(folder) : null;
     try (Service service =
@@ -51,11 +68,15 @@ public final class ServeCommand extends HdCommand {
               throw new HdException(
                   ErrorCode.FOLDER_IN_USE, "A service is already running on " + folder);
             },
-            () -> new Service(folder, settings))) {
+            () -> new Service(folder, settings, casting))) {
       List<InetSocketAddress> udp = collecting == null ? List.of() : service.collect(collecting);
-      service.listen(bindings, Service.TakenPort.FAIL);
+      // Several members may share a machine, and only a door's ports are known to users.
+      service.listen(bindings, isDoor ? Service.TakenPort.FAIL : Service.TakenPort.MOVE_IF_DEFAULT);
       service.notices().forEach(streams::notice);
       streams.result(describe(service.endpoints()));
+      for (Map.Entry<String, String> listener : service.roleAddresses().entrySet()) {
+        streams.result("%-20s%s".formatted(listener.getKey(), listener.getValue()));
+      }
       for (InetSocketAddress address : udp) {
         String host = address.getHostString();
         streams.result(

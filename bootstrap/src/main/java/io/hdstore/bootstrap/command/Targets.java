@@ -1,5 +1,7 @@
 package io.hdstore.bootstrap.command;
 
+import io.hdstore.bootstrap.cluster.Casting;
+import java.net.URL;
 import io.hdstore.adapters.web.api.ApiClient;
 import io.hdstore.application.access.Credentials;
 import io.hdstore.bootstrap.service.Core;
@@ -56,7 +58,11 @@ public final class Targets {
         folder,
         contact ->
             remote(contact.url(), new Credentials("", contact.token()), null, /* asOwner= */ true),
-        () -> new Target.Folder(Core.open(folder, settings), stop.newLifecycle()));
+        () -> {
+          settings.cluster().refuse();
+          Casting.requireAlone(folder);
+          return new Target.Folder(Core.open(folder, settings), stop.newLifecycle());
+        });
   }
 
   Path folder(Invocation invocation) {

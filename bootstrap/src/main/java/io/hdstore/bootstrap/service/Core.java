@@ -1,5 +1,13 @@
 package io.hdstore.bootstrap.service;
 
+import io.hdstore.bootstrap.cluster.Casting;
+import io.hdstore.adapters.web.health.Metrics;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import java.util.Optional;
+import io.hdstore.application.dispatch.ResultListener;
+import io.hdstore.application.membership.Role;
+import io.hdstore.bootstrap.cluster.Roles;
 import io.hdstore.adapters.duckdb.files.LocalFileReader;
 import io.hdstore.adapters.duckdb.sql.DuckDbEngine;
 import io.hdstore.adapters.storage.FolderStore;
@@ -31,21 +39,21 @@ public final class Core implements AutoCloseable {
   private final Path scratch;
   private final ThreadPoolExecutor executor;
   private final FolderStore store;
-  private final Proxy proxy;
-  private final SqlService sql;
-  private final Loader loader;
+  private @Nullable Roles roles;
+  private @Nullable Doorway doorway;
+
+  /** What the doors use. A process that does not have the role sql has none. */
+  private record Doorway(Proxy proxy, SqlService sql, Loader loader) {}
 
   /** Opens the folder, which this process then owns until it closes the core. */
   public static Core open(Path folder, Settings settings) {
-    return new Core(folder, settings, UnaryOperator.identity(), UnaryOperator.identity());
+    return new Core(folder, settings, Casting.ALONE, null);
   }
 
-  Core(
-      Path folder,
-      Settings settings,
-      UnaryOperator<Proxy> aroundProxy,
-      UnaryOperator<SqlService> aroundSql) {
-    settings.refuseClusterSettings();
+  /**
+   * @param metrics null only for a core that is alone
+   */
+  Core(Path folder, Settings settings, Casting casting, @Nullable Metrics metrics) {
     scratch = folder.resolve("hdstore.scratch");
     var sqlSettings =
         new SqlSettings(
@@ -66,16 +74,19 @@ public final class Core implements AutoCloseable {
       store = resources.add(FolderStore.open(folder, executor, settings.indexCache()));
       clearScratch();
       resources.add(this::clearScratch);
-      var results = new LocalResults();
       var scanner = new Scanner(executor, cores, System::nanoTime);
-      proxy = aroundProxy.apply(LocalProxy.over(store, scanner, results));
-      var engine = resources.add(new DuckDbEngine(sqlSettings, settings.geoFiles(), executor));
-      sql =
-          aroundSql.apply(
-              new SqlSessions(proxy, results, engine, sqlSettings, Clock.systemUTC(), timer()));
-      loader =
-          new FileLoader(
-              proxy, results, new LocalFileReader(), executor, settings.timeIndexInterval());
+      if (metrics == null || casting.equals(Casting.ALONE)) {
+        var results = new LocalResults();
+        Proxy proxy = LocalProxy.over(store, scanner, results);
+        openDoorway(
+            metrics == null ? proxy : metrics.metered(proxy), results, settings, sqlSettings, metrics);
+      } else {
+        var storage = new Roles.Storage(folder, store, scanner);
+        roles = resources.add(new Roles(casting, storage, settings, metrics));
+        if (casting.has(Role.SQL)) {
+          openDoorway(roles.proxy(), roles.results(), settings, sqlSettings, metrics);
+        }
+      }
     } catch (RuntimeException e) {
       resources.close();
       throw e;
@@ -83,20 +94,25 @@ public final class Core implements AutoCloseable {
   }
 
   public Proxy proxy() {
-    return proxy;
+    return Objects.requireNonNull(doorway).proxy();
   }
 
   public SqlService sql() {
-    return sql;
+    return Objects.requireNonNull(doorway).sql();
   }
 
   public Loader loader() {
-    return loader;
+    return Objects.requireNonNull(doorway).loader();
   }
 
   @Override
   public void close() {
     resources.close();
+  }
+
+  /** Empty for a process that only has its doors open. */
+  Optional<Roles> roles() {
+    return Optional.ofNullable(roles);
   }
 
   StoreStatus storeStatus() {
@@ -115,6 +131,23 @@ public final class Core implements AutoCloseable {
 
   long tasksStarted() {
     return executor.getTaskCount();
+  }
+
+  private void openDoorway(
+      Proxy proxy,
+      ResultListener results,
+      Settings settings,
+      SqlSettings sqlSettings,
+      @Nullable Metrics metrics) {
+    var engine = resources.add(new DuckDbEngine(sqlSettings, settings.geoFiles(), executor));
+    SqlService sql =
+        new SqlSessions(proxy, results, engine, sqlSettings, Clock.systemUTC(), timer());
+    doorway =
+        new Doorway(
+            proxy,
+            metrics == null ? sql : metrics.metered(sql),
+            new FileLoader(
+                proxy, results, new LocalFileReader(), executor, settings.timeIndexInterval()));
   }
 
   private void clearScratch() {

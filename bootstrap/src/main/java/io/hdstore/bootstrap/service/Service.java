@@ -1,5 +1,9 @@
 package io.hdstore.bootstrap.service;
 
+import io.hdstore.bootstrap.cluster.Casting;
+import java.util.Map;
+import io.hdstore.application.membership.Role;
+import io.hdstore.bootstrap.cluster.Roles;
 import io.hdstore.adapters.collector.Collector;
 import io.hdstore.adapters.collector.CollectorSettings;
 import io.hdstore.adapters.flight.FlightSettings;
@@ -52,7 +56,8 @@ public final class Service implements AutoCloseable {
   private final Path folder;
   private final Metrics metrics;
   private final Core core;
-  private final Api api;
+  private final Casting casting;
+  private final @Nullable Api api;
   private final Spool spool;
   private final UserStore users;
   private final Gateways gateways;
@@ -67,16 +72,22 @@ public final class Service implements AutoCloseable {
 
   /** Opens the folder. Nothing listens yet. */
   public Service(Path folder, Settings settings) {
+    this(folder, settings, Casting.ALONE);
+  }
+
+  /** Opens the folder and starts the roles, which listen for other members. No door listens yet. */
+  public Service(Path folder, Settings settings, Casting casting) {
     this.folder = folder;
-    users = new UserFile(folder);
+    this.casting = casting;
     gateways = settings.gateways();
     tls = settings.tls().orElse(null);
     try {
       metrics = resources.add(new Metrics());
-      core = resources.add(new Core(folder, settings, metrics::metered, metrics::metered));
+      core = resources.add(new Core(folder, settings, casting, metrics));
+      users = core.roles().map(Roles::users).orElseGet(() -> new UserFile(folder));
       metrics.watch(core::storeStatus);
       spool = new Spool(core.scratch(), settings.maxUpload());
-      api = resources.add(new Api(core.sql(), core.proxy(), core.loader(), spool));
+      api = casting.has(Role.SQL) ? resources.add(new Api(core.sql(), core.proxy(), core.loader(), spool)) : null;
     } catch (RuntimeException e) {
       resources.close();
       throw e;
@@ -124,7 +135,7 @@ public final class Service implements AutoCloseable {
 
   /** Prepares, while the service is idle, for its first queries to be as fast as later ones. */
   public void warmUp(Settings settings) {
-    if (settings.warmUp()) {
+    if (settings.warmUp() && (casting.has(Role.STORAGE) || casting.has(Role.SQL))) {
       resources.add(new WarmUp(core, settings));
     }
   }
@@ -140,6 +151,11 @@ public final class Service implements AutoCloseable {
 
   public List<Endpoint> endpoints() {
     return endpoints;
+  }
+
+  /** Where the roles listen for other members and for SDK programs, by title. */
+  public Map<String, String> roleAddresses() {
+    return core.roles().map(Roles::addresses).orElse(Map.of());
   }
 
   /** What did not go as the settings said. */
@@ -159,7 +175,7 @@ public final class Service implements AutoCloseable {
     String token = HexFormat.of().formatHex(secret);
     HttpListener listener =
         resources.add(
-            new HttpListener(FREE_LOOPBACK_PORT, null, Access.forOwner(token), api.ownerRoutes()));
+            new HttpListener(FREE_LOOPBACK_PORT, null, Access.forOwner(token), api == null ? RoleRoutes.noDoor() : api.ownerRoutes()));
     URI url = new Endpoint(Door.HTTP, listener.address(), /* encrypted= */ false).url();
     resources.add(new ServiceFile(folder, new ServiceFile.Contact(url, token)));
   }
@@ -178,8 +194,10 @@ public final class Service implements AutoCloseable {
             .add(FlightSqlServer.start(settings, core.sql(), core.proxy(), core.loader(), spool))
             .port();
       }
-      case HTTP -> openHttp(binding, Set.of(), api.routes());
-      case HEALTH -> openHttp(binding, Set.of(Metrics.HEALTH_PATH), metrics.routes());
+      case HTTP -> openHttp(binding, Set.of(), Objects.requireNonNull(api).routes());
+      case HEALTH -> casting.kind() == Casting.Kind.MEMBER && casting.has(Role.CONTROLLER)
+ ? openHttp(binding, Set.of(Metrics.HEALTH_PATH, RoleRoutes.STOP), metrics.routes().and(RoleRoutes.stopIsGone()))
+ : openHttp(binding, Set.of(Metrics.HEALTH_PATH), metrics.routes());
     };
   }
 

@@ -20,16 +20,6 @@ import javax.net.ssl.SSLContext;
 public record Settings(Variables variables) {
   private static final long YEAR_MILLIS = Duration.ofDays(365).toMillis();
 
-  private static final List<String> CLUSTER_SETTINGS =
-      List.of(
-          "HD_PROXY_ENDPOINT",
-          "HD_DMS_ENDPOINT",
-          "HD_DMS_CA_FILE",
-          "HD_DMS_CLIENT_CERT_FILE",
-          "HD_DMS_CLIENT_KEY_FILE",
-          "FERMIHDI_DATA_PLANE_SUBNET",
-          "FERMIHDI_DATA_RETURN_HOST",
-          "FERMIHDI_DATA_RETURN_PORT");
 
   public static Settings defaults() {
     return of(Map.of());
@@ -108,17 +98,8 @@ public record Settings(Variables variables) {
     return variables.number("HD_TIME_INDEX_INTERVAL", Schema.DEFAULT_INTERVAL, 1, 86_400);
   }
 
-  /** Ignoring one of these would answer from the local folder someone who expects a cluster. */
-  public void refuseClusterSettings() {
-    for (String name : CLUSTER_SETTINGS) {
-      if (variables.text(name).isPresent()) {
-        throw new HdException(
-            ErrorCode.INVALID_REQUEST,
-            "Cannot use "
-                + name
-                + ": it configures a cluster, and this release runs as one process. Unset it");
-      }
-    }
+  public ClusterSettings cluster() {
+    return new ClusterSettings(variables);
   }
 
   /** What a command sends to the service that {@code --url} names. */

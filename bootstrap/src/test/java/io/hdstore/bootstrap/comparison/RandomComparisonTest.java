@@ -1,5 +1,6 @@
 package io.hdstore.bootstrap.comparison;
 
+import io.hdstore.bootstrap.SharedCluster;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hdstore.application.proxy.Identity;
@@ -61,16 +62,7 @@ class RandomComparisonTest {
       }
     }
 
-    differences.sort(Comparator.comparingInt(String::length));
-    assertThat(differences.size())
-        .withFailMessage(
-            () ->
-                differences.size()
-                    + " differences with seed "
-                    + seed
-                    + ", the shortest first:\n\n"
-                    + differences.stream().limit(25).collect(Collectors.joining("\n\n")))
-        .isZero();
+    assertNoDifferences(seed);
     assertThat(mergedBlocks).as("blocks after merging").isLessThan(unmergedBlocks);
     assertThat(
             Map.of(
@@ -82,6 +74,33 @@ class RandomComparisonTest {
                 "summaries", stats.summarized()))
         .allSatisfy(
             (means, blocks) -> assertThat(blocks).as("blocks spared by " + means).isPositive());
+  }
+
+  @ParameterizedTest(name = "seed {0}")
+  @MethodSource("seeds")
+  void aClusterGivesTheSameOutcomes(long seed) throws Exception {
+    Dice dice = new Dice(seed);
+    RandomData data = new RandomData(dice);
+    Core door = SharedCluster.empty().core();
+    try (PlainDuckDb plain = new PlainDuckDb()) {
+      write(data.firstWrites(), door, plain);
+      write(List.of(data.lastWrite()), door, plain);
+      assertThat(compare(door, plain, dice, data).scanned()).isPositive();
+    }
+    assertNoDifferences(seed);
+  }
+
+  private void assertNoDifferences(long seed) {
+    differences.sort(Comparator.comparingInt(String::length));
+    assertThat(differences.size())
+        .withFailMessage(
+            () ->
+                differences.size()
+                    + " differences with seed "
+                    + seed
+                    + ", the shortest first:\n\n"
+                    + differences.stream().limit(25).collect(Collectors.joining("\n\n")))
+        .isZero();
   }
 
   /** Returns what the scans did with everything switched on. */

@@ -1,7 +1,11 @@
 package io.hdstore.adapters.web.health;
 
+import java.util.Map;
+import tools.jackson.databind.node.ObjectNode;
+import java.util.stream.Stream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.hdstore.adapters.web.server.Json;
 import io.hdstore.adapters.web.server.Reply;
 import io.hdstore.adapters.web.server.Routes;
 import io.hdstore.application.proxy.Proxy;
@@ -31,7 +35,6 @@ import reactor.core.publisher.Mono;
 public final class Metrics implements AutoCloseable {
   public static final String HEALTH_PATH = "/health";
 
-  private static final String HEALTHY = "{\"status\":\"ok\"}\n";
   private static final MediaType PROMETHEUS =
       MediaType.parseMediaType("text/plain;version=0.0.4;charset=utf-8");
 
@@ -40,6 +43,7 @@ public final class Metrics implements AutoCloseable {
   private final JvmGcMetrics collector = new JvmGcMetrics();
 
   private volatile Supplier<Set<StoreStatus.Problem>> problems = Set::of;
+  private volatile Supplier<Map<String, String>> facts = Map::of;
 
   public Metrics() {
     List.of(
@@ -78,6 +82,15 @@ public final class Metrics implements AutoCloseable {
     }
   }
 
+  /** Adds a member's facts to the health check. One that reads "unreachable" is a problem. */
+  public void report(Supplier<Map<String, String>> member) {
+    facts = member;
+  }
+
+  public void gauge(String name, String description, Supplier<Number> value) {
+    Gauge.builder(name, value).description(description).register(registry);
+  }
+
   /** The routes of a listener that opens after all the others, and closes before them. */
   public RouterFunction<ServerResponse> routes() {
     return new Routes()
@@ -94,13 +107,20 @@ public final class Metrics implements AutoCloseable {
 
   /** Still status 200: queries go on, and a restart would cure few of these. */
   private String health() {
-    Set<StoreStatus.Problem> found = problems.get();
-    return found.isEmpty()
-        ? HEALTHY
-        : found.stream()
-            .map(StoreStatus.Problem::label)
-            .collect(
-                Collectors.joining("\",\"", "{\"status\":\"degraded\",\"problems\":[\"", "\"]}\n"));
+    Map<String, String> member = facts.get();
+    List<String> found =
+        Stream.concat(
+                problems.get().stream().map(StoreStatus.Problem::label),
+                member.keySet().stream()
+                    .filter(peer -> "unreachable".equals(member.get(peer)))
+                    .map(peer -> peer + "_unreachable"))
+            .toList();
+    ObjectNode health = Json.object().put("status", found.isEmpty() ? "ok" : "degraded");
+    if (!found.isEmpty()) {
+      found.forEach(health.putArray("problems")::add);
+    }
+    member.forEach(health::put);
+    return health + "\n";
   }
 
   private static Mono<ServerResponse> text(MediaType type, String text) {

@@ -1,0 +1,130 @@
+package io.hdstore.bootstrap.cluster;
+
+import io.hdstore.domain.error.ErrorCode;
+import io.hdstore.application.membership.Listener;
+import io.hdstore.application.membership.Role;
+import io.hdstore.application.membership.Topology;
+import io.hdstore.application.dataset.ChangeReport;
+import io.hdstore.application.dataset.DatasetChange;
+import io.hdstore.application.dispatch.Dispatch;
+import java.time.Duration;
+import java.util.function.Function;
+import io.hdstore.domain.error.HdException;
+import io.hdstore.application.proxy.Identity;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import io.hdstore.application.proxy.Proxy;
+import io.hdstore.adapters.proxy.http.ProxyClient;
+import io.hdstore.domain.query.QueryLifecycle;
+import io.hdstore.application.dispatch.QueryRequest;
+import io.hdstore.domain.schema.Schema;
+import java.util.function.Supplier;
+import java.net.URI;
+import io.hdstore.application.write.Write;
+import io.hdstore.application.write.WriteRequest;
+/** A door's way to a proxy in another process, wherever that now listens. */
+final class DistantProxy implements Proxy, AutoCloseable {
+  private static final Duration BETWEEN_PROBES = Duration.ofSeconds(2);
+
+  private final Supplier<URI> whereabouts;
+  private final Function<URI, ProxyClient> connector;
+  private final Thread prober;
+  private @Nullable URI url;
+  private @Nullable ProxyClient client;
+  private volatile boolean connected = true;
+
+  DistantProxy(Supplier<URI> whereabouts, Function<URI, ProxyClient> connector) {
+    this.whereabouts = whereabouts;
+    this.connector = connector;
+    probe();
+    prober = Thread.ofPlatform().daemon().name("proxy-probe").start(this::keepProbing);
+  }
+
+  /** The address of the proxy that joined first. */
+  static URI in(Topology topology) {
+    return topology.having(Role.PROXY).stream()
+        .filter(member -> !member.revoked())
+        .findFirst()
+        .map(member -> Ports.url("https", member.host(), member.port(Listener.PROXY)))
+        .orElseThrow(() -> new HdException(ErrorCode.UPSTREAM_UNAVAILABLE, "No proxy has joined"));
+  }
+
+  /** Whether the proxy let this door in when it was last tried. */
+  boolean isConnected() {
+    return connected;
+  }
+
+  @Override
+  public List<Schema> datasets(Identity identity) {
+    return client().datasets(identity);
+  }
+
+  @Override
+  public void refresh(Identity identity) {
+    client().refresh(identity);
+  }
+
+  @Override
+  public void createDataset(Identity identity, Schema schema) {
+    client().createDataset(identity, schema);
+  }
+
+  @Override
+  public Write beginWrite(Identity identity, WriteRequest request) {
+    return client().beginWrite(identity, request);
+  }
+
+  @Override
+  public ChangeReport change(Identity identity, DatasetChange change) {
+    return client().change(identity, change);
+  }
+
+  @Override
+  public Dispatch dispatch(Identity identity, QueryRequest request, QueryLifecycle lifecycle) {
+    return client().dispatch(identity, request, lifecycle);
+  }
+
+  @Override
+  public synchronized void close() {
+    prober.interrupt();
+    if (client != null) {
+      client.close();
+    }
+  }
+
+  private synchronized ProxyClient client() {
+    URI now = whereabouts.get();
+    if (client == null || !now.equals(url)) {
+      if (client != null) {
+        client.close();
+      }
+      client = connector.apply(now);
+      url = now;
+    }
+    return client;
+  }
+
+  private void probe() {
+    try {
+      client().discover(Identity.LOCAL);
+      connected = true;
+    } catch (HdException failure) {
+      if (connected) {
+        System.getLogger(DistantProxy.class.getName())
+            .log(System.Logger.Level.WARNING, failure.getMessage());
+      }
+      connected = false;
+    }
+  }
+
+  private void keepProbing() {
+    try {
+      while (true) {
+        Thread.sleep(BETWEEN_PROBES);
+        probe();
+      }
+    } catch (InterruptedException closed) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}

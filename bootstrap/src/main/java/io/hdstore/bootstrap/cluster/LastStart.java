@@ -1,0 +1,33 @@
+package io.hdstore.bootstrap.cluster;
+
+import io.hdstore.interchange.file.PrivateFile;
+import io.hdstore.domain.error.ErrorCode;
+import java.nio.file.Files;
+import io.hdstore.domain.error.HdException;
+import java.util.Optional;
+import java.nio.file.Path;
+import io.hdstore.application.membership.Role;
+import java.util.Set;
+import java.net.URI;
+/** How a member's folder was last served, so that the next start needs no options or settings. */
+record LastStart(Set<Role> roles, URI dms) {
+  static Optional<LastStart> of(Path folder) {
+    PrivateFile file = file(folder);
+    try {
+      return Optional.ofNullable(Files.exists(file.path()) ? file.read() : null)
+          .map(text -> text.strip().split("\\s+", -1))
+          .map(words -> new LastStart(Role.listed(words[0]), URI.create(words[1])));
+    } catch (IllegalArgumentException | IndexOutOfBoundsException malformed) {
+      throw new HdException(
+          ErrorCode.DAMAGED_FILE, file.path() + " must hold the roles and the DMS's endpoint");
+    }
+  }
+
+  void keep(Path folder) {
+    file(folder).replace(Role.labels(roles) + "\n" + dms + "\n");
+  }
+
+  private static PrivateFile file(Path folder) {
+    return new PrivateFile(folder.resolve("hdstore.roles"));
+  }
+}
