@@ -1,11 +1,12 @@
 package io.hdstore.bootstrap;
 
-import java.util.Arrays;
-import org.springframework.util.FileSystemUtils;
-import java.nio.file.Files;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
+import org.springframework.util.FileSystemUtils;
+
 /**
  * Runs a command on a temporary folder for the process that started this one. When that has gone,
  * even by SIGKILL, the pipe from it closes, and this one removes the folder and ends too.

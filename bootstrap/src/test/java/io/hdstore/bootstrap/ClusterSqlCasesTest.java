@@ -1,12 +1,14 @@
 package io.hdstore.bootstrap;
 
-import io.hdstore.bootstrap.settings.Door;
-import java.nio.file.Files;
-import java.util.function.Function;
-import java.util.List;
-import java.nio.file.Path;
-import java.net.URI;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import io.hdstore.bootstrap.settings.Door;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Function;
+
 /** The SQL cases through a cluster's door, with each record a write of its own. */
 class ClusterSqlCasesTest extends SqlCasesTest {
   private SharedCluster cluster;

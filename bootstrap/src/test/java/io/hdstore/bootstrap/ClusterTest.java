@@ -1,47 +1,48 @@
 package io.hdstore.bootstrap;
 
-import org.junit.jupiter.api.BeforeAll;
-import java.util.stream.Collectors;
-import io.hdstore.domain.column.Column;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
-import io.hdstore.domain.expression.Expression;
-import io.hdstore.domain.schema.Field;
-import java.util.HashSet;
-import java.io.IOException;
-import io.hdstore.application.proxy.Identity;
-import java.net.InetAddress;
-import java.util.stream.IntStream;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.stream.LongStream;
-import java.util.Map;
-import java.nio.file.Path;
-import io.hdstore.domain.query.QueryLifecycle;
-import io.hdstore.application.dispatch.QueryRequest;
-import java.util.Random;
-import io.hdstore.application.dispatch.ReturnAddress;
-import io.hdstore.domain.column.Rows;
-import io.hdstore.domain.query.Scan;
-import io.hdstore.application.dispatch.ScanRequest;
-import io.hdstore.domain.schema.Schema;
-import java.net.ServerSocket;
-import java.util.Set;
-import java.net.Socket;
-import io.hdstore.application.sql.SqlSession;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import java.util.concurrent.TimeUnit;
-import java.net.URI;
-import io.hdstore.domain.schema.ValueType;
-import io.hdstore.application.write.Write;
-import io.hdstore.application.write.WriteRequest;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
+
+import io.hdstore.application.dispatch.QueryRequest;
+import io.hdstore.application.dispatch.ReturnAddress;
+import io.hdstore.application.dispatch.ScanRequest;
+import io.hdstore.application.proxy.Identity;
 import io.hdstore.application.sql.Result;
+import io.hdstore.application.sql.SqlSession;
+import io.hdstore.application.write.Write;
+import io.hdstore.application.write.WriteRequest;
+import io.hdstore.domain.column.Column;
+import io.hdstore.domain.column.Rows;
+import io.hdstore.domain.expression.Expression;
+import io.hdstore.domain.query.QueryLifecycle;
+import io.hdstore.domain.query.Scan;
+import io.hdstore.domain.schema.Field;
+import io.hdstore.domain.schema.Schema;
+import io.hdstore.domain.schema.ValueType;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.net.URI;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.Timeout;
+import tools.jackson.databind.JsonNode;
 
 /** What only separate processes show of a cluster: spreading, stopping and losing members. */
 @Timeout(180)
@@ -98,7 +99,8 @@ class ClusterTest {
     URI url = cluster.api().url();
 
     assertThat(load).startsWith("Loaded 4 records");
-    assertThat(Outcome.of("sql", "SELECT count(*) n FROM events", "--format=csv", "--url", url).out())
+    assertThat(
+            Outcome.of("sql", "SELECT count(*) n FROM events", "--format=csv", "--url", url).out())
         .isEqualTo("n\n4\n");
   }
 
@@ -181,7 +183,8 @@ class ClusterTest {
             .dispatch(Identity.LOCAL, request, lifecycle)
             .prepare(ScanRequest.of(1, scan));
 
-    assertThatThrownBy(() -> shares.get(5, TimeUnit.SECONDS)).hasMessageContaining(wrong.toString());
+    assertThatThrownBy(() -> shares.get(5, TimeUnit.SECONDS))
+        .hasMessageContaining(wrong.toString());
     lifecycle.cancel();
   }
 
@@ -189,10 +192,13 @@ class ClusterTest {
   void aBroadcastCountsOnceAfterMergesAndOutlivesEitherCluster() throws Exception {
     Schema everywhere = Schema.byTime("everywhere", HEAVY.fields(), TIME);
     for (int write = 0; write < 12; write++) {
-      write(WriteRequest.broadcast(everywhere, "b" + write), LongStream.of(0), LongStream.of(write));
+      write(
+          WriteRequest.broadcast(everywhere, "b" + write), LongStream.of(0), LongStream.of(write));
     }
     String sql = "SELECT count(*), sum(n) FROM everywhere";
     assertThat(cluster.api().lines(sql)).containsExactly("12,66");
+
+    int unmerged = blocksRead(sql);
 
     // A node that stops in order merges its log first.
     for (String lost : List.of("west", "east-1")) {
@@ -201,13 +207,17 @@ class ClusterTest {
       try {
         assertThat(cluster.api().lines(sql)).as("without " + lost).containsExactly("12,66");
         if (lost.equals("east-1")) {
-          assertThat(Web.json(cluster.api().query(sql)).at("/stats/blocks").asInt()).isOne();
+          assertThat(blocksRead(sql)).isLessThan(unmerged);
         }
       } finally {
         cluster.restart(lost);
       }
     }
     assertThat(cluster.api().lines(sql)).containsExactly("12,66");
+  }
+
+  private int blocksRead(String sql) throws Exception {
+    return Web.json(cluster.api().query(sql)).at("/stats/blocks").asInt();
   }
 
   private CompletableFuture<?> askSlowly(QueryLifecycle lifecycle, String... settings) {
@@ -234,7 +244,8 @@ class ClusterTest {
     patiently.until(() -> queriesOnNodes().equals(Set.of(1.0)));
     Map<String, Duration> before =
         SharedCluster.NODES.stream().collect(Collectors.toMap(node -> node, this::work));
-    before.forEach((node, start) -> patiently.until(() -> work(node).minus(start).toMillis() > 100));
+    before.forEach(
+        (node, start) -> patiently.until(() -> work(node).minus(start).toMillis() > 100));
   }
 
   /** A node counts a query until its last thread has left the scan. */

@@ -1,22 +1,23 @@
 package io.hdstore.bootstrap;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import io.hdstore.bootstrap.cluster.Casting;
+import io.hdstore.bootstrap.cluster.Ports;
+import io.hdstore.bootstrap.service.Service;
 import io.hdstore.bootstrap.settings.Door;
-import java.nio.file.Files;
+import io.hdstore.bootstrap.settings.Settings;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.nio.file.Path;
 import java.util.regex.Pattern;
-import io.hdstore.bootstrap.cluster.Ports;
-import io.hdstore.bootstrap.service.Service;
-import io.hdstore.bootstrap.settings.Settings;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -60,7 +61,9 @@ class RolesTest {
           .contains("the proxy at 127.0.0.1");
       await().until(() -> health.get("/health").body().contains("proxy_unreachable"));
     }
-    assertThat(Outcome.of("sql", "SELECT count(*) n FROM events", "--format=csv", "--data", data).out())
+    assertThat(
+            Outcome.of("sql", "SELECT count(*) n FROM events", "--format=csv", "--data", data)
+                .out())
         .isEqualTo("n\n7\n");
   }
 
@@ -111,7 +114,8 @@ class RolesTest {
       throws IOException {
     Settings settings = Settings.of(Fixtures.freePorts(namesAndValues));
     Service service =
-        new Service(folder, settings, Casting.of(folder, settings.cluster(), Optional.empty(), sdk));
+        new Service(
+            folder, settings, Casting.of(folder, settings.cluster(), Optional.empty(), sdk));
     service.listen(settings.bindings(), Service.TakenPort.FAIL);
     return service;
   }

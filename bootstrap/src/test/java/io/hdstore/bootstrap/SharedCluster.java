@@ -1,25 +1,27 @@
 package io.hdstore.bootstrap;
 
+import static org.awaitility.Awaitility.await;
+
+import io.hdstore.application.dataset.DatasetChange;
+import io.hdstore.application.membership.Role;
+import io.hdstore.application.proxy.Identity;
+import io.hdstore.application.proxy.Proxy;
 import io.hdstore.bootstrap.cluster.Casting;
 import io.hdstore.bootstrap.cluster.ChildProcess;
-import io.hdstore.bootstrap.service.Core;
-import io.hdstore.application.dataset.DatasetChange;
-import io.hdstore.bootstrap.settings.Door;
-import java.nio.file.Files;
-import java.io.IOException;
-import io.hdstore.application.proxy.Identity;
-import java.util.List;
 import io.hdstore.bootstrap.cluster.LocalCluster;
-import java.util.Map;
-import java.nio.file.Path;
-import io.hdstore.application.proxy.Proxy;
-import io.hdstore.domain.query.QueryLifecycle;
-import io.hdstore.application.membership.Role;
-import io.hdstore.domain.schema.Schema;
+import io.hdstore.bootstrap.service.Core;
 import io.hdstore.bootstrap.service.Service;
-import java.util.Set;
+import io.hdstore.bootstrap.settings.Door;
 import io.hdstore.bootstrap.settings.Settings;
-import static org.awaitility.Awaitility.await;
+import io.hdstore.domain.query.QueryLifecycle;
+import io.hdstore.domain.schema.Schema;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
 /**
  * One real cluster for all tests, which starts when it is first asked for and ends with this JVM.
  * The storage cluster east has two nodes, and west has one beside its controller. A test that stops
@@ -45,7 +47,9 @@ public final class SharedCluster {
   private SharedCluster() throws Exception {
     cluster =
         new LocalCluster(
-            Files.createTempDirectory("hdstore-cluster-"), new QueryLifecycle(), System.err::println);
+            Files.createTempDirectory("hdstore-cluster-"),
+            new QueryLifecycle(),
+            System.err::println);
     start("front");
     Outcome.of(
         "load", "events", Fixtures.EVENTS, "--schema", Fixtures.SCHEMA, "--data", folder("east-1"));
@@ -121,7 +125,8 @@ public final class SharedCluster {
   }
 
   private List<String> inheritedRows() throws Exception {
-    return api().query("SELECT bytes FROM events ORDER BY 1", "Accept", "text/csv")
+    return api()
+        .query("SELECT bytes FROM events ORDER BY 1", "Accept", "text/csv")
         .body()
         .lines()
         .skip(1)

@@ -1,6 +1,5 @@
 package io.hdstore.application.node;
 
-import java.util.concurrent.atomic.AtomicInteger;
 import io.hdstore.application.dataset.ChangeReport;
 import io.hdstore.application.dataset.DatasetChange;
 import io.hdstore.application.dispatch.Dispatch;
@@ -23,6 +22,7 @@ import io.hdstore.domain.schema.Schema;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** A storage node over the store of this process. */
 public final class LocalStorageNode implements StorageNode, IndexSource {
@@ -66,7 +66,11 @@ public final class LocalStorageNode implements StorageNode, IndexSource {
   @Override
   public IndexSource.Page indexes(Schema dataset, Set<Long> known) {
     try (var query =
-        new SnapshotQuery(store, scanner, new QueryContext(new QueryLifecycle(), 0, false), new AtomicInteger())) {
+        new SnapshotQuery(
+            store,
+            scanner,
+            new QueryContext(new QueryLifecycle(), 0, false),
+            new AtomicInteger())) {
       return query.indexes(dataset, known);
     }
   }

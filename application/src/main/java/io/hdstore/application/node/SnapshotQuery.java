@@ -1,6 +1,5 @@
 package io.hdstore.application.node;
 
-import java.util.concurrent.atomic.AtomicInteger;
 import io.hdstore.application.dispatch.ScanRequest;
 import io.hdstore.application.filter.BlockCopy;
 import io.hdstore.application.filter.IndexSource;
@@ -27,6 +26,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;

@@ -115,7 +115,7 @@ final class GroupScan {
         (worker, block) -> {
           Feeder feeder = feeders[worker];
           if (feeder == null) {
-            feeder = new Feeder(stage, symbols, context.useSummaries());
+            feeder = new Feeder(stage, symbols, context);
             feeders[worker] = feeder;
           }
           grouping.advanceTo((block + 1.0) / plan.candidates().size());

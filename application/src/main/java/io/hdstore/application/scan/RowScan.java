@@ -167,7 +167,7 @@ final class RowScan {
     }
     Projector projector = projectors[worker];
     if (projector == null || projector.isCrowded()) {
-      projector = new Projector(plan, fields);
+      projector = new Projector(plan, fields, context.lifecycle());
       projectors[worker] = projector;
     }
     counters.scanned(candidate.block());

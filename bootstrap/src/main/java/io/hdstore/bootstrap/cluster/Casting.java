@@ -1,15 +1,15 @@
 package io.hdstore.bootstrap.cluster;
 
+import static io.hdstore.bootstrap.settings.ClusterSettings.DMS_ENDPOINT;
+import static io.hdstore.bootstrap.settings.ClusterSettings.PROXY_ENDPOINT;
+
+import io.hdstore.application.membership.Role;
 import io.hdstore.bootstrap.settings.ClusterSettings;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
-import java.util.Optional;
 import java.nio.file.Path;
-import io.hdstore.application.membership.Peer;
-import io.hdstore.application.membership.Role;
+import java.util.Optional;
 import java.util.Set;
-import static io.hdstore.bootstrap.settings.ClusterSettings.DMS_ENDPOINT;
-import static io.hdstore.bootstrap.settings.ClusterSettings.PROXY_ENDPOINT;
 
 /** Which roles a process has, and with whom it shares them. */
 public record Casting(Kind kind, Set<Role> roles) {
@@ -68,7 +68,9 @@ public record Casting(Kind kind, Set<Role> roles) {
     if (LastStart.of(folder).isPresent()) {
       throw new HdException(
           ErrorCode.INVALID_REQUEST,
-          folder + " belongs to a member of a cluster. Name a door that is running, by its --data or its --url");
+          folder
+              + " belongs to a member of a cluster. Name a door that is running, by its --data or"
+              + " its --url");
     }
   }
 

@@ -1,24 +1,25 @@
 package io.hdstore.bootstrap.cluster;
 
-import java.util.ArrayList;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.time.Duration;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.hdstore.application.dispatch.Replies;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
 import io.hdstore.domain.query.QueryLifecycle;
-import io.hdstore.application.dispatch.Replies;
-import java.util.stream.Stream;
-import java.util.concurrent.TimeUnit;
-import java.net.URI;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.management.ManagementFactory;
+import java.net.URI;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** A member that this process started, and that ends when this process does. */
 public final class ChildProcess implements AutoCloseable {
@@ -49,7 +50,10 @@ public final class ChildProcess implements AutoCloseable {
     command.addAll(List.of("io.hdstore.bootstrap.Dependant", folder.toString()));
     command.addAll(arguments);
     ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
-    builder.environment().keySet().removeIf(key -> key.matches("HD_.*|FERMIHDI_.*|.*JAVA_.*OPTIONS"));
+    builder
+        .environment()
+        .keySet()
+        .removeIf(key -> key.matches("HD_.*|FERMIHDI_.*|.*JAVA_.*OPTIONS"));
     builder.environment().putAll(settings);
     process = builder.start();
     Thread.ofPlatform().daemon().name(name + "-output").start(() -> read(listener));

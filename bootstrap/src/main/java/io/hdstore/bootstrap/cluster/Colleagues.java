@@ -1,15 +1,16 @@
 package io.hdstore.bootstrap.cluster;
 
-import io.hdstore.application.controller.Controller;
 import io.hdstore.adapters.proxy.grpc.DispatchClients;
+import io.hdstore.application.controller.Controller;
+import io.hdstore.application.membership.Peer;
+import io.hdstore.application.membership.Role;
+import io.hdstore.application.membership.Topology;
+import io.hdstore.application.node.StorageNode;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import io.hdstore.application.membership.Peer;
-import io.hdstore.application.membership.Role;
-import io.hdstore.application.node.StorageNode;
-import io.hdstore.application.membership.Topology;
+
 /** The other roles as one role reaches them: by plain calls in this process, else by network. */
 final class Colleagues {
   private final Surroundings around;

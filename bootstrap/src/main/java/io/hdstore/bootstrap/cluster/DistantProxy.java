@@ -1,27 +1,28 @@
 package io.hdstore.bootstrap.cluster;
 
-import io.hdstore.domain.error.ErrorCode;
-import io.hdstore.application.membership.Listener;
-import io.hdstore.application.membership.Role;
-import io.hdstore.application.membership.Topology;
+import io.hdstore.adapters.proxy.http.ProxyClient;
 import io.hdstore.application.dataset.ChangeReport;
 import io.hdstore.application.dataset.DatasetChange;
 import io.hdstore.application.dispatch.Dispatch;
-import java.time.Duration;
-import java.util.function.Function;
-import io.hdstore.domain.error.HdException;
-import io.hdstore.application.proxy.Identity;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import io.hdstore.application.proxy.Proxy;
-import io.hdstore.adapters.proxy.http.ProxyClient;
-import io.hdstore.domain.query.QueryLifecycle;
 import io.hdstore.application.dispatch.QueryRequest;
-import io.hdstore.domain.schema.Schema;
-import java.util.function.Supplier;
-import java.net.URI;
+import io.hdstore.application.membership.Listener;
+import io.hdstore.application.membership.Role;
+import io.hdstore.application.membership.Topology;
+import io.hdstore.application.proxy.Identity;
+import io.hdstore.application.proxy.Proxy;
 import io.hdstore.application.write.Write;
 import io.hdstore.application.write.WriteRequest;
+import io.hdstore.domain.error.ErrorCode;
+import io.hdstore.domain.error.HdException;
+import io.hdstore.domain.query.QueryLifecycle;
+import io.hdstore.domain.schema.Schema;
+import java.net.URI;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
 /** A door's way to a proxy in another process, wherever that now listens. */
 final class DistantProxy implements Proxy, AutoCloseable {
   private static final Duration BETWEEN_PROBES = Duration.ofSeconds(2);

@@ -1,26 +1,26 @@
 package io.hdstore.bootstrap.cluster;
 
-import io.hdstore.adapters.dms.DmsServer;
-import io.hdstore.adapters.dms.Joining;
-import io.hdstore.adapters.dms.Membership;
-import org.jspecify.annotations.Nullable;
-import io.hdstore.adapters.dms.PolicyFile;
-import java.net.URI;
-import io.hdstore.adapters.storage.UserFile;
-import io.hdstore.bootstrap.settings.ClusterSettings;
-import io.hdstore.interchange.tls.ClusterTls;
-import io.hdstore.application.access.Credentials;
-import io.hdstore.domain.error.ErrorCode;
-import io.hdstore.domain.error.HdException;
-import java.nio.file.Path;
-import io.hdstore.adapters.proxy.http.ProxyLogin;
-import io.hdstore.bootstrap.service.Resources;
-import io.hdstore.application.membership.Role;
 import static io.hdstore.bootstrap.settings.ClusterSettings.AUTHORITY;
 import static io.hdstore.bootstrap.settings.ClusterSettings.CERTIFICATE;
 import static io.hdstore.bootstrap.settings.ClusterSettings.KEY;
 
+import io.hdstore.adapters.dms.DmsServer;
+import io.hdstore.adapters.dms.Joining;
+import io.hdstore.adapters.dms.Membership;
+import io.hdstore.adapters.dms.PolicyFile;
+import io.hdstore.adapters.proxy.http.ProxyLogin;
+import io.hdstore.adapters.storage.UserFile;
+import io.hdstore.application.access.Credentials;
+import io.hdstore.application.membership.Role;
+import io.hdstore.bootstrap.service.Resources;
+import io.hdstore.bootstrap.settings.ClusterSettings;
 import io.hdstore.bootstrap.settings.ClusterSettings.Port;
+import io.hdstore.domain.error.ErrorCode;
+import io.hdstore.domain.error.HdException;
+import io.hdstore.interchange.tls.ClusterTls;
+import java.net.URI;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 
 /** Turns the settings into a membership, or into a door's login if it has no DMS. */
 record Joiner(Path folder, ClusterSettings settings, Casting casting) {
@@ -29,7 +29,8 @@ record Joiner(Path folder, ClusterSettings settings, Casting casting) {
     Joining joining =
         Joining.of(settings.text(ClusterSettings.NAME).orElse(""), casting.roles())
             .host(settings.host())
-            .folder(folder).cluster(settings.text(ClusterSettings.CLUSTER).orElse(""));
+            .folder(folder)
+            .cluster(settings.text(ClusterSettings.CLUSTER).orElse(""));
     if (casting.has(Role.DMS)) {
       DmsServer dms =
           resources.add(

@@ -1,14 +1,15 @@
 package io.hdstore.bootstrap.cluster;
 
-import io.hdstore.interchange.file.PrivateFile;
-import io.hdstore.domain.error.ErrorCode;
-import java.nio.file.Files;
-import io.hdstore.domain.error.HdException;
-import java.util.Optional;
-import java.nio.file.Path;
 import io.hdstore.application.membership.Role;
-import java.util.Set;
+import io.hdstore.domain.error.ErrorCode;
+import io.hdstore.domain.error.HdException;
+import io.hdstore.interchange.file.PrivateFile;
 import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.Set;
+
 /** How a member's folder was last served, so that the next start needs no options or settings. */
 record LastStart(Set<Role> roles, URI dms) {
   static Optional<LastStart> of(Path folder) {

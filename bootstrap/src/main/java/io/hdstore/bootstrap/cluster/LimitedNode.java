@@ -1,14 +1,14 @@
 package io.hdstore.bootstrap.cluster;
 
-import java.util.concurrent.atomic.AtomicInteger;
 import io.hdstore.application.dataset.ChangeReport;
 import io.hdstore.application.dataset.DatasetChange;
 import io.hdstore.application.dispatch.Dispatch;
-import io.hdstore.domain.query.QueryLifecycle;
 import io.hdstore.application.dispatch.QueryRequest;
 import io.hdstore.application.node.StorageNode;
 import io.hdstore.application.write.Write;
 import io.hdstore.application.write.WriteRequest;
+import io.hdstore.domain.query.QueryLifecycle;
+
 /** Holds other processes' queries to this one's memory limit. */
 final class LimitedNode implements StorageNode {
   private final StorageNode node;
@@ -18,7 +18,6 @@ final class LimitedNode implements StorageNode {
     this.node = node;
     this.memoryLimit = memoryLimit;
   }
-
 
   @Override
   public String name() {

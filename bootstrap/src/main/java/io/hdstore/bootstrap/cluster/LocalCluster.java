@@ -1,26 +1,26 @@
 package io.hdstore.bootstrap.cluster;
 
 import io.hdstore.adapters.dms.DmsAdmin;
-import java.time.Duration;
 import io.hdstore.adapters.fhdwp.results.ReturnRoute;
+import io.hdstore.application.membership.Role;
 import io.hdstore.bootstrap.settings.ClusterSettings;
-import java.util.function.Consumer;
+import io.hdstore.bootstrap.settings.ClusterSettings.Port;
 import io.hdstore.bootstrap.settings.Door;
-import org.springframework.util.FileSystemUtils;
-import java.util.HashMap;
+import io.hdstore.domain.query.QueryLifecycle;
 import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import java.nio.file.Path;
-import io.hdstore.domain.query.QueryLifecycle;
-import io.hdstore.application.membership.Role;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
-import java.net.URI;
-import io.hdstore.bootstrap.settings.ClusterSettings.Port;
+import org.jspecify.annotations.Nullable;
+import org.springframework.util.FileSystemUtils;
 
 /** A temporary cluster on loopback, whose members are child processes with free ports. */
 public final class LocalCluster implements AutoCloseable {
@@ -29,7 +29,6 @@ public final class LocalCluster implements AutoCloseable {
   private final Consumer<String> log;
   private final Map<String, ChildProcess> members = new LinkedHashMap<>();
   private @Nullable ChildProcess dms;
-
 
   /**
    * @param folder is removed when the cluster closes, and when this process dies
@@ -74,7 +73,8 @@ public final class LocalCluster implements AutoCloseable {
       URI endpoint = dms.awaitReady(lifecycle).url(Ports.DMS);
       settings.put(ClusterSettings.DMS_ENDPOINT, endpoint.toString());
       try (DmsAdmin admin = DmsAdmin.open(folder(dms.name()))) {
-        settings.put(ClusterSettings.TOKEN, admin.issueToken(roles, cluster, Duration.ofHours(1), 1));
+        settings.put(
+            ClusterSettings.TOKEN, admin.issueToken(roles, cluster, Duration.ofHours(1), 1));
       }
     }
     return settings;

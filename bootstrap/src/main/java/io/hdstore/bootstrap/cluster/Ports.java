@@ -1,20 +1,20 @@
 package io.hdstore.bootstrap.cluster;
 
+import io.hdstore.adapters.fhdwp.link.Transport;
 import io.hdstore.adapters.fhdwp.results.FhdwpResultListener;
 import io.hdstore.adapters.fhdwp.results.ReturnRoute;
-import io.hdstore.adapters.fhdwp.link.Transport;
+import io.hdstore.application.dispatch.ReturnAddress;
 import io.hdstore.bootstrap.settings.ClusterSettings;
-import io.hdstore.interchange.tls.ClusterTls;
-import java.util.function.Function;
+import io.hdstore.bootstrap.settings.ClusterSettings.Port;
 import io.hdstore.domain.error.HdException;
+import io.hdstore.interchange.tls.ClusterTls;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.net.URI;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import io.hdstore.application.dispatch.ReturnAddress;
-import java.net.URI;
-import io.hdstore.bootstrap.settings.ClusterSettings.Port;
 
 /** Opens a member's listeners, and keeps what to tell the user about them. */
 public final class Ports {
@@ -54,7 +54,8 @@ public final class Ports {
 
   FhdwpResultListener results(Transport transport, ClusterTls tls, @Nullable String toward) {
     ReturnRoute route =
-        ReturnRoute.discover(name -> settings.text(name).orElse(null), ReturnRoute.SQL_PORT, toward);
+        ReturnRoute.discover(
+            name -> settings.text(name).orElse(null), ReturnRoute.SQL_PORT, toward);
     Function<InetSocketAddress, FhdwpResultListener> listen =
         bind -> new FhdwpResultListener(transport, tls, new ReturnRoute(route.host(), bind));
     FhdwpResultListener listener =

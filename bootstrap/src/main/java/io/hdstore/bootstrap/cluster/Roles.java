@@ -1,55 +1,58 @@
 package io.hdstore.bootstrap.cluster;
 
+import io.hdstore.adapters.dms.Membership;
+import io.hdstore.adapters.fhdwp.link.Transport;
 import io.hdstore.adapters.fhdwp.results.FhdwpResultListener;
 import io.hdstore.adapters.fhdwp.results.FhdwpResultSender;
-import io.hdstore.adapters.dms.Membership;
 import io.hdstore.adapters.fhdwp.results.ReturnRoute;
-import io.hdstore.adapters.fhdwp.link.Transport;
 import io.hdstore.adapters.fhdwp.writes.WriteClients;
 import io.hdstore.adapters.fhdwp.writes.WriteServer;
-import io.hdstore.adapters.proxy.api.Callers;
-import io.hdstore.bootstrap.settings.ClusterSettings;
-import io.hdstore.interchange.tls.ClusterTls;
 import io.hdstore.adapters.proxy.Discovery;
+import io.hdstore.adapters.proxy.Network;
+import io.hdstore.adapters.proxy.api.Callers;
+import io.hdstore.adapters.proxy.api.ProxyServer;
 import io.hdstore.adapters.proxy.grpc.DispatchClients;
 import io.hdstore.adapters.proxy.grpc.DispatchServer;
-import java.util.EnumMap;
-import io.hdstore.application.access.Gate;
-import java.util.LinkedHashMap;
-import io.hdstore.application.membership.Listener;
-import io.hdstore.application.controller.LocalController;
-import io.hdstore.application.proxy.LocalProxy;
-import io.hdstore.application.node.LocalStorageNode;
-import java.util.Map;
-import io.hdstore.adapters.web.health.Metrics;
-import io.hdstore.adapters.proxy.Network;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.Optional;
-import java.nio.file.Path;
-import io.hdstore.application.proxy.Proxy;
+import io.hdstore.adapters.proxy.grpc.ServedRoles;
 import io.hdstore.adapters.proxy.http.ProxyClient;
 import io.hdstore.adapters.proxy.http.ProxyLogin;
-import io.hdstore.adapters.proxy.api.ProxyServer;
-import io.hdstore.bootstrap.service.Resources;
+import io.hdstore.adapters.storage.UserFile;
+import io.hdstore.adapters.web.health.Metrics;
+import io.hdstore.application.access.Gate;
+import io.hdstore.application.access.UserStore;
+import io.hdstore.application.controller.LocalController;
 import io.hdstore.application.dispatch.ResultListener;
 import io.hdstore.application.dispatch.ResultSender;
+import io.hdstore.application.membership.Listener;
 import io.hdstore.application.membership.Role;
-import io.hdstore.interchange.access.ScramHasher;
-import io.hdstore.adapters.proxy.grpc.ServedRoles;
-import io.hdstore.bootstrap.settings.Settings;
+import io.hdstore.application.node.LocalStorageNode;
 import io.hdstore.application.node.StorageNode;
-import io.hdstore.application.store.Store;
-import java.util.stream.Stream;
-import java.util.function.Supplier;
-import java.net.URI;
-import io.hdstore.adapters.storage.UserFile;
-import io.hdstore.application.access.UserStore;
+import io.hdstore.application.proxy.LocalProxy;
+import io.hdstore.application.proxy.Proxy;
 import io.hdstore.application.scan.Scanner;
+import io.hdstore.application.store.Store;
+import io.hdstore.bootstrap.service.Resources;
+import io.hdstore.bootstrap.settings.ClusterSettings;
 import io.hdstore.bootstrap.settings.ClusterSettings.Port;
+import io.hdstore.bootstrap.settings.Settings;
+import io.hdstore.interchange.access.ScramHasher;
+import io.hdstore.interchange.tls.ClusterTls;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A process's roles, wired to each other and to the rest of the cluster. */
 public final class Roles implements AutoCloseable {
+  /** In the folder of a DMS, or of a process that is alone: what callers must trust. */
+  public static final String AUTHORITY_FILE = "hdstore.authority.pem";
+
   private final Resources resources = new Resources();
   private final Map<String, Supplier<String>> facts = new LinkedHashMap<>();
   private final Map<Listener, Integer> listening = new EnumMap<>(Listener.class);
@@ -133,8 +136,7 @@ public final class Roles implements AutoCloseable {
     ClusterTls tls = around.tls();
     WriteClients writes = resources.add(new WriteClients(transport, tls));
     var colleagues =
-        new Colleagues(
-            around, resources.add(new DispatchClients(network, tls, writes::toMember)));
+        new Colleagues(around, resources.add(new DispatchClients(network, tls, writes::toMember)));
     if (casting.has(Role.SQL)) {
       results =
           resources.add(
@@ -194,8 +196,17 @@ public final class Roles implements AutoCloseable {
       return;
     }
     // In a cluster the proxy always asks who calls. Alone, it follows the rule of the other doors.
-    boolean asks = membership != null || !cluster.address(Port.PROXY).getAddress().isLoopbackAddress();
-    var callers = new Callers(tls, new Gate(users, new ScramHasher(), null, asks, settings.gateways()));
+    boolean asks =
+        membership != null || !cluster.address(Port.PROXY).getAddress().isLoopbackAddress();
+    var callers =
+        new Callers(
+            tls,
+            new Gate(
+                users,
+                new ScramHasher(),
+                cluster.proxyPassword().orElse(null),
+                asks,
+                settings.gateways()));
     var routes = new WriteRoutes(served, proxy, callers);
     var writes = ports.announced(Port.WRITES, at -> new WriteServer(transport, tls, at, routes));
     int writePort = ports.note("Writes", "fhdwp", resources.add(writes).address().getPort());
@@ -207,7 +218,8 @@ public final class Roles implements AutoCloseable {
               proxy,
               () -> new Discovery(writePort, around.topology().get()),
               !casting.has(Role.STORAGE));
-      var server = ports.fixed(Port.PROXY, at -> new ProxyServer(network, tls, at, callers, backend));
+      var server =
+          ports.fixed(Port.PROXY, at -> new ProxyServer(network, tls, at, callers, backend));
       listening.put(Listener.PROXY, ports.note(Ports.PROXY, "https", resources.add(server).port()));
     }
   }

@@ -1,34 +1,32 @@
 package io.hdstore.bootstrap.cluster;
 
 import io.hdstore.adapters.dms.Membership;
+import io.hdstore.application.membership.Listener;
+import io.hdstore.application.membership.Member;
+import io.hdstore.application.membership.Peer;
+import io.hdstore.application.membership.Topology;
+import io.hdstore.application.registry.LocalRegistry;
+import io.hdstore.application.registry.Registry;
+import io.hdstore.application.store.Store;
 import io.hdstore.interchange.file.PrivateFile;
 import io.hdstore.interchange.tls.Authority;
 import io.hdstore.interchange.tls.ClusterTls;
-import java.util.function.Consumer;
 import io.hdstore.interchange.tls.Credential;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.time.Instant;
-import java.security.KeyPair;
-import java.util.List;
-import io.hdstore.application.membership.Listener;
-import io.hdstore.application.registry.LocalRegistry;
-import java.util.Map;
-import io.hdstore.application.membership.Member;
-import java.nio.file.Path;
-import java.security.cert.X509Certificate;
-import io.hdstore.application.membership.Peer;
 import io.hdstore.interchange.tls.Pem;
-import io.hdstore.application.registry.Registry;
+import java.io.IOException;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
-import io.hdstore.application.store.Store;
-import java.util.stream.Stream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.KeyPair;
+import java.security.cert.X509Certificate;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
-import io.hdstore.application.membership.Topology;
-import java.io.UncheckedIOException;
+import java.util.stream.Stream;
+
 /**
  * What a process's roles know of the whole: from the DMS, or for a process that is alone, from
  * itself.
@@ -41,7 +39,6 @@ record Surroundings(
     Supplier<Topology> topology,
     Registry registry,
     Consumer<Map<Listener, Integer>> announcer) {
-  static final String AUTHORITY_FILE = "hdstore.authority.pem";
   private static final String KEY_FILE = "hdstore.sdk-authority.key";
 
   /** Its key is never stored, and lasts only as long as the process. */
@@ -78,7 +75,7 @@ record Surroundings(
       file.replace(Pem.of(made.certificate()) + Pem.of(made.key()));
     }
     Credential own = credential(file.path(), file.path());
-    new PrivateFile(folder.resolve(AUTHORITY_FILE)).replace(Pem.of(own.certificate()));
+    new PrivateFile(folder.resolve(Roles.AUTHORITY_FILE)).replace(Pem.of(own.certificate()));
     return new Authority(own);
   }
 

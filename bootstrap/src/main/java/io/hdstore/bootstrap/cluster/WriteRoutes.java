@@ -1,16 +1,16 @@
 package io.hdstore.bootstrap.cluster;
 
+import io.hdstore.adapters.fhdwp.writes.Target;
+import io.hdstore.adapters.fhdwp.writes.WriteCall;
+import io.hdstore.adapters.fhdwp.writes.WriteHandler;
 import io.hdstore.adapters.proxy.api.Callers;
+import io.hdstore.adapters.proxy.grpc.ServedRoles;
+import io.hdstore.application.membership.Role;
+import io.hdstore.application.proxy.Proxy;
+import io.hdstore.application.write.Write;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
 import org.jspecify.annotations.Nullable;
-import io.hdstore.application.proxy.Proxy;
-import io.hdstore.application.membership.Role;
-import io.hdstore.adapters.proxy.grpc.ServedRoles;
-import io.hdstore.application.write.Write;
-import io.hdstore.adapters.fhdwp.writes.WriteCall;
-import io.hdstore.adapters.fhdwp.writes.WriteHandler;
-import io.hdstore.adapters.fhdwp.writes.Target;
 
 /**
  * Hands each write that arrives to the role that it is meant for, if its sender may write there.

@@ -60,7 +60,11 @@ public final class DemoCommand extends HdCommand {
     Path data = scratch.resolve("data");
     try (DemoCluster cluster = new DemoCluster(scratch, streams, stop);
         Service service = clustered ? cluster.start(data, settings) : new Service(data, settings)) {
-      fill(service.core(), rows, scratch.resolve("flows.parquet"), clustered ? DemoCluster.NAMES.size() : 1);
+      fill(
+          service.core(),
+          rows,
+          scratch.resolve("flows.parquet"),
+          clustered ? DemoCluster.NAMES.size() : 1);
       service.listen(bindings, Service.TakenPort.MOVE_IF_DEFAULT);
       service.notices().forEach(streams::notice);
       streams.result("The top talkers of the last hour:\n\n" + TOP_TALKERS + "\n");
@@ -98,7 +102,7 @@ public final class DemoCommand extends HdCommand {
     }
   }
 
-  private static String shellWord(String path) {
+  static String shellWord(String path) {
     return path.matches("[\\w./-]+") ? path : "'" + path.replace("'", "'\\''") + "'";
   }
 

@@ -1,13 +1,12 @@
 package io.hdstore.bootstrap.command;
 
-import io.hdstore.bootstrap.cluster.Casting;
-import io.hdstore.bootstrap.settings.Door;
-import java.util.Map;
-import io.hdstore.application.membership.Role;
 import io.hdstore.adapters.collector.CollectorSettings;
+import io.hdstore.application.membership.Role;
+import io.hdstore.bootstrap.cluster.Casting;
 import io.hdstore.bootstrap.service.Endpoint;
 import io.hdstore.bootstrap.service.Service;
 import io.hdstore.bootstrap.settings.Binding;
+import io.hdstore.bootstrap.settings.Door;
 import io.hdstore.bootstrap.settings.Settings;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
@@ -15,6 +14,7 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import org.springframework.shell.core.command.CommandOption;
 
@@ -52,7 +52,10 @@ public final class ServeCommand extends HdCommand {
     Path folder = targets.folder(invocation);
     Casting casting =
         Casting.of(
-            folder, settings.cluster(), invocation.option(ROLES), invocation.option(SDK).isPresent());
+            folder,
+            settings.cluster(),
+            invocation.option(ROLES),
+            invocation.option(SDK).isPresent());
     boolean isDoor = casting.has(Role.SQL);
     if (!isDoor && invocation.option(COLLECT).isPresent()) {
       throw new UsageException("--collect needs the role sql");

@@ -1,9 +1,8 @@
 package io.hdstore.bootstrap.command;
 
-import io.hdstore.bootstrap.cluster.Casting;
-import java.net.URL;
 import io.hdstore.adapters.web.api.ApiClient;
 import io.hdstore.application.access.Credentials;
+import io.hdstore.bootstrap.cluster.Casting;
 import io.hdstore.bootstrap.service.Core;
 import io.hdstore.bootstrap.service.ServiceFile;
 import io.hdstore.bootstrap.settings.Settings;
@@ -11,6 +10,7 @@ import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
 import java.net.URI;
 import java.net.URISyntaxException;
+import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -1,19 +1,14 @@
 package io.hdstore.bootstrap.service;
 
-import io.hdstore.bootstrap.cluster.Casting;
-import io.hdstore.adapters.web.health.Metrics;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.Optional;
-import io.hdstore.application.dispatch.ResultListener;
-import io.hdstore.application.membership.Role;
-import io.hdstore.bootstrap.cluster.Roles;
 import io.hdstore.adapters.duckdb.files.LocalFileReader;
 import io.hdstore.adapters.duckdb.sql.DuckDbEngine;
 import io.hdstore.adapters.storage.FolderStore;
+import io.hdstore.adapters.web.health.Metrics;
 import io.hdstore.application.dispatch.LocalResults;
+import io.hdstore.application.dispatch.ResultListener;
 import io.hdstore.application.load.FileLoader;
 import io.hdstore.application.load.Loader;
+import io.hdstore.application.membership.Role;
 import io.hdstore.application.proxy.LocalProxy;
 import io.hdstore.application.proxy.Proxy;
 import io.hdstore.application.scan.Scanner;
@@ -21,16 +16,20 @@ import io.hdstore.application.sql.SqlService;
 import io.hdstore.application.sql.SqlSessions;
 import io.hdstore.application.sql.SqlSettings;
 import io.hdstore.application.store.StoreStatus;
+import io.hdstore.bootstrap.cluster.Casting;
+import io.hdstore.bootstrap.cluster.Roles;
 import io.hdstore.bootstrap.settings.Settings;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
-import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 import org.springframework.util.FileSystemUtils;
 
 /** The store, the proxy, SQL and the loader on one data folder, with no listeners. */
@@ -79,7 +78,11 @@ public final class Core implements AutoCloseable {
         var results = new LocalResults();
         Proxy proxy = LocalProxy.over(store, scanner, results);
         openDoorway(
-            metrics == null ? proxy : metrics.metered(proxy), results, settings, sqlSettings, metrics);
+            metrics == null ? proxy : metrics.metered(proxy),
+            results,
+            settings,
+            sqlSettings,
+            metrics);
       } else {
         var storage = new Roles.Storage(folder, store, scanner);
         roles = resources.add(new Roles(casting, storage, settings, metrics));

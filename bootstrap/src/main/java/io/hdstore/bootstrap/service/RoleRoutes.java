@@ -1,10 +1,12 @@
 package io.hdstore.bootstrap.service;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.hdstore.adapters.proxy.Api;
+import io.hdstore.adapters.web.server.Reply;
+import io.hdstore.adapters.web.server.Routes;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
-import io.hdstore.adapters.web.server.Reply;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import io.hdstore.adapters.proxy.Api;
 import org.springframework.http.HttpMethod;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
@@ -13,7 +15,6 @@ import org.springframework.web.reactive.function.server.RouterFunction;
 import org.springframework.web.reactive.function.server.RouterFunctions;
 import org.springframework.web.reactive.function.server.ServerResponse;
 import reactor.core.publisher.Mono;
-import io.hdstore.adapters.web.server.Routes;
 
 /** What members of a cluster answer to requests that belong elsewhere. */
 final class RoleRoutes {
@@ -29,7 +30,8 @@ final class RoleRoutes {
             _ ->
                 ServerResponse.status(HttpStatus.GONE)
                     .contentType(MediaType.APPLICATION_JSON)
-                    .body((response, _) -> Reply.sendWhole(response, UTF_8.encode(Api.STOP_IS_GONE))))
+                    .body(
+                        (response, _) -> Reply.sendWhole(response, UTF_8.encode(Api.STOP_IS_GONE))))
         .build();
   }
 
@@ -41,6 +43,7 @@ final class RoleRoutes {
             Mono.error(
                 new HdException(
                     ErrorCode.INVALID_REQUEST,
-                    "This member does not have the role sql. Name a door, by its --data or its --url")));
+                    "This member does not have the role sql. Name a door, by its --data or its"
+                        + " --url")));
   }
 }

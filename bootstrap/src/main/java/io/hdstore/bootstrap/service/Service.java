@@ -1,9 +1,5 @@
 package io.hdstore.bootstrap.service;
 
-import io.hdstore.bootstrap.cluster.Casting;
-import java.util.Map;
-import io.hdstore.application.membership.Role;
-import io.hdstore.bootstrap.cluster.Roles;
 import io.hdstore.adapters.collector.Collector;
 import io.hdstore.adapters.collector.CollectorSettings;
 import io.hdstore.adapters.flight.FlightSettings;
@@ -18,7 +14,10 @@ import io.hdstore.adapters.web.server.HttpListener;
 import io.hdstore.application.access.Gate;
 import io.hdstore.application.access.Gateways;
 import io.hdstore.application.access.UserStore;
+import io.hdstore.application.membership.Role;
 import io.hdstore.application.proxy.Identity;
+import io.hdstore.bootstrap.cluster.Casting;
+import io.hdstore.bootstrap.cluster.Roles;
 import io.hdstore.bootstrap.settings.Binding;
 import io.hdstore.bootstrap.settings.Door;
 import io.hdstore.bootstrap.settings.Settings;
@@ -38,6 +37,7 @@ import java.time.Clock;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import javax.net.ssl.KeyManagerFactory;
@@ -87,7 +87,10 @@ public final class Service implements AutoCloseable {
       users = core.roles().map(Roles::users).orElseGet(() -> new UserFile(folder));
       metrics.watch(core::storeStatus);
       spool = new Spool(core.scratch(), settings.maxUpload());
-      api = casting.has(Role.SQL) ? resources.add(new Api(core.sql(), core.proxy(), core.loader(), spool)) : null;
+      api =
+          casting.has(Role.SQL)
+              ? resources.add(new Api(core.sql(), core.proxy(), core.loader(), spool))
+              : null;
     } catch (RuntimeException e) {
       resources.close();
       throw e;
@@ -175,7 +178,11 @@ public final class Service implements AutoCloseable {
     String token = HexFormat.of().formatHex(secret);
     HttpListener listener =
         resources.add(
-            new HttpListener(FREE_LOOPBACK_PORT, null, Access.forOwner(token), api == null ? RoleRoutes.noDoor() : api.ownerRoutes()));
+            new HttpListener(
+                FREE_LOOPBACK_PORT,
+                null,
+                Access.forOwner(token),
+                api == null ? RoleRoutes.noDoor() : api.ownerRoutes()));
     URI url = new Endpoint(Door.HTTP, listener.address(), /* encrypted= */ false).url();
     resources.add(new ServiceFile(folder, new ServiceFile.Contact(url, token)));
   }
@@ -195,9 +202,13 @@ public final class Service implements AutoCloseable {
             .port();
       }
       case HTTP -> openHttp(binding, Set.of(), Objects.requireNonNull(api).routes());
-      case HEALTH -> casting.kind() == Casting.Kind.MEMBER && casting.has(Role.CONTROLLER)
- ? openHttp(binding, Set.of(Metrics.HEALTH_PATH, RoleRoutes.STOP), metrics.routes().and(RoleRoutes.stopIsGone()))
- : openHttp(binding, Set.of(Metrics.HEALTH_PATH), metrics.routes());
+      case HEALTH ->
+          casting.kind() == Casting.Kind.MEMBER && casting.has(Role.CONTROLLER)
+              ? openHttp(
+                  binding,
+                  Set.of(Metrics.HEALTH_PATH, RoleRoutes.STOP),
+                  metrics.routes().and(RoleRoutes.stopIsGone()))
+              : openHttp(binding, Set.of(Metrics.HEALTH_PATH), metrics.routes());
     };
   }
 

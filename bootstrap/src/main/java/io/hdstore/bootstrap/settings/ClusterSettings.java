@@ -1,21 +1,22 @@
 package io.hdstore.bootstrap.settings;
 
 import io.hdstore.adapters.proxy.Api;
-import io.hdstore.adapters.proxy.Api;
 import io.hdstore.application.access.Credentials;
 import io.hdstore.domain.error.ErrorCode;
-import java.nio.file.Files;
 import io.hdstore.domain.error.HdException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import java.nio.file.Path;
-import java.net.URI;
+
 /** The settings of a process that is part of a cluster. */
 public record ClusterSettings(Variables variables) {
   public static final String PROXY_ENDPOINT = "HD_PROXY_ENDPOINT";
   public static final String PROXY_TOKEN = "HD_PROXY_TOKEN_FILE";
+  public static final String PROXY_PASSWORD = "HD_PROXY_PASSWORD_FILE";
   public static final String DMS_ENDPOINT = "HD_DMS_ENDPOINT";
   public static final String TOKEN = "HD_DMS_TOKEN";
   public static final String AUTHORITY = "HD_DMS_CA_FILE";
@@ -108,6 +109,11 @@ public record ClusterSettings(Variables variables) {
             () ->
                 new HdException(
                     ErrorCode.INVALID_REQUEST, name + " must name a PEM file that can be read"));
+  }
+
+  /** Lets in at the proxy any name that is not a user's. */
+  public Optional<String> proxyPassword() {
+    return variables.password(PROXY_PASSWORD);
   }
 
   /** The token with which a door that has no certificate logs in to the proxy. */

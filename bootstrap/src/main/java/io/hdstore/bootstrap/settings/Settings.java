@@ -4,8 +4,6 @@ import io.hdstore.adapters.collector.CollectorSettings;
 import io.hdstore.application.access.Credentials;
 import io.hdstore.application.access.Gateways;
 import io.hdstore.application.sql.SqlSettings;
-import io.hdstore.domain.error.ErrorCode;
-import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.schema.Schema;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -19,7 +17,6 @@ import javax.net.ssl.SSLContext;
 /** The settings. Each is checked when it is asked for. */
 public record Settings(Variables variables) {
   private static final long YEAR_MILLIS = Duration.ofDays(365).toMillis();
-
 
   public static Settings defaults() {
     return of(Map.of());

@@ -1,61 +1,63 @@
 package io.hdstore.bootstrap.cluster;
 
-import java.util.ArrayDeque;
-import io.hdstore.interchange.tls.Authority;
-import io.hdstore.adapters.proxy.api.Callers;
-import io.hdstore.interchange.tls.ClusterTls;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.Deque;
+import io.hdstore.adapters.fhdwp.link.Transport;
+import io.hdstore.adapters.fhdwp.results.FhdwpResultListener;
+import io.hdstore.adapters.fhdwp.results.FhdwpResultSender;
+import io.hdstore.adapters.fhdwp.results.ReturnRoute;
+import io.hdstore.adapters.fhdwp.writes.WriteClients;
+import io.hdstore.adapters.fhdwp.writes.WriteServer;
 import io.hdstore.adapters.proxy.Discovery;
+import io.hdstore.adapters.proxy.Network;
+import io.hdstore.adapters.proxy.api.Callers;
+import io.hdstore.adapters.proxy.api.ProxyServer;
 import io.hdstore.adapters.proxy.grpc.DispatchClient;
 import io.hdstore.adapters.proxy.grpc.DispatchClients;
 import io.hdstore.adapters.proxy.grpc.DispatchServer;
-import java.time.Duration;
-import io.hdstore.adapters.fhdwp.results.FhdwpResultListener;
-import io.hdstore.adapters.fhdwp.results.FhdwpResultSender;
-import io.hdstore.application.access.Gate;
-import io.hdstore.application.access.Gateways;
-import io.hdstore.application.proxy.Identity;
-import java.net.InetSocketAddress;
-import java.time.Instant;
-import java.util.List;
-import io.hdstore.application.membership.Listener;
-import io.hdstore.application.controller.LocalController;
-import io.hdstore.application.proxy.LocalProxy;
-import io.hdstore.application.registry.LocalRegistry;
-import io.hdstore.application.node.LocalStorageNode;
-import java.util.Map;
-import io.hdstore.application.membership.Member;
-import io.hdstore.application.access.MemoryUserStore;
-import io.hdstore.adapters.proxy.Network;
-import java.nio.file.Path;
-import io.hdstore.application.proxy.Proxy;
+import io.hdstore.adapters.proxy.grpc.ServedRoles;
 import io.hdstore.adapters.proxy.http.ProxyClient;
 import io.hdstore.adapters.proxy.http.ProxyLogin;
-import io.hdstore.adapters.proxy.api.ProxyServer;
-import io.hdstore.domain.query.QueryLifecycle;
-import io.hdstore.application.registry.Registry;
-import io.hdstore.application.dispatch.ResultSender;
-import io.hdstore.adapters.fhdwp.results.ReturnRoute;
-import io.hdstore.application.membership.Role;
-import io.hdstore.interchange.access.ScramHasher;
-import io.hdstore.adapters.proxy.grpc.ServedRoles;
-import java.util.Set;
-import io.hdstore.application.membership.Topology;
-import io.hdstore.adapters.fhdwp.link.Transport;
-import java.net.URI;
 import io.hdstore.adapters.storage.WatchedStore;
-import io.hdstore.adapters.fhdwp.writes.WriteClients;
-import io.hdstore.adapters.fhdwp.writes.WriteServer;
-import io.hdstore.adapters.proxy.Api;
+import io.hdstore.application.access.Gate;
+import io.hdstore.application.access.Gateways;
+import io.hdstore.application.access.MemoryUserStore;
+import io.hdstore.application.controller.LocalController;
+import io.hdstore.application.dispatch.ResultSender;
+import io.hdstore.application.membership.Listener;
+import io.hdstore.application.membership.Member;
+import io.hdstore.application.membership.Role;
+import io.hdstore.application.membership.Topology;
+import io.hdstore.application.node.LocalStorageNode;
+import io.hdstore.application.proxy.Identity;
+import io.hdstore.application.proxy.LocalProxy;
+import io.hdstore.application.proxy.Proxy;
+import io.hdstore.application.registry.LocalRegistry;
+import io.hdstore.application.registry.Registry;
 import io.hdstore.application.scan.Scanner;
+import io.hdstore.domain.query.QueryLifecycle;
+import io.hdstore.interchange.access.ScramHasher;
+import io.hdstore.interchange.tls.Authority;
+import io.hdstore.interchange.tls.ClusterTls;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
 
 /** A door, a proxy, a controller and a storage node in this process, with sockets between them. */
+@SuppressWarnings("TimeInStaticInitializer")
 final class Chain implements AutoCloseable {
   static final String PASSWORD = "open sesame";
   static final Authority AUTHORITY = Authority.create(Instant.now());
   private static final String CLUSTER = LocalRegistry.NAME;
-  private static final InetSocketAddress FREE = new InetSocketAddress("127.0.0.1", 0);
+  private static final InetSocketAddress FREE =
+      new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
 
   final Network network = new Network(Duration.ofSeconds(10));
   final Transport transport = new Transport();
@@ -154,7 +156,8 @@ final class Chain implements AutoCloseable {
   }
 
   void startNode(Network on) {
-    var address = new InetSocketAddress("127.0.0.1", nodeMember.port(Listener.STORAGE));
+    var address =
+        new InetSocketAddress(InetAddress.getLoopbackAddress(), nodeMember.port(Listener.STORAGE));
     nodeServer = new DispatchServer(on, address, nodeRoles);
   }
 

@@ -1,68 +1,68 @@
 package io.hdstore.bootstrap.cluster;
 
-import org.junit.jupiter.api.AfterEach;
-import java.util.ArrayList;
-import java.util.Base64;
-import org.junit.jupiter.api.BeforeEach;
-import io.hdstore.interchange.tls.ClusterTls;
-import java.util.concurrent.CompletableFuture;
-import io.hdstore.contract.ControllerContract;
-import io.hdstore.application.access.Credentials;
-import io.hdstore.application.dataset.DatasetChange;
-import io.hdstore.application.dispatch.Dispatch;
-import java.time.Duration;
-import io.hdstore.domain.error.ErrorCode;
-import io.hdstore.contract.Events;
-import io.hdstore.domain.expression.Expression;
-import io.hdstore.adapters.proxy.Failures;
-import io.hdstore.domain.schema.Field;
-import io.hdstore.domain.error.HdException;
-import io.hdstore.interchange.query.HdQuery;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
-import java.io.IOException;
-import io.hdstore.application.proxy.Identity;
-import java.net.InetAddress;
-import java.util.Iterator;
-import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.api.Nested;
-import io.hdstore.adapters.proxy.Network;
-import java.nio.file.Path;
-import io.hdstore.application.proxy.Proxy;
-import io.hdstore.contract.ProxyContract;
-import io.hdstore.adapters.proxy.http.ProxyLogin;
-import io.hdstore.interchange.wire.QueryEvents;
-import io.hdstore.domain.query.QueryLifecycle;
-import io.hdstore.application.dispatch.QueryRequest;
-import io.hdstore.application.dispatch.ResultListener;
-import io.hdstore.application.dispatch.ReturnAddress;
-import io.hdstore.application.membership.Role;
-import io.hdstore.domain.column.RowStream;
-import io.hdstore.domain.query.Scan;
-import io.hdstore.domain.query.ScanDeclined;
-import io.hdstore.application.dispatch.ScanRequest;
-import io.hdstore.domain.schema.Schema;
-import java.net.ServerSocket;
-import java.util.Set;
-import io.hdstore.application.node.StorageNode;
-import io.hdstore.contract.StorageNodeContract;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
+import static io.hdstore.contract.Events.SCHEMA;
+import static io.hdstore.contract.Events.assertFails;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import io.hdstore.application.write.WriteRequest;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
-import static io.hdstore.contract.Events.SCHEMA;
-import static io.hdstore.contract.Events.assertFails;
 
 import io.hdstore.adapters.proxy.Api;
+import io.hdstore.adapters.proxy.Failures;
+import io.hdstore.adapters.proxy.Network;
+import io.hdstore.adapters.proxy.http.ProxyLogin;
+import io.hdstore.application.access.Credentials;
+import io.hdstore.application.dataset.DatasetChange;
+import io.hdstore.application.dispatch.Dispatch;
+import io.hdstore.application.dispatch.QueryRequest;
+import io.hdstore.application.dispatch.ResultListener;
+import io.hdstore.application.dispatch.ReturnAddress;
+import io.hdstore.application.dispatch.ScanRequest;
+import io.hdstore.application.membership.Role;
+import io.hdstore.application.node.StorageNode;
+import io.hdstore.application.proxy.Identity;
+import io.hdstore.application.proxy.Proxy;
 import io.hdstore.application.scan.Query;
+import io.hdstore.application.write.WriteRequest;
+import io.hdstore.contract.ControllerContract;
+import io.hdstore.contract.Events;
+import io.hdstore.contract.ProxyContract;
+import io.hdstore.contract.StorageNodeContract;
+import io.hdstore.domain.column.RowStream;
+import io.hdstore.domain.error.ErrorCode;
+import io.hdstore.domain.error.HdException;
+import io.hdstore.domain.expression.Expression;
+import io.hdstore.domain.query.QueryLifecycle;
 import io.hdstore.domain.query.QueryLifecycle.State;
+import io.hdstore.domain.query.Scan;
+import io.hdstore.domain.query.ScanDeclined;
+import io.hdstore.domain.schema.Field;
+import io.hdstore.domain.schema.Schema;
+import io.hdstore.interchange.query.HdQuery;
+import io.hdstore.interchange.tls.ClusterTls;
+import io.hdstore.interchange.wire.QueryEvents;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Each role behind its network adapter: the port's contract, and what only a network can do. */
 @Timeout(60)
@@ -334,7 +334,8 @@ class NetworkRolesTest {
               "{\"query_id\": 1, \"dataset\": \"events\"}", 400,
               "{\"query_id\": 1, \"dataset\": \"other\"}", 404,
               "{", 400)
-          .forEach((json, status) -> assertThat(post("", json, "bo").statusCode()).isEqualTo(status));
+          .forEach(
+              (json, status) -> assertThat(post("", json, "bo").statusCode()).isEqualTo(status));
       assertThat(post("/stop", "", "bo").statusCode()).isEqualTo(410);
     }
 

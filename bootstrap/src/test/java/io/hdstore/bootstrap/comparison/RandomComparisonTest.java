@@ -1,10 +1,10 @@
 package io.hdstore.bootstrap.comparison;
 
-import io.hdstore.bootstrap.SharedCluster;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hdstore.application.proxy.Identity;
 import io.hdstore.application.write.Write;
+import io.hdstore.bootstrap.SharedCluster;
 import io.hdstore.bootstrap.service.Core;
 import io.hdstore.bootstrap.settings.Settings;
 import io.hdstore.domain.query.ScanStats;

@@ -12,6 +12,7 @@ import io.hdstore.domain.expression.Expression;
 import io.hdstore.domain.pruning.Filter;
 import io.hdstore.domain.pruning.Pruner;
 import io.hdstore.domain.pruning.Verdict;
+import io.hdstore.domain.query.QueryContext;
 import io.hdstore.domain.scan.ScanCounters;
 import io.hdstore.domain.scan.ScanPlan;
 import io.hdstore.domain.scan.Selector;
@@ -39,11 +40,11 @@ public final class Feeder {
   private final long[][] columns;
   private final long[][] withoutNulls;
 
-  public Feeder(Stage stage, Symbols symbols, boolean useSummaries) {
+  public Feeder(Stage stage, Symbols symbols, QueryContext context) {
     this.stage = stage;
     evaluator = new Evaluator(cursor, symbols, this::spanOf);
-    selector = new Selector(cursor, evaluator);
-    summaries = useSummaries ? new SummaryUse(stage) : null;
+    selector = new Selector(cursor, evaluator, context.lifecycle());
+    summaries = context.useSummaries() ? new SummaryUse(stage) : null;
     keys = new Node[stage.keys.size()];
     Arrays.setAll(keys, key -> evaluator.ordered(stage.keys.expression(key)));
     fromRows = inputs(Accumulator::fromRows);

@@ -11,6 +11,7 @@ import io.hdstore.domain.evaluation.Cursor;
 import io.hdstore.domain.evaluation.Evaluator;
 import io.hdstore.domain.evaluation.Symbols;
 import io.hdstore.domain.pruning.Filter;
+import io.hdstore.domain.query.QueryLifecycle;
 import io.hdstore.domain.schema.Field;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -33,11 +34,11 @@ public final class Projector {
   private final List<Selection> pending = new ArrayList<>();
   private int pendingRows;
 
-  public Projector(ScanPlan plan, List<Field> fields) {
+  public Projector(ScanPlan plan, List<Field> fields, QueryLifecycle lifecycle) {
 
     this.fields = fields;
     this.symbols = plan.newSymbols(Long.MAX_VALUE);
-    this.selector = new Selector(cursor, new Evaluator(cursor, symbols, plan::span));
+    this.selector = new Selector(cursor, new Evaluator(cursor, symbols, plan::span), lifecycle);
   }
 
   /** Whether it should give way to a new one. A filter needs no symbol from an earlier block. */

@@ -10,6 +10,7 @@ import io.hdstore.domain.evaluation.Node;
 import io.hdstore.domain.pruning.FieldTest;
 import io.hdstore.domain.pruning.Filter;
 import io.hdstore.domain.pruning.Verdict;
+import io.hdstore.domain.query.QueryLifecycle;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
 
@@ -27,10 +28,12 @@ public final class Selector {
 
   private final Cursor cursor;
   private final Evaluator evaluator;
+  private final QueryLifecycle lifecycle;
   private final int[] positions = new int[Page.POSITIONS];
   private final IdentityHashMap<Filter.Computed, Node> conditions = new IdentityHashMap<>();
 
-  public Selector(Cursor cursor, Evaluator evaluator) {
+  public Selector(Cursor cursor, Evaluator evaluator, QueryLifecycle lifecycle) {
+    this.lifecycle = lifecycle;
     this.cursor = cursor;
     this.evaluator = evaluator;
   }
@@ -39,6 +42,8 @@ public final class Selector {
   public void forEachPage(Filter filter, Sink sink) {
     Step step = step(filter);
     for (int page = 0; page < Page.countFor(cursor.rows()); page++) {
+      // With many terms in a filter, one block can take seconds.
+      lifecycle.checkRunning();
       int count = step.keep(page, positions, rowsIn(page));
       if (count > 0) {
         cursor.select(page, positions, count);
