@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
@@ -329,6 +330,31 @@ class CollectorTest {
             + " nat_port_last, icmp_type, icmp_code",
         "tcp,,18,12,fe80::1,egress,deny,create,1024,2047,,",
         "icmp,771,0,,,,allow,,,,3,3");
+  }
+
+  @Test
+  void anExpandedSflowSampleIsReadThroughItsTagsAndExtensionHeaders() throws IOException {
+    String frame =
+        "000000000000 000000000000 8100 0064 86dd 6b800000 001c 00 40"
+            + "20010db8000000000000000000000001 20010db8000000000000000000000002"
+            + "0600000000000000 c350 01bb 00000000 00000000 5012";
+    String header = "00000001 00000060 00000001 000005ee 00000004 00000050" + frame;
+    String gateway =
+        "000003eb 00000030 00000001 c0000201 0000fc00 0000fc01 0000fc01 00000001 00000002 00000002"
+            + " 00000007 0000fc02 00000000 00000000";
+    String sample =
+        "00000003 000000cc 00000001 00000000 00000005 00000400 00000000 00000000 00000000 00100000"
+            + " 00000001 00000100 00000002";
+    String datagram =
+        "00000005 00000001 c0000263 00000000 00000001 00000000 00000001"
+            + sample
+            + header
+            + gateway;
+    router.send(HexFormat.of().parseHex(datagram.replace(" ", "")));
+    router.expectFlows(
+        "ip_src, ip_dst, proto, port_src, port_dst, tcp_flags, tos, vlan_in, if_in, if_out, action,"
+            + " next_hop, as_src, as_dst, bytes, packets",
+        "2001:db8::1,2001:db8::2,tcp,50000,443,18,184,100,1048576,,deny,192.0.2.1,64513,64514,1554432,1024");
   }
 
   @Test

@@ -10,7 +10,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The flows between the receiver and the writer, in a bounded number of buffers. Buffers are used
+ * The flows between the decoder and the writer, in a bounded number of buffers. Buffers are used
  * again, since garbage of their size would pause the receiver for longer than a socket can wait.
  */
 final class Backlog implements FlowSink {
@@ -18,6 +18,10 @@ final class Backlog implements FlowSink {
 
   /** A buffer in which every field is in use, with IPv6 addresses. */
   static final long BUFFER_BYTES = BUFFER_ROWS * 400L;
+
+  private static final int USUAL_WRITE =
+      12 * Math.max(3, Runtime.getRuntime().availableProcessors());
+  private static final int MOST_IN_A_WRITE = 128;
 
   private final Deque<FlowBuffer> free = new ArrayDeque<>();
   private final List<FlowBuffer> ready = new ArrayList<>();
@@ -50,18 +54,19 @@ final class Backlog implements FlowSink {
     return readyCount();
   }
 
-  int capacity() {
-    return capacity;
+  /** Whether enough is ready to give every core a block to encode. */
+  boolean fillsAWrite() {
+    return readyCount() >= Math.min(USUAL_WRITE, mostInAWrite());
   }
 
-  synchronized List<FlowBuffer> take(int limit) {
-    List<FlowBuffer> first = ready.subList(0, Math.min(limit, ready.size()));
+  synchronized List<FlowBuffer> take() {
+    List<FlowBuffer> first = ready.subList(0, Math.min(mostInAWrite(), ready.size()));
     List<FlowBuffer> taken = List.copyOf(first);
     first.clear();
     return taken;
   }
 
-  synchronized int readyCount() {
+  private synchronized int readyCount() {
     return ready.size();
   }
 
@@ -70,6 +75,10 @@ final class Backlog implements FlowSink {
     synchronized (this) {
       buffers.forEach(free::push);
     }
+  }
+
+  private int mostInAWrite() {
+    return Math.clamp(capacity / 3, 1, MOST_IN_A_WRITE);
   }
 
   private synchronized @Nullable FlowBuffer exchange(@Nullable FlowBuffer full) {

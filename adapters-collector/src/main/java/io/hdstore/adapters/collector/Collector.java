@@ -20,12 +20,14 @@ import java.util.List;
 /** Collects flows into {@link FlowDatasets#FLOWS}, until it is closed. */
 public final class Collector implements AutoCloseable {
   private static final int ENOUGH_SOCKET_BUFFER = 2 << 20;
+  private static final long MAX_INBOX_BYTES = 512 << 20;
   private static final Duration LAST_WRITES = Duration.ofSeconds(30);
 
   private final List<InetSocketAddress> addresses = new ArrayList<>();
   private final Receiver receiver;
   private final Writer writer;
   private final Thread receiving;
+  private final Thread decoding;
   private final Thread writing;
 
   /** Creates the datasets if they are missing, and starts to listen. */
@@ -39,9 +41,10 @@ public final class Collector implements AutoCloseable {
     Exporters exporters = new Exporters(settings.rules());
     StateFile state = new StateFile(settings.stateFile(), exporters);
     state.restore();
-    Backlog backlog = new Backlog(exporters, settings.bufferBytes());
+    Backlog backlog = new Backlog(exporters, settings.bufferBytes() / 4 * 3);
     writer = new Writer(backlog, exporters, state, proxy, identity, clock);
-    receiver = new Receiver(exporters, backlog, clock);
+    Inbox inbox = new Inbox(Math.min(MAX_INBOX_BYTES, settings.bufferBytes() / 4));
+    receiver = new Receiver(inbox, clock);
     try {
       for (InetSocketAddress address : settings.addresses()) {
         listen(address);
@@ -54,6 +57,11 @@ public final class Collector implements AutoCloseable {
     }
     ExporterMetrics.register(exporters, metrics);
     receiving = Thread.ofPlatform().daemon().name("collector-receiver").start(receiver);
+    decoding =
+        Thread.ofPlatform()
+            .daemon()
+            .name("collector-decoder")
+            .start(new Decoder(inbox, exporters, backlog, clock));
     writing = Thread.ofPlatform().daemon().name("collector-writer").start(writer);
   }
 
@@ -78,6 +86,7 @@ public final class Collector implements AutoCloseable {
     try (receiver) {
       receiver.stop();
       receiving.join();
+      decoding.join();
       writer.stop();
       if (!writing.join(LAST_WRITES)) {
         writing.interrupt();

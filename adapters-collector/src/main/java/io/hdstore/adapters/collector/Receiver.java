@@ -1,14 +1,8 @@
 package io.hdstore.adapters.collector;
 
-import io.hdstore.adapters.collector.datagram.Datagram;
-import io.hdstore.adapters.collector.datagram.FlowSink;
-import io.hdstore.adapters.collector.datagram.Wire;
-import io.hdstore.adapters.collector.exporter.Exporters;
-import io.hdstore.domain.value.Addresses;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.StandardSocketOptions;
-import java.nio.ByteBuffer;
 import java.nio.channels.DatagramChannel;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
@@ -17,33 +11,32 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 
-/** Reads the sockets on one thread, and decodes each datagram as it comes. */
+/** Moves datagrams from the sockets to the inbox, and does nothing that could keep it away. */
 final class Receiver implements Runnable, AutoCloseable {
   /** The system may grant less. */
   private static final int SOCKET_BUFFER = 64 << 20;
 
-  private static final int MAX_DATAGRAM = 65_535;
+  /** How long a datagram waits for others to share its tray. */
+  private static final long LINGER_MS = 10;
 
   /** One socket gives no more than this at a time, so that a flood on it starves no other. */
   private static final int TURN = 256;
 
-  /** Waking for each datagram of a busy exporter would cost more than decoding it. */
+  /** Waking for each datagram of a busy exporter would cost more than reading it. */
   private static final long NAP_NANOS = 200_000;
 
   private static final System.Logger LOG = System.getLogger(Receiver.class.getName());
 
   private final Selector selector = Selector.open();
   private final List<DatagramChannel> channels = new ArrayList<>();
-  private final byte[] data = new byte[MAX_DATAGRAM + Wire.SLACK];
-  private final ByteBuffer arrived = ByteBuffer.allocateDirect(MAX_DATAGRAM);
-  private final Exporters exporters;
-  private final FlowSink sink;
+  private final Inbox inbox;
   private final InstantSource clock;
   private volatile boolean stopping;
+  private Inbox.Tray tray = new Inbox.Tray();
+  private boolean hasFailed;
 
-  Receiver(Exporters exporters, FlowSink sink, InstantSource clock) throws IOException {
-    this.exporters = exporters;
-    this.sink = sink;
+  Receiver(Inbox inbox, InstantSource clock) throws IOException {
+    this.inbox = inbox;
     this.clock = clock;
   }
 
@@ -62,24 +55,19 @@ final class Receiver implements Runnable, AutoCloseable {
 
   @Override
   public void run() {
-    boolean warned = false;
-    while (!stopping) {
-      try {
-        int received = receiveAll();
-        if (received == 0) {
-          selector.select(_ -> {});
-        } else if (received < TURN) {
-          LockSupport.parkNanos(NAP_NANOS);
-        }
-      } catch (IOException | RuntimeException | OutOfMemoryError failure) {
-        LOG.log(
-            warned ? System.Logger.Level.DEBUG : System.Logger.Level.ERROR,
-            "Cannot receive flows",
-            failure);
-        warned = true;
+    try {
+      while (!stopping) {
+        receiveOrWait();
       }
+      // What the sockets hold is taken too, but busy exporters are not waited for.
+      for (int turns = 0; turns < TURN && receiveOrWait() > 0; turns++) {}
+      if (!tray.isEmpty()) {
+        deliver();
+      }
+      inbox.deliver(tray);
+    } catch (InterruptedException interrupted) {
+      Thread.currentThread().interrupt();
     }
-    drain();
   }
 
   void stop() {
@@ -95,33 +83,40 @@ final class Receiver implements Runnable, AutoCloseable {
     }
   }
 
-  /** Takes what the sockets hold at a stop, but does not wait for busy exporters to pause. */
-  private void drain() {
-    try {
-      for (int turns = 0; turns < TURN && receiveAll() > 0; turns++) {}
-    } catch (IOException failure) {
-      LOG.log(System.Logger.Level.WARNING, "Cannot receive the last flows", failure);
-    }
-  }
-
-  private int receiveAll() throws IOException {
+  private int receiveOrWait() throws InterruptedException {
     int received = 0;
-    for (DatagramChannel channel : channels) {
-      for (int turn = 0; turn < TURN && receive(channel); turn++) {
-        received++;
+    try {
+      long now = clock.millis();
+      for (DatagramChannel channel : channels) {
+        for (int turn = 0; turn < TURN && tray.receive(channel, now); turn++) {
+          received++;
+          if (tray.isFull()) {
+            deliver();
+          }
+        }
       }
+      if (!tray.isEmpty()
+          && inbox.isEmpty()
+          && Math.abs(now - tray.firstArrivalMs()) >= LINGER_MS) {
+        deliver();
+      }
+      if (received == 0 && !stopping) {
+        selector.select(_ -> {}, tray.isEmpty() ? 0 : LINGER_MS);
+      } else if (received < TURN) {
+        LockSupport.parkNanos(NAP_NANOS);
+      }
+    } catch (IOException failure) {
+      LOG.log(
+          hasFailed ? System.Logger.Level.DEBUG : System.Logger.Level.ERROR,
+          "Cannot receive flows",
+          failure);
+      hasFailed = true;
     }
     return received;
   }
 
-  private boolean receive(DatagramChannel channel) throws IOException {
-    if (!(channel.receive(arrived.clear()) instanceof InetSocketAddress sender)) {
-      return false;
-    }
-    int length = arrived.position();
-    arrived.get(0, data, 0, length);
-    Datagram datagram = new Datagram(data, length, sender.getPort(), clock.millis());
-    exporters.receive(Addresses.of(sender.getAddress()), datagram, sink);
-    return true;
+  private void deliver() throws InterruptedException {
+    inbox.deliver(tray);
+    tray = inbox.emptyTray();
   }
 }

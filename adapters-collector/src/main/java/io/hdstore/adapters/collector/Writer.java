@@ -18,10 +18,7 @@ import java.util.concurrent.TimeUnit;
 /** Writes the backlog, the exporters' history and their templates, twice a second. */
 final class Writer implements Runnable {
   private static final long INTERVAL_MS = 500;
-  private static final long GLANCE_MS = 10;
-
-  /** So many buffers fill a segment. Waiting for more would only take memory. */
-  private static final int WORTH_A_WRITE = 24;
+  private static final long GLANCE_MS = 5;
 
   private static final System.Logger LOG = System.getLogger(Writer.class.getName());
 
@@ -31,7 +28,6 @@ final class Writer implements Runnable {
   private final Outbox flows;
   private final Outbox history;
   private final InstantSource clock;
-  private final int buffersInAWrite;
   private final CountDownLatch stopping = new CountDownLatch(1);
   private final Set<String> failing = new HashSet<>();
   private List<FlowBuffer> inWrite = List.of();
@@ -53,7 +49,6 @@ final class Writer implements Runnable {
     this.clock = clock;
     flows = new Outbox(proxy, identity, FlowDatasets.FLOWS);
     history = new Outbox(proxy, identity, FlowDatasets.EXPORTER_HISTORY);
-    buffersInAWrite = Math.clamp(backlog.capacity() / 3, 1, 128);
   }
 
   @Override
@@ -84,7 +79,7 @@ final class Writer implements Runnable {
   /** Waits out the interval, unless much is ready. False means stop. */
   private boolean awaitTurn(long began) throws InterruptedException {
     while (System.nanoTime() - began < TimeUnit.MILLISECONDS.toNanos(INTERVAL_MS)
-        && !(flows.isEmpty() && backlog.readyCount() >= Math.min(WORTH_A_WRITE, buffersInAWrite))) {
+        && !(flows.isEmpty() && backlog.fillsAWrite())) {
       if (stopping.await(GLANCE_MS, TimeUnit.MILLISECONDS)) {
         return false;
       }
@@ -96,7 +91,7 @@ final class Writer implements Runnable {
   private void write(long nowMs) {
     if (flows.isEmpty()) {
       backlog.seal();
-      inWrite = backlog.take(buffersInAWrite);
+      inWrite = backlog.take();
       flows.put(inWrite.stream().flatMap(buffer -> buffer.rows().stream()).toList());
     }
     exporters.settle(nowMs);
