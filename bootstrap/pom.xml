@@ -133,6 +133,12 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>io.hdstore</groupId>
+      <artifactId>hdstore-sdk</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.awaitility</groupId>
       <artifactId>awaitility</artifactId>
       <scope>test</scope>
