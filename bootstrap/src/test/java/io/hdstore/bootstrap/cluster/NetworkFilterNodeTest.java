@@ -17,6 +17,7 @@ import io.hdstore.contract.FilterNodeContract;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.interchange.tls.Authority;
 import io.hdstore.interchange.tls.ClusterTls;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.time.Instant;
@@ -30,10 +31,10 @@ import org.junit.jupiter.api.Test;
 
 /** The filter node between a proxy and a storage node, with gRPC on both sides. */
 class NetworkFilterNodeTest extends FilterNodeContract {
-  private static final Authority AUTHORITY = Authority.create(Instant.now());
-  private static final ClusterTls PROXY = AUTHORITY.member("proxy", "", Role.PROXY);
-  private static final ClusterTls FILTER = AUTHORITY.member("filter", "", Role.FILTER);
-  private static final ClusterTls STORAGE = AUTHORITY.member("node", "main", Role.STORAGE);
+  private final Authority authority = Authority.create(Instant.now());
+  private final ClusterTls proxyTls = authority.member("proxy", "", Role.PROXY);
+  private final ClusterTls filterTls = authority.member("filter", "", Role.FILTER);
+  private final ClusterTls nodeTls = authority.member("node", "main", Role.STORAGE);
 
   private final Network network = new Network(Duration.ofMinutes(10));
   private final Deque<AutoCloseable> open = new ArrayDeque<>(List.of(network));
@@ -41,20 +42,21 @@ class NetworkFilterNodeTest extends FilterNodeContract {
   @Override
   protected FilterNode reach(FilterNode filterNode, Registry registry) {
     return client(
-        PROXY,
-        serve(FILTER, "filter", Role.FILTER, new Filtering(filterNode, null, registry::datasets)));
+        proxyTls,
+        serve(
+            filterTls, "filter", Role.FILTER, new Filtering(filterNode, null, registry::datasets)));
   }
 
   @Override
   protected IndexSource reach(LocalStorageNode storageNode, Registry registry) {
     return client(
-        FILTER,
-        serve(STORAGE, "node", Role.STORAGE, new Filtering(null, storageNode, registry::datasets)));
+        filterTls,
+        serve(nodeTls, "node", Role.STORAGE, new Filtering(null, storageNode, registry::datasets)));
   }
 
   @Test
   void onlyAFilterNodeIsGivenIndexes() {
-    DispatchClient node = client(PROXY, serve(STORAGE, "node", Role.STORAGE, Filtering.NONE));
+    DispatchClient node = client(proxyTls, serve(nodeTls, "node", Role.STORAGE, Filtering.NONE));
     Events.assertFails(ErrorCode.FORBIDDEN, () -> node.indexes(Events.SCHEMA, Set.of()));
   }
 
@@ -69,7 +71,7 @@ class NetworkFilterNodeTest extends FilterNodeContract {
     var server =
         new DispatchServer(
             network,
-            new InetSocketAddress("127.0.0.1", 0),
+            new InetSocketAddress(InetAddress.getLoopbackAddress(), 0),
             new ServedRoles(tls, Map.of(), filtering));
     open.push(server);
     return new Member(
