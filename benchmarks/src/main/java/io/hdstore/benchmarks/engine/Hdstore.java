@@ -74,6 +74,16 @@ public record Hdstore(Path launcher, String javaOptions) implements Engine {
     return SdkIngest.connect(server, server::cpu, port, data, workload);
   }
 
+  /** Loads the file into the folder, or through the service that runs on it. */
+  public void load(Workload workload, Path file, Path data) throws IOException, InterruptedException {
+    run(command("load", workload.dataset().id(), file, "--schema", workload.schema(), "--data", data));
+  }
+
+  Server serve(Workload workload, Path data, Consumer<ProcessBuilder> adjust)
+      throws IOException, InterruptedException {
+    return new Server(workload, data, false, adjust);
+  }
+
   private ProcessBuilder command(Object... arguments) {
     ProcessBuilder builder = new ProcessBuilder(launcher.toString());
     Arrays.stream(arguments).map(Object::toString).forEach(builder.command()::add);
@@ -89,7 +99,7 @@ public record Hdstore(Path launcher, String javaOptions) implements Engine {
     }
   }
 
-  private final class Server implements FlightInstance, Collecting {
+  final class Server implements FlightInstance, Collecting {
     private final Workload workload;
     private final Path data;
     private final String postgresAddress;
@@ -126,7 +136,7 @@ public record Hdstore(Path launcher, String javaOptions) implements Engine {
       process =
           new ServerProcess(
               serve,
-              workload.folder().resolve("hdstore.log"),
+              workload.folder().resolve(data.getFileName() + ".log"),
               () -> fetch(HttpRequest.newBuilder(health)));
     }
 
@@ -138,15 +148,7 @@ public record Hdstore(Path launcher, String javaOptions) implements Engine {
 
     @Override
     public void load(Path file) throws IOException, InterruptedException {
-      run(
-          command(
-              "load",
-              workload.dataset().id(),
-              file,
-              "--schema",
-              workload.schema(),
-              "--data",
-              data));
+      Hdstore.this.load(workload, file, data);
     }
 
     @Override

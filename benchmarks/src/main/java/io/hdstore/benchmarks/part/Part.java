@@ -12,6 +12,7 @@ public enum Part {
   CONCURRENT,
   SPARSE,
   DUALSTACK,
+  CLUSTER,
   INGEST,
   COLLECT,
   NFDUMP,
@@ -31,6 +32,7 @@ public enum Part {
       case CONCURRENT -> Concurrent.run(setup);
       case SPARSE -> Shapes.sparse(setup);
       case DUALSTACK -> Queries.dualStack(setup);
+      case CLUSTER -> Cluster.run(setup);
       case INGEST -> Ingest.run(setup);
       case COLLECT -> CollectorRate.run(setup);
       case NFDUMP -> AgainstNfdump.run(setup);

@@ -1,5 +1,6 @@
 package io.hdstore.benchmarks.workload;
 
+import java.util.Locale;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -65,6 +66,17 @@ public final class Workload {
 
   public Path csv() {
     return file("rows.csv", "FROM " + SqlFile.quoted(parquet()), "FORMAT csv, HEADER");
+  }
+
+  /** One node's rows, as if writes of a thousand had been dealt out to the nodes in turn. */
+  public Path share(int node, int nodes) {
+    String select =
+        "SELECT * EXCLUDE file_row_number FROM read_parquet(%s, file_row_number = true)"
+            + " WHERE file_row_number // 1000 %% %d = %d";
+    return file(
+        "share-%d-of-%d.parquet".formatted(node + 1, nodes),
+        String.format(Locale.ROOT, select, SqlFile.quoted(parquet()), nodes, node),
+        "FORMAT parquet");
   }
 
   /** One second of flows, an hour after the others, so that adding it changes no answer. */
