@@ -1,20 +1,18 @@
 package io.hdstore.benchmarks.engine;
 
-import java.util.ArrayList;
-import java.time.Duration;
-import java.util.HashMap;
+import io.hdstore.adapters.dms.DmsAdmin;
+import io.hdstore.application.membership.Role;
+import io.hdstore.benchmarks.workload.Workload;
 import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import java.nio.file.Path;
-import io.hdstore.application.membership.Role;
 import java.util.stream.Stream;
-import io.hdstore.benchmarks.workload.Workload;
-import io.hdstore.adapters.dms.DmsAdmin;
-import java.sql.Connection;
-import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
 
 /** Processes of hdstore on this machine that answer as one. */
 public final class Deployment implements AutoCloseable {

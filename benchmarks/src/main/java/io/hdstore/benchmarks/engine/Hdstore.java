@@ -75,8 +75,11 @@ public record Hdstore(Path launcher, String javaOptions) implements Engine {
   }
 
   /** Loads the file into the folder, or through the service that runs on it. */
-  public void load(Workload workload, Path file, Path data) throws IOException, InterruptedException {
-    run(command("load", workload.dataset().id(), file, "--schema", workload.schema(), "--data", data));
+  public void load(Workload workload, Path file, Path data)
+      throws IOException, InterruptedException {
+    run(
+        command(
+            "load", workload.dataset().id(), file, "--schema", workload.schema(), "--data", data));
   }
 
   Server serve(Workload workload, Path data, Consumer<ProcessBuilder> adjust)

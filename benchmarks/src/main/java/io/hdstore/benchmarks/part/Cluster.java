@@ -1,18 +1,18 @@
 package io.hdstore.benchmarks.part;
 
-import java.util.ArrayList;
+import io.hdstore.benchmarks.engine.Deployment;
 import io.hdstore.benchmarks.engine.Hdstore;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
 import io.hdstore.benchmarks.measure.Question;
 import io.hdstore.benchmarks.measure.Samples;
-import io.hdstore.benchmarks.report.Table;
-import io.hdstore.benchmarks.engine.Deployment;
 import io.hdstore.benchmarks.measure.Store;
+import io.hdstore.benchmarks.report.Table;
 import io.hdstore.benchmarks.workload.Query;
 import io.hdstore.benchmarks.workload.Workload;
+import java.nio.file.Path;
 import java.sql.Connection;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import org.apache.commons.io.FileUtils;
 
 /** The flow queries over two storage nodes, against one process with all the flows. */

@@ -26,11 +26,12 @@ import org.jspecify.annotations.Nullable;
 record Joiner(Path folder, ClusterSettings settings, Casting casting) {
   /** Starts the DMS first, if that is one of the roles. */
   Membership join(Ports ports, Resources resources) {
+    boolean founds = casting.has(Role.DMS) && LastStart.of(folder).isEmpty();
     Joining joining =
         Joining.of(settings.text(ClusterSettings.NAME).orElse(""), casting.roles())
             .host(settings.host())
             .folder(folder)
-            .cluster(settings.text(ClusterSettings.CLUSTER).orElse(""));
+            .cluster(settings.text(ClusterSettings.CLUSTER).orElse(founds ? "main" : ""));
     if (casting.has(Role.DMS)) {
       DmsServer dms =
           resources.add(
