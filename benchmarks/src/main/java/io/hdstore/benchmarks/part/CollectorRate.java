@@ -50,7 +50,7 @@ final class CollectorRate {
     var part =
         new CollectorRate(
             new Datagrams(setup.flows(), Math.min(rows, DISTINCT_FLOWS)),
-            Duration.ofSeconds(Math.clamp(rows / 10_000_000, 1, 4)));
+            Duration.ofSeconds(Math.clamp(rows / 1_000_000, 1, 4)));
     Path folder = setup.work().resolve("collected");
     Table table =
         new Table("Collector", "Loss-free flows a second", "Against nfcapd", "Processor ns a flow");
@@ -126,7 +126,9 @@ final class CollectorRate {
     double cpuNanos = (double) cpuOnceIdle(collector).minus(cpuBefore).toNanos() / flows;
     long stored = collector.storedFlows() - before;
     Trial trial = new Trial(1000 * flows / millis, inTime && stored == flows, cpuNanos);
-    System.err.printf("  %s: %,d of %,d flows%n", trial, stored, flows);
+    System.err.printf(
+        "  %,.0f a second: %,d of %,d flows%s, %.0f ns each%n",
+        trial.rate(), stored, flows, inTime ? "" : ", or late", cpuNanos);
     return trial;
   }
 
