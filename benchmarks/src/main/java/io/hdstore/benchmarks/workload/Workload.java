@@ -10,7 +10,6 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -71,12 +70,9 @@ public final class Workload {
   /** One node's rows, as if writes of a thousand had been dealt out to the nodes in turn. */
   public Path share(int node, int nodes) {
     String select =
-        "SELECT * EXCLUDE file_row_number FROM read_parquet(%s, file_row_number = true)"
-            + " WHERE file_row_number // 1000 %% %d = %d";
-    return file(
-        "share-%d-of-%d.parquet".formatted(node + 1, nodes),
-        String.format(Locale.ROOT, select, SqlFile.quoted(parquet()), nodes, node),
-        "FORMAT parquet");
+        "SELECT * EXCLUDE file_row_number FROM read_parquet(%s, file_row_number = true) WHERE file_row_number // 1000 %% %s = %s"
+            .formatted(SqlFile.quoted(parquet()), nodes, node);
+    return file("share-%s-of-%s.parquet".formatted(node + 1, nodes), select, "FORMAT parquet");
   }
 
   /** One second of flows, an hour after the others, so that adding it changes no answer. */
