@@ -91,6 +91,17 @@ class ClusterTest {
   }
 
   @Test
+  void theFilterNodeFollowsEveryNodeAndExcludesBatches() {
+    String explain = "EXPLAIN ANALYZE SELECT count(*) FROM heavy WHERE n > 2000000000";
+    await()
+        .atMost(Duration.ofSeconds(60))
+        .untilAsserted(
+            () ->
+                assertThat(cluster.api().query(explain).body())
+                    .contains("84 found, 0 missing, 84 excluded by the filter node"));
+  }
+
+  @Test
   void commandsLoadAndAskThroughADoor() {
     Path door = cluster.folder("door");
     String load =

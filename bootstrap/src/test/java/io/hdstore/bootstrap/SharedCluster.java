@@ -36,7 +36,7 @@ public final class SharedCluster {
           "east-1", List.of("east", "storage"),
           "east-2", List.of("east", "storage"),
           "west", List.of("west", "controller,storage"),
-          "door", List.of("", "sql"));
+          "door", List.of("", "sql,filter"));
 
   private static SharedCluster shared;
 

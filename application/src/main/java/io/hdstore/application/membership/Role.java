@@ -49,6 +49,6 @@ public enum Role {
 
   /** Whether a member with this role belongs to one storage cluster. */
   public boolean isInCluster() {
-    return this == CONTROLLER || this == STORAGE || this == FILTER;
+    return this == CONTROLLER || this == STORAGE;
   }
 }

@@ -23,6 +23,7 @@ import io.hdstore.application.access.UserStore;
 import io.hdstore.application.controller.LocalController;
 import io.hdstore.application.dispatch.ResultListener;
 import io.hdstore.application.dispatch.ResultSender;
+import io.hdstore.application.filter.LocalFilterNode;
 import io.hdstore.application.membership.Listener;
 import io.hdstore.application.membership.Role;
 import io.hdstore.application.node.LocalStorageNode;
@@ -145,18 +146,33 @@ public final class Roles implements AutoCloseable {
                   : ports.results(transport, tls, towardTheNodes()));
     }
     if (casting.has(Role.STORAGE)) {
-      colleagues.add(Role.STORAGE, storageNode(around, storage));
+      colleagues.add(Role.STORAGE, storageNode(around, storage, colleagues));
     }
     if (casting.has(Role.CONTROLLER)) {
       colleagues.add(
           Role.CONTROLLER,
           new LocalController(around.self().cluster(), around.registry(), colleagues::nodes));
     }
+    if (casting.has(Role.FILTER)) {
+      var filter =
+          new LocalFilterNode(
+              cluster.filterMode(),
+              around.registry()::datasets,
+              colleagues::indexSources,
+              settings.indexCache());
+      colleagues.addFilter(filter);
+      resources.add(new FilterRole(filter));
+    }
     if (casting.has(Role.PROXY)) {
-      proxy = metrics.metered(new LocalProxy(around.registry(), colleagues::controllers));
+      proxy =
+          metrics.metered(
+              new LocalProxy(
+                  around.registry(),
+                  colleagues::controllers,
+                  scan -> colleagues.filter().verdict(scan)));
       facts.put("proxy", () -> "local");
     }
-    listen(around, new ServedRoles(tls, colleagues.own()));
+    listen(around, new ServedRoles(tls, colleagues.own(), colleagues.filtering()));
     around.announcer().accept(listening);
     if (casting.has(Role.SQL) && proxy == null) {
       Optional<URI> named = cluster.endpoint(ClusterSettings.PROXY_ENDPOINT);
@@ -168,7 +184,7 @@ public final class Roles implements AutoCloseable {
     }
   }
 
-  private StorageNode storageNode(Surroundings around, Storage storage) {
+  private StorageNode storageNode(Surroundings around, Storage storage, Colleagues colleagues) {
     ResultSender remote = resources.add(new FhdwpResultSender(transport, around.tls()));
     var local =
         new LocalStorageNode(
@@ -181,16 +197,18 @@ public final class Roles implements AutoCloseable {
       membership.keepRetention(local, storage.store());
     }
     metrics.gauge("hdstore.node.queries", "Queries that run on this storage node", local::queries);
+    colleagues.addIndexes(local);
     return new LimitedNode(local, settings.queryMemory());
   }
 
   private void listen(Surroundings around, ServedRoles served) {
     ClusterTls tls = around.tls();
     boolean inCluster = casting.has(Role.CONTROLLER) || casting.has(Role.STORAGE);
-    if (inCluster && membership != null) {
+    if ((inCluster || casting.has(Role.FILTER)) && membership != null) {
       var server = ports.announced(Port.CONTROL, at -> new DispatchServer(network, at, served));
       int port = ports.note("Control plane", "grpc+tls", resources.add(server).port());
-      listening.putAll(Map.of(Listener.CONTROLLER, port, Listener.STORAGE, port));
+      listening.putAll(
+          Map.of(Listener.CONTROLLER, port, Listener.STORAGE, port, Listener.FILTER, port));
     }
     if (!inCluster && proxy == null) {
       return;

@@ -36,11 +36,12 @@ final class DemoCluster implements AutoCloseable {
 
   /** Starts every other role, and then the door in this process. */
   Service start(Path folder, Settings settings) throws IOException {
-    streams.tell("Starting a DMS, a proxy and two storage clusters");
+    streams.tell("Starting a DMS, a proxy, a filter node and two storage clusters");
     cluster.start("dms", "", "dms", Map.of());
     Path passwordFile = Files.writeString(folder.resolveSibling("proxy-password"), password);
     cluster.start(
         "proxy", "", "proxy", Map.of(ClusterSettings.PROXY_PASSWORD, passwordFile.toString()));
+    cluster.start("filter", "", "filter", Map.of());
     for (String name : NAMES) {
       cluster.start(name + "-controller", name, "controller", Map.of());
       cluster.start(name + "-storage", name, "storage", Map.of());

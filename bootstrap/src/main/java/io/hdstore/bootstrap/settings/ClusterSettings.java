@@ -2,6 +2,7 @@ package io.hdstore.bootstrap.settings;
 
 import io.hdstore.adapters.proxy.Api;
 import io.hdstore.application.access.Credentials;
+import io.hdstore.domain.batch.FilterVerdict;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
 import java.net.InetAddress;
@@ -11,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** The settings of a process that is part of a cluster. */
 public record ClusterSettings(Variables variables) {
@@ -25,6 +27,7 @@ public record ClusterSettings(Variables variables) {
   public static final String NAME = "HD_NODE_NAME";
   public static final String CLUSTER = "HD_STORAGE_CLUSTER";
 
+  public static final String FILTER_MODE = "HD_FILTER_MODE";
   private static final String HOST = "HD_CLUSTER_HOST";
   private static final String BIND = "HD_CLUSTER_BIND";
 
@@ -64,6 +67,14 @@ public record ClusterSettings(Variables variables) {
 
   public Optional<String> text(String name) {
     return variables.text(name);
+  }
+
+  public FilterVerdict.Mode filterMode() {
+    String mode = text(FILTER_MODE).orElse("active");
+    return Stream.of(FilterVerdict.Mode.values())
+        .filter(known -> known.name().equalsIgnoreCase(mode))
+        .findFirst()
+        .orElseThrow(() -> variables.bad(FILTER_MODE, "off, passive or active"));
   }
 
   /** Where other members reach this one. */
