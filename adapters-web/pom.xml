@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>hdstore-adapters-web</artifactId>
-  <description>The HTTP API, health and metrics.</description>
+  <description>The HTTP API, GraphQL, the web console, health and metrics.</description>
 
   <dependencies>
     <dependency>
@@ -34,6 +34,22 @@
     <dependency>
       <groupId>io.micrometer</groupId>
       <artifactId>micrometer-registry-prometheus</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.graphql-java</groupId>
+      <artifactId>graphql-java</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.webjars.npm</groupId>
+      <artifactId>uplot</artifactId>
+      <version>1.6.30</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.webjars.npm</groupId>
+      <artifactId>ace-builds</artifactId>
+      <version>1.41.0</version>
+      <scope>runtime</scope>
     </dependency>
   </dependencies>
 </project>

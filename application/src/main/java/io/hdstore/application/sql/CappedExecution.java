@@ -106,7 +106,11 @@ final class CappedExecution implements SqlEngine.Execution {
     }
     notices.add(
         count > cap
-            ? "The answer is cut to its first " + cap + " rows by HD_SQL_MAX_ROWS"
-            : "If the answer has more than " + cap + " rows, HD_SQL_MAX_ROWS cuts it there");
+            ? "The answer is cut to its first " + cap + " rows by " + SqlSettings.MAX_ROWS_SETTING
+            : "If the answer has more than "
+                + cap
+                + " rows, "
+                + SqlSettings.MAX_ROWS_SETTING
+                + " cuts it there");
   }
 }

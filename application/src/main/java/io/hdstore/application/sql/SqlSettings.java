@@ -28,6 +28,9 @@ public record SqlSettings(
 
   public static final Duration DEFAULT_TIMEOUT = Duration.ofMinutes(5);
 
+  /** Every notice about the cap on rows names this. */
+  public static final String MAX_ROWS_SETTING = "HD_SQL_MAX_ROWS";
+
   /** With no look-back and no cap on rows. */
   public SqlSettings(
       Duration timeout,

@@ -26,6 +26,7 @@ import io.hdstore.application.dispatch.ResultSender;
 import io.hdstore.application.filter.LocalFilterNode;
 import io.hdstore.application.membership.Listener;
 import io.hdstore.application.membership.Role;
+import io.hdstore.application.membership.Topology;
 import io.hdstore.application.node.LocalStorageNode;
 import io.hdstore.application.node.StorageNode;
 import io.hdstore.application.proxy.LocalProxy;
@@ -95,6 +96,11 @@ public final class Roles implements AutoCloseable {
 
   public ResultListener results() {
     return Objects.requireNonNull(results);
+  }
+
+  /** Empty for a process that has joined no DMS. */
+  public Optional<Topology> topology() {
+    return Optional.ofNullable(membership).map(Membership::topology);
   }
 
   public UserStore users() {

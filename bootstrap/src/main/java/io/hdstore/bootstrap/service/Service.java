@@ -7,13 +7,14 @@ import io.hdstore.adapters.flight.FlightSqlServer;
 import io.hdstore.adapters.pgwire.PostgresServer;
 import io.hdstore.adapters.pgwire.PostgresSettings;
 import io.hdstore.adapters.storage.UserFile;
-import io.hdstore.adapters.web.api.Api;
+import io.hdstore.adapters.web.console.Nodes;
 import io.hdstore.adapters.web.health.Metrics;
 import io.hdstore.adapters.web.server.Access;
 import io.hdstore.adapters.web.server.HttpListener;
 import io.hdstore.application.access.Gate;
 import io.hdstore.application.access.Gateways;
 import io.hdstore.application.access.UserStore;
+import io.hdstore.application.activity.RunningQueries;
 import io.hdstore.application.membership.Role;
 import io.hdstore.application.proxy.Identity;
 import io.hdstore.bootstrap.cluster.Casting;
@@ -34,12 +35,15 @@ import java.net.URI;
 import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.time.Clock;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HexFormat;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
 import javax.net.ssl.KeyManagerFactory;
 import org.jspecify.annotations.Nullable;
 import org.springframework.web.reactive.function.server.RouterFunction;
@@ -51,13 +55,15 @@ public final class Service implements AutoCloseable {
       new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
 
   private final Resources resources = new Resources();
-  private final List<Endpoint> endpoints = new ArrayList<>();
+  private final List<Endpoint> endpoints = new CopyOnWriteArrayList<>();
   private final List<String> notices = new ArrayList<>();
   private final Path folder;
   private final Metrics metrics;
   private final Core core;
   private final Casting casting;
-  private final @Nullable Api api;
+  private final RunningQueries running = new RunningQueries(Clock.systemUTC());
+  private final Instant started = Instant.now();
+  private final @Nullable WebRoutes web;
   private final Spool spool;
   private final UserStore users;
   private final Gateways gateways;
@@ -87,9 +93,9 @@ public final class Service implements AutoCloseable {
       users = core.roles().map(Roles::users).orElseGet(() -> new UserFile(folder));
       metrics.watch(core::storeStatus);
       spool = new Spool(core.scratch(), settings.maxUpload());
-      api =
+      web =
           casting.has(Role.SQL)
-              ? resources.add(new Api(core.sql(), core.proxy(), core.loader(), spool))
+              ? resources.add(new WebRoutes(core, spool, running, this::self))
               : null;
     } catch (RuntimeException e) {
       resources.close();
@@ -182,7 +188,7 @@ public final class Service implements AutoCloseable {
                 FREE_LOOPBACK_PORT,
                 null,
                 Access.forOwner(token),
-                api == null ? RoleRoutes.noDoor() : api.ownerRoutes()));
+                web == null ? RoleRoutes.noDoor() : web.ownerRoutes()));
     URI url = new Endpoint(Door.HTTP, listener.address(), /* encrypted= */ false).url();
     resources.add(new ServiceFile(folder, new ServiceFile.Contact(url, token)));
   }
@@ -193,15 +199,23 @@ public final class Service implements AutoCloseable {
         var settings =
             PostgresSettings.of(
                 binding.address(), gate(binding), tls == null ? null : tls.context());
-        yield resources.add(PostgresServer.start(settings, core.sql())).port();
+        yield resources
+            .add(PostgresServer.start(settings, running.through("postgres", core.sql())))
+            .port();
       }
       case FLIGHTSQL -> {
         var settings = FlightSettings.of(binding.address(), gate(binding), keys(), version());
         yield resources
-            .add(FlightSqlServer.start(settings, core.sql(), core.proxy(), core.loader(), spool))
+            .add(
+                FlightSqlServer.start(
+                    settings,
+                    running.through("flight", core.sql()),
+                    core.proxy(),
+                    core.loader(),
+                    spool))
             .port();
       }
-      case HTTP -> openHttp(binding, Set.of(), Objects.requireNonNull(api).routes());
+      case HTTP -> openHttp(binding, Set.of(), Objects.requireNonNull(web).routes());
       case HEALTH ->
           casting.kind() == Casting.Kind.MEMBER && casting.has(Role.CONTROLLER)
               ? openHttp(
@@ -210,6 +224,13 @@ public final class Service implements AutoCloseable {
                   metrics.routes().and(RoleRoutes.stopIsGone()))
               : openHttp(binding, Set.of(Metrics.HEALTH_PATH), metrics.routes());
     };
+  }
+
+  private Nodes.Self self() {
+    Map<String, URI> doors = new LinkedHashMap<>();
+    endpoints.forEach(endpoint -> doors.put(endpoint.door().title(), endpoint.url()));
+    return new Nodes.Self(
+        version(), started, doors, casting.has(Role.STORAGE) ? core.storeStatus() : null);
   }
 
   private Gate gate(Binding binding) {

@@ -1,6 +1,7 @@
 package io.hdstore.adapters.web.health;
 
 import io.hdstore.application.proxy.Identity;
+import io.hdstore.application.sql.ForwardingSession;
 import io.hdstore.application.sql.Result;
 import io.hdstore.application.sql.ResultColumn;
 import io.hdstore.application.sql.SqlService;
@@ -8,12 +9,10 @@ import io.hdstore.application.sql.SqlSession;
 import io.hdstore.domain.column.Rows;
 import io.hdstore.domain.query.QueryLifecycle;
 import io.hdstore.domain.query.ScanStats;
-import io.hdstore.domain.schema.SqlType;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
 import java.time.Duration;
-import java.time.ZoneId;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
@@ -65,43 +64,16 @@ final class MeteredSql implements SqlService {
     return new Session(sql.openSession(identity));
   }
 
-  private final class Session implements SqlSession {
-    private final SqlSession session;
-
+  private final class Session extends ForwardingSession {
     Session(SqlSession session) {
-      this.session = session;
+      super(session);
     }
 
     @Override
     public Result execute(String statement, List<Parameter> parameters, QueryLifecycle lifecycle) {
       Timer.Sample sample = Timer.start();
       lifecycle.onEnd(() -> sample.stop(Objects.requireNonNull(timers.get(lifecycle.state()))));
-      return new CountedResult(session.execute(statement, parameters, lifecycle));
-    }
-
-    @Override
-    public List<String> split(String script) {
-      return session.split(script);
-    }
-
-    @Override
-    public Description describe(String statement, List<@Nullable SqlType> parameterTypes) {
-      return session.describe(statement, parameterTypes);
-    }
-
-    @Override
-    public int number() {
-      return session.number();
-    }
-
-    @Override
-    public ZoneId timeZone() {
-      return session.timeZone();
-    }
-
-    @Override
-    public void close() {
-      session.close();
+      return new CountedResult(super.execute(statement, parameters, lifecycle));
     }
   }
 

@@ -17,6 +17,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.springframework.http.HttpHeaders;
+import org.springframework.http.HttpMethod;
 import org.springframework.http.server.reactive.ServerHttpRequest;
 import org.springframework.web.reactive.function.server.ServerRequest;
 import org.springframework.web.server.ServerWebExchange;
@@ -30,6 +31,9 @@ import reactor.core.scheduler.Schedulers;
  * sends from inside the machine, and finds out who the caller is.
  */
 public final class Access implements WebFilter {
+  /** The console's page, which a link on any site may open. */
+  public static final String FRONT_PAGE = "/";
+
   /** Names that no outsider can point at this machine: an address, or localhost. */
   private static final Pattern FIXED_HOST =
       Pattern.compile("(?i)(localhost|\\d{1,3}(\\.\\d{1,3}){3}|\\[[0-9a-f:.]+])(:\\d+)?");
@@ -69,7 +73,7 @@ public final class Access implements WebFilter {
   @Override
   public Mono<Void> filter(ServerWebExchange exchange, WebFilterChain chain) {
     ServerHttpRequest request = exchange.getRequest();
-    if (isFromAnotherOrigin(request.getHeaders(), host(request))) {
+    if (isFromAnotherOrigin(request.getHeaders(), host(request)) && !opensFrontPage(request)) {
       return forbid("A web page on another origin cannot use this port");
     }
     if (openPaths.contains(request.getPath().value())) {
@@ -115,6 +119,13 @@ public final class Access implements WebFilter {
     if (refusal.code() == ErrorCode.UNAUTHENTICATED) {
       exchange.getResponse().getHeaders().set("WWW-Authenticate", "Basic realm=\"hdstore\"");
     }
+  }
+
+  /** The site that holds the link cannot read the page, and the page changes nothing by itself. */
+  private static boolean opensFrontPage(ServerHttpRequest request) {
+    return request.getMethod().equals(HttpMethod.GET)
+        && request.getPath().value().equals(FRONT_PAGE)
+        && "document".equals(request.getHeaders().getFirst("Sec-Fetch-Dest"));
   }
 
   private static boolean isFromAnotherOrigin(HttpHeaders headers, String host) {

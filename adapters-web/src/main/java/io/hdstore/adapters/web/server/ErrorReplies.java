@@ -18,7 +18,7 @@ import org.springframework.web.util.DisconnectedClientHelper;
 import reactor.core.publisher.Mono;
 
 /** Answers every failure that comes before a reply's first byte with its status and error body. */
-final class ErrorReplies implements WebExceptionHandler {
+public final class ErrorReplies implements WebExceptionHandler {
   private static final Logger LOG = LoggerFactory.getLogger(ErrorReplies.class);
 
   @Override
@@ -49,7 +49,7 @@ final class ErrorReplies implements WebExceptionHandler {
   }
 
   /** The failure as the caller should hear it. One that nobody expected is logged. */
-  static HdException explain(Throwable failure) {
+  public static HdException explain(Throwable failure) {
     if (failure instanceof HdException known) {
       return known;
     }

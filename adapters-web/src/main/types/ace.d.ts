@@ -1,0 +1,1 @@
+declare const ace: typeof import("ace-builds");

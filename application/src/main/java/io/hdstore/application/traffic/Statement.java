@@ -1,0 +1,134 @@
+package io.hdstore.application.traffic;
+
+import io.hdstore.application.sql.SqlSession.Parameter;
+import io.hdstore.domain.schema.Field;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Writes conditions as SQL. Names come from the schema, and every value is a parameter. */
+final class Statement {
+  private final List<Parameter> parameters = new ArrayList<>();
+  private final String source;
+
+  Statement(Selection selection) {
+    TimedDataset dataset = selection.dataset();
+    String time = quote(dataset.timeField());
+    List<String> tests = new ArrayList<>();
+    tests.add(time + " >= " + bind(Literals.time(dataset, selection.window().from())));
+    tests.add(time + " < " + bind(Literals.time(dataset, selection.window().to())));
+    selection.conditions().forEach(condition -> tests.add(write(condition, dataset)));
+    source = "FROM " + dataset.table() + " WHERE " + String.join(" AND ", tests);
+  }
+
+  static String quote(Field field) {
+    return quote(field.name());
+  }
+
+  static String quote(String name) {
+    return '"' + name.replace("\"", "\"\"") + '"';
+  }
+
+  /** {@code 1, 2, …}, for {@code GROUP BY} and {@code ORDER BY}. */
+  static String positions(int count) {
+    return IntStream.rangeClosed(1, count)
+        .mapToObj(Integer::toString)
+        .collect(Collectors.joining(", "));
+  }
+
+  /** {@code FROM} and {@code WHERE}, to which more may be added with {@code AND}. */
+  String source() {
+    return source;
+  }
+
+  List<Parameter> parameters() {
+    return parameters;
+  }
+
+  /** A condition that holds for the records with one of these keys. */
+  String anyOf(List<Dimension> by, List<List<@Nullable String>> keys) {
+    if (by.size() == 1) {
+      List<@Nullable String> values = new ArrayList<>();
+      keys.forEach(values::addAll);
+      return among(by.getFirst().field(), values);
+    }
+    return join(keys.stream().map(key -> hasKey(by, key)), " OR ");
+  }
+
+  private String hasKey(List<Dimension> by, List<@Nullable String> key) {
+    return join(
+        IntStream.range(0, by.size())
+            .mapToObj(i -> among(by.get(i).field(), key.subList(i, i + 1))),
+        " AND ");
+  }
+
+  private String write(Condition condition, TimedDataset dataset) {
+    return join(
+        dataset.fieldOrEnds(condition.field()).stream().map(field -> write(condition, field)),
+        condition.test() == Condition.Test.NOT_IN ? " AND " : " OR ");
+  }
+
+  private String write(Condition condition, Field field) {
+    List<@Nullable String> values = condition.values();
+    return switch (condition.test()) {
+      case IN -> among(field, values);
+      case NOT_IN ->
+          field.nullable() && values.stream().allMatch(Objects::nonNull)
+              ? "(NOT " + among(field, values) + " OR " + quote(field) + " IS NULL)"
+              : "NOT " + among(field, values);
+      case LT -> quote(field) + " < " + value(field, values);
+      case LE -> quote(field) + " <= " + value(field, values);
+      case GT -> quote(field) + " > " + value(field, values);
+      case GE -> quote(field) + " >= " + value(field, values);
+      case CONTAINS -> {
+        String part = Objects.requireNonNull(values.getFirst());
+        yield "contains(" + quote(field) + ", " + bind(Literals.part(field, part)) + ")";
+      }
+    };
+  }
+
+  /** A condition that holds for these values, as {@link Condition.Test#IN} takes them. */
+  String among(Field field, List<@Nullable String> values) {
+    List<String> tests = new ArrayList<>();
+    List<String> listed = new ArrayList<>();
+    for (String value : new LinkedHashSet<>(values)) {
+      if (value == null) {
+        tests.add(quote(field) + " IS NULL");
+      } else if (TimedDataset.isAddress(field) && value.contains("/")) {
+        tests.add("in_network(" + quote(field) + ", " + bind(Literals.network(field, value)) + ")");
+      } else {
+        listed.add(value(field, value));
+      }
+    }
+    if (!listed.isEmpty()) {
+      tests.add(quote(field) + " IN " + join(listed.stream(), ", "));
+    }
+    return join(tests.stream(), " OR ");
+  }
+
+  private String value(Field field, List<@Nullable String> only) {
+    return value(field, Objects.requireNonNull(only.getFirst()));
+  }
+
+  private String value(Field field, String text) {
+    Parameter parameter = Literals.value(field, text);
+    // Stored text may hold a NUL, which a parameter cannot.
+    return parameter.type() == null && text.indexOf('\0') >= 0
+        ? "decode(" + bind(Literals.utf8(text)) + ")"
+        : bind(parameter);
+  }
+
+  private String bind(Parameter parameter) {
+    parameters.add(parameter);
+    return "$" + parameters.size();
+  }
+
+  private static String join(Stream<String> parts, String separator) {
+    return parts.collect(Collectors.joining(separator, "(", ")"));
+  }
+}
