@@ -28,6 +28,7 @@ import java.util.Set;
  * a member starts it again.
  */
 public final class SharedCluster {
+  public static final String PROXY_PASSWORD = "for programs";
   public static final List<String> NODES = List.of("east-1", "east-2", "west");
 
   private static final Map<String, List<String>> CLUSTER_AND_ROLES =
@@ -134,8 +135,12 @@ public final class SharedCluster {
   }
 
   private ChildProcess start(String name) throws IOException {
+    Path password = Files.writeString(folder("proxy-password"), PROXY_PASSWORD);
     List<String> part = CLUSTER_AND_ROLES.get(name);
     return cluster.start(
-        name, part.getFirst(), part.getLast(), Map.of("HD_WARM_UP_ENABLED", "false"));
+        name,
+        part.getFirst(),
+        part.getLast(),
+        Map.of("HD_WARM_UP_ENABLED", "false", "HD_PROXY_PASSWORD_FILE", password.toString()));
   }
 }
