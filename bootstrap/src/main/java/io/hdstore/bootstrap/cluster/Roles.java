@@ -37,6 +37,8 @@ import io.hdstore.bootstrap.service.Resources;
 import io.hdstore.bootstrap.settings.ClusterSettings;
 import io.hdstore.bootstrap.settings.ClusterSettings.Port;
 import io.hdstore.bootstrap.settings.Settings;
+import io.hdstore.domain.error.ErrorCode;
+import io.hdstore.domain.error.HdException;
 import io.hdstore.interchange.access.ScramHasher;
 import io.hdstore.interchange.tls.ClusterTls;
 import java.net.URI;
@@ -117,6 +119,11 @@ public final class Roles implements AutoCloseable {
   }
 
   private void start(Storage storage) {
+    if (!casting.has(Role.STORAGE) && !storage.store().datasets().isEmpty()) {
+      throw new HdException(
+          ErrorCode.INVALID_REQUEST,
+          storage.folder() + " holds datasets, which only the role storage would serve");
+    }
     Joiner joiner = new Joiner(storage.folder(), cluster, casting);
     facts.put("roles", () -> Role.labels(casting.roles()));
     if (casting.kind() == Casting.Kind.DOOR_WITHOUT_DMS) {

@@ -3,6 +3,8 @@ package io.hdstore.adapters.proxy.api;
 import io.hdstore.adapters.proxy.Api;
 import io.hdstore.adapters.proxy.Failures;
 import io.hdstore.application.dispatch.Replies;
+import io.hdstore.domain.error.ErrorCode;
+import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.query.QueryLifecycle;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.channel.Channel;
@@ -48,6 +50,11 @@ final class Conversation extends SimpleChannelInboundHandler<FullHttpRequest> {
 
   /** Has the query cancelled if the connection closes before it ends. */
   void hold(QueryLifecycle query) {
+    if (queries.size() >= MAX_UNANSWERED) {
+      query.cancel();
+      throw new HdException(
+          ErrorCode.LIMIT_EXCEEDED, "One connection may hold " + MAX_UNANSWERED + " queries");
+    }
     queries.add(query);
     query.onEnd(() -> queries.remove(query));
     if (!channel.isActive()) {
