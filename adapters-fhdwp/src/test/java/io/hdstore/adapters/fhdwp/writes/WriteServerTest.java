@@ -1,11 +1,12 @@
 package io.hdstore.adapters.fhdwp.writes;
 
-import static io.hdstore.adapters.fhdwp.writes.SpecClient.frame;
-import static io.hdstore.adapters.fhdwp.writes.SpecClient.header;
-import static io.hdstore.adapters.fhdwp.writes.SpecClient.mix;
-import static io.hdstore.adapters.fhdwp.writes.SpecClient.payload;
+import static io.hdstore.adapters.fhdwp.SpecClient.frame;
+import static io.hdstore.adapters.fhdwp.SpecClient.header;
+import static io.hdstore.adapters.fhdwp.SpecClient.mix;
+import static io.hdstore.adapters.fhdwp.SpecClient.payload;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.hdstore.adapters.fhdwp.SpecClient;
 import io.hdstore.adapters.fhdwp.link.Transport;
 import io.hdstore.application.access.Gate;
 import io.hdstore.application.membership.Role;

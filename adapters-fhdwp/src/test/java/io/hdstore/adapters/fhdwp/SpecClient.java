@@ -1,4 +1,4 @@
-package io.hdstore.adapters.fhdwp.writes;
+package io.hdstore.adapters.fhdwp;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -13,9 +13,9 @@ import java.util.zip.CRC32C;
 import javax.net.ssl.SSLContext;
 
 /** A client written from docs/fhdwp.md alone, with none of the adapter's code. */
-final class SpecClient implements AutoCloseable {
-  record Reply(int type, int stream, ByteBuffer payload) {
-    String text() {
+public final class SpecClient implements AutoCloseable {
+  public record Reply(int type, int stream, ByteBuffer payload) {
+    public String text() {
       byte[] bytes = new byte[payload.getInt()];
       payload.get(bytes);
       return new String(bytes, StandardCharsets.UTF_8);
@@ -24,14 +24,14 @@ final class SpecClient implements AutoCloseable {
 
   private final Socket socket;
 
-  SpecClient(SSLContext tls, InetSocketAddress address) throws IOException {
+  public SpecClient(SSLContext tls, InetSocketAddress address) throws IOException {
     socket = tls.getSocketFactory().createSocket(address.getAddress(), address.getPort());
     socket.setSoTimeout(20_000);
     socket.setTcpNoDelay(true);
   }
 
   /** Bytes, ints and longs are little-endian, and a string is a text. */
-  static byte[] payload(Object... parts) {
+  public static byte[] payload(Object... parts) {
     ByteBuffer out = ByteBuffer.allocate(1 << 16).order(ByteOrder.LITTLE_ENDIAN);
     for (Object part : parts) {
       switch (part) {
@@ -46,29 +46,29 @@ final class SpecClient implements AutoCloseable {
     return Arrays.copyOf(out.array(), out.position());
   }
 
-  static byte[] header(int version, int type, int stream, int length, int checksum) {
+  public static byte[] header(int version, int type, int stream, int length, int checksum) {
     byte[] start =
         payload((byte) 'H', (byte) 'D', (byte) version, (byte) type, stream, length, checksum);
     return payload(start, crc(start));
   }
 
-  static byte[] frame(int type, int stream, Object... parts) {
+  public static byte[] frame(int type, int stream, Object... parts) {
     byte[] payload = payload(parts);
     return payload(header(1, type, stream, payload.length, crc(payload)), payload);
   }
 
-  static long mix(long hash, long word) {
+  public static long mix(long hash, long word) {
     return ((Long.rotateLeft(hash, 23) ^ word) + 1) * 0x9e3779b97f4a7c15L;
   }
 
-  void send(byte[]... frames) throws IOException {
+  public void send(byte[]... frames) throws IOException {
     for (byte[] frame : frames) {
       socket.getOutputStream().write(frame);
     }
   }
 
   /** The next frame that is no PING. */
-  Reply receive() throws IOException {
+  public Reply receive() throws IOException {
     ByteBuffer header = read(20);
     byte[] bytes = socket.getInputStream().readNBytes(header.getInt(8));
     assertThat(header.getInt(12)).isEqualTo(crc(bytes));
