@@ -1,5 +1,7 @@
 package io.hdstore.bootstrap;
 
+import io.hdstore.bootstrap.command.DmsCommand;
+import io.hdstore.bootstrap.command.PolicyCommand;
 import io.hdstore.bootstrap.command.AlterCommand;
 import io.hdstore.bootstrap.command.BackupCommand;
 import io.hdstore.bootstrap.command.DeleteCommand;
@@ -60,6 +62,8 @@ class Wiring {
             new BackupCommand(BackupCommand.Action.BACKUP, targets, streams, stop),
             new BackupCommand(BackupCommand.Action.RESTORE, targets, streams, stop),
             new BackupCommand(BackupCommand.Action.VERIFY, targets, streams, stop),
+            new DmsCommand(targets, streams, stop),
+            new PolicyCommand(targets, streams),
             new UserCommand(targets, streams, stop)),
         streams,
         stop);

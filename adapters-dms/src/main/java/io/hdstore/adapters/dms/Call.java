@@ -1,5 +1,6 @@
 package io.hdstore.adapters.dms;
 
+import java.util.Objects;
 import io.hdstore.application.dataset.ChangeReport;
 import io.hdstore.application.dataset.DatasetChange;
 import io.hdstore.application.membership.Deployment;
@@ -79,7 +80,11 @@ record Call<Q, A>(String name, Class<Q> request, Class<A> answer) {
 
   record Overview(List<Dms.Listing> members, List<Roll.Invitation> tokens, List<Schema> datasets) {}
 
-  record Failure(Reason error) {}
+  record Failure(Reason error) {
+ Failure {
+ Objects.requireNonNull(error, "it gives no reason");
+}
+}
 
   record Reason(String code, String message) {}
 }

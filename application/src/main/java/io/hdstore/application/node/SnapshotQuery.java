@@ -57,8 +57,9 @@ final class SnapshotQuery implements AutoCloseable {
   }
 
   PreparedScan prepare(ScanRequest request) {
-    return new GuardedScan(
-        reading(() -> scanner.prepare(new ScanPlan(request.scan(), groups(request)), context)));
+    Scan scan = request.hidesRows() ? request.scan().and(request.visible()) : request.scan();
+    PreparedScan prepared = new GuardedScan(reading(() -> scanner.prepare(new ScanPlan(scan, groups(request)), context)));
+    return request.hidesRows() ? new VeiledScan(prepared, scan.limit()) : prepared;
   }
 
   Manifest manifest(ScanRequest request) {
@@ -71,6 +72,7 @@ final class SnapshotQuery implements AutoCloseable {
                 StoredBatches.find(
                     dataset,
                     window,
+ request.visible(),
                     blocks(request),
                     (batchValues, blocks) -> scanner.prepare(batchValues, blocks, context).open()));
     return Manifest.of(dataset, window, stored);

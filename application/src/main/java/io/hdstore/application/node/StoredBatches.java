@@ -31,14 +31,16 @@ final class StoredBatches {
 
   /**
    * Every such batch in the window, and perhaps some outside it. A block's bounds name its first
-   * and last batch, so it is read only if others may lie between them.
+   * and last batch, so it is read only if others may lie between them, or if rows are hidden.
    */
   static ValueSet find(
       Schema dataset,
       ValueSet window,
+      Expression visible,
       List<Block> blocks,
       BiFunction<Scan, List<Block>, RowStream> scanner) {
     Field field = dataset.batchField();
+    boolean hidesRows = !visible.equals(Expression.TRUE);
     Set<Range> batches = new HashSet<>();
     List<Block> unclear = new ArrayList<>();
     for (Block block : blocks) {
@@ -48,8 +50,10 @@ final class StoredBatches {
           && window.overlaps(bounds.min(), bounds.max())) {
         List<Range> ends =
             List.of(Batches.holding(dataset, bounds.min()), Batches.holding(dataset, bounds.max()));
-        batches.addAll(ends);
-        if (ValueSet.of(ends).ranges().size() > 1) {
+        if (!hidesRows) {
+ batches.addAll(ends);
+}
+        if (hidesRows || ValueSet.of(ends).ranges().size() > 1) {
           unclear.add(block);
         }
       }
@@ -59,7 +63,7 @@ final class StoredBatches {
             dataset,
             new Expression.Within(Expression.of(field), window),
             new Scan.Projection(List.of(field)));
-    try (RowStream stream = scanner.apply(scan, unclear)) {
+    try (RowStream stream = scanner.apply(scan.and(visible), unclear)) {
       for (Rows rows = stream.next(); rows != null; rows = stream.next()) {
         batches.addAll(batchesOf(dataset, rows.column(0)).ranges());
         if (batches.size() > Manifest.MAX_RANGES) {

@@ -102,7 +102,8 @@ final class Scatter implements Dispatch {
       return Replies.of(
           () -> {
             checkExists(request.scan().dataset());
-            return verdict(request.scan()).thenCompose(verdict -> ask(request.with(verdict)));
+            // A verdict covers whole batches, and so would tell of hidden rows.
+            return request.hidesRows() ? ask(request.with(FilterVerdict.NONE)) : verdict(request.scan()).thenCompose(verdict -> ask(request.with(verdict)));
           });
     }
 

@@ -6,6 +6,9 @@ import io.hdstore.domain.query.ScanStats;
 
 /** A scan that can be read any number of times, with the same rows each time. */
 public interface PreparedScan {
+  /** The row bound of a scan whose size must not be told. */
+  long UNKNOWN_BOUND = 1L << 40;
+
   /** At least as many rows as the scan gives, known without reading any. */
   long rowBound();
 

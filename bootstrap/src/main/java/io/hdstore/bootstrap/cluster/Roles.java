@@ -1,5 +1,9 @@
 package io.hdstore.bootstrap.cluster;
 
+import io.hdstore.adapters.dms.PolicyFile;
+import io.hdstore.application.policy.Policies;
+import io.hdstore.application.policy.PolicyProxy;
+import io.hdstore.application.policy.RowFilters;
 import io.hdstore.adapters.dms.Membership;
 import io.hdstore.adapters.fhdwp.link.Transport;
 import io.hdstore.adapters.fhdwp.results.FhdwpResultListener;
@@ -67,6 +71,7 @@ public final class Roles implements AutoCloseable {
   private final ClusterSettings cluster;
   private final Metrics metrics;
   private final Ports ports;
+  private final RowFilters filters;
   private UserStore users;
   private @Nullable Membership membership;
   private @Nullable Proxy proxy;
@@ -75,7 +80,8 @@ public final class Roles implements AutoCloseable {
   /** The process's own data folder. */
   public record Storage(Path folder, Store store, Scanner scanner) {}
 
-  public Roles(Casting casting, Storage storage, Settings settings, Metrics metrics) {
+  public Roles(Casting casting, Storage storage, RowFilters filters, Settings settings, Metrics metrics) {
+this.filters = filters;
     this.casting = casting;
     this.settings = settings;
     this.metrics = metrics;
@@ -177,12 +183,12 @@ public final class Roles implements AutoCloseable {
       resources.add(new FilterRole(filter));
     }
     if (casting.has(Role.PROXY)) {
-      proxy =
-          metrics.metered(
-              new LocalProxy(
+      Proxy open = new LocalProxy(
                   around.registry(),
                   colleagues::controllers,
-                  scan -> colleagues.filter().verdict(scan)));
+                  scan -> colleagues.filter().verdict(scan));
+      Policies policies = membership == null ? new PolicyFile(storage.folder()) : membership.policies();
+      proxy = metrics.metered(new PolicyProxy(open, policies, filters));
       facts.put("proxy", () -> "local");
     }
     listen(around, new ServedRoles(tls, colleagues.own(), colleagues.filtering()));

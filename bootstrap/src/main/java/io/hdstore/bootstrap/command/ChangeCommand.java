@@ -91,7 +91,7 @@ abstract class ChangeCommand extends HdCommand {
         streams.result("This " + effect);
         return false;
       }
-      requireConsent("This " + effect, question);
+      new Consent(streams, stop).require("This " + effect, question);
     }
     ChangeReport report = target.change(change);
     streams.result(
@@ -102,24 +102,5 @@ abstract class ChangeCommand extends HdCommand {
                 Amounts.size(report.deletedBytes()),
                 WholeNumbers.show(report.keptRecords())));
     return true;
-  }
-
-  private void requireConsent(String effect, String question) {
-    if (!streams.inIsTerminal()) {
-      throw new UsageException(effect + ". Add --yes to do it");
-    }
-    streams.tell(effect);
-    streams.err().print(question + " [y/N] ");
-    streams.err().flush();
-    String answer =
-        stop.unlessRequested(
-            () ->
-                new BufferedReader(new InputStreamReader(streams.in(), UTF_8))
-                    .lines()
-                    .findFirst()
-                    .orElse(""));
-    if (!answer.strip().matches("(?i)y|yes")) {
-      throw new HdException(ErrorCode.QUERY_CANCELLED, "Nothing was changed");
-    }
   }
 }

@@ -35,6 +35,7 @@ public final class UserCommand extends HdCommand {
   @Override
   void run(Invocation invocation) throws IOException {
     Path folder = targets.folder(invocation);
+    DmsCommand.requireKeepsAccess(folder);
     Users users = new Users(new UserFile(folder), new ScramHasher());
     List<String> words = invocation.arguments();
     if (words.equals(List.of("list"))) {
@@ -56,6 +57,7 @@ public final class UserCommand extends HdCommand {
       case "remove" -> users.remove(name);
       default -> throw new UsageException("user takes " + ACTIONS);
     }
+    DmsCommand.publishAccess(folder);
     streams.tell("Changed the user " + name + " in " + folder.toAbsolutePath());
     if (users.list().isEmpty()) {
       streams.notice("No user is left, so listeners on loopback with no password let anyone in");

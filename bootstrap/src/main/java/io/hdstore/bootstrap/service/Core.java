@@ -1,5 +1,11 @@
 package io.hdstore.bootstrap.service;
 
+import io.hdstore.adapters.dms.PolicyFile;
+import io.hdstore.application.policy.PolicyProxy;
+import io.hdstore.application.policy.RowFilters;
+import io.hdstore.application.sql.SqlEngine;
+import java.util.function.Supplier;
+import org.springframework.util.function.SingletonSupplier;
 import io.hdstore.adapters.duckdb.files.LocalFileReader;
 import io.hdstore.adapters.duckdb.sql.DuckDbEngine;
 import io.hdstore.adapters.storage.FolderStore;
@@ -74,20 +80,24 @@ public final class Core implements AutoCloseable {
       clearScratch();
       resources.add(this::clearScratch);
       var scanner = new Scanner(executor, cores, System::nanoTime);
+      // A proxy with no door starts DuckDB only if a policy has a row filter.
+      Supplier<SqlEngine> engine =
+          SingletonSupplier.of(() -> resources.add(new DuckDbEngine(sqlSettings, settings.geoFiles(), executor)));
+      var filters = new RowFilters(engine, Clock.systemUTC());
       if (metrics == null || casting.equals(Casting.ALONE)) {
         var results = new LocalResults();
-        Proxy proxy = LocalProxy.over(store, scanner, results);
+        Proxy proxy = new PolicyProxy(LocalProxy.over(store, scanner, results), new PolicyFile(folder), filters);
         openDoorway(
             metrics == null ? proxy : metrics.metered(proxy),
             results,
-            settings,
+ engine.get(),           settings,
             sqlSettings,
             metrics);
       } else {
         var storage = new Roles.Storage(folder, store, scanner);
-        roles = resources.add(new Roles(casting, storage, settings, metrics));
+        roles = resources.add(new Roles(casting, storage, filters, settings, metrics));
         if (casting.has(Role.SQL)) {
-          openDoorway(roles.proxy(), roles.results(), settings, sqlSettings, metrics);
+          openDoorway(roles.proxy(), roles.results(), engine.get(), settings, sqlSettings, metrics);
         }
       }
     } catch (RuntimeException e) {
@@ -139,10 +149,10 @@ public final class Core implements AutoCloseable {
   private void openDoorway(
       Proxy proxy,
       ResultListener results,
+SqlEngine engine,
       Settings settings,
       SqlSettings sqlSettings,
       @Nullable Metrics metrics) {
-    var engine = resources.add(new DuckDbEngine(sqlSettings, settings.geoFiles(), executor));
     SqlService sql =
         new SqlSessions(proxy, results, engine, sqlSettings, Clock.systemUTC(), timer());
     doorway =

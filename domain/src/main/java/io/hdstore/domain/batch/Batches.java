@@ -42,6 +42,11 @@ public final class Batches {
     return ValueSet.of(values.ranges().stream().map(range -> widen(dataset, range)).toList());
   }
 
+  /** The values that the field could have in a record that passes the filter. */
+  public static ValueSet possibleValues(Field field, Expression filter) {
+    return possibleValues(field, filter, false);
+  }
+
   private static ValueSet possibleValues(Field field, Expression filter, boolean negated) {
     return switch (filter) {
       case Expression.Within(Expression.FieldValue(Field tested), ValueSet values)
@@ -55,6 +60,8 @@ public final class Batches {
             ? parts.reduce(ValueSet.ALL, ValueSet::intersect)
             : ValueSet.of(parts.flatMap(part -> part.ranges().stream()).toList());
       }
+      case Expression.Constant constant ->
+          Value.of(!negated).equals(constant.value()) ? ValueSet.ALL : ValueSet.NONE;
       default -> ValueSet.ALL;
     };
   }

@@ -133,7 +133,12 @@ public final class DuckDbEngine implements SqlEngine, AutoCloseable {
           && failure instanceof HdException known
           && known.code() == ErrorCode.INVALID_STATEMENT) {
         // Bound again over whole datasets, the error speaks of the user's columns and not of ours.
-        return start(withoutPushdown(request), parameters, query, lifecycle, willRun);
+        try {
+          return start(withoutPushdown(request), parameters, query, lifecycle, willRun);
+        } catch (HdException again) {
+          // A policy may refuse a whole dataset.
+          throw again.code() == ErrorCode.FORBIDDEN ? known : again;
+        }
       }
       throw failure;
     }

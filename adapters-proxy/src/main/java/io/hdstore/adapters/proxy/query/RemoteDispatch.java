@@ -1,5 +1,6 @@
 package io.hdstore.adapters.proxy.query;
 
+import io.hdstore.domain.query.Scan;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.UnsafeByteOperations;
 import io.hdstore.adapters.proxy.Failures;
@@ -102,6 +103,13 @@ final class RemoteDispatch implements Dispatch {
     line.end(Call.newBuilder().setEnd(end).build());
   }
 
+  private static ByteString visible(ScanRequest request) {
+    if (!request.hidesRows()) {
+      return ByteString.EMPTY;
+    }
+    return ByteString.copyFrom(ScanWire.write(Scan.of(request.scan().dataset(), request.visible(), new Scan.Projection(List.of()))));
+  }
+
   private CompletableFuture<Reply> ask(
       ScanRequest request, Function<ScanCall, CompletableFuture<Reply>> send) {
     return Replies.of(
@@ -114,6 +122,7 @@ final class RemoteDispatch implements Dispatch {
                   .setScan(UnsafeByteOperations.unsafeWrap(ScanWire.write(request.scan())))
                   .setWithBroadcasts(request.withBroadcasts())
                   .setVerdict(ByteString.copyFrom(ManifestWire.write(request.verdict())))
+.setVisible(visible(request))
                   .build();
           return send.apply(scan)
               .thenCompose(

@@ -1,5 +1,6 @@
 package io.hdstore.adapters.proxy.query;
 
+import io.hdstore.domain.expression.Expression;
 import com.google.protobuf.ByteString;
 import io.hdstore.adapters.proxy.Failures;
 import io.hdstore.adapters.proxy.v1.Call;
@@ -112,7 +113,8 @@ public final class ServedQuery {
         call.getScanId(),
         ScanWire.read(dataset, call.getScan().toByteArray()),
         call.getWithBroadcasts(),
-        ManifestWire.readVerdict(dataset, call.getVerdict().toByteArray()));
+        ManifestWire.readVerdict(dataset, call.getVerdict().toByteArray()),
+ call.getVisible().isEmpty() ? Expression.TRUE : ScanWire.read(dataset, call.getVisible().toByteArray()).filter());
   }
 
   private static Reply.Builder reply(Manifest manifest) {

@@ -135,7 +135,7 @@ public final class Planning implements AutoCloseable {
     try {
       return nodes.apply(Scan.of(dataset, filter, new Scan.Projection(List.of()))).rowBound();
     } catch (ScanDeclined declined) {
-      return rowBound(dataset, Expression.TRUE);
+      return PreparedScan.UNKNOWN_BOUND;
     }
   }
 

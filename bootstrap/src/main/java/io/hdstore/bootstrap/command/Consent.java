@@ -1,0 +1,30 @@
+package io.hdstore.bootstrap.command;
+
+import io.hdstore.domain.error.ErrorCode;
+import io.hdstore.domain.error.HdException;
+import java.io.BufferedReader;
+import java.io.InputStreamReader;
+import java.nio.charset.StandardCharsets;
+/** Asks before a command does what cannot be undone. */
+record Consent(Streams streams, Stop stop) {
+
+  void require(String effect, String question) {
+    if (!streams.inIsTerminal()) {
+      throw new UsageException(effect + ". Add --yes to do it");
+    }
+    streams.tell(effect);
+    streams.err().print(question + " [y/N] ");
+    streams.err().flush();
+    String answer =
+        stop.unlessRequested(
+            () ->
+                new BufferedReader(new InputStreamReader(streams.in(), StandardCharsets.UTF_8))
+                    .lines()
+                    .findFirst()
+                    .orElse(""));
+    if (!answer.strip().matches("(?i)y|yes")) {
+      throw new HdException(ErrorCode.QUERY_CANCELLED, "Nothing was changed");
+    }
+  }
+
+}
