@@ -1,5 +1,8 @@
 package io.hdstore.contract;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import io.hdstore.application.dataset.ChangeReport;
 import io.hdstore.application.dataset.DatasetChange;
 import io.hdstore.application.registry.Holdings;
@@ -14,13 +17,13 @@ import io.hdstore.domain.schema.ValueType;
 import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 /** What every {@link Registry} does, with one cluster that is named as the local one is. */
 public abstract class RegistryContract {
   private static final Field TIME = new Field(0, "time", ValueType.TIMESTAMP, false);
   protected static final Schema FLOWS = Schema.byTime("flows", List.of(TIME), TIME);
-  protected static final Schema NEWER = Schema.byTime("flows", List.of(TIME, new Field(1, "note", ValueType.STRING, true)), TIME);
+  protected static final Schema NEWER =
+      Schema.byTime("flows", List.of(TIME, new Field(1, "note", ValueType.STRING, true)), TIME);
 
   protected abstract Registry registry();
 
@@ -39,9 +42,14 @@ public abstract class RegistryContract {
     registry().createDataset(FLOWS);
     Field other = new Field(0, "time", ValueType.DATETIME, false);
 
-    for (Schema clash : List.of(Schema.byTime("FLOWS", List.of(TIME), TIME), Schema.byTime("flows", List.of(other), other))) {
+    for (Schema clash :
+        List.of(
+            Schema.byTime("FLOWS", List.of(TIME), TIME),
+            Schema.byTime("flows", List.of(other), other))) {
       assertThatThrownBy(() -> registry().createDataset(clash))
-          .isInstanceOfSatisfying(HdException.class, failure -> assertThat(failure.code()).isEqualTo(ErrorCode.DATASET_EXISTS));
+          .isInstanceOfSatisfying(
+              HdException.class,
+              failure -> assertThat(failure.code()).isEqualTo(ErrorCode.DATASET_EXISTS));
     }
     assertThat(registry().datasets()).containsExactly(FLOWS);
   }

@@ -1,14 +1,14 @@
 package io.hdstore.bootstrap;
 
-import io.hdstore.bootstrap.command.DmsCommand;
-import io.hdstore.bootstrap.command.PolicyCommand;
 import io.hdstore.bootstrap.command.AlterCommand;
 import io.hdstore.bootstrap.command.BackupCommand;
 import io.hdstore.bootstrap.command.DeleteCommand;
 import io.hdstore.bootstrap.command.DemoCommand;
+import io.hdstore.bootstrap.command.DmsCommand;
 import io.hdstore.bootstrap.command.DropCommand;
 import io.hdstore.bootstrap.command.LoadCommand;
 import io.hdstore.bootstrap.command.OneShotRunner;
+import io.hdstore.bootstrap.command.PolicyCommand;
 import io.hdstore.bootstrap.command.RetentionCommand;
 import io.hdstore.bootstrap.command.ServeCommand;
 import io.hdstore.bootstrap.command.SqlCommand;

@@ -3,6 +3,7 @@ package io.hdstore.bootstrap;
 import java.nio.file.Path;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+
 /** Users and policies are set at the DMS, and hold through a door in another process. */
 class ClusterPolicyTest extends PolicyCases {
   private SharedCluster cluster;

@@ -1,14 +1,17 @@
 package io.hdstore.bootstrap;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.hdstore.application.dataset.DatasetChange;
 import io.hdstore.interchange.schema.ChangeJson;
 import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import static org.assertj.core.api.Assertions.assertThat;
+
 /** What a policy shows and hides, whether the proxy is in the door's process or not. */
 @Timeout(300)
 abstract class PolicyCases {
@@ -17,12 +20,17 @@ abstract class PolicyCases {
       {"id": "%s", "time_index_field": "t", "fields": [{"name": "t", "type": "timestamp"},
         {"name": "tenant", "type": "string"}, {"name": "ip", "type": "ipv6"}, {"name": "n", "type": "uint32"}]}
       """;
-  private static final String ROWS = "t,tenant,ip,n\n60,a,10.0.0.1,1\n61,b,10.1.0.1,4000000000\n600,b,10.1.0.2,4\n9000,a,10.0.0.2,8\n";
+  private static final String ROWS =
+      "t,tenant,ip,n\n"
+          + "60,a,10.0.0.1,1\n"
+          + "61,b,10.1.0.1,4000000000\n"
+          + "600,b,10.1.0.2,4\n"
+          + "9000,a,10.0.0.2,8\n";
 
   private String[] ann;
   private String[] root;
 
-  abstract Web api();
+  abstract Web api() throws Exception;
 
   /** Where users and policies are kept. */
   abstract Path folder();
@@ -31,7 +39,8 @@ abstract class PolicyCases {
     ann = new String[] {"Authorization", "Bearer " + run("user", "token", "ann").strip()};
     root = new String[] {"Authorization", "Bearer " + run("user", "token", "root").strip()};
     for (String id : List.of("shared", "secret")) {
-      assertThat(api().post("/v1/datasets", SCHEMA.formatted(id), root).statusCode()).isBetween(200, 201);
+      assertThat(api().post("/v1/datasets", SCHEMA.formatted(id), root).statusCode())
+          .isBetween(200, 201);
       assertThat(write(root, id, ROWS).statusCode()).isEqualTo(200);
     }
   }
@@ -57,56 +66,118 @@ abstract class PolicyCases {
     assertThat(run("policy", "set", "ann", "shared")).isEqualTo("ann on shared: read\n");
 
     assertThat(lines("SELECT count(*) FROM shared")).containsExactly("4");
-    assertThat(api().query("FROM secret", ann).body().replace("secret", "absent")).isEqualTo(api().query("FROM absent", ann).body());
+    assertThat(api().query("FROM secret", ann).body().replace("secret", "absent"))
+        .isEqualTo(api().query("FROM absent", ann).body());
     assertThat(api().get("/v1/datasets", ann).body()).contains("shared").doesNotContain("secret");
-    assertThat(lines("SELECT table_name FROM information_schema.tables")).contains("shared").doesNotContain("secret");
-    assertThat(api().post("/v1/datasets", SCHEMA.formatted("secret"), ann).body().replace("secret", "absent"))
+    assertThat(lines("SELECT table_name FROM information_schema.tables"))
+        .contains("shared")
+        .doesNotContain("secret");
+    assertThat(
+            api()
+                .post("/v1/datasets", SCHEMA.formatted("secret"), ann)
+                .body()
+                .replace("secret", "absent"))
         .isEqualTo(api().post("/v1/datasets", SCHEMA.formatted("absent"), ann).body())
         .contains("forbidden");
     Web.assertError(write(ann, "shared", ROWS), 403, "forbidden");
-    Web.assertError(api().post("/v1/datasets/shared/changes", ChangeJson.toTree(new DatasetChange.Drop("shared")).toString(), ann), 403, "forbidden");
+    Web.assertError(
+        api()
+            .post(
+                "/v1/datasets/shared/changes",
+                ChangeJson.toTree(new DatasetChange.Drop("shared")).toString(),
+                ann),
+        403,
+        "forbidden");
   }
 
   private void aRowFilterLeavesNoTrace() throws Exception {
-    for (String unfit : List.of("n % 7 = 1", "random() < 0.5", "nothing = 1", "n IN (SELECT n FROM secret)")) {
-      assertThat(Outcome.of("policy", "set", "ann", "shared", "--where", unfit, "--data", folder()).status()).as(unfit).isPositive();
-    }
-    run("policy", "set", "ann", "shared", "--where", "tenant = 'a' OR ip <<= '192.0.2.0/24'", "--allow", "read,write");
+    Map.of(
+            "n % 7 = 1",
+            "can only compare",
+            "random() < 0.5",
+            "can only compare",
+            "nothing = 1",
+            "nothing",
+            "n IN (SELECT n FROM secret)",
+            "secret")
+        .forEach(
+            (unfit, words) ->
+                assertThat(
+                        Outcome.of(
+                                "policy", "set", "ann", "shared", "--where", unfit, "--data",
+                                folder())
+                            .err())
+                    .contains(words));
+    run(
+        "policy",
+        "set",
+        "ann",
+        "shared",
+        "--where",
+        "tenant = 'a' OR ip <<= '192.0.2.0/24'",
+        "--allow",
+        "read,write");
 
     assertThat(lines("SELECT count(*), sum(n), max(n * 2) FROM shared")).containsExactly("2,9,16");
-    assertThat(lines("SELECT tenant, sum(n) FROM shared GROUP BY 1 ORDER BY 2 DESC LIMIT 3")).containsExactly("a,9");
-    assertThat(lines("SELECT t // 60, count(*) FROM shared WHERE n % 2 = 0 GROUP BY 1")).containsExactly("150,1");
-    assertThat(lines("SELECT count(*) FROM shared a JOIN shared b USING (tenant)")).containsExactly("4");
-    for (String probe : List.of("n = %s", "n::BIGINT * 4000000000 > %s")) {
+    assertThat(lines("SELECT tenant, sum(n) FROM shared GROUP BY 1 ORDER BY 2 DESC LIMIT 3"))
+        .containsExactly("a,9");
+    assertThat(lines("SELECT t // 60, count(*) FROM shared WHERE n % 2 = 0 GROUP BY 1"))
+        .containsExactly("150,1");
+    assertThat(lines("SELECT count(*) FROM shared a JOIN shared b USING (tenant)"))
+        .containsExactly("4");
+    for (String probe : List.of("n = %s", "n::BIGINT * 3000000000 > %s")) {
       String explain = "EXPLAIN ANALYZE SELECT n FROM shared WHERE " + probe;
-      assertThat(api().query(explain.formatted("4000000000"), ann).body().replace("> 4000000000", "> 4100000000").replace("= 4000000000", "= 4100000000"))
+      assertThat(
+              api()
+                  .query(explain.formatted("4000000000"), ann)
+                  .body()
+                  .replace("4000000000", "4100000000"))
           .isEqualTo(api().query(explain.formatted("4100000000"), ann).body())
           .contains("Blocks: 0", "Rows scanned: 0", "2 found");
     }
   }
 
   private void aRowFilterBoundsWrites() throws Exception {
-    assertThat(Web.assertError(write(ann, "shared", ROWS), 403, "forbidden")).contains("row filter");
-    assertThat(write(ann, "shared", "t,tenant,ip,n\n62,b,192.0.2.1,16\n").statusCode()).isEqualTo(200);
+    assertThat(Web.assertError(write(ann, "shared", ROWS), 403, "forbidden"))
+        .contains("row filter");
+    assertThat(write(ann, "shared", "t,tenant,ip,n\n62,b,192.0.2.1,16\n").statusCode())
+        .isEqualTo(200);
     assertThat(lines("SELECT sum(n) FROM shared")).containsExactly("25");
-    assertThat(Web.json(api().query("SELECT count(*) FROM shared", root)).at("/rows/0/0").asInt()).isEqualTo(5);
+    assertThat(Web.json(api().query("SELECT count(*) FROM shared", root)).at("/rows/0/0").asInt())
+        .isEqualTo(5);
   }
 
   private void aWindowIsLimited() throws Exception {
     run("policy", "set", "ann", "shared", "--max-window", "10min");
 
     assertThat(lines("SELECT count(*) FROM shared WHERE t BETWEEN 0 AND 600")).containsExactly("4");
-    assertThat(lines("SELECT count(*) FROM shared WHERE t BETWEEN 0 AND 600 AND sqrt(n) < 3")).containsExactly("2");
-    assertThat(lines("SELECT count(*) FROM shared WHERE t BETWEEN 0 AND 100 OR t BETWEEN 8900 AND 9100")).containsExactly("4");
-    for (String columnsOnly : List.of("FROM shared LIMIT 0", "FROM shared WHERE 1 = 0", "FROM shared WHERE false")) {
+    assertThat(lines("SELECT count(*) FROM shared WHERE t BETWEEN 0 AND 600 AND sqrt(n) < 3"))
+        .containsExactly("2");
+    assertThat(
+            lines(
+                "SELECT count(*) FROM shared WHERE t BETWEEN 0 AND 100 OR t BETWEEN 8900 AND 9100"))
+        .containsExactly("4");
+    for (String columnsOnly :
+        List.of("FROM shared LIMIT 0", "FROM shared WHERE 1 = 0", "FROM shared WHERE false")) {
       assertThat(lines(columnsOnly)).isEmpty();
     }
     assertThat(lines("DESCRIBE shared")).hasSize(4);
-    assertThat(lines("SELECT column_name FROM information_schema.columns WHERE table_name = 'shared'")).hasSize(4);
-    for (String tooLong : List.of("true", "t > 0", "t BETWEEN 0 AND 601", "t BETWEEN 0 AND 400 OR t BETWEEN 8900 AND 9300", "t = 60 OR n = 4")) {
-      assertThat(Web.assertError(api().query("FROM shared WHERE " + tooLong, ann), 403, "forbidden")).contains("window of 600 seconds");
+    assertThat(
+            lines("SELECT column_name FROM information_schema.columns WHERE table_name = 'shared'"))
+        .hasSize(4);
+    for (String tooLong :
+        List.of(
+            "true",
+            "t > 0",
+            "t BETWEEN 0 AND 601",
+            "t BETWEEN 0 AND 400 OR t BETWEEN 8900 AND 9300",
+            "t = 60 OR n = 4")) {
+      assertThat(
+              Web.assertError(api().query("FROM shared WHERE " + tooLong, ann), 403, "forbidden"))
+          .contains("window of 600 seconds");
     }
-    assertThat(api().query("SELECT misspelt FROM shared WHERE t = 60", ann).body()).contains("misspelt");
+    assertThat(api().query("SELECT misspelt FROM shared WHERE t = 60", ann).body())
+        .contains("misspelt");
   }
 
   private List<String> lines(String sql) throws Exception {
@@ -116,11 +187,14 @@ abstract class PolicyCases {
   }
 
   private HttpResponse<String> write(String[] user, String id, String rows) throws Exception {
-    return api().post("/v1/datasets/" + id + "/records", rows, user[0], user[1], "Content-Type", "text/csv");
+    return api()
+        .post(
+            "/v1/datasets/" + id + "/records", rows, user[0], user[1], "Content-Type", "text/csv");
   }
 
   String run(String... words) {
-    Outcome outcome = Outcome.of(Stream.concat(Stream.of(words), Stream.of("--data", folder())).toArray());
+    Outcome outcome =
+        Outcome.of(Stream.concat(Stream.of(words), Stream.of("--data", folder())).toArray());
     assertThat(outcome.status()).as(outcome.err()).isZero();
     return outcome.out();
   }

@@ -1,31 +1,33 @@
 package io.hdstore.bootstrap;
 
+import io.hdstore.bootstrap.settings.Door;
 import java.nio.file.Path;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
+
 class PolicyTest extends PolicyCases {
-  @TempDir Path folder;
-  private Product product;
+  @TempDir Path scratch;
+  private Program service;
 
   @BeforeEach
   void start() throws Exception {
-    product = new Product(folder);
+    service = Program.serve(scratch, folder(), "HD_WARM_UP_ENABLED", "false").ready();
     fill();
   }
 
   @AfterEach
-  void stop() throws Exception {
-    product.close();
+  void stop() {
+    service.close();
   }
 
   @Override
-  Web api() {
-    return product.api();
+  Web api() throws Exception {
+    return new Web(service.url(Door.HTTP));
   }
 
   @Override
   Path folder() {
-    return folder;
+    return scratch.resolve("data");
   }
 }

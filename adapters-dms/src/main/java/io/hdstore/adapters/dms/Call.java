@@ -1,6 +1,5 @@
 package io.hdstore.adapters.dms;
 
-import java.util.Objects;
 import io.hdstore.application.dataset.ChangeReport;
 import io.hdstore.application.dataset.DatasetChange;
 import io.hdstore.application.membership.Deployment;
@@ -11,6 +10,7 @@ import io.hdstore.application.membership.Roll;
 import io.hdstore.domain.schema.Schema;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -81,10 +81,10 @@ record Call<Q, A>(String name, Class<Q> request, Class<A> answer) {
   record Overview(List<Dms.Listing> members, List<Roll.Invitation> tokens, List<Schema> datasets) {}
 
   record Failure(Reason error) {
- Failure {
- Objects.requireNonNull(error, "it gives no reason");
-}
-}
+    Failure {
+      Objects.requireNonNull(error, "it gives no reason");
+    }
+  }
 
   record Reason(String code, String message) {}
 }

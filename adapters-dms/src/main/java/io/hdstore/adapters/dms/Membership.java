@@ -16,7 +16,6 @@ import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.schema.Schema;
 import io.hdstore.interchange.tls.ClusterTls;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
@@ -129,16 +128,13 @@ public final class Membership implements AutoCloseable {
     announcementFailed = unannounced.get() != null;
   }
 
-  /** Tells the DMS of any datasets that a storage node held before it joined. */
+  /** Tells the DMS of any datasets that a storage node held before it first announces itself. */
   public void adopt(List<Schema> stored) {
+    if (topology().member(self().name()).isPresent()) {
+      return;
+    }
     for (Schema schema : stored) {
-      boolean known =
-          follower
-              .state()
-              .dataset(schema.id())
-              .filter(dataset -> dataset.holdings().ordinary().contains(self().cluster()))
-              .isPresent();
-      if (!known && !schema.holdsBroadcasts()) {
+      if (!schema.holdsBroadcasts()) {
         line.call(Call.ADOPT, schema);
       }
     }
@@ -149,7 +145,14 @@ public final class Membership implements AutoCloseable {
     RetentionKeeper keeper = new RetentionKeeper(node, store);
     chores.add(
         new Chore(
-            "retention-keeper", Duration.ofMillis(250), () -> keeper.reconcile(follower.state())));
+            "retention-keeper",
+            Duration.ofMillis(250),
+            () -> {
+              // An old state could bring back a shorter retention.
+              if (isConnected()) {
+                keeper.reconcile(follower.state());
+              }
+            }));
   }
 
   static void unlessDown(Runnable call) {

@@ -1,5 +1,16 @@
 package io.hdstore.adapters.dms;
 
+import static com.github.tomakehurst.wiremock.client.WireMock.aResponse;
+import static com.github.tomakehurst.wiremock.client.WireMock.equalTo;
+import static com.github.tomakehurst.wiremock.client.WireMock.okJson;
+import static com.github.tomakehurst.wiremock.client.WireMock.post;
+import static com.github.tomakehurst.wiremock.core.WireMockConfiguration.options;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.github.tomakehurst.wiremock.WireMockServer;
+import com.github.tomakehurst.wiremock.client.ResponseDefinitionBuilder;
+import com.github.tomakehurst.wiremock.http.Fault;
 import io.hdstore.application.dispatch.Replies;
 import io.hdstore.application.membership.Deployment;
 import io.hdstore.application.membership.Role;
@@ -24,19 +35,10 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static com.github.tomakehurst.wiremock.client.WireMock.aResponse;
-import static com.github.tomakehurst.wiremock.client.WireMock.equalTo;
-import static com.github.tomakehurst.wiremock.client.WireMock.okJson;
-import static com.github.tomakehurst.wiremock.client.WireMock.post;
-import static com.github.tomakehurst.wiremock.core.WireMockConfiguration.options;
-import com.github.tomakehurst.wiremock.WireMockServer;
-import com.github.tomakehurst.wiremock.client.ResponseDefinitionBuilder;
-import com.github.tomakehurst.wiremock.http.Fault;
 
 class DmsClientTest {
-  private static final WireMockServer DMS = new WireMockServer(options().bindAddress("127.0.0.1").dynamicPort());
+  private static final WireMockServer DMS =
+      new WireMockServer(options().bindAddress("127.0.0.1").dynamicPort());
   private static final ClusterTls TLS = Authority.create(Instant.now()).member("a", "", Role.PROXY);
   private static final Deployment STATE = state(7, "east");
 
@@ -56,7 +58,13 @@ class DmsClientTest {
   @BeforeEach
   void hearAState() {
     URI endpoint = URI.create("http://127.0.0.1:" + DMS.port());
-    client = new DmsClient(endpoint, TLS.trustManager().context(), Map.of("X-Site", "lab"), null, Duration.ofSeconds(6));
+    client =
+        new DmsClient(
+            endpoint,
+            TLS.trustManager().context(),
+            Map.of("X-Site", "lab"),
+            null,
+            Duration.ofSeconds(6));
     follower = new Follower(client, TLS, null);
     answer(okJson(Json.write(new Call.News(STATE))));
     assertThat(follower.catchUp()).isEqualTo(STATE);
@@ -85,8 +93,11 @@ class DmsClientTest {
     answer(reply);
     Registry registry = new DmsRegistry(client, follower);
 
-    assertThatThrownBy(() -> Replies.await(registry.holdings(Deployed.dataset("flows")), new QueryLifecycle()))
-        .isInstanceOfSatisfying(HdException.class, failure -> assertThat(failure.code()).isEqualTo(ErrorCode.UPSTREAM_UNAVAILABLE))
+    assertThatThrownBy(
+            () -> Replies.await(registry.holdings(Deployed.dataset("flows")), new QueryLifecycle()))
+        .isInstanceOfSatisfying(
+            HdException.class,
+            failure -> assertThat(failure.code()).isEqualTo(ErrorCode.UPSTREAM_UNAVAILABLE))
         .hasMessageContaining("127.0.0.1");
     registry.refresh();
     assertThat(registry.clusters()).containsExactly("east");
@@ -98,14 +109,25 @@ class DmsClientTest {
     answer(okJson(Json.write(new Call.News(state(6, "west")))));
     assertThat(follower.catchUp()).isEqualTo(STATE);
 
-    answer(aResponse().withStatus(403).withBody("{\"error\": {\"code\": \"forbidden\", \"message\": \"No\"}}"));
+    answer(
+        aResponse()
+            .withStatus(403)
+            .withBody("{\"error\": {\"code\": \"forbidden\", \"message\": \"No\"}}"));
     assertThatThrownBy(follower::catchUp)
-        .isInstanceOfSatisfying(HdException.class, failure -> assertThat(failure.code()).isEqualTo(ErrorCode.FORBIDDEN))
+        .isInstanceOfSatisfying(
+            HdException.class, failure -> assertThat(failure.code()).isEqualTo(ErrorCode.FORBIDDEN))
         .hasMessage("No");
   }
 
   private static Deployment state(long version, String cluster) {
-    return new Deployment(version, new Topology(List.of(), List.of(cluster)), Set.of(), Set.of(), List.of(), Map.of(), Map.of());
+    return new Deployment(
+        version,
+        new Topology(List.of(), List.of(cluster)),
+        Set.of(),
+        Set.of(),
+        List.of(),
+        Map.of(),
+        Map.of());
   }
 
   private static void answer(ResponseDefinitionBuilder reply) {

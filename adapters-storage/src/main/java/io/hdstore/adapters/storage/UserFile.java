@@ -7,21 +7,15 @@ import io.hdstore.application.access.Salt;
 import io.hdstore.application.access.User;
 import io.hdstore.application.access.UserStore;
 import io.hdstore.application.access.Verifier;
+import io.hdstore.interchange.file.PrivateFile;
 import java.io.IOException;
-import java.nio.channels.Channels;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
-import java.nio.file.attribute.FileOwnerAttributeView;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Arrays;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
@@ -42,9 +36,6 @@ public final class UserFile implements UserStore {
   private static final String VERIFIER = "(?:-|([A-Za-z0-9+/]{43}=):([A-Za-z0-9+/]{43}=))";
   private static final Pattern LINE =
       Pattern.compile("(\\S+) ([1-9]\\d{3,6}) ([A-Za-z0-9+/]{22}==) " + VERIFIER + " " + VERIFIER);
-
-  /** A file lock keeps out other processes only. */
-  private static final Object CHANGING = new Object();
 
   private final Path folder;
   private final Path file;
@@ -79,52 +70,16 @@ public final class UserFile implements UserStore {
   @Override
   public void update(Consumer<Map<String, User>> change) {
     Disk.createFolder(folder);
-    Path lock = folder.resolve("hdstore.users.lock");
-    synchronized (CHANGING) {
-      try (FileChannel channel = openPrivately(lock, StandardOpenOption.CREATE);
-          var _ = channel.lock()) {
-        Map<String, User> users = new TreeMap<>(users());
-        change.accept(users);
-        write(users.values());
-      } catch (IOException e) {
-        throw Disk.failed("change", file, e);
-      }
-    }
-  }
-
-  private void write(Collection<User> users) throws IOException {
-    Path draft = folder.resolve("hdstore.users.new");
-    String text =
-        users.stream().map(UserFile::line).collect(Collectors.joining("", HEADING + "\n", ""));
-    Files.deleteIfExists(draft);
-    try (FileChannel channel = openPrivately(draft, StandardOpenOption.CREATE_NEW)) {
-      Channels.newOutputStream(channel).write(text.getBytes(UTF_8));
-      channel.force(true);
-    }
-    Disk.rename(draft, file);
-    Disk.syncFolder(folder);
-  }
-
-  /**
-   * Root's files go to the folder's owner, or a service that runs as that owner would be shut out.
-   */
-  private FileChannel openPrivately(Path path, StandardOpenOption creation) throws IOException {
-    FileChannel channel =
-        FileChannel.open(
-            path,
-            Set.of(creation, StandardOpenOption.WRITE, LinkOption.NOFOLLOW_LINKS),
-            PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
-    try {
-      var view =
-          Files.getFileAttributeView(path, FileOwnerAttributeView.class, LinkOption.NOFOLLOW_LINKS);
-      if (view.getOwner().getName().equals("root")) {
-        view.setOwner(Files.getOwner(folder));
-      }
-      return channel;
-    } catch (IOException e) {
-      channel.close();
-      throw e;
-    }
+    PrivateFile kept = new PrivateFile(file);
+    kept.exclusively(
+        () -> {
+          Map<String, User> users = new TreeMap<>(users());
+          change.accept(users);
+          kept.replace(
+              users.values().stream()
+                  .map(UserFile::line)
+                  .collect(Collectors.joining("", HEADING + "\n", "")));
+        });
   }
 
   private Map<String, User> parse(List<String> lines) {

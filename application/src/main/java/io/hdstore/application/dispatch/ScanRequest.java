@@ -12,7 +12,8 @@ import io.hdstore.domain.query.Scan;
  *     cluster
  * @param visible the rows that a policy shows; neither figures nor manifest tell of others
  */
-public record ScanRequest(int id, Scan scan, boolean withBroadcasts, FilterVerdict verdict, Expression visible) {
+public record ScanRequest(
+    int id, Scan scan, boolean withBroadcasts, FilterVerdict verdict, Expression visible) {
   public static ScanRequest of(int id, Scan scan) {
     return new ScanRequest(id, scan, true, FilterVerdict.NONE, Expression.TRUE);
   }

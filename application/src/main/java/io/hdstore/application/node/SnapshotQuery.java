@@ -58,7 +58,9 @@ final class SnapshotQuery implements AutoCloseable {
 
   PreparedScan prepare(ScanRequest request) {
     Scan scan = request.hidesRows() ? request.scan().and(request.visible()) : request.scan();
-    PreparedScan prepared = new GuardedScan(reading(() -> scanner.prepare(new ScanPlan(scan, groups(request)), context)));
+    PreparedScan prepared =
+        new GuardedScan(
+            reading(() -> scanner.prepare(new ScanPlan(scan, groups(request)), context)));
     return request.hidesRows() ? new VeiledScan(prepared, scan.limit()) : prepared;
   }
 
@@ -72,7 +74,7 @@ final class SnapshotQuery implements AutoCloseable {
                 StoredBatches.find(
                     dataset,
                     window,
- request.visible(),
+                    request.visible(),
                     blocks(request),
                     (batchValues, blocks) -> scanner.prepare(batchValues, blocks, context).open()));
     return Manifest.of(dataset, window, stored);

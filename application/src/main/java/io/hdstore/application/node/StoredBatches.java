@@ -51,8 +51,8 @@ final class StoredBatches {
         List<Range> ends =
             List.of(Batches.holding(dataset, bounds.min()), Batches.holding(dataset, bounds.max()));
         if (!hidesRows) {
- batches.addAll(ends);
-}
+          batches.addAll(ends);
+        }
         if (hidesRows || ValueSet.of(ends).ranges().size() > 1) {
           unclear.add(block);
         }

@@ -3,6 +3,7 @@ package io.hdstore.application.node;
 import io.hdstore.application.scan.PreparedScan;
 import io.hdstore.domain.column.RowStream;
 import io.hdstore.domain.query.ScanStats;
+
 /** A scan among hidden rows, whose figures would count those too. */
 record VeiledScan(PreparedScan scan, long limit) implements PreparedScan {
   @Override

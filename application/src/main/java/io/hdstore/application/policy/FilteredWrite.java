@@ -16,6 +16,7 @@ import io.hdstore.domain.query.QueryLifecycle;
 import io.hdstore.domain.query.Scan;
 import io.hdstore.domain.schema.Schema;
 import java.util.List;
+
 /** A write that is discarded if any of its records lies outside the writer's row filter. */
 final class FilteredWrite extends ForwardingWrite {
   private final Scanner scanner = new Scanner(Runnable::run, 1, () -> 0);
@@ -46,7 +47,10 @@ final class FilteredWrite extends ForwardingWrite {
   private void check(Rows rows) {
     try {
       if (rows.size() > 0 && countPassing(rows) < rows.size()) {
-        throw new HdException(ErrorCode.FORBIDDEN, "Some records lie outside your policy's row filter on %s, so none was written".formatted(written.id()));
+        throw new HdException(
+            ErrorCode.FORBIDDEN,
+            "Some records lie outside your policy's row filter on %s, so none was written"
+                .formatted(written.id()));
       }
     } catch (RuntimeException refusal) {
       close();
@@ -55,9 +59,14 @@ final class FilteredWrite extends ForwardingWrite {
   }
 
   private long countPassing(Rows rows) {
-    List<EncodedBlock> blocks = BlockEncoder.plan(written, List.of(rows)).stream().map(BlockEncoder.Plan::encode).toList();
+    List<EncodedBlock> blocks =
+        BlockEncoder.plan(written, List.of(rows)).stream().map(BlockEncoder.Plan::encode).toList();
     long count = 0;
-    try (RowStream stream = scanner.prepare(passing, blocks, new QueryContext(new QueryLifecycle(), Integer.MAX_VALUE, false)).open()) {
+    try (RowStream stream =
+        scanner
+            .prepare(
+                passing, blocks, new QueryContext(new QueryLifecycle(), Integer.MAX_VALUE, false))
+            .open()) {
       for (Rows found = stream.next(); found != null; found = stream.next()) {
         count += found.size();
       }

@@ -26,6 +26,7 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+
 /** Holds each user to their policy, as that stands when a statement or a write begins. */
 public final class PolicyProxy implements Proxy {
   private final Proxy proxy;
@@ -66,7 +67,11 @@ public final class PolicyProxy implements Proxy {
       throw forbidden("replace", dataset.id());
     }
     Expression filter = rowFilter(identity, dataset, grant);
-    return new FilteredWrite(proxy.beginWrite(identity, withOwnId(identity, request)), request.dataset(), dataset, filter);
+    return new FilteredWrite(
+        proxy.beginWrite(identity, withOwnId(identity, request)),
+        request.dataset(),
+        dataset,
+        filter);
   }
 
   @Override
@@ -76,7 +81,8 @@ public final class PolicyProxy implements Proxy {
       return ChangeReport.NONE;
     }
     // A change reaches every row of its range, and its report counts them all.
-    if (grant.filtersRows() || !(grant.allows(Grant.Right.CHANGE) || endsALoad(identity, grant, change))) {
+    if (grant.filtersRows()
+        || !(grant.allows(Grant.Right.CHANGE) || endsALoad(identity, grant, change))) {
       throw forbidden("change", change.datasetId());
     }
     return proxy.change(identity, change);
@@ -90,7 +96,11 @@ public final class PolicyProxy implements Proxy {
   }
 
   private Grant writeGrant(Identity identity, Schema schema) {
-    return policies.of(identity).grant(schema.id()).filter(grant -> grant.allows(Grant.Right.WRITE)).orElseThrow(() -> forbidden("write to", schema.id()));
+    return policies
+        .of(identity)
+        .grant(schema.id())
+        .filter(grant -> grant.allows(Grant.Right.WRITE))
+        .orElseThrow(() -> forbidden("write to", schema.id()));
   }
 
   /** A newer schema would extend the dataset, which is a change. */
@@ -107,7 +117,9 @@ public final class PolicyProxy implements Proxy {
 
   /** A caller may have heard of a new field before this proxy has. */
   private Optional<Schema> current(Identity identity, Schema offered) {
-    if (Schema.find(proxy.datasets(identity), offered.id()).filter(known -> known.includes(offered)).isEmpty()) {
+    if (Schema.find(proxy.datasets(identity), offered.id())
+        .filter(known -> known.includes(offered))
+        .isEmpty()) {
       proxy.refresh(identity);
     }
     return Schema.find(proxy.datasets(identity), offered.id());
@@ -122,12 +134,15 @@ public final class PolicyProxy implements Proxy {
 
   private Expression rowFilter(Identity identity, Schema dataset, Grant grant) {
     try {
-      return grant.filtersRows() ? filters.compile(identity.user(), dataset, grant.rowFilter()) : Expression.TRUE;
+      return grant.filtersRows()
+          ? filters.compile(identity.user(), dataset, grant.rowFilter())
+          : Expression.TRUE;
     } catch (HdException unfit) {
       // The reason would quote the condition, which is the administrator's.
       throw new HdException(
           ErrorCode.FORBIDDEN,
-          "Your policy's row filter does not fit %s. An administrator must set it again".formatted(dataset.id()));
+          "Your policy's row filter does not fit %s. An administrator must set it again"
+              .formatted(dataset.id()));
     }
   }
 
@@ -138,12 +153,17 @@ public final class PolicyProxy implements Proxy {
       return request;
     }
     String kind = id.startsWith(Write.FILE_ID_PREFIX) ? Write.FILE_ID_PREFIX : "user:";
-    String own = kind + UUID.nameUUIDFromBytes((identity.user() + "\n" + id).getBytes(StandardCharsets.UTF_8));
-    return new WriteRequest(request.dataset(), own, request.broadcast(), request.clusters(), request.verifyHash());
+    String own =
+        kind
+            + UUID.nameUUIDFromBytes(
+                (identity.user() + "\n" + id).getBytes(StandardCharsets.UTF_8));
+    return new WriteRequest(
+        request.dataset(), own, request.broadcast(), request.clusters(), request.verifyHash());
   }
 
   private static HdException forbidden(String action, String datasetId) {
-    return new HdException(ErrorCode.FORBIDDEN, "Your policy does not let you %s %s".formatted(action, datasetId));
+    return new HdException(
+        ErrorCode.FORBIDDEN, "Your policy does not let you %s %s".formatted(action, datasetId));
   }
 
   private final class Bounded implements Dispatch {
@@ -180,27 +200,39 @@ public final class PolicyProxy implements Proxy {
     /** A lookup table's batches are its versions, which whoever reads or loads it must know. */
     @Override
     public CompletableFuture<Manifest> manifest(ScanRequest request) {
-      return Replies.of(() -> dispatch.manifest(dataset(request).isLookup() ? request : bound(request)));
+      return Replies.of(
+          () -> dispatch.manifest(dataset(request).isLookup() ? request : bound(request)));
     }
 
     private ScanRequest bound(ScanRequest request) {
       Schema dataset = dataset(request);
-      Grant grant = policy.grant(dataset.id()).filter(each -> each.allows(Grant.Right.READ)).orElseThrow(() -> forbidden("read", dataset.id()));
-      Expression filter = visible.computeIfAbsent(dataset, _ -> rowFilter(identity, dataset, grant));
+      Grant grant =
+          policy
+              .grant(dataset.id())
+              .filter(each -> each.allows(Grant.Right.READ))
+              .orElseThrow(() -> forbidden("read", dataset.id()));
+      Expression filter =
+          visible.computeIfAbsent(dataset, _ -> rowFilter(identity, dataset, grant));
       Scan asked = request.scan();
       Scan scan = new Scan(dataset, asked.filter(), asked.output(), asked.order(), asked.limit());
       Windows.check(scan.and(filter), grant.maxWindowSeconds());
       return request.with(scan).seeingOnly(filter);
     }
 
-    /** The dataset as it is, since the caller's own account of its fields could evade the filter. */
+    /**
+     * The dataset as it is, since the caller's own account of its fields could evade the filter.
+     */
     private Schema dataset(ScanRequest request) {
       Schema offered = request.scan().dataset();
       return policy
           .grant(offered.id())
           .flatMap(_ -> current(identity, offered))
           .filter(known -> known.includes(offered))
-          .orElseThrow(() -> new HdException(ErrorCode.UNKNOWN_DATASET, "There is no dataset named \"" + offered.id() + "\""));
+          .orElseThrow(
+              () ->
+                  new HdException(
+                      ErrorCode.UNKNOWN_DATASET,
+                      "There is no dataset named \"" + offered.id() + "\""));
     }
   }
 }

@@ -22,6 +22,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
+
 /** Turns a policy's SQL condition into the filter of a scan, by the planner's own translation. */
 public final class RowFilters {
   private static final int MAX_KEPT = 10_000;
@@ -62,8 +63,13 @@ public final class RowFilters {
     // A test of the time, which is never null, keeps the look-back setting out.
     String text =
         "SELECT count(*) FROM %s WHERE (\n%s\n)%s"
-            .formatted(quoted(key.dataset().id()), key.condition(), time == null ? "" : " AND " + quoted(time.name()) + " IS NOT NULL");
-    var request = new SqlEngine.Request(text, List.of(key.dataset()), ZoneOffset.UTC, now, true, new Unconnected(key.user()));
+            .formatted(
+                quoted(key.dataset().id()),
+                key.condition(),
+                time == null ? "" : " AND " + quoted(time.name()) + " IS NOT NULL");
+    var request =
+        new SqlEngine.Request(
+            text, List.of(key.dataset()), ZoneOffset.UTC, now, true, new Unconnected(key.user()));
     QueryLifecycle lifecycle = new QueryLifecycle();
     try (var plan = engine.get().plan(request, List.of(), new Unconnected(key.user()), lifecycle)) {
       List<SqlEngine.ScanReport> scans = plan.scans();
@@ -82,7 +88,8 @@ public final class RowFilters {
   private static HdException unenforceable() {
     return new HdException(
         ErrorCode.UNSUPPORTED_STATEMENT,
-        "A row filter can only compare the dataset's own fields with constants, under AND, OR and NOT");
+        "A row filter can only compare the dataset's own fields with constants, under AND, OR and"
+            + " NOT");
   }
 
   private static String quoted(String name) {

@@ -9,6 +9,7 @@ import io.hdstore.domain.schema.ValueType;
 import io.hdstore.domain.value.Range;
 import io.hdstore.domain.value.Value;
 import java.math.BigInteger;
+
 /** Holds a scan to a policy's longest window. */
 final class Windows {
   private Windows() {}
@@ -25,11 +26,17 @@ final class Windows {
         throw refusal(scan, time, maxSeconds, "is open");
       }
       int ends = (range.includesLow() ? 1 : 0) + (range.includesHigh() ? 1 : 0);
-      instants = instants.add(high.toBigInteger().subtract(low.toBigInteger())).add(BigInteger.valueOf(ends - 1));
+      instants =
+          instants
+              .add(high.toBigInteger().subtract(low.toBigInteger()))
+              .add(BigInteger.valueOf(ends - 1));
     }
     BigInteger perSecond = BigInteger.valueOf(time.type() == ValueType.DATETIME ? 1_000_000 : 1);
     // BETWEEN includes both ends, and so one instant more than its length.
-    if (instants.subtract(BigInteger.ONE).compareTo(perSecond.multiply(BigInteger.valueOf(maxSeconds))) > 0) {
+    if (instants
+            .subtract(BigInteger.ONE)
+            .compareTo(perSecond.multiply(BigInteger.valueOf(maxSeconds)))
+        > 0) {
       throw refusal(scan, time, maxSeconds, "is longer");
     }
   }

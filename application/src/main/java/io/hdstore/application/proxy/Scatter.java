@@ -103,7 +103,9 @@ final class Scatter implements Dispatch {
           () -> {
             checkExists(request.scan().dataset());
             // A verdict covers whole batches, and so would tell of hidden rows.
-            return request.hidesRows() ? ask(request.with(FilterVerdict.NONE)) : verdict(request.scan()).thenCompose(verdict -> ask(request.with(verdict)));
+            return request.hidesRows()
+                ? ask(request.with(FilterVerdict.NONE))
+                : verdict(request.scan()).thenCompose(verdict -> ask(request.with(verdict)));
           });
     }
 

@@ -1,10 +1,7 @@
 package io.hdstore.bootstrap.cluster;
 
-import io.hdstore.adapters.dms.PolicyFile;
-import io.hdstore.application.policy.Policies;
-import io.hdstore.application.policy.PolicyProxy;
-import io.hdstore.application.policy.RowFilters;
 import io.hdstore.adapters.dms.Membership;
+import io.hdstore.adapters.dms.PolicyFile;
 import io.hdstore.adapters.fhdwp.link.Transport;
 import io.hdstore.adapters.fhdwp.results.FhdwpResultListener;
 import io.hdstore.adapters.fhdwp.results.FhdwpResultSender;
@@ -33,6 +30,9 @@ import io.hdstore.application.membership.Role;
 import io.hdstore.application.membership.Topology;
 import io.hdstore.application.node.LocalStorageNode;
 import io.hdstore.application.node.StorageNode;
+import io.hdstore.application.policy.Policies;
+import io.hdstore.application.policy.PolicyProxy;
+import io.hdstore.application.policy.RowFilters;
 import io.hdstore.application.proxy.LocalProxy;
 import io.hdstore.application.proxy.Proxy;
 import io.hdstore.application.scan.Scanner;
@@ -80,8 +80,9 @@ public final class Roles implements AutoCloseable {
   /** The process's own data folder. */
   public record Storage(Path folder, Store store, Scanner scanner) {}
 
-  public Roles(Casting casting, Storage storage, RowFilters filters, Settings settings, Metrics metrics) {
-this.filters = filters;
+  public Roles(
+      Casting casting, Storage storage, RowFilters filters, Settings settings, Metrics metrics) {
+    this.filters = filters;
     this.casting = casting;
     this.settings = settings;
     this.metrics = metrics;

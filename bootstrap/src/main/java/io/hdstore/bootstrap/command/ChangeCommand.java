@@ -1,6 +1,5 @@
 package io.hdstore.bootstrap.command;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.hdstore.application.dataset.ChangeReport;
 import io.hdstore.application.dataset.DatasetChange;
@@ -8,9 +7,7 @@ import io.hdstore.bootstrap.settings.WholeNumbers;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.schema.Schema;
-import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.InputStreamReader;
 import java.util.List;
 import java.util.stream.Stream;
 import org.springframework.shell.core.command.CommandOption;

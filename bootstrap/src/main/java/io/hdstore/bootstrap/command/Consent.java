@@ -5,6 +5,7 @@ import io.hdstore.domain.error.HdException;
 import java.io.BufferedReader;
 import java.io.InputStreamReader;
 import java.nio.charset.StandardCharsets;
+
 /** Asks before a command does what cannot be undone. */
 record Consent(Streams streams, Stop stop) {
 
@@ -26,5 +27,4 @@ record Consent(Streams streams, Stop stop) {
       throw new HdException(ErrorCode.QUERY_CANCELLED, "Nothing was changed");
     }
   }
-
 }

@@ -15,11 +15,15 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Set;
 import org.springframework.shell.core.command.CommandOption;
+
 /** {@code hdstore dms}. */
 public final class DmsCommand extends HdCommand {
-  private static final String ACTIONS = "token, tokens, withdraw ID, nodes, revoke NAME, remove NAME, or authority";
-  private static final CommandOption ROLES = option("roles", "The roles that a token gives, such as controller,storage");
-  private static final CommandOption CLUSTER = option("cluster", "The storage cluster that it joins (main)");
+  private static final String ACTIONS =
+      "token, tokens, withdraw ID, nodes, revoke NAME, remove NAME, or authority";
+  private static final CommandOption ROLES =
+      option("roles", "The roles that a token gives, such as controller,storage");
+  private static final CommandOption CLUSTER =
+      option("cluster", "The storage cluster that it joins (main)");
   private static final CommandOption EXPIRES = option("expires", "How long it can be used (1h)");
   private static final CommandOption USES = option("uses", "How many members it admits (1)");
 
@@ -33,7 +37,12 @@ public final class DmsCommand extends HdCommand {
         ACTIONS,
         "Manages a cluster's registration tokens and members, on its DMS's folder",
         "hdstore dms token --roles storage --cluster east --data /var/lib/hdstore",
-        ROLES, CLUSTER, EXPIRES, USES, ChangeCommand.YES, Targets.DATA);
+        ROLES,
+        CLUSTER,
+        EXPIRES,
+        USES,
+        ChangeCommand.YES,
+        Targets.DATA);
     this.targets = targets;
     this.streams = streams;
     this.consent = new Consent(streams, stop);
@@ -50,7 +59,8 @@ public final class DmsCommand extends HdCommand {
     if (!DmsAdmin.governs(folder)) {
       throw new HdException(
           ErrorCode.INVALID_REQUEST,
-          "%s is not a DMS's folder. \"hdstore serve --roles dms\" makes it one".formatted(folder.toAbsolutePath()));
+          "%s is not a DMS's folder. \"hdstore serve --roles dms\" makes it one"
+              .formatted(folder.toAbsolutePath()));
     }
     try (DmsAdmin dms = DmsAdmin.open(folder)) {
       switch (action) {
@@ -66,7 +76,11 @@ public final class DmsCommand extends HdCommand {
   }
 
   private static String issue(Invocation invocation, DmsAdmin dms) {
-    Set<Role> roles = Role.listed(invocation.option(ROLES).orElseThrow(() -> new UsageException("A token needs --roles")));
+    Set<Role> roles =
+        Role.listed(
+            invocation
+                .option(ROLES)
+                .orElseThrow(() -> new UsageException("A token needs --roles")));
     long seconds =
         Amounts.parseAge(invocation.option(EXPIRES).orElse("1h"))
             .filter(age -> age > 0 && age <= Duration.ofDays(366).toSeconds())
@@ -75,7 +89,8 @@ public final class DmsCommand extends HdCommand {
     if (!uses.matches("[1-9]\\d{0,5}")) {
       throw invocation.bad(USES, "a number from 1 to 999999");
     }
-    String cluster = roles.stream().anyMatch(Role::isInCluster) ? invocation.option(CLUSTER).orElse("main") : "";
+    String cluster =
+        roles.stream().anyMatch(Role::isInCluster) ? invocation.option(CLUSTER).orElse("main") : "";
     return dms.issueToken(roles, cluster, Duration.ofSeconds(seconds), Integer.parseInt(uses));
   }
 
@@ -83,7 +98,11 @@ public final class DmsCommand extends HdCommand {
     for (Roll.Invitation token : dms.tokens()) {
       streams.result(
           "%s: %s, uses left %d, expires %s"
-              .formatted(token.id(), place(token.roles(), token.cluster()), token.usesLeft(), token.expires().truncatedTo(ChronoUnit.SECONDS)));
+              .formatted(
+                  token.id(),
+                  place(token.roles(), token.cluster()),
+                  token.usesLeft(),
+                  token.expires().truncatedTo(ChronoUnit.SECONDS)));
     }
   }
 
@@ -91,7 +110,10 @@ public final class DmsCommand extends HdCommand {
     for (Dms.Listing listing : dms.members()) {
       Member member = listing.member();
       String at = member.host().isEmpty() ? "" : " at " + member.host();
-      streams.result("%s: %s%s, %s".formatted(member.name(), place(member.roles(), member.cluster()), at, listing.state()));
+      streams.result(
+          "%s: %s%s, %s"
+              .formatted(
+                  member.name(), place(member.roles(), member.cluster()), at, listing.state()));
     }
   }
 
@@ -101,9 +123,14 @@ public final class DmsCommand extends HdCommand {
             .map(Dms.Listing::member)
             .filter(each -> each.name().equals(name))
             .findFirst()
-            .orElseThrow(() -> new HdException(ErrorCode.INVALID_REQUEST, "There is no member named " + name));
+            .orElseThrow(
+                () ->
+                    new HdException(ErrorCode.INVALID_REQUEST, "There is no member named " + name));
     if (invocation.option(ChangeCommand.YES).isEmpty()) {
-      String queries = forgets ? ", and queries would go without its records" : ", and queries would fail until it is removed";
+      String queries =
+          forgets
+              ? ", and queries would go without its records"
+              : ", and queries would fail until it is removed";
       consent.require(
           "This would shut " + name + " out for good" + (member.has(Role.STORAGE) ? queries : ""),
           (forgets ? "Remove " : "Revoke ") + name + "?");
@@ -119,7 +146,10 @@ public final class DmsCommand extends HdCommand {
   /** Users and policies are changed where they are kept, which in a cluster is the DMS's folder. */
   static void requireKeepsAccess(Path folder) {
     if (DmsAdmin.isGovernedElsewhere(folder)) {
-      throw new HdException(ErrorCode.INVALID_REQUEST, folder + " belongs to a cluster, whose users and policies are managed on the DMS's folder");
+      throw new HdException(
+          ErrorCode.INVALID_REQUEST,
+          folder
+              + " belongs to a cluster, whose users and policies are managed on the DMS's folder");
     }
   }
 

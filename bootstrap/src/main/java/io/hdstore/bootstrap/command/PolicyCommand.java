@@ -26,12 +26,16 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.shell.core.command.CommandOption;
+
 /** {@code hdstore policy}. */
 public final class PolicyCommand extends HdCommand {
   private static final String ACTIONS = "set USER DATASET, clear USER [DATASET], or show [USER]";
-  private static final CommandOption ALLOW = option("allow", "Any of read,write,change, or none (read)");
-  private static final CommandOption WHERE = option("where", "A SQL condition on the rows that exist for the user");
-  private static final CommandOption WINDOW = option("max-window", "The longest window of a scan, such as 7d");
+  private static final CommandOption ALLOW =
+      option("allow", "Any of read,write,change, or none (read)");
+  private static final CommandOption WHERE =
+      option("where", "A SQL condition on the rows that exist for the user");
+  private static final CommandOption WINDOW =
+      option("max-window", "The longest window of a scan, such as 7d");
 
   private final Targets targets;
   private final Streams streams;
@@ -42,7 +46,10 @@ public final class PolicyCommand extends HdCommand {
         ACTIONS,
         "Limits what a user may read, write and change. The dataset * stands for all others",
         "hdstore policy set ann ipflow --where \"vlan_in = 7\" --max-window 7d",
-        ALLOW, WHERE, WINDOW, Targets.DATA);
+        ALLOW,
+        WHERE,
+        WINDOW,
+        Targets.DATA);
     this.targets = targets;
     this.streams = streams;
   }
@@ -59,15 +66,20 @@ public final class PolicyCommand extends HdCommand {
       case "set3" -> {
         Grant grant = grant(invocation);
         check(invocation, folder, words.get(1), words.get(2), grant);
-        change(folder, words.get(1), old -> Objects.requireNonNullElse(old, Policy.CLOSED).with(words.get(2), grant));
+        change(
+            folder,
+            words.get(1),
+            old -> Objects.requireNonNullElse(old, Policy.CLOSED).with(words.get(2), grant));
       }
       case "clear2" -> change(folder, words.get(1), _ -> null);
-      case "clear3" -> change(folder, words.get(1), old -> old == null ? null : old.without(words.get(2)));
+      case "clear3" ->
+          change(folder, words.get(1), old -> old == null ? null : old.without(words.get(2)));
       default -> throw new UsageException("policy takes " + ACTIONS);
     }
   }
 
-  private void change(Path folder, String user, UnaryOperator<@Nullable Policy> edit) throws IOException {
+  private void change(Path folder, String user, UnaryOperator<@Nullable Policy> edit)
+      throws IOException {
     PolicyFile policies = new PolicyFile(folder);
     policies.update(all -> all.compute(user, (_, old) -> edit.apply(old)));
     DmsCommand.publishAccess(folder);
@@ -90,11 +102,14 @@ public final class PolicyCommand extends HdCommand {
     if (invocation.option(WHERE).filter(String::isBlank).isPresent()) {
       throw invocation.bad(WHERE, "a SQL condition");
     }
-    long window = Amounts.parseAge(invocation.option(WINDOW).orElse("off")).orElseThrow(() -> invocation.bad(WINDOW, Amounts.AGE));
+    long window =
+        Amounts.parseAge(invocation.option(WINDOW).orElse("off"))
+            .orElseThrow(() -> invocation.bad(WINDOW, Amounts.AGE));
     return new Grant(rights, invocation.option(WHERE).orElse(""), window);
   }
 
-  private void check(Invocation invocation, Path folder, String user, String id, Grant grant) throws InterruptedException {
+  private void check(Invocation invocation, Path folder, String user, String id, Grant grant)
+      throws InterruptedException {
     if (user.equals(Identity.LOCAL.user())) {
       throw new UsageException("No policy binds \"local\", who owns the data folder");
     }
@@ -102,13 +117,19 @@ public final class PolicyCommand extends HdCommand {
       return;
     }
     if (grant.allows(Grant.Right.CHANGE)) {
-      throw new UsageException("A change reaches rows that --where hides, so the two do not go together");
+      throw new UsageException(
+          "A change reaches rows that --where hides, so the two do not go together");
     }
     Schema dataset =
         Schema.find(datasets(invocation, folder), id)
-            .orElseThrow(() -> new HdException(ErrorCode.UNKNOWN_DATASET, "A row filter needs a dataset that exists, and there is none named " + id));
+            .orElseThrow(
+                () ->
+                    new HdException(
+                        ErrorCode.UNKNOWN_DATASET,
+                        "A row filter needs a dataset that exists, and there is none named " + id));
     try (var engine = new DuckDbEngine(SqlSettings.defaults(null), Runnable::run)) {
-      new RowFilters(() -> engine, InstantSource.system()).compile(user, dataset, grant.rowFilter());
+      new RowFilters(() -> engine, InstantSource.system())
+          .compile(user, dataset, grant.rowFilter());
     }
   }
 
@@ -129,15 +150,19 @@ public final class PolicyCommand extends HdCommand {
         streams.result(policy.getKey() + ": no dataset");
       }
       for (var grant : new TreeMap<>(policy.getValue().grants()).entrySet()) {
-        streams.result("%s on %s: %s".formatted(policy.getKey(), grant.getKey(), describe(grant.getValue())));
+        streams.result(
+            "%s on %s: %s".formatted(policy.getKey(), grant.getKey(), describe(grant.getValue())));
       }
     }
   }
 
   private static String describe(Grant grant) {
-    String rights = grant.rights().stream().sorted().map(Grant.Right::label).collect(Collectors.joining(","));
+    String rights =
+        grant.rights().stream().sorted().map(Grant.Right::label).collect(Collectors.joining(","));
     return (rights.isEmpty() ? "none" : rights)
-        + (grant.maxWindowSeconds() == 0 ? "" : ", windows up to " + Amounts.age(grant.maxWindowSeconds()))
+        + (grant.maxWindowSeconds() == 0
+            ? ""
+            : ", windows up to " + Amounts.age(grant.maxWindowSeconds()))
         + (grant.filtersRows() ? ", where " + grant.rowFilter() : "");
   }
 }

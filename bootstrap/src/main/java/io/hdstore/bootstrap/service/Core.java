@@ -1,11 +1,6 @@
 package io.hdstore.bootstrap.service;
 
 import io.hdstore.adapters.dms.PolicyFile;
-import io.hdstore.application.policy.PolicyProxy;
-import io.hdstore.application.policy.RowFilters;
-import io.hdstore.application.sql.SqlEngine;
-import java.util.function.Supplier;
-import org.springframework.util.function.SingletonSupplier;
 import io.hdstore.adapters.duckdb.files.LocalFileReader;
 import io.hdstore.adapters.duckdb.sql.DuckDbEngine;
 import io.hdstore.adapters.storage.FolderStore;
@@ -15,9 +10,12 @@ import io.hdstore.application.dispatch.ResultListener;
 import io.hdstore.application.load.FileLoader;
 import io.hdstore.application.load.Loader;
 import io.hdstore.application.membership.Role;
+import io.hdstore.application.policy.PolicyProxy;
+import io.hdstore.application.policy.RowFilters;
 import io.hdstore.application.proxy.LocalProxy;
 import io.hdstore.application.proxy.Proxy;
 import io.hdstore.application.scan.Scanner;
+import io.hdstore.application.sql.SqlEngine;
 import io.hdstore.application.sql.SqlService;
 import io.hdstore.application.sql.SqlSessions;
 import io.hdstore.application.sql.SqlSettings;
@@ -35,8 +33,10 @@ import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.FileSystemUtils;
+import org.springframework.util.function.SingletonSupplier;
 
 /** The store, the proxy, SQL and the loader on one data folder, with no listeners. */
 public final class Core implements AutoCloseable {
@@ -82,15 +82,19 @@ public final class Core implements AutoCloseable {
       var scanner = new Scanner(executor, cores, System::nanoTime);
       // A proxy with no door starts DuckDB only if a policy has a row filter.
       Supplier<SqlEngine> engine =
-          SingletonSupplier.of(() -> resources.add(new DuckDbEngine(sqlSettings, settings.geoFiles(), executor)));
+          SingletonSupplier.of(
+              () -> resources.add(new DuckDbEngine(sqlSettings, settings.geoFiles(), executor)));
       var filters = new RowFilters(engine, Clock.systemUTC());
       if (metrics == null || casting.equals(Casting.ALONE)) {
         var results = new LocalResults();
-        Proxy proxy = new PolicyProxy(LocalProxy.over(store, scanner, results), new PolicyFile(folder), filters);
+        Proxy proxy =
+            new PolicyProxy(
+                LocalProxy.over(store, scanner, results), new PolicyFile(folder), filters);
         openDoorway(
             metrics == null ? proxy : metrics.metered(proxy),
             results,
- engine.get(),           settings,
+            engine.get(),
+            settings,
             sqlSettings,
             metrics);
       } else {
@@ -149,7 +153,7 @@ public final class Core implements AutoCloseable {
   private void openDoorway(
       Proxy proxy,
       ResultListener results,
-SqlEngine engine,
+      SqlEngine engine,
       Settings settings,
       SqlSettings sqlSettings,
       @Nullable Metrics metrics) {

@@ -1,5 +1,7 @@
 package io.hdstore.bootstrap.cluster;
 
+import static org.awaitility.Awaitility.await;
+
 import io.hdstore.adapters.dms.DmsServer;
 import io.hdstore.adapters.dms.Joining;
 import io.hdstore.adapters.dms.Membership;
@@ -25,7 +27,6 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static org.awaitility.Awaitility.await;
 
 class DmsRegistryTest extends RegistryContract {
   private final Resources resources = new Resources();
@@ -34,10 +35,14 @@ class DmsRegistryTest extends RegistryContract {
 
   @BeforeEach
   void join() {
-    DmsServer server = resources.add(DmsServer.start(folder, new InetSocketAddress(InetAddress.getLoopbackAddress(), 0)));
+    DmsServer server =
+        resources.add(
+            DmsServer.start(folder, new InetSocketAddress(InetAddress.getLoopbackAddress(), 0)));
     Set<Role> roles = Set.of(Role.PROXY, Role.CONTROLLER, Role.STORAGE);
     String token = server.dms().issueToken(roles, LocalRegistry.NAME, Duration.ofMinutes(5), 1);
-    member = resources.add(Membership.join(Joining.of("a", roles).endpoint(server.endpoint()).token(token)));
+    member =
+        resources.add(
+            Membership.join(Joining.of("a", roles).endpoint(server.endpoint()).token(token)));
     member.announce(Map.of());
   }
 

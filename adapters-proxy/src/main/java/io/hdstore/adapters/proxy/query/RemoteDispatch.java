@@ -1,6 +1,5 @@
 package io.hdstore.adapters.proxy.query;
 
-import io.hdstore.domain.query.Scan;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.UnsafeByteOperations;
 import io.hdstore.adapters.proxy.Failures;
@@ -18,6 +17,7 @@ import io.hdstore.domain.batch.Manifest;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.query.QueryLifecycle;
+import io.hdstore.domain.query.Scan;
 import io.hdstore.domain.schema.Schema;
 import io.hdstore.interchange.wire.ManifestWire;
 import io.hdstore.interchange.wire.ScanWire;
@@ -107,7 +107,9 @@ final class RemoteDispatch implements Dispatch {
     if (!request.hidesRows()) {
       return ByteString.EMPTY;
     }
-    return ByteString.copyFrom(ScanWire.write(Scan.of(request.scan().dataset(), request.visible(), new Scan.Projection(List.of()))));
+    return ByteString.copyFrom(
+        ScanWire.write(
+            Scan.of(request.scan().dataset(), request.visible(), new Scan.Projection(List.of()))));
   }
 
   private CompletableFuture<Reply> ask(
@@ -122,7 +124,7 @@ final class RemoteDispatch implements Dispatch {
                   .setScan(UnsafeByteOperations.unsafeWrap(ScanWire.write(request.scan())))
                   .setWithBroadcasts(request.withBroadcasts())
                   .setVerdict(ByteString.copyFrom(ManifestWire.write(request.verdict())))
-.setVisible(visible(request))
+                  .setVisible(visible(request))
                   .build();
           return send.apply(scan)
               .thenCompose(

@@ -1,6 +1,5 @@
 package io.hdstore.adapters.proxy.query;
 
-import io.hdstore.domain.expression.Expression;
 import com.google.protobuf.ByteString;
 import io.hdstore.adapters.proxy.Failures;
 import io.hdstore.adapters.proxy.v1.Call;
@@ -13,6 +12,7 @@ import io.hdstore.application.dispatch.Replies;
 import io.hdstore.application.dispatch.ScanRequest;
 import io.hdstore.application.dispatch.Share;
 import io.hdstore.domain.batch.Manifest;
+import io.hdstore.domain.expression.Expression;
 import io.hdstore.domain.query.QueryLifecycle;
 import io.hdstore.domain.schema.Schema;
 import io.hdstore.interchange.wire.ManifestWire;
@@ -114,7 +114,9 @@ public final class ServedQuery {
         ScanWire.read(dataset, call.getScan().toByteArray()),
         call.getWithBroadcasts(),
         ManifestWire.readVerdict(dataset, call.getVerdict().toByteArray()),
- call.getVisible().isEmpty() ? Expression.TRUE : ScanWire.read(dataset, call.getVisible().toByteArray()).filter());
+        call.getVisible().isEmpty()
+            ? Expression.TRUE
+            : ScanWire.read(dataset, call.getVisible().toByteArray()).filter());
   }
 
   private static Reply.Builder reply(Manifest manifest) {
