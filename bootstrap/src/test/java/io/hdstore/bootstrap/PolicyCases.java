@@ -21,11 +21,13 @@ abstract class PolicyCases {
         {"name": "tenant", "type": "string"}, {"name": "ip", "type": "ipv6"}, {"name": "n", "type": "uint32"}]}
       """;
   private static final String ROWS =
-      "t,tenant,ip,n\n"
-          + "60,a,10.0.0.1,1\n"
-          + "61,b,10.1.0.1,4000000000\n"
-          + "600,b,10.1.0.2,4\n"
-          + "9000,a,10.0.0.2,8\n";
+      """
+      t,tenant,ip,n
+      60,a,10.0.0.1,1
+      61,b,10.1.0.1,4000000000
+      600,b,10.1.0.2,4
+      9000,a,10.0.0.2,8
+      """;
 
   private String[] ann;
   private String[] root;

@@ -39,7 +39,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class DmsClientTest {
   private static final WireMockServer DMS =
       new WireMockServer(options().bindAddress("127.0.0.1").dynamicPort());
-  private static final ClusterTls TLS = Authority.create(Instant.now()).member("a", "", Role.PROXY);
+  private final ClusterTls tls = Authority.create(Instant.now()).member("a", "", Role.PROXY);
   private static final Deployment STATE = state(7, "east");
 
   private DmsClient client;
@@ -61,11 +61,11 @@ class DmsClientTest {
     client =
         new DmsClient(
             endpoint,
-            TLS.trustManager().context(),
+            tls.trustManager().context(),
             Map.of("X-Site", "lab"),
             null,
             Duration.ofSeconds(6));
-    follower = new Follower(client, TLS, null);
+    follower = new Follower(client, tls, null);
     answer(okJson(Json.write(new Call.News(STATE))));
     assertThat(follower.catchUp()).isEqualTo(STATE);
   }

@@ -99,7 +99,7 @@ final class Editor {
     String id = dataset.schema().id();
     long now = folder.now();
     if (!retention.isOff()) {
-      var _ = Expiry.timeOf(dataset.schema());
+      var _ = Retention.timeOf(dataset.schema());
     }
     if (dry) {
       return preview(

@@ -4,8 +4,6 @@ import io.hdstore.adapters.storage.segment.Extent;
 import io.hdstore.adapters.storage.segment.Segment;
 import io.hdstore.adapters.storage.segment.Selection;
 import io.hdstore.application.dataset.Retention;
-import io.hdstore.domain.error.ErrorCode;
-import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.schema.DeltaTime;
 import io.hdstore.domain.schema.Field;
 import io.hdstore.domain.schema.Schema;
@@ -27,17 +25,6 @@ final class Expiry {
   private static final int STEPS_PER_AGE = 100;
 
   private Expiry() {}
-
-  static Field timeOf(Schema dataset) {
-    Field time = dataset.timeField();
-    if (time == null) {
-      throw new HdException(
-          ErrorCode.INVALID_REQUEST,
-          "Cannot set a retention for %s: it has no time index to tell which records are oldest"
-              .formatted(dataset.id()));
-    }
-    return time;
-  }
 
   /**
    * The moment from which the background measures age. It moves in steps, because each one rewrites
@@ -87,7 +74,7 @@ final class Expiry {
   }
 
   private static Selection byAge(Schema dataset, Retention retention, long now) {
-    Field time = timeOf(dataset);
+    Field time = Retention.timeOf(dataset);
     long cutoff = (now - retention.maxAgeSeconds()) * DeltaTime.Unit.of(time).perSecond();
     return retention.maxAgeSeconds() == 0
         ? new Selection(time.id(), ValueSet.NONE)
@@ -98,7 +85,7 @@ final class Expiry {
    * Searches for the earliest cut that frees enough. It counts rows, so outliers cannot move it.
    */
   private static Selection bySize(Dataset dataset, long excess) {
-    Field time = timeOf(dataset.schema());
+    Field time = Retention.timeOf(dataset.schema());
     Extent.Bounds bounds =
         dataset.segments().stream()
             .map(segment -> segment.info().extent())

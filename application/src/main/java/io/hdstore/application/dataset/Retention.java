@@ -2,6 +2,8 @@ package io.hdstore.application.dataset;
 
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
+import io.hdstore.domain.schema.Field;
+import io.hdstore.domain.schema.Schema;
 
 /**
  * How much of a dataset a node keeps. A limit of 0 is off.
@@ -20,6 +22,17 @@ public record Retention(long maxAgeSeconds, long maxBytes) {
           ErrorCode.INVALID_REQUEST,
           "A retention's age must be 0 to 1,000 years, and its size must not be negative");
     }
+  }
+
+  public static Field timeOf(Schema dataset) {
+    Field time = dataset.timeField();
+    if (time == null) {
+      throw new HdException(
+          ErrorCode.INVALID_REQUEST,
+          "Cannot set a retention for %s: it has no time index to tell which records are oldest"
+              .formatted(dataset.id()));
+    }
+    return time;
   }
 
   public boolean isOff() {

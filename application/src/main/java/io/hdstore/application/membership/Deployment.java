@@ -135,8 +135,12 @@ public record Deployment(
     return switch (change) {
       case DatasetChange.Extend(var _, Schema schema) ->
           with(new Dataset(known.schema().extendedBy(schema), known.holdings(), known.retention()));
-      case DatasetChange.Retain(var _, Retention retention) ->
-          with(new Dataset(known.schema(), known.holdings(), retention));
+      case DatasetChange.Retain(var _, Retention retention) -> {
+        if (!retention.isOff()) {
+          var _ = Retention.timeOf(known.schema());
+        }
+        yield with(new Dataset(known.schema(), known.holdings(), retention));
+      }
       case DatasetChange.Drop _ -> with(others(change.datasetId()));
       case DatasetChange.DeleteRange _, DatasetChange.Expire _, DatasetChange.DryRun _ -> this;
     };

@@ -184,11 +184,13 @@ public final class Roles implements AutoCloseable {
       resources.add(new FilterRole(filter));
     }
     if (casting.has(Role.PROXY)) {
-      Proxy open = new LocalProxy(
-                  around.registry(),
-                  colleagues::controllers,
-                  scan -> colleagues.filter().verdict(scan));
-      Policies policies = membership == null ? new PolicyFile(storage.folder()) : membership.policies();
+      Proxy open =
+          new LocalProxy(
+              around.registry(),
+              colleagues::controllers,
+              scan -> colleagues.filter().verdict(scan));
+      Policies policies =
+          membership == null ? new PolicyFile(storage.folder()) : membership.policies();
       proxy = metrics.metered(new PolicyProxy(open, policies, filters));
       facts.put("proxy", () -> "local");
     }

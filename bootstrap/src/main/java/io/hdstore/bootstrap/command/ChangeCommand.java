@@ -1,6 +1,5 @@
 package io.hdstore.bootstrap.command;
 
-
 import io.hdstore.application.dataset.ChangeReport;
 import io.hdstore.application.dataset.DatasetChange;
 import io.hdstore.bootstrap.settings.WholeNumbers;

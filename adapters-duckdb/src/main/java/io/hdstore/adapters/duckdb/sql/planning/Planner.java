@@ -106,13 +106,14 @@ final class Planner {
       boolean before = pushdown;
       // DESCRIBE reads no rows, so no scan should start for it.
       boolean describes = Nodes.text(node, "show_type").equals("DESCRIBE");
-      int firstScan = planning.scanCount();
+      Runnable children = () -> Nodes.children(node).forEach(child -> walk(child, scope));
       pushdown &= !describes;
-      Nodes.children(node).forEach(child -> walk(child, scope));
-      pushdown = before;
       if (describes) {
-        planning.markDescribedFrom(firstScan);
+        planning.describe(children);
+      } else {
+        children.run();
       }
+      pushdown = before;
     }
   }
 

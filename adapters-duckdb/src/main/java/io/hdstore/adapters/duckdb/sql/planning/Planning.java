@@ -38,6 +38,7 @@ public final class Planning implements AutoCloseable {
   private final List<ScanFeed> described = new ArrayList<>();
   private final Map<String, ObjectNode> namedExpressions = new HashMap<>();
   private @Nullable ObjectNode original;
+  private boolean describing;
 
   /**
    * @param nodes prepares a scan
@@ -119,7 +120,14 @@ public final class Planning implements AutoCloseable {
   @Nullable ScanFeed tryScan(Scan scan, List<ScanColumn> columns, List<Remainder> remainder) {
     lifecycle.checkRunning();
     try {
-      ScanFeed feed = new ScanFeed(nodes, scan, columns, remainder);
+      ScanFeed feed =
+          new ScanFeed(
+              nodes,
+              describing
+                  ? new Scan(scan.dataset(), scan.filter(), scan.output(), scan.order(), 0)
+                  : scan,
+              columns,
+              remainder);
       if (willRun) {
         feed.ruleOutDecline();
       }
@@ -143,9 +151,14 @@ public final class Planning implements AutoCloseable {
     return scans.size();
   }
 
-  /** These scans only show their columns. */
-  void markDescribedFrom(int index) {
-    described.addAll(scans.subList(index, scans.size()));
+  /** The scans that the step makes only show their columns, so they ask for no rows. */
+  void describe(Runnable step) {
+    int first = scans.size();
+    boolean before = describing;
+    describing = true;
+    step.run();
+    describing = before;
+    described.addAll(scans.subList(first, scans.size()));
   }
 
   void dropScansFrom(int index) {
