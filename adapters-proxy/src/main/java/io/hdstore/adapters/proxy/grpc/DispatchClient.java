@@ -42,6 +42,8 @@ import io.hdstore.interchange.wire.ManifestWire;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.socket.nio.NioSocketChannel;
 import java.net.SocketAddress;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -56,13 +58,17 @@ public final class DispatchClient implements Controller, FilterNode, IndexSource
   /** A verdict only saves work, so it gets this small a part of the patience for a peer. */
   private static final int VERDICT_FRACTION = 40;
 
+  private static final int MAX_IDLE_STREAMS = 32;
+
   private final Network network;
   private final ClusterTls tls;
   private final Member member;
   private final Role role;
   private final Function<WriteRequest, Write> writes;
   private final Dispatcher dispatcher;
+  private final Deque<StreamLine> idle = new ArrayDeque<>();
   private @Nullable ManagedChannel channel;
+  private boolean closed;
 
   /**
    * @param role which of the member's roles is meant
@@ -104,10 +110,7 @@ public final class DispatchClient implements Controller, FilterNode, IndexSource
 
   @Override
   public Dispatch dispatch(QueryRequest request, QueryLifecycle lifecycle) {
-    return dispatcher.dispatch(
-        request,
-        lifecycle,
-        () -> new StreamLine(QueryDispatchServiceGrpc.newStub(channel()), this::explain));
+    return dispatcher.dispatch(request, lifecycle, this::takeStream);
   }
 
   @Override
@@ -141,6 +144,9 @@ public final class DispatchClient implements Controller, FilterNode, IndexSource
   /** Lets running queries finish. */
   @Override
   public synchronized void close() {
+    closed = true;
+    idle.forEach(StreamLine::close);
+    idle.clear();
     if (channel != null) {
       channel.shutdown();
     }
@@ -171,6 +177,21 @@ public final class DispatchClient implements Controller, FilterNode, IndexSource
       return call.apply(QueryDispatchServiceGrpc.newBlockingStub(channel()));
     } catch (StatusRuntimeException failure) {
       throw explain(failure);
+    }
+  }
+
+  private synchronized StreamLine takeStream() {
+    idle.removeIf(StreamLine::isBroken);
+    return idle.isEmpty()
+        ? new StreamLine(QueryDispatchServiceGrpc.newStub(channel()), this::explain, this::giveBack)
+        : idle.pop();
+  }
+
+  private synchronized void giveBack(StreamLine stream) {
+    if (closed || idle.size() >= MAX_IDLE_STREAMS) {
+      stream.close();
+    } else {
+      idle.push(stream);
     }
   }
 

@@ -118,11 +118,11 @@ final class DispatchService extends QueryDispatchServiceGrpc.QueryDispatchServic
         .forEach(query -> query.lifecycle().cancel(Failures.lost(query.caller().name())));
   }
 
-  /** One query's stream, on the event loop. Replies come from any thread. */
+  /** A stream of one query after another, on the event loop. Replies come from any thread. */
   private final class QueryStream implements StreamObserver<Call> {
     private final SSLSession session;
     private final StreamObserver<Reply> replies;
-    private final QueryLifecycle lifecycle = new QueryLifecycle();
+    private QueryLifecycle lifecycle = new QueryLifecycle();
     private @Nullable ServedQuery query;
     private String caller = "the caller";
     private boolean closed;
@@ -145,9 +145,7 @@ final class DispatchService extends QueryDispatchServiceGrpc.QueryDispatchServic
 
     @Override
     public void onCompleted() {
-      if (lifecycle.state() == QueryLifecycle.State.RUNNING) {
-        lifecycle.cancel();
-      }
+      lifecycle.cancel();
       close();
     }
 
@@ -156,6 +154,8 @@ final class DispatchService extends QueryDispatchServiceGrpc.QueryDispatchServic
         if (query != null) {
           query.end(call.getEnd());
         }
+        query = null;
+        lifecycle = new QueryLifecycle();
         return;
       }
       try {

@@ -10,18 +10,27 @@ import io.hdstore.domain.error.HdException;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** A query's calls on one gRPC stream. */
+/**
+ * A query's calls on a gRPC stream. Opening one costs more than a small query does, so the next
+ * query gets it once this one has ended.
+ */
 final class StreamLine implements Line, StreamObserver<Reply> {
   private final Function<Throwable, HdException> explainer;
   private final Map<Integer, CompletableFuture<Reply>> waiting = new ConcurrentHashMap<>();
+  private final Consumer<StreamLine> onFree;
   private final StreamObserver<Call> calls;
   private volatile @Nullable HdException broken;
   private int numbers;
 
-  StreamLine(QueryDispatchServiceStub stub, Function<Throwable, HdException> explainer) {
+  StreamLine(
+      QueryDispatchServiceStub stub,
+      Function<Throwable, HdException> explainer,
+      Consumer<StreamLine> onFree) {
+    this.onFree = onFree;
     this.explainer = explainer;
     calls = stub.dispatchQuery(this);
   }
@@ -43,6 +52,17 @@ final class StreamLine implements Line, StreamObserver<Reply> {
   public void end(Call call) {
     if (broken == null) {
       calls.onNext(call);
+      onFree.accept(this);
+    }
+  }
+
+  boolean isBroken() {
+    return broken != null;
+  }
+
+  /** Comes only while no query has the stream. */
+  void close() {
+    if (broken == null) {
       calls.onCompleted();
     }
   }
@@ -60,12 +80,9 @@ final class StreamLine implements Line, StreamObserver<Reply> {
     fail(explainer.apply(failure));
   }
 
-  /** The server closes its side only after the end, when nobody makes further calls. */
   @Override
   public void onCompleted() {
-    if (!waiting.isEmpty()) {
-      fail(new HdException(ErrorCode.QUERY_CANCELLED, "The query has ended"));
-    }
+    fail(new HdException(ErrorCode.QUERY_CANCELLED, "The query has ended"));
   }
 
   private void fail(HdException failure) {
