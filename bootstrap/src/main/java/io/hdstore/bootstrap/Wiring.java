@@ -7,6 +7,7 @@ import io.hdstore.bootstrap.command.DemoCommand;
 import io.hdstore.bootstrap.command.DmsCommand;
 import io.hdstore.bootstrap.command.DropCommand;
 import io.hdstore.bootstrap.command.LoadCommand;
+import io.hdstore.bootstrap.command.McpCommand;
 import io.hdstore.bootstrap.command.OneShotRunner;
 import io.hdstore.bootstrap.command.PolicyCommand;
 import io.hdstore.bootstrap.command.RetentionCommand;
@@ -55,6 +56,7 @@ class Wiring {
             new ServeCommand(settings, targets, streams, stop),
             new LoadCommand(targets, streams, stop),
             new SqlCommand(targets, streams, stop),
+            new McpCommand(targets, streams, stop),
             new AlterCommand(targets, streams, stop),
             new DeleteCommand(targets, streams, stop),
             new DropCommand(targets, streams, stop),

@@ -7,6 +7,7 @@ import io.hdstore.bootstrap.command.Streams;
 import io.hdstore.bootstrap.settings.Settings;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.io.InputStream;
 import java.io.PrintStream;
 import java.util.Arrays;
 import java.util.Map;
@@ -19,13 +20,13 @@ record Outcome(int status, String out, String err) {
   }
 
   static Outcome with(Map<String, String> variables, String input, Object... words) {
+    return with(variables, new ByteArrayInputStream(input.getBytes(UTF_8)), words);
+  }
+
+  static Outcome with(Map<String, String> variables, InputStream input, Object... words) {
     var out = new ByteArrayOutputStream();
     var err = new ByteArrayOutputStream();
-    var streams =
-        new Streams(
-            new ByteArrayInputStream(input.getBytes(UTF_8)),
-            out,
-            new PrintStream(err, true, UTF_8));
+    var streams = new Streams(input, out, new PrintStream(err, true, UTF_8));
     Settings settings = Settings.of(variables);
     Wiring wiring = new Wiring();
     Stop stop = wiring.stop();

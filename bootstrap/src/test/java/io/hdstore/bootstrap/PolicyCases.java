@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import tools.jackson.databind.json.JsonMapper;
 
 /** What a policy shows and hides, whether the proxy is in the door's process or not. */
 @Timeout(300)
@@ -58,6 +59,8 @@ abstract class PolicyCases {
     assertThat(lines("SELECT count(*) FROM secret")).containsExactly("4");
     otherDatasetsDoNotExist();
     aRowFilterLeavesNoTrace();
+    assertThat(tool("estimate_query", Map.of("sql", "FROM shared WHERE t > 0")))
+        .contains("[[\"shared\",null,null,null,false]]");
     aRowFilterBoundsWrites();
     aWindowIsLimited();
     run("policy", "clear", "ann");
@@ -71,6 +74,12 @@ abstract class PolicyCases {
     assertThat(api().query("FROM secret", ann).body().replace("secret", "absent"))
         .isEqualTo(api().query("FROM absent", ann).body());
     assertThat(api().get("/v1/datasets", ann).body()).contains("shared").doesNotContain("secret");
+    String types = "{ __schema { types { name } } datasets { id } }";
+    assertThat(graphQl(types, root)).contains("secret");
+    assertThat(graphQl(types, ann)).contains("shared").doesNotContain("secret");
+    assertThat(tool("list_datasets", Map.of())).contains("shared").doesNotContain("secret");
+    assertThat(tool("describe_dataset", Map.of("dataset", "secret"))).contains("unknown_dataset");
+    assertThat(tool("query", Map.of("sql", "FROM secret"))).contains("unknown_dataset");
     assertThat(lines("SELECT table_name FROM information_schema.tables"))
         .contains("shared")
         .doesNotContain("secret");
@@ -164,6 +173,11 @@ abstract class PolicyCases {
       assertThat(lines(columnsOnly)).isEmpty();
     }
     assertThat(lines("DESCRIBE shared")).hasSize(4);
+    assertThat(tool("describe_dataset", Map.of("dataset", "shared")))
+        .contains("tenant", "\"records\":null");
+    assertThat(tool("query", Map.of("sql", "SELECT sum(n) FROM shared", "from", 61, "to", 601)))
+        .contains("[" + lines("SELECT sum(n) FROM shared WHERE t BETWEEN 61 AND 600") + "]");
+    assertThat(graphQl("{ shared { rows { items { n } } } }", ann)).contains("forbidden");
     assertThat(
             lines("SELECT column_name FROM information_schema.columns WHERE table_name = 'shared'"))
         .hasSize(4);
@@ -180,6 +194,17 @@ abstract class PolicyCases {
     }
     assertThat(api().query("SELECT misspelt FROM shared WHERE t = 60", ann).body())
         .contains("misspelt");
+  }
+
+  private String graphQl(String query, String[] user) throws Exception {
+    String body = JsonMapper.shared().writeValueAsString(Map.of("query", query));
+    return api().post("/graphql", body, user).body();
+  }
+
+  private String tool(String name, Map<String, Object> arguments) throws Exception {
+    var params = Map.of("name", name, "arguments", arguments);
+    var call = Map.of("jsonrpc", "2.0", "id", 1, "method", "tools/call", "params", params);
+    return api().post("/mcp", JsonMapper.shared().writeValueAsString(call), ann).body();
   }
 
   private List<String> lines(String sql) throws Exception {

@@ -3,8 +3,10 @@ package io.hdstore.adapters.pgwire;
 import io.hdstore.application.proxy.Identity;
 import io.hdstore.application.sql.Result;
 import io.hdstore.application.sql.ResultColumn;
+import io.hdstore.application.sql.ScanGuard;
 import io.hdstore.application.sql.SqlService;
 import io.hdstore.application.sql.SqlSession;
+import io.hdstore.application.sql.SqlSession.Description;
 import io.hdstore.application.sql.SqlSession.Parameter;
 import io.hdstore.domain.column.Column;
 import io.hdstore.domain.column.Rows;
@@ -93,6 +95,11 @@ final class FakeSql implements SqlService {
         case "crash" -> throw new IllegalStateException("A secret of the server");
         default -> throw new HdException(ErrorCode.UNKNOWN_DATASET, "No dataset " + statement);
       };
+    }
+
+    @Override
+    public void guard(ScanGuard guard) {
+      throw new UnsupportedOperationException();
     }
 
     @Override

@@ -1,5 +1,7 @@
 package io.hdstore.application.sql;
 
+import io.hdstore.application.sql.SqlSession.Description;
+import io.hdstore.application.sql.SqlSession.Parameter;
 import io.hdstore.domain.query.QueryLifecycle;
 import io.hdstore.domain.schema.SqlType;
 import java.time.ZoneId;
@@ -27,6 +29,11 @@ public abstract class ForwardingSession implements SqlSession {
   @Override
   public Result execute(String statement, List<Parameter> parameters, QueryLifecycle lifecycle) {
     return session.execute(statement, parameters, lifecycle);
+  }
+
+  @Override
+  public void guard(ScanGuard guard) {
+    session.guard(guard);
   }
 
   @Override

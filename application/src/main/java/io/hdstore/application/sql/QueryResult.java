@@ -103,6 +103,10 @@ final class QueryResult implements Result {
         execution, query, analyze ? OptionalLong.of(count) : OptionalLong.empty());
   }
 
+  List<SqlEngine.ScanReport> scans() {
+    return execution.scans();
+  }
+
   /** After a time-out nothing waits for a caller that has stopped reading. */
   void closeUnlessReading() {
     if (!reading) {

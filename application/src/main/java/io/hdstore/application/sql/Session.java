@@ -73,6 +73,11 @@ final class Session implements SqlSession {
   }
 
   @Override
+  public void guard(ScanGuard guard) {
+    variables.guard(guard);
+  }
+
+  @Override
   public int number() {
     return variables.number();
   }
@@ -108,6 +113,7 @@ final class Session implements SqlSession {
         try (QueryResult result =
             queries.start(text, parameters, identity, variables, lifecycle, analyze)) {
           List<List<String>> lines = result.explain(analyze).stream().map(List::of).toList();
+          variables.guard().explained(result.scans());
           yield new TextResult("EXPLAIN", PLAN_COLUMNS, lines, result.notices(), result.stats());
         }
       }

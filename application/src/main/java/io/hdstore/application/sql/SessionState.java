@@ -10,6 +10,10 @@ public interface SessionState {
 
   int number();
 
+  default ScanGuard guard() {
+    return ScanGuard.NONE;
+  }
+
   /** A copy of every setting, by name. */
   Map<String, String> settings();
 

@@ -32,6 +32,7 @@ final class SessionVariables implements SessionState {
   private @Nullable Transaction<Saved> transaction;
   private ZoneId zone = UTC;
   private Duration timeout;
+  private volatile ScanGuard guard = ScanGuard.NONE;
 
   /**
    * The variables that differ from their defaults.
@@ -51,6 +52,15 @@ final class SessionVariables implements SessionState {
   @Override
   public int number() {
     return number;
+  }
+
+  @Override
+  public ScanGuard guard() {
+    return guard;
+  }
+
+  void guard(ScanGuard newGuard) {
+    guard = newGuard;
   }
 
   @Override

@@ -32,6 +32,9 @@ public interface SqlSession extends AutoCloseable {
    */
   Result execute(String statement, List<Parameter> parameters, QueryLifecycle lifecycle);
 
+  /** Lets the guard shape the scans of every later statement. */
+  void guard(ScanGuard guard);
+
   /** Tells it from the other sessions of its service, as {@code pg_backend_pid()} does. */
   int number();
 

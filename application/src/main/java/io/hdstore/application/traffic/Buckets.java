@@ -63,12 +63,21 @@ public record Buckets(Window window, long step) {
 
   /** A record's time in steps since 1970, rounded down. */
   String sql(TimedDataset dataset) {
+    return sql(dataset, step, window.from() >= 0);
+  }
+
+  /**
+   * The same for any step.
+   *
+   * @param isAfter1970 whether no time is negative
+   */
+  public static String sql(TimedDataset dataset, long step, boolean isAfter1970) {
     String time = Statement.quote(dataset.timeField());
     if (dataset.countsMicroseconds()) {
       return "floor(epoch(" + time + ") / " + step + ")";
     }
     // Integer division rounds towards zero.
-    return window.from() >= 0 ? time + " // " + step : "floor(" + time + " / " + step + ")";
+    return isAfter1970 ? time + " // " + step : "floor(" + time + " / " + step + ")";
   }
 
   /** The bucket for a value of {@link #sql}. */

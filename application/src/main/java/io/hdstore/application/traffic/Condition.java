@@ -24,11 +24,15 @@ public record Condition(String field, Test test, List<@Nullable String> values) 
     CONTAINS
   }
 
-  public Condition {
+  /** A compact constructor would lose the nullness of the values for other modules. */
+  public Condition(String field, Test test, List<@Nullable String> values) {
     boolean takesList = test == Test.IN || test == Test.NOT_IN;
     if (!takesList && (values.size() != 1 || values.getFirst() == null)) {
       throw Traffic.invalid("The filter " + test + " on " + field + " takes exactly one value");
     }
     Traffic.requireWithin("The number of values for " + field, values.size(), MAX_VALUES);
+    this.field = field;
+    this.test = test;
+    this.values = values;
   }
 }

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 
 /** Runs a request's statements in its SQL session, and keeps their notices and figures. */
@@ -33,13 +34,26 @@ final class Runner implements AutoCloseable {
   <T> List<T> run(
       String statement, List<SqlSession.Parameter> parameters, Function<Row, T> reader) {
     List<T> answer = new ArrayList<>();
+    read(
+        statement,
+        parameters,
+        (columns, rows) -> {
+          List<SqlType> types = columns.stream().map(ResultColumn::type).toList();
+          for (int row = 0; row < rows.size(); row++) {
+            answer.add(reader.apply(new Row(types, rows, row, keys)));
+          }
+        });
+    return answer;
+  }
+
+  void read(
+      String statement,
+      List<SqlSession.Parameter> parameters,
+      BiConsumer<List<ResultColumn>, Rows> reader) {
     try (Result result = session.execute(statement, parameters, request.child())) {
       requireWhole(result);
-      List<SqlType> types = result.columns().stream().map(ResultColumn::type).toList();
       for (Rows rows = result.next(); rows != null; rows = result.next()) {
-        for (int row = 0; row < rows.size(); row++) {
-          answer.add(reader.apply(new Row(types, rows, row, keys)));
-        }
+        reader.accept(result.columns(), rows);
       }
       notices.addAll(result.notices());
       stats = stats.plus(result.stats());
@@ -51,7 +65,6 @@ final class Runner implements AutoCloseable {
       }
       throw failure;
     }
-    return answer;
   }
 
   List<String> notices() {

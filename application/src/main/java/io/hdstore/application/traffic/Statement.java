@@ -1,6 +1,5 @@
 package io.hdstore.application.traffic;
 
-import io.hdstore.application.sql.SqlSession.Parameter;
 import io.hdstore.domain.schema.Field;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -12,8 +11,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Writes conditions as SQL. Names come from the schema, and every value is a parameter. */
-final class Statement {
-  private final List<Parameter> parameters = new ArrayList<>();
+final class Statement extends Bindings {
   private final String source;
 
   Statement(Selection selection) {
@@ -26,14 +24,6 @@ final class Statement {
     source = "FROM " + dataset.table() + " WHERE " + String.join(" AND ", tests);
   }
 
-  static String quote(Field field) {
-    return quote(field.name());
-  }
-
-  static String quote(String name) {
-    return '"' + name.replace("\"", "\"\"") + '"';
-  }
-
   /** {@code 1, 2, …}, for {@code GROUP BY} and {@code ORDER BY}. */
   static String positions(int count) {
     return IntStream.rangeClosed(1, count)
@@ -44,10 +34,6 @@ final class Statement {
   /** {@code FROM} and {@code WHERE}, to which more may be added with {@code AND}. */
   String source() {
     return source;
-  }
-
-  List<Parameter> parameters() {
-    return parameters;
   }
 
   /** A condition that holds for the records with one of these keys. */
@@ -85,10 +71,7 @@ final class Statement {
       case LE -> quote(field) + " <= " + value(field, values);
       case GT -> quote(field) + " > " + value(field, values);
       case GE -> quote(field) + " >= " + value(field, values);
-      case CONTAINS -> {
-        String part = Objects.requireNonNull(values.getFirst());
-        yield "contains(" + quote(field) + ", " + bind(Literals.part(field, part)) + ")";
-      }
+      case CONTAINS -> contains(field, Objects.requireNonNull(values.getFirst()));
     };
   }
 
@@ -100,7 +83,7 @@ final class Statement {
       if (value == null) {
         tests.add(quote(field) + " IS NULL");
       } else if (TimedDataset.isAddress(field) && value.contains("/")) {
-        tests.add("in_network(" + quote(field) + ", " + bind(Literals.network(field, value)) + ")");
+        tests.add(inNetwork(field, value));
       } else {
         listed.add(value(field, value));
       }
@@ -113,19 +96,6 @@ final class Statement {
 
   private String value(Field field, List<@Nullable String> only) {
     return value(field, Objects.requireNonNull(only.getFirst()));
-  }
-
-  private String value(Field field, String text) {
-    Parameter parameter = Literals.value(field, text);
-    // Stored text may hold a NUL, which a parameter cannot.
-    return parameter.type() == null && text.indexOf('\0') >= 0
-        ? "decode(" + bind(Literals.utf8(text)) + ")"
-        : bind(parameter);
-  }
-
-  private String bind(Parameter parameter) {
-    parameters.add(parameter);
-    return "$" + parameters.size();
   }
 
   private static String join(Stream<String> parts, String separator) {

@@ -40,7 +40,7 @@ public final class Traffic {
     return new HdException(ErrorCode.INVALID_REQUEST, message);
   }
 
-  static void requireWithin(String what, long value, long limit) {
+  public static void requireWithin(String what, long value, long limit) {
     if (value < 1) {
       throw invalid(what + " must be at least 1, not " + value);
     }

@@ -2,12 +2,17 @@ package io.hdstore.application.traffic;
 
 import io.hdstore.application.proxy.Identity;
 import io.hdstore.application.proxy.Proxy;
+import io.hdstore.application.sql.ResultColumn;
+import io.hdstore.application.sql.SqlSession;
+import io.hdstore.domain.column.Rows;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.query.ScanStats;
+import io.hdstore.domain.schema.Schema;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** One request's questions, used by one thread at a time. Failures are {@link HdException}s. */
@@ -79,6 +84,19 @@ public final class TrafficSession implements AutoCloseable {
                   records);
             })
         .getFirst();
+  }
+
+  public long count(Schema dataset) {
+    String text = "SELECT count(*) FROM " + Statement.quote(dataset.id());
+    return runner.run(text, List.of(), row -> row.number(0).longValueExact()).getFirst();
+  }
+
+  /** Runs a statement of the door's own, and hands over each run of its rows. */
+  public void read(
+      String statement,
+      List<SqlSession.Parameter> parameters,
+      BiConsumer<List<ResultColumn>, Rows> reader) {
+    runner.read(statement, parameters, reader);
   }
 
   /** The sum of each measure. */

@@ -1,13 +1,17 @@
 package io.hdstore.application.traffic;
 
+import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The Unix seconds from {@code from} up to, and without, {@code to}. */
 public record Window(long from, long to) {
   public static final Duration DEFAULT_LENGTH = Duration.ofHours(1);
 
+  private static final Pattern SECONDS = Pattern.compile("-?[0-9]{1,12}");
   private static final long FIRST = Instant.parse("0001-01-01T00:00:00Z").getEpochSecond();
   private static final long END = Instant.parse("9999-12-31T23:59:59Z").getEpochSecond() + 1;
 
@@ -36,6 +40,17 @@ public record Window(long from, long to) {
     long end = to == null ? now.getEpochSecond() + 1 : second(to);
     long length = last == null ? DEFAULT_LENGTH.toSeconds() : last;
     return new Window(from == null ? end - length : second(from), end);
+  }
+
+  /**
+   * Reads a time of ISO 8601 that has its offset, or Unix seconds.
+   *
+   * @throws DateTimeException if it is neither
+   */
+  public static Instant time(String text) {
+    return SECONDS.matcher(text).matches()
+        ? Instant.ofEpochSecond(Long.parseLong(text))
+        : OffsetDateTime.parse(text).toInstant();
   }
 
   public Instant start() {

@@ -8,6 +8,7 @@ import io.hdstore.bootstrap.service.ServiceFile;
 import io.hdstore.bootstrap.settings.Settings;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
+import io.hdstore.domain.query.QueryLifecycle;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.URL;
@@ -41,14 +42,18 @@ public final class Targets {
   }
 
   Target open(Invocation invocation) throws InterruptedException {
-    Optional<String> url = invocation.option(URL);
-    if (url.isPresent()) {
-      if (invocation.option(DATA).isPresent()) {
-        throw new UsageException("Give --data or --url, not both");
-      }
-      URI service = service(url.get()).orElseThrow(() -> invocation.bad(URL, "http://HOST:PORT"));
+    return open(invocation, stop.newLifecycle());
+  }
+
+  /**
+   * @param lifecycle its end stops the wait for the folder, and the work
+   */
+  Target open(Invocation invocation, QueryLifecycle lifecycle) throws InterruptedException {
+    Optional<URI> service = service(invocation);
+    if (service.isPresent()) {
       return remote(
-          service,
+          lifecycle,
+          service.get(),
           settings.httpCredentials().orElse(null),
           settings.trust().orElse(null),
           /* asOwner= */ false);
@@ -57,12 +62,27 @@ public final class Targets {
     return whenFree(
         folder,
         contact ->
-            remote(contact.url(), new Credentials("", contact.token()), null, /* asOwner= */ true),
+            remote(
+                lifecycle,
+                contact.url(),
+                new Credentials("", contact.token()),
+                null,
+                /* asOwner= */ true),
         () -> {
+          lifecycle.checkRunning();
           settings.cluster().refuse();
           Casting.requireAlone(folder);
-          return new Target.Folder(Core.open(folder, settings), stop.newLifecycle());
+          return new Target.Folder(Core.open(folder, settings), lifecycle);
         });
+  }
+
+  /** The service that the command line names, if it names one. */
+  Optional<URI> service(Invocation invocation) {
+    Optional<String> url = invocation.option(URL);
+    if (url.isPresent() && invocation.option(DATA).isPresent()) {
+      throw new UsageException("Give --data or --url, not both");
+    }
+    return url.map(text -> parse(text).orElseThrow(() -> invocation.bad(URL, "http://HOST:PORT")));
   }
 
   Path folder(Invocation invocation) {
@@ -96,13 +116,16 @@ public final class Targets {
     }
   }
 
-  private Target remote(
-      URI service, @Nullable Credentials credentials, @Nullable SSLContext trust, boolean asOwner) {
-    return new Target.Remote(
-        new ApiClient(service, credentials, trust, stop.newLifecycle()), asOwner);
+  private static Target remote(
+      QueryLifecycle lifecycle,
+      URI service,
+      @Nullable Credentials credentials,
+      @Nullable SSLContext trust,
+      boolean asOwner) {
+    return new Target.Remote(new ApiClient(service, credentials, trust, lifecycle), asOwner);
   }
 
-  private static Optional<URI> service(String text) {
+  private static Optional<URI> parse(String text) {
     try {
       return Optional.of(new URI(text))
           .filter(url -> "http".equals(url.getScheme()) || "https".equals(url.getScheme()))

@@ -5,7 +5,10 @@ import io.hdstore.adapters.web.console.Activity;
 import io.hdstore.adapters.web.console.Assets;
 import io.hdstore.adapters.web.console.Nodes;
 import io.hdstore.adapters.web.graphql.GraphQlEndpoint;
+import io.hdstore.adapters.web.graphql.generic.GenericDoor;
 import io.hdstore.adapters.web.graphql.ipflow.IpflowDoor;
+import io.hdstore.adapters.web.mcp.McpEndpoint;
+import io.hdstore.adapters.web.mcp.tools.StoreTools;
 import io.hdstore.adapters.web.server.Routes;
 import io.hdstore.adapters.web.server.Workers;
 import io.hdstore.application.activity.RunningQueries;
@@ -44,6 +47,8 @@ final class WebRoutes implements AutoCloseable {
   private final Activity activity;
   private final Nodes nodes;
   private final IpflowDoor ipflow;
+  private final GenericDoor generic;
+  private final RouterFunction<ServerResponse> mcp;
 
   WebRoutes(Core core, Spool spool, RunningQueries running, Supplier<Nodes.Self> self) {
     Function<String, SqlService> door = name -> running.through(name, core.sql());
@@ -53,6 +58,15 @@ final class WebRoutes implements AutoCloseable {
     nodes = new Nodes(() -> core.roles().flatMap(Roles::topology).orElse(ALONE), self, workers);
     var traffic = new Traffic(door.apply("graphql"), core.proxy(), ValueText::of);
     ipflow = new IpflowDoor(traffic, Clock.systemUTC());
+    generic = new GenericDoor(traffic, core.proxy(), Clock.systemUTC());
+    var tools = new StoreTools(door.apply("mcp"), core.proxy(), Clock.systemUTC());
+    mcp =
+        new Routes()
+            .add(
+                HttpMethod.POST,
+                McpEndpoint.PATH,
+                new McpEndpoint(workers, tools, Service.version()))
+            .build();
   }
 
   RouterFunction<ServerResponse> routes() {
@@ -60,14 +74,16 @@ final class WebRoutes implements AutoCloseable {
         .and(
             new Routes()
                 .add(HttpMethod.POST, IpflowDoor.PATH, new GraphQlEndpoint(workers, ipflow))
+                .add(HttpMethod.POST, GenericDoor.PATH, new GraphQlEndpoint(workers, generic))
                 .build())
+        .and(mcp)
         .and(activity.routes())
         .and(nodes.routes())
         .and(new Assets(workers).routes());
   }
 
   RouterFunction<ServerResponse> ownerRoutes() {
-    return ownerApi.ownerRoutes().and(activity.routes()).and(nodes.routes());
+    return ownerApi.ownerRoutes().and(activity.routes()).and(nodes.routes()).and(mcp);
   }
 
   /** Call this once the listeners have closed. */

@@ -73,11 +73,7 @@ public final class JsonResults {
       if (row > 0 || !first) {
         out.put(',');
       }
-      out.put('[');
-      for (int i = 0; i < cells.length; i++) {
-        cells[i].write(row, out);
-        out.put(i + 1 < cells.length ? ',' : ']');
-      }
+      JsonText.writeArray(cells, row, out);
       output.sendIfFull();
     }
   }

@@ -8,6 +8,7 @@ import io.hdstore.domain.schema.SqlType;
 import java.time.ZoneId;
 import java.util.Objects;
 import java.util.UUID;
+import java.util.regex.Pattern;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.ObjectReadContext;
@@ -17,7 +18,12 @@ import tools.jackson.core.json.JsonFactory;
  * Values as JSON. Numbers keep all their digits, times follow ISO 8601, and what JSON has no word
  * for, such as NaN, is a string.
  */
-final class JsonText {
+public final class JsonText {
+  /** The most digits that a double, and so a reader in JavaScript, is sure to keep. */
+  public static final int SAFE_DIGITS = 15;
+
+  private static final int ANY_LENGTH = Integer.MAX_VALUE;
+  private static final Pattern LONG_NUMBER = Pattern.compile("(?<![.0-9])[0-9]{16}");
   private static final byte[] NULL = "null".getBytes(US_ASCII);
   private static final JsonFactory STRICT = new JsonFactory();
 
@@ -25,7 +31,17 @@ final class JsonText {
 
   /** A writer that takes null rows too. */
   static CellWriter writer(SqlType type, Column column, ZoneId zone) {
-    CellWriter values = values(type, column, zone);
+    return writer(type, column, zone, ANY_LENGTH);
+  }
+
+  /**
+   * A writer for readers that round long numbers.
+   *
+   * @param maxBare a decimal, or an integer of a type of 64 bits or more, that has more characters
+   *     than this is a string
+   */
+  public static CellWriter writer(SqlType type, Column column, ZoneId zone, int maxBare) {
+    CellWriter values = values(type, column, zone, maxBare);
     boolean[] nulls = column.nulls();
     if (nulls == null) {
       return values;
@@ -39,10 +55,10 @@ final class JsonText {
     };
   }
 
-  private static CellWriter values(SqlType type, Column column, ZoneId zone) {
+  private static CellWriter values(SqlType type, Column column, ZoneId zone, int maxBare) {
     return switch (type.name()) {
-      case BOOLEAN, SMALLINT, INTEGER, BIGINT, HUGEINT, DECIMAL ->
-          ValueText.writer(type, column, zone);
+      case BOOLEAN, SMALLINT, INTEGER -> ValueText.writer(type, column, zone);
+      case BIGINT, HUGEINT, DECIMAL -> numbers(ValueText.writer(type, column, zone), maxBare);
       case REAL, DOUBLE -> {
         double[] values = ((Column.Doubles) column).values();
         CellWriter number = ValueText.writer(type, column, zone);
@@ -61,10 +77,34 @@ final class JsonText {
       }
       case TEXT ->
           type.equals(SqlType.BIG_INTEGER)
-              ? ValueText.bytes((Column.Bytes) column)
+              ? numbers(ValueText.bytes((Column.Bytes) column), maxBare)
               : strings((Column.Bytes) column);
-      case JSON -> documents((Column.Bytes) column);
-      case LIST -> arrays(Objects.requireNonNull(type.element()), (Column.Lists) column, zone);
+      case JSON -> documents((Column.Bytes) column, maxBare != ANY_LENGTH);
+      case LIST ->
+          arrays(Objects.requireNonNull(type.element()), (Column.Lists) column, zone, maxBare);
+    };
+  }
+
+  /** Writes one row of these columns. */
+  public static void writeArray(CellWriter[] cells, int row, OutputBuffer out) {
+    out.put('[');
+    for (int i = 0; i < cells.length; i++) {
+      cells[i].write(row, out);
+      out.put(i + 1 < cells.length ? ',' : ']');
+    }
+  }
+
+  private static CellWriter numbers(CellWriter digits, int maxBare) {
+    if (maxBare == ANY_LENGTH) {
+      return digits;
+    }
+    return (row, out) -> {
+      int start = out.size();
+      digits.write(row, out);
+      if (out.size() - start > maxBare) {
+        out.insert(start, '"', 1);
+        out.put('"');
+      }
     };
   }
 
@@ -108,17 +148,24 @@ final class JsonText {
     }
   }
 
-  /** SQL's JSON allows more than the standard does, such as NaN. Such a document is a string. */
-  private static CellWriter documents(Column.Bytes column) {
+  /**
+   * SQL's JSON allows more than the standard does, such as NaN. Such a document is a string, and so
+   * is one with a number that its reader would round.
+   */
+  private static CellWriter documents(Column.Bytes column, boolean readerRounds) {
     CellWriter document = ValueText.bytes(column);
     CellWriter string = strings(column);
-    return (row, out) -> (isStandard(column, row) ? document : string).write(row, out);
+    return (row, out) ->
+        (isStandard(column, row, readerRounds) ? document : string).write(row, out);
   }
 
-  private static boolean isStandard(Column.Bytes column, int row) {
+  private static boolean isStandard(Column.Bytes column, int row, boolean readerRounds) {
     String text =
         new String(
             column.data(), column.starts()[row], column.ends()[row] - column.starts()[row], UTF_8);
+    if (readerRounds && LONG_NUMBER.matcher(text).find()) {
+      return false;
+    }
     try (JsonParser parser = STRICT.createParser(ObjectReadContext.empty(), text)) {
       return parser.nextToken() != null && parser.skipChildren().nextToken() == null;
     } catch (JacksonException notStandard) {
@@ -126,8 +173,8 @@ final class JsonText {
     }
   }
 
-  private static CellWriter arrays(SqlType element, Column.Lists column, ZoneId zone) {
-    CellWriter elements = writer(element, column.elements(), zone);
+  private static CellWriter arrays(SqlType element, Column.Lists column, ZoneId zone, int maxBare) {
+    CellWriter elements = writer(element, column.elements(), zone, maxBare);
     int[] offsets = column.offsets();
     return (row, out) -> {
       out.put('[');

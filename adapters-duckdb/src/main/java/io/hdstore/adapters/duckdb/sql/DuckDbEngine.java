@@ -106,10 +106,9 @@ public final class DuckDbEngine implements SqlEngine, AutoCloseable {
     }
     postgres.rewrite(lifecycle);
     Request planned = postgres.readsOnlyCatalog() ? withoutPushdown(request) : request;
-    Lookback lookback = new Lookback(lookbackSpan, request.now(), tree);
+    Lookback lookback = new Lookback(lookbackSpan, request.now(), tree, request.session().guard());
     Planning planning =
-        new Planning(
-            tools, planned, scan -> query.prepare(lookback.narrow(scan)), lifecycle, willRun);
+        new Planning(tools, planned, scan -> lookback.prepare(scan, query), lifecycle, willRun);
     try {
       Plan plan = planning.plan(tree);
       notices.addAll(planning.notices(lookback));

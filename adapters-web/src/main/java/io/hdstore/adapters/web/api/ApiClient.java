@@ -109,6 +109,11 @@ public final class ApiClient {
         document(post(path, "application/json", Json.toLine(ChangeJson.toTree(change)), null)));
   }
 
+  /** Posts a JSON document, and returns the one that answers it. */
+  public JsonNode exchange(String path, JsonNode request) {
+    return document(post(path, "application/json", Json.toLine(request), null));
+  }
+
   /** Loads a file by sending it. */
   public Loader.Outcome upload(Loader.Request request, Loader.Progress progress) {
     return LoadMessages.outcome(load(LoadMessages.order(request), request.file(), progress));

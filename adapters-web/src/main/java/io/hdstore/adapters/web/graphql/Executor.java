@@ -38,7 +38,7 @@ public final class Executor {
     graphQl =
         GraphQL.newGraphQL(schema)
             .instrumentation(Limits.onCost(costly))
-            .defaultDataFetcherExceptionHandler(Errors::ofField)
+            .queryExecutionStrategy(new PrewrittenValues())
             .preparsedDocumentProvider(
                 (input, parser) -> CompletableFuture.completedFuture(document(input, parser)))
             .build();

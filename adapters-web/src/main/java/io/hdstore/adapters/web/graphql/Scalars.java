@@ -11,23 +11,21 @@ import graphql.schema.Coercing;
 import graphql.schema.CoercingParseLiteralException;
 import graphql.schema.CoercingParseValueException;
 import graphql.schema.GraphQLScalarType;
+import io.hdstore.application.traffic.Window;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.time.Instant;
-import java.time.OffsetDateTime;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.springframework.util.StringUtils;
 
 /** Scalars that travel as strings, and are read from a string, a number or a boolean. */
 public final class Scalars {
-  private static final Pattern SECONDS = Pattern.compile("-?[0-9]{1,12}");
-
   /** An {@link Instant}. */
   public static final GraphQLScalarType TIME =
-      scalar("Time", "a time such as \"2026-09-06T02:00:00Z\", or Unix seconds", Scalars::time);
+      scalar("Time", "a time such as \"2026-09-06T02:00:00Z\", or Unix seconds", Window::time);
 
   /** Any {@link Number} goes out, and a {@link BigDecimal} comes in. */
   public static final GraphQLScalarType DECIMAL = scalar("Decimal", "a number", BigDecimal::new);
@@ -38,15 +36,15 @@ public final class Scalars {
 
   private Scalars() {}
 
+  /** A {@link String} comes in, which the door must check. */
+  public static GraphQLScalarType text(String name, String expected) {
+    return scalar(name, expected, text -> text)
+        .transform(scalar -> scalar.description(StringUtils.capitalize(expected)));
+  }
+
   private static GraphQLScalarType scalar(
       String name, String expected, Function<String, Object> reader) {
     return GraphQLScalarType.newScalar().name(name).coercing(new AsText(expected, reader)).build();
-  }
-
-  private static Instant time(String text) {
-    return SECONDS.matcher(text).matches()
-        ? Instant.ofEpochSecond(Long.parseLong(text))
-        : OffsetDateTime.parse(text).toInstant();
   }
 
   private record AsText(String expected, Function<String, Object> reader)

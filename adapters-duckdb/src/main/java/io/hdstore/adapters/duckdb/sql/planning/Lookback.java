@@ -3,6 +3,9 @@ package io.hdstore.adapters.duckdb.sql.planning;
 import io.hdstore.adapters.duckdb.sql.syntax.FlowFunctions;
 import io.hdstore.adapters.duckdb.sql.syntax.Nodes;
 import io.hdstore.adapters.duckdb.sql.translation.Logic;
+import io.hdstore.application.scan.PreparedScan;
+import io.hdstore.application.scan.Query;
+import io.hdstore.application.sql.ScanGuard;
 import io.hdstore.domain.expression.Expression;
 import io.hdstore.domain.flow.FlowField;
 import io.hdstore.domain.query.Scan;
@@ -24,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -37,24 +41,46 @@ public final class Lookback {
 
   private final Duration span;
   private final Instant start;
+  private final ScanGuard guard;
+  private final Set<String> guarded = ConcurrentHashMap.newKeySet();
   private final Set<String> testedNames = new HashSet<>();
   private final Set<String> narrowed = Collections.synchronizedSet(new TreeSet<>());
 
   /**
    * @param span zero narrows nothing
    */
-  public Lookback(Duration span, Instant now, ObjectNode query) {
+  public Lookback(Duration span, Instant now, ObjectNode query, ScanGuard guard) {
+    this.guard = guard;
     this.span = span;
     this.start = now.minus(span);
-    if (!span.isZero()) {
+    if (!span.isZero() || !guard.equals(ScanGuard.NONE)) {
       findTestedNames(Nodes.all(query));
     }
   }
 
-  public Scan narrow(Scan scan) {
+  /** The session's guard has the first say, and a window from it counts as a condition on time. */
+  public PreparedScan prepare(Scan scan, Query query) {
+    return guard.prepare(
+        scan,
+        testsTime(scan.dataset()),
+        admitted -> {
+          if (admitted.filter().equals(scan.filter())) {
+            return query.prepare(narrow(admitted));
+          }
+          guarded.add(scan.dataset().id());
+          return query.prepare(admitted);
+        });
+  }
+
+  private boolean testsTime(Schema dataset) {
+    Field time = dataset.timeField();
+    return time != null && testedNames.contains(Nodes.lower(time.name()));
+  }
+
+  private Scan narrow(Scan scan) {
     Schema dataset = scan.dataset();
     Field time = dataset.timeField();
-    if (span.isZero() || time == null || testedNames.contains(Nodes.lower(time.name()))) {
+    if (span.isZero() || time == null || testsTime(dataset)) {
       return scan;
     }
     // A plain integer has no unit to count seconds in.
@@ -74,7 +100,7 @@ public final class Lookback {
   }
 
   boolean hasNarrowed(Schema dataset) {
-    return narrowed.contains(dataset.id());
+    return narrowed.contains(dataset.id()) || guarded.contains(dataset.id());
   }
 
   List<String> notices() {
