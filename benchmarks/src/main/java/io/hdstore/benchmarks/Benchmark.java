@@ -53,7 +53,7 @@ public final class Benchmark implements Callable<Integer> {
   @Option(
       names = "--parts",
       split = ",",
-      defaultValue = "load,csv,queries,summaries,arrow,prepared,restart,concurrent,sparse",
+      defaultValue = "load,csv,queries,summaries,arrow,prepared,doors,restart,concurrent,sparse",
       description =
           "Also: dualstack, cluster, ingest, collect, nfdump, year, scale, general. Without load,"
               + " data from an earlier run is used again.")

@@ -44,7 +44,7 @@ class ProcessTest {
   void commandsReachAServiceWithNoHttpDoorAndOutliveItsCrash() throws Exception {
     Path data = scratch.resolve("data");
     try (Program service = Program.serve(scratch, data, "HD_SQL_HTTP_ENABLED", "false")) {
-      assertThat(service.out()).doesNotContain("HTTP API");
+      assertThat(service.out()).doesNotContain("Console and API");
       Files.copy(Fixtures.EVENTS, scratch.resolve("relative.csv"));
 
       assertThat(run("load", "events", "relative.csv", "--schema", Fixtures.SCHEMA))

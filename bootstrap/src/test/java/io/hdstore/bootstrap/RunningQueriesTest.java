@@ -24,8 +24,7 @@ import tools.jackson.databind.JsonNode;
 
 /** Statements of every door are listed while they run, and their users and the owner stop them. */
 class RunningQueriesTest {
-  private static final String ENDLESS =
-      "SELECT count(*) FROM range(1000000000000) WHERE hash(range) = 7";
+  static final String ENDLESS = "SELECT count(*) FROM range(1000000000000) WHERE hash(range) = 7";
   private static final String USER_HEADER = "X-Forwarded-User";
 
   private static List<String> ownerContact;

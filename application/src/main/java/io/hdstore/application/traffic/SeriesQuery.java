@@ -18,27 +18,26 @@ record SeriesQuery(Runner runner, Selection selection, Measure measure, Buckets 
   private record Point(int bucket, @Nullable List<@Nullable String> key, BigDecimal sum) {}
 
   TimeSeries whole() {
-    Statement statement = new Statement(selection);
-    String text =
-        "SELECT %s, %s %s GROUP BY 1".formatted(bucketSql(), measure.sql(), statement.source());
     List<BigDecimal> sums = zeros();
-    runner
-        .run(text, statement.parameters(), row -> new Point(bucket(row), null, row.sum(1, measure)))
-        .forEach(point -> sums.set(point.bucket, point.sum));
+    allPoints(List.of()).forEach(point -> sums.set(point.bucket, point.sum));
     return new TimeSeries(buckets, List.of(new Series(buckets, List.of(), sums)));
   }
 
-  TimeSeries split(List<Dimension> by, List<TrafficSession.Group> leaders) {
+  /**
+   * @param top how many leaders were asked for; fewer are all the groups that there are
+   */
+  TimeSeries split(List<Dimension> by, List<TrafficSession.Group> leaders, int top) {
     if (leaders.isEmpty()) {
       return new TimeSeries(buckets, List.of());
     }
     Map<List<@Nullable String>, List<BigDecimal>> groups = new LinkedHashMap<>();
     leaders.forEach(leader -> groups.put(leader.key(), zeros()));
     List<BigDecimal> other = zeros();
-    for (Point point : points(by, List.copyOf(groups.keySet()))) {
+    boolean isEveryGroup = leaders.size() < top;
+    for (Point point : isEveryGroup ? allPoints(by) : points(by, List.copyOf(groups.keySet()))) {
       List<BigDecimal> sums = point.key == null ? other : groups.getOrDefault(point.key, other);
       add(sums, point.bucket, point.sum);
-      if (point.key != null && measure.isExact()) {
+      if (!isEveryGroup && point.key != null && measure.isExact()) {
         add(other, point.bucket, point.sum.negate());
       }
     }
@@ -51,6 +50,18 @@ record SeriesQuery(Runner runner, Selection selection, Measure measure, Buckets 
       series.add(new Series(buckets, null, other));
     }
     return new TimeSeries(buckets, series);
+  }
+
+  private List<Point> allPoints(List<Dimension> by) {
+    Statement statement = new Statement(selection);
+    String keys = by.isEmpty() ? bucketSql() : bucketSql() + ", " + Dimension.list(by);
+    String text =
+        "SELECT %s, %s %s GROUP BY %s"
+            .formatted(keys, measure.sql(), statement.source(), Statement.positions(by.size() + 1));
+    return runner.run(
+        text,
+        statement.parameters(),
+        row -> new Point(bucket(row), row.key(1, by), row.sum(by.size() + 1, measure)));
   }
 
   /**

@@ -151,7 +151,7 @@ public final class TrafficSession implements AutoCloseable {
     SeriesQuery query = new SeriesQuery(runner, selection, measure, buckets);
     return by.isEmpty()
         ? query.whole()
-        : query.split(by, top(selection, by, List.of(measure), top));
+        : query.split(by, top(selection, by, List.of(measure), top), top);
   }
 
   /** The {@link TimeSeries.Series#percentile} of everything, in buckets of {@code step} seconds. */

@@ -2,6 +2,7 @@ package io.hdstore.benchmarks.engine;
 
 import io.hdstore.benchmarks.workload.Workload;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -44,5 +45,10 @@ public interface Engine {
     FlightSqlClient flight(BufferAllocator allocator);
 
     Connection connectByFlight() throws SQLException;
+  }
+
+  /** An instance that also has doors on an HTTP port. */
+  interface HttpInstance extends FlightInstance {
+    URI url();
   }
 }

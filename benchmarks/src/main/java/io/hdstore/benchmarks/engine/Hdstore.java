@@ -102,7 +102,7 @@ public record Hdstore(Path launcher, String javaOptions) implements Engine {
     }
   }
 
-  final class Server implements FlightInstance, Collecting {
+  final class Server implements HttpInstance, Collecting {
     private final Workload workload;
     private final Path data;
     private final String postgresAddress;
@@ -171,6 +171,11 @@ public record Hdstore(Path launcher, String javaOptions) implements Engine {
       call.setDoOutput(true);
       JsonMapper.shared().writeValue(call.getOutputStream(), Map.of("sql", sql));
       return new ArrowStreamReader(new StreamChannel(call.getInputStream()), allocator);
+    }
+
+    @Override
+    public URI url() {
+      return uri("/");
     }
 
     @Override

@@ -1,5 +1,7 @@
 package io.hdstore.benchmarks.part;
 
+import io.hdstore.benchmarks.doors.Doors;
+
 /** One measurement, which can be chosen on the command line. */
 public enum Part {
   LOAD,
@@ -8,6 +10,7 @@ public enum Part {
   SUMMARIES,
   ARROW,
   PREPARED,
+  DOORS,
   RESTART,
   CONCURRENT,
   SPARSE,
@@ -28,6 +31,7 @@ public enum Part {
       case SUMMARIES -> Queries.withoutSummaries(setup);
       case ARROW -> ArrowExport.run(setup);
       case PREPARED -> PreparedSearches.run(setup);
+      case DOORS -> Doors.run(setup);
       case RESTART -> Restart.run(setup);
       case CONCURRENT -> Concurrent.run(setup);
       case SPARSE -> Shapes.sparse(setup);

@@ -50,7 +50,7 @@ public record Setup(
   }
 
   /** The engine's copy of the flows, as the load part or an earlier run left it. */
-  Store flowStore(Engine engine) throws Exception {
+  public Store flowStore(Engine engine) throws Exception {
     return Store.reuse(engine, flows, flows.parquet());
   }
 

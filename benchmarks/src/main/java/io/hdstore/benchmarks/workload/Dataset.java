@@ -28,7 +28,7 @@ public record Dataset(
     long seconds,
     long seed) {
   /** The first second of every dataset. */
-  static final long START = 1_788_660_000L;
+  public static final long START = 1_788_660_000L;
 
   private static final String FLOW_FOLDER = "bootstrap/src/main/resources/workload";
 

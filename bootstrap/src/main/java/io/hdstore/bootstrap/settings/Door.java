@@ -4,7 +4,7 @@ package io.hdstore.bootstrap.settings;
 public enum Door {
   PGWIRE("PostgreSQL", 5432),
   FLIGHTSQL("Arrow Flight SQL", 31337),
-  HTTP("HTTP API", 8081),
+  HTTP("Console and API", 8081),
   HEALTH("Health and metrics", 8080);
 
   private final String title;

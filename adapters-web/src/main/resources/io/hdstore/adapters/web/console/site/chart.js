@@ -94,7 +94,7 @@ function options(plot, tip) {
     height: HEIGHT,
     padding: [12, 12, 0, 0],
     legend: { show: false },
-    cursor: { y: false, points: { show: !buckets }, drag: { x: true, setScale: !buckets, dist: 4 } },
+    cursor: { y: false, points: { show: false }, drag: { x: true, setScale: !buckets, dist: 4 } },
     scales: {
       x: buckets ? { range: [buckets.from, buckets.to] } : { time: plot.isTime },
       y: { range: (_, least, most) => uPlot.rangeNum(Math.min(0, least), Math.max(0, most), 0.05, true) },

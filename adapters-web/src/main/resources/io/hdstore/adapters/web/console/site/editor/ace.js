@@ -36,6 +36,11 @@ export async function createEditor(frame, value, datasets, run) {
     bindKey: { win: "Ctrl-Enter", mac: "Cmd-Enter|Ctrl-Enter" },
     exec: run,
   });
+  // Enter begins a new line, unless a suggestion was asked for or chosen.
+  const suggestions = ace.require("ace/autocomplete").Autocomplete.for(editor);
+  editor.on("change", () => {
+    suggestions.autoSelect &&= suggestions.activated;
+  });
   editor.navigateFileEnd();
   return editor;
 }
