@@ -13,8 +13,11 @@ import com.microsoft.playwright.Page;
 import com.microsoft.playwright.options.AriaRole;
 import com.microsoft.playwright.options.BoundingBox;
 import com.microsoft.playwright.options.ColorScheme;
+import io.hdstore.adapters.dms.PolicyFile;
 import io.hdstore.adapters.storage.UserFile;
 import io.hdstore.application.access.Users;
+import io.hdstore.application.policy.Grant;
+import io.hdstore.application.policy.Policy;
 import io.hdstore.application.proxy.Identity;
 import io.hdstore.domain.flow.FlowDatasets;
 import io.hdstore.interchange.access.ScramHasher;
@@ -23,6 +26,8 @@ import java.net.URLEncoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -34,13 +39,15 @@ import org.junit.jupiter.api.io.TempDir;
 /** The web console in a real browser. */
 class ConsoleTest {
   private static Chromium chromium;
+  private static Path data;
   private static Product product;
   private Page page;
 
   @BeforeAll
   static void start(@TempDir Path folder) throws Exception {
     chromium = new Chromium();
-    product = new Product(folder.resolve("data"));
+    data = folder.resolve("data");
+    product = new Product(data, "HD_GATEWAY_NETWORKS", "127.0.0.1");
     SampleTraffic.load(product, folder);
   }
 
@@ -226,6 +233,18 @@ class ConsoleTest {
         assertThat(page.getByRole(AriaRole.CELL)).hasText("ann");
       }
     }
+  }
+
+  @Test
+  void aUserWithAPolicySeesOnlyWhatItAllows() throws Exception {
+    Grant grant = new Grant(Set.of(Grant.Right.READ), "proto = 'udp'", 86_400);
+    new PolicyFile(data).update(all -> all.put("bob", Policy.CLOSED.with("ipflow", grant)));
+    page.setExtraHTTPHeaders(Map.of("X-Forwarded-User", "bob"));
+    page.navigate("/");
+    assertThat(page.locator("#over-time")).hasText("Nothing in this range");
+    assertThat(page.getByLabel("Dataset").locator("option")).hasText(new String[] {"ipflow"});
+    page.navigate("/#/explore?from=" + SampleTraffic.START + "&to=" + SampleTraffic.END);
+    assertTopSources("proto = 'udp'");
   }
 
   @Test

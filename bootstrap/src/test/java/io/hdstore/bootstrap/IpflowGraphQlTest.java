@@ -154,6 +154,17 @@ class IpflowGraphQlTest {
   }
 
   @Test
+  void bucketsOfADatetimeCountFrom1970WhateverTheStep() throws Exception {
+    JsonNode sums =
+        traffic(LOG, "timeSeries(step: 140) { all { sums } }").at("/timeSeries/all/sums");
+    assertThat(sums.valueStream().map(sum -> List.of(sum.asString())).toList())
+        .isEqualTo(
+            sql(
+                "SELECT count(*) FROM \"web-log\" GROUP BY epoch_us(\"seen at\") // 140000000 ORDER"
+                    + " BY min(\"seen at\")"));
+  }
+
+  @Test
   void aRateCountsOnlyTheSecondsInTheWindow() {
     String window = "dataset: \"web-log\", from: %s, to: %s".formatted(START + 170, START + 310);
     JsonNode series = traffic(window, "timeSeries(step: 60) { series { rates } }");

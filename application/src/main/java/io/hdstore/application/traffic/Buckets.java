@@ -1,5 +1,6 @@
 package io.hdstore.application.traffic;
 
+import java.math.BigInteger;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -74,7 +75,9 @@ public record Buckets(Window window, long step) {
   public static String sql(TimedDataset dataset, long step, boolean isAfter1970) {
     String time = Statement.quote(dataset.timeField());
     if (dataset.countsMicroseconds()) {
-      return "floor(epoch(" + time + ") / " + step + ")";
+      // A scan can group by time_bucket, which counts from a midnight of its own.
+      BigInteger part = BigInteger.valueOf(step).gcd(BigInteger.valueOf(DAY));
+      return "floor(epoch(time_bucket(INTERVAL %s SECOND, %s)) / %s)".formatted(part, time, step);
     }
     // Integer division rounds towards zero.
     return isAfter1970 ? time + " // " + step : "floor(" + time + " / " + step + ")";

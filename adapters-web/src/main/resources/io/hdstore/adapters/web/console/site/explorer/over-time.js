@@ -90,7 +90,7 @@ function summary(view, { all, step }) {
 function nothing(view) {
   const { stored, range, filters } = view;
   if (!stored) {
-    return empty(`${view.dataset.name} has no records yet`);
+    return empty(view.isEmpty ? `${view.dataset.name} has no records yet` : "Nothing in this range");
   }
   if (filters.length > 0 && stored.from < range.to && range.from < stored.to) {
     return empty(

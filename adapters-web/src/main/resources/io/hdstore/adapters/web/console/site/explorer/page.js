@@ -16,7 +16,10 @@ export async function show(main, parameters, signal) {
     main.replaceChildren(welcome());
     return;
   }
-  const { extent } = await ask("Extent", { dataset: dataset.id }, signal);
+  // A policy that limits a user's windows forbids this question, and the explorer works without it.
+  const { extent } = await ask("Extent", { dataset: dataset.id }, signal).catch((error) =>
+    error.cause === "forbidden" ? { extent: null } : Promise.reject(error),
+  );
   const view = new View(parameters, dataset, extent, Math.floor(seconds(now)) + 1);
 
   // The places of the last view keep their content until the new one has arrived.

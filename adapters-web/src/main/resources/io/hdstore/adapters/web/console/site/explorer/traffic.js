@@ -16,6 +16,8 @@ import { post, request } from "../api.js";
  * @typedef {{ total: string, peak: number | null, percentile: number | null }} Whole
  * @typedef {{ start: string, step: number, series: Series[], all: Whole }} TimeSeries
  *
+ * @typedef {{ message: string, extensions: { code: string } }} Failure
+ *
  * @typedef {object} Answers the data of each operation in queries.graphql
  * @property {{ now: string, datasets: Dataset[] }} Datasets
  * @property {{ extent: Extent }} Extent
@@ -37,10 +39,10 @@ let query;
 export async function ask(operationName, variables, signal) {
   query ??= await (await request("console/explorer/queries.graphql", { signal })).text();
   const response = await post("graphql/ipflow", { query, operationName, variables }, signal);
-  /** @type {{ data: Answers[Operation], errors?: Error[], extensions: { notices: string[] } }} */
+  /** @type {{ data: Answers[Operation], errors?: Failure[], extensions: { notices: string[] } }} */
   const { data, errors, extensions } = await response.json();
   if (errors) {
-    throw new Error(errors.map(({ message }) => message).join("\n"));
+    throw new Error(errors.map(({ message }) => message).join("\n"), { cause: errors[0]?.extensions.code });
   }
   return { ...data, notices: extensions.notices };
 }

@@ -28,14 +28,15 @@ export class View {
   /**
    * @param {URLSearchParams} parameters
    * @param {Dataset} dataset
-   * @param {Extent} extent
+   * @param {Extent | null} extent null if it is not known
    * @param {number} now by the service's clock
    */
   constructor(parameters, dataset, extent, now) {
     this.#parameters = parameters;
     this.dataset = dataset;
     this.now = now;
-    this.stored = extent.from && extent.to ? { from: seconds(extent.from), to: seconds(extent.to) } : null;
+    this.isEmpty = extent?.records === "0";
+    this.stored = extent?.from && extent.to ? { from: seconds(extent.from), to: seconds(extent.to) } : null;
     this.range = readRange(parameters, now) ?? defaultRange(this.stored, now);
     this.filters = parameters.getAll("where").map(readFilter);
     const fallback = dataset.measures.includes("bits") ? "bits" : dataset.counter;
