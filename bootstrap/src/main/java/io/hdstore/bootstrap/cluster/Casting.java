@@ -24,7 +24,9 @@ public record Casting(Kind kind, Set<Role> roles) {
     /** The same, with the proxy's API open to SDK programs. */
     ALONE_WITH_PROXY,
     MEMBER,
-    DOOR_WITHOUT_DMS
+    DOOR_WITHOUT_DMS,
+    /** Every role, with a {@link Loopback} between the controller and the storage. */
+    REHEARSAL
   }
 
   public static Casting member(Set<Role> roles) {
@@ -72,6 +74,13 @@ public record Casting(Kind kind, Set<Role> roles) {
               + " belongs to a member of a cluster. Name a door that is running, by its --data or"
               + " its --url");
     }
+  }
+
+  /** The casting of the scratch store on which a process with this one warms up. */
+  public Casting rehearsal() {
+    return kind == Kind.ALONE || kind == Kind.ALONE_WITH_PROXY
+        ? ALONE
+        : new Casting(Kind.REHEARSAL, WHOLE);
   }
 
   public boolean has(Role role) {

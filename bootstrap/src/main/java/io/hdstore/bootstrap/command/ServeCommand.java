@@ -76,7 +76,9 @@ public final class ServeCommand extends HdCommand {
       // Several members may share a machine, and only a door's ports are known to users.
       service.listen(bindings, isDoor ? Service.TakenPort.FAIL : Service.TakenPort.MOVE_IF_DEFAULT);
       service.notices().forEach(streams::notice);
-      streams.result(describe(service.endpoints()));
+      if (!service.endpoints().isEmpty()) {
+        streams.result(describe(service.endpoints()));
+      }
       for (Map.Entry<String, String> listener : service.roleAddresses().entrySet()) {
         streams.result("%-20s%s".formatted(listener.getKey(), listener.getValue()));
       }

@@ -21,6 +21,7 @@ import io.hdstore.application.sql.SqlSessions;
 import io.hdstore.application.sql.SqlSettings;
 import io.hdstore.application.store.StoreStatus;
 import io.hdstore.bootstrap.cluster.Casting;
+import io.hdstore.bootstrap.cluster.Loopback;
 import io.hdstore.bootstrap.cluster.Roles;
 import io.hdstore.bootstrap.settings.Settings;
 import java.nio.file.Path;
@@ -56,7 +57,7 @@ public final class Core implements AutoCloseable {
   }
 
   /**
-   * @param metrics null only for a core that is alone
+   * @param metrics null only for a core that serves nobody else
    */
   Core(Path folder, Settings settings, Casting casting, @Nullable Metrics metrics) {
     scratch = folder.resolve("hdstore.scratch");
@@ -85,7 +86,10 @@ public final class Core implements AutoCloseable {
           SingletonSupplier.of(
               () -> resources.add(new DuckDbEngine(sqlSettings, settings.geoFiles(), executor)));
       var filters = new RowFilters(engine, Clock.systemUTC());
-      if (metrics == null || casting.equals(Casting.ALONE)) {
+      if (casting.kind() == Casting.Kind.REHEARSAL) {
+        Loopback loop = resources.add(new Loopback(store, scanner));
+        openDoorway(loop.proxy(), loop.results(), engine.get(), settings, sqlSettings, null);
+      } else if (metrics == null || casting.equals(Casting.ALONE)) {
         var results = new LocalResults();
         Proxy proxy =
             new PolicyProxy(

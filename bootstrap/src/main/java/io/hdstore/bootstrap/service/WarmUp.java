@@ -4,6 +4,7 @@ import io.hdstore.application.proxy.Identity;
 import io.hdstore.application.sql.Result;
 import io.hdstore.application.sql.SqlSession;
 import io.hdstore.application.write.Write;
+import io.hdstore.bootstrap.cluster.Casting;
 import io.hdstore.bootstrap.settings.Settings;
 import io.hdstore.domain.column.Column;
 import io.hdstore.domain.column.Rows;
@@ -70,17 +71,17 @@ final class WarmUp implements AutoCloseable {
   private final Thread thread;
   private long tasksSeen = -1;
 
-  WarmUp(Core served, Settings settings) {
+  WarmUp(Core served, Settings settings, Casting casting) {
     this.served = served;
-    thread = Thread.ofPlatform().daemon().name("warm-up").start(() -> run(settings));
+    thread = Thread.ofPlatform().daemon().name("warm-up").start(() -> run(settings, casting));
   }
 
-  private void run(Settings settings) {
+  private void run(Settings settings, Casting casting) {
     if (!awaitQuiet()) {
       return;
     }
     Path folder = served.scratch().resolve("warm-up");
-    try (Core core = Core.open(folder, settings);
+    try (Core core = new Core(folder, settings, casting, null);
         SqlSession session = core.sql().openSession(Identity.LOCAL)) {
       Random random = new Random(0);
       fill(core, random);
