@@ -39,7 +39,7 @@
     <maven.compiler.release>25</maven.compiler.release>
     <spring-boot.version>4.2.0</spring-boot.version>
     <jvm.flags>--add-opens=java.base/java.nio=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow --enable-native-access=ALL-UNNAMED</jvm.flags>
-    <errorprone.flags>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -Xep:ArrayRecordComponent:OFF -Xep:MissingSummary:OFF</errorprone.flags>
+    <errorprone.flags>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-sources/.* -Xep:ArrayRecordComponent:OFF -Xep:MissingSummary:OFF</errorprone.flags>
   </properties>
 
   <dependencyManagement>

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Processes of hdstore on this machine that answer as one. */
 public final class Deployment implements AutoCloseable {
-  private static final Duration PATIENCE = Duration.ofMinutes(1);
+  private static final Duration PATIENCE = Duration.ofMinutes(2);
   private static final Duration GLANCE = Duration.ofMillis(500);
   private static final Duration IDLE = GLANCE.dividedBy(10);
 
