@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>hdstore-adapters-web</artifactId>
-  <description>The HTTP API, GraphQL, the web console, health and metrics.</description>
+  <description>The HTTP API, GraphQL, MCP, the web console, health and metrics.</description>
 
   <dependencies>
     <dependency>

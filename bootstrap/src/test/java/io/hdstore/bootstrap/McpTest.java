@@ -153,6 +153,8 @@ class McpTest {
     String latest =
         "SELECT count(*) FROM ipflow WHERE timestamp > (SELECT max(timestamp) - 600 FROM ipflow)";
     assertThat(rows("query", sql(latest))).isEqualTo(expected(latest));
+    assertThat(rows("query", sql("FROM flow_rates(ipflow, now() - INTERVAL 1 HOUR, now(), 1800)")))
+        .hasSize(2);
     assertThat(rows("query", sql("SELECT * FROM ipflow LIMIT 3"))).hasSize(3);
   }
 

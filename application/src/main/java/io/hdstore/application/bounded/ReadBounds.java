@@ -62,11 +62,7 @@ public final class ReadBounds implements ScanGuard {
     }
 
     public long blocksLeft() {
-      return pruned.blocks()
-          - pruned.skippedByWindow()
-          - pruned.skippedByBounds()
-          - pruned.skippedByValues()
-          - pruned.skippedByBloom();
+      return pruned.blocks() - removed(pruned);
     }
   }
 
@@ -83,9 +79,9 @@ public final class ReadBounds implements ScanGuard {
   public PreparedScan prepare(
       Scan asked, boolean timeIsTested, Function<Scan, PreparedScan> nodes) {
     Scan scan = getsWindow(asked, timeIsTested) ? narrow(asked) : asked;
-    boolean full = isFull(scan);
-    pricing.put(asked, () -> cost(scan, full, nodes));
     PreparedScan prepared = nodes.apply(scan);
+    boolean full = isUnbounded(scan) && !isMostlyPruned(prepared.stats());
+    pricing.put(asked, () -> cost(scan, full, nodes));
     return full ? new FullScan(prepared, () -> admit(scan.dataset())) : prepared;
   }
 
@@ -146,7 +142,7 @@ public final class ReadBounds implements ScanGuard {
   }
 
   /** Whether nothing keeps the scan from reaching back to the dataset's first batch. */
-  private boolean isFull(Scan scan) {
+  private boolean isUnbounded(Scan scan) {
     Schema dataset = scan.dataset();
     if (dataset.isLookup()
         || isGlance(scan)
@@ -157,6 +153,18 @@ public final class ReadBounds implements ScanGuard {
     return !batches.isEmpty()
         && batches.getFirst().low() == null
         && (dataset.isBatchedByTime() || !narrowed.contains(dataset.id()));
+  }
+
+  /** Another field may stand in for the time, as a flow's end does in {@code flow_rates}. */
+  private static boolean isMostlyPruned(ScanStats pruned) {
+    return 2 * removed(pruned) > pruned.blocks();
+  }
+
+  private static long removed(ScanStats pruned) {
+    return pruned.skippedByWindow()
+        + pruned.skippedByBounds()
+        + pruned.skippedByValues()
+        + pruned.skippedByBloom();
   }
 
   /** A few sample rows, or the ends of the time span, cost little however large the dataset. */

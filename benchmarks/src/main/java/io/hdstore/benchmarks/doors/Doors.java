@@ -6,6 +6,7 @@ import io.hdstore.benchmarks.measure.Samples;
 import io.hdstore.benchmarks.part.Setup;
 import io.hdstore.benchmarks.report.Table;
 import io.hdstore.benchmarks.workload.Dataset;
+import java.util.ArrayList;
 import java.util.List;
 
 /** Each door over HTTP against the same SQL, and the views of the console's explorer. */
@@ -23,7 +24,9 @@ public final class Doors {
       Span all = new Span(Dataset.START, Dataset.START + setup.flows().dataset().seconds());
       try (var server = (Engine.HttpInstance) setup.flowStore(hdstore).start()) {
         Web web = new Web(server.url());
-        compare(setup, web, IpflowQuestions.all(), all);
+        var questions = new ArrayList<>(IpflowQuestions.all());
+        questions.addAll(GenericQuestions.all());
+        compare(setup, web, questions, all);
         explore(setup, web, all);
       }
     }

@@ -18,9 +18,12 @@ public final class FieldNotes {
 
   /** Its purpose, unit and labels, or nothing. */
   public static String of(Field field) {
-    return Stream.of(field.purpose(), meaning(field))
-        .filter(part -> !part.isEmpty())
-        .collect(Collectors.joining(". "));
+    String purpose = field.purpose();
+    String meaning = meaning(field);
+    if (purpose.contains(meaning)) {
+      return purpose;
+    }
+    return purpose.isEmpty() ? meaning : purpose + ". " + meaning;
   }
 
   private static String meaning(Field field) {
