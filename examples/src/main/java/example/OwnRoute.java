@@ -28,14 +28,18 @@ public final class OwnRoute {
         HttpClient http = HttpClient.newBuilder().sslContext(trustingTheAuthority()).build()) {
       try (ArmedQuery armed = client.arm(query);
           Stream<String> lines = http.send(post("", armed.json()), BodyHandlers.ofLines()).body()) {
-        String path = "/" + armed.query().id() + "/";
-        armed.onEnd(end -> http.sendAsync(post(path + end.label(), ""), BodyHandlers.discarding()));
+        armed.onEnd(ending -> report(http, armed.query().id(), ending));
         Iterator<String> events = lines.iterator();
         while (!armed.hear(events.next())) {}
         TopTalkers.print(armed.over().sql("SELECT count(*) AS ssh_flows FROM ipflow"));
         events.forEachRemaining(IO::println);
       }
     }
+  }
+
+  /** It does not wait, and need not succeed: closing the response also stops the query. */
+  private static void report(HttpClient http, long id, ArmedQuery.Ending ending) {
+    var _ = http.sendAsync(post("/" + id + "/" + ending.label(), ""), BodyHandlers.discarding());
   }
 
   private static HttpRequest post(String path, String body) {
