@@ -25,6 +25,9 @@ import org.springframework.util.FileSystemUtils;
 @Timeout(600)
 class ExamplesTest {
   private static final Path EXAMPLES = Path.of("../examples");
+  private static final String JAVA =
+      Path.of(System.getProperty("java.home"), "bin", "java").toString();
+  private static final String CLASS_PATH = "target/classes:target/dependency/*";
   private static final String TALKERS =
       "ip_src\tsum_bytes\n10.0.0.4\t96000\n10.0.0.3\t72000\n10.0.0.2\t48000\n\n";
 
@@ -65,6 +68,14 @@ class ExamplesTest {
       assertThat(Files.readString(project.resolve("loaded.txt")))
           .contains("org.apache.arrow")
           .doesNotContain("org.duckdb", "org.springframework");
+      try (var flagless =
+          new Program(
+              List.of(JAVA, "-XX:TieredStopAtLevel=1", "-cp", CLASS_PATH),
+              project,
+              user,
+              "example.ReadFlows")) {
+        assertThat(flagless.finish().err()).contains("needs the JVM flag --add-opens=");
+      }
       assertThat(run(project, user, "example.Analyse"))
           .startsWith("192.0.2.1 has 5 neighbours\n")
           .contains("\t[8000,16000]\t0.5527");
@@ -134,15 +145,14 @@ class ExamplesTest {
   /** What an example prints. With the flags in its file it must warn of nothing. */
   private static String run(Path project, Map<String, String> settings, Object... words)
       throws Exception {
-    String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
     var command =
         List.of(
-            java,
+            JAVA,
             "@jvm.flags",
             "-XX:TieredStopAtLevel=1",
             "-Djava.io.tmpdir=" + project,
             "-cp",
-            "target/classes:target/dependency/*");
+            CLASS_PATH);
     try (var example = new Program(command, project, settings, words)) {
       Outcome outcome = example.finish();
       assertThat(outcome.err()).isEmpty();

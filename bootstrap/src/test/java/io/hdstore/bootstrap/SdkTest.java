@@ -165,6 +165,15 @@ class SdkTest {
   }
 
   @Test
+  void aReturnAddressWhereNobodyListensIsNamed() {
+    try (Connection connection =
+            proxy().dataPlaneInterface("127.0.0.1").returnAddress("127.0.0.2", 0).connect();
+        var client = new QueryClient(connection)) {
+      assertThatThrownBy(() -> count(client.query(ALL))).hasMessageContaining("127.0.0.2:");
+    }
+  }
+
+  @Test
   void whatCannotWorkIsRefusedAtTheStart() {
     String stranger = Pem.of(Authority.create(Instant.now()).certificate());
     Map.<String, Runnable>of(

@@ -1,11 +1,13 @@
 package io.hdstore.sdk.query;
 
+import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.query.Scan;
 import io.hdstore.domain.schema.Field;
 import io.hdstore.interchange.query.HdQuery;
 import io.hdstore.sdk.connection.Connection;
 import java.util.List;
+import java.util.Objects;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +29,7 @@ public final class QueryClient implements AutoCloseable {
   }
 
   public QueryClient(Connection connection, QueryOptions options) {
+    requireArrowFlag();
     BufferAllocator parent = options.allocator();
     this.connection = connection;
     this.allocator = parent == null ? new RootAllocator() : parent;
@@ -106,6 +109,17 @@ public final class QueryClient implements AutoCloseable {
   public void close() {
     try (sql) {
       runs.close();
+    }
+  }
+
+  /** Without it Arrow fails only at the first rows, and does not name the flag. */
+  private static void requireArrowFlag() {
+    Module arrow = BufferAllocator.class.getModule();
+    if (!Object.class.getModule().isOpen("java.nio", arrow)) {
+      throw new HdException(
+          ErrorCode.INVALID_REQUEST,
+          "Arrow needs the JVM flag --add-opens=java.base/java.nio="
+              + Objects.requireNonNullElse(arrow.getName(), "ALL-UNNAMED"));
     }
   }
 

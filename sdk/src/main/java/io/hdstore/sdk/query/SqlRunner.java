@@ -17,6 +17,7 @@ import java.time.Instant;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a client's statements as the server does. DuckDB is loaded for the first of them. */
@@ -44,13 +45,15 @@ final class SqlRunner implements AutoCloseable {
       throw new HdException(
           ErrorCode.INVALID_STATEMENT, "Give one statement, not " + statements.size());
     }
+    Supplier<Result> attempt =
+        () -> withRows(session.execute(statements.getFirst(), parameters, run.lifecycle().child()));
     try {
-      return session.execute(statements.getFirst(), parameters, run.lifecycle().child());
+      return attempt.get();
     } catch (HdException failure) {
       if (failure.code() != ErrorCode.UNKNOWN_DATASET || !source.refresh()) {
         throw failure;
       }
-      return session.execute(statements.getFirst(), parameters, run.lifecycle().child());
+      return attempt.get();
     }
   }
 
@@ -74,6 +77,15 @@ final class SqlRunner implements AutoCloseable {
     if (engine != null) {
       engine.close();
     }
+  }
+
+  private static Result withRows(Result result) {
+    if (result.columns().isEmpty()) {
+      throw new HdException(
+          ErrorCode.UNSUPPORTED_STATEMENT,
+          result.command() + " would have no effect, as each statement has a session of its own");
+    }
+    return result;
   }
 
   private static Parameter typed(SqlType.Name type, Object value) {

@@ -125,6 +125,14 @@ class SqlTest extends WithClient {
   }
 
   @Test
+  void aSettingThatCouldNotLastIsRefused() {
+    assertFails(
+        ErrorCode.UNSUPPORTED_STATEMENT,
+        "no effect",
+        () -> client.sql("SET TIME ZONE 'Europe/Paris'").toTable());
+  }
+
+  @Test
   void aggregationsAgreeWithPlainDuckDb() {
     Aggregation talkers =
         Aggregation.by("src", "proto")
