@@ -124,9 +124,7 @@ class ExamplesTest {
       FileSystemUtils.copyRecursively(EXAMPLES.resolve(name), project.resolve(name));
     }
     Path repository = TemporaryRepository.create(scratch.resolve("repository"));
-    var jdk =
-        Map.of(
-            "JAVA_HOME", System.getProperty("java.home"), "MAVEN_OPTS", "-XX:TieredStopAtLevel=1");
+    var jdk = Map.of("JAVA_HOME", System.getProperty("java.home"));
     try (var maven =
         new Program(
             List.of("mvn", "-B", "-q"),
