@@ -46,6 +46,8 @@ public final class ChildProcess implements AutoCloseable {
     ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
         .filter(flag -> !flag.matches("-agent.*|-javaagent.*|-Dhdstore\\..*"))
         .forEach(command::add);
+    // A process that is killed leaves its copies of native libraries behind.
+    command.add("-Djava.io.tmpdir=" + folder);
     command.addAll(List.of("-cp", System.getProperty("java.class.path")));
     command.addAll(List.of("io.hdstore.bootstrap.Dependant", folder.toString()));
     command.addAll(arguments);
