@@ -46,6 +46,7 @@ final class Routes {
   /**
    * @param admitted throws unless the caller was let in
    */
+  @SuppressWarnings("FutureReturnValueIgnored") // The inner future is the one that is returned.
   CompletableFuture<FullHttpResponse> answer(String route, Supplier<Request> admitted) {
     if (route.equals("GET " + Api.HEALTH)) {
       return CompletableFuture.completedFuture(Responses.json(Json.object().put("status", "ok")));

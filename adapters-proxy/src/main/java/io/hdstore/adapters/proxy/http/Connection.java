@@ -71,7 +71,9 @@ final class Connection extends SimpleChannelInboundHandler<FullHttpResponse> {
       var _ = context.close();
       return;
     }
-    unsent.forEach(context::writeAndFlush);
+    for (FullHttpRequest request : unsent) {
+      var _ = context.writeAndFlush(request);
+    }
     unsent.clear();
     long period = network.patience().dividedBy(4).toMillis();
     Future<?> watch =
