@@ -56,6 +56,10 @@ public final class Rehearsal {
 
   private static void rehearse(OneShotRunner runner, String file, String target) {
     runner.run(List.of("load", "sample", file, target));
+    runner.run(List.of("datasets", target));
+    runner.run(List.of("describe", "sample", target));
+    // On a folder this fails, but only after it has looked for a service there.
+    runner.run(List.of("queries", target));
     for (String statement : STATEMENTS) {
       for (String format : List.of("table", "csv", "json")) {
         runner.run(List.of("sql", statement, "--format", format, target));

@@ -2,14 +2,20 @@ package io.hdstore.bootstrap;
 
 import io.hdstore.bootstrap.command.AlterCommand;
 import io.hdstore.bootstrap.command.BackupCommand;
+import io.hdstore.bootstrap.command.CancelCommand;
+import io.hdstore.bootstrap.command.ConsoleCommand;
+import io.hdstore.bootstrap.command.DatasetsCommand;
 import io.hdstore.bootstrap.command.DeleteCommand;
 import io.hdstore.bootstrap.command.DemoCommand;
+import io.hdstore.bootstrap.command.DescribeCommand;
 import io.hdstore.bootstrap.command.DmsCommand;
 import io.hdstore.bootstrap.command.DropCommand;
 import io.hdstore.bootstrap.command.LoadCommand;
 import io.hdstore.bootstrap.command.McpCommand;
+import io.hdstore.bootstrap.command.NodesCommand;
 import io.hdstore.bootstrap.command.OneShotRunner;
 import io.hdstore.bootstrap.command.PolicyCommand;
+import io.hdstore.bootstrap.command.QueriesCommand;
 import io.hdstore.bootstrap.command.RetentionCommand;
 import io.hdstore.bootstrap.command.ServeCommand;
 import io.hdstore.bootstrap.command.SqlCommand;
@@ -38,7 +44,7 @@ class Wiring {
     return Streams.standard();
   }
 
-  @Bean
+  @Bean(destroyMethod = "")
   Stop stop() {
     return new Stop();
   }
@@ -55,7 +61,17 @@ class Wiring {
             new DemoCommand(settings, streams, stop),
             new ServeCommand(settings, targets, streams, stop),
             new LoadCommand(targets, streams, stop),
+            new ConsoleCommand(
+                settings,
+                streams,
+                stop,
+                (own, turn) -> runner(settings, targets(settings, own, turn), own, turn)),
             new SqlCommand(targets, streams, stop),
+            new DatasetsCommand(targets, streams),
+            new DescribeCommand(targets, streams),
+            new QueriesCommand(targets, streams),
+            new CancelCommand(targets, streams),
+            new NodesCommand(targets, streams),
             new McpCommand(targets, streams, stop),
             new AlterCommand(targets, streams, stop),
             new DeleteCommand(targets, streams, stop),

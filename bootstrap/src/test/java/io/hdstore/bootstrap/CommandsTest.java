@@ -171,7 +171,7 @@ class CommandsTest {
 
   @Test
   void helpListsTheCommandsAndTheirOptions() {
-    assertThat(Outcome.of().out()).contains("  demo ", "  serve ", "  load ", "  sql ");
+    assertThat(Outcome.of("--help").out()).contains("  demo ", "  serve ", "  load ", "  sql ");
     assertThat(Outcome.of("load", "--help").out()).contains("--time-field", "Example:");
   }
 

@@ -12,7 +12,12 @@ public final class Lexer {
   private int position;
 
   public Lexer(String text) {
+    this(text, 0);
+  }
+
+  public Lexer(String text, int start) {
     this.text = text;
+    this.position = start;
   }
 
   /** The next token, after any space and comments, or null at the end. */

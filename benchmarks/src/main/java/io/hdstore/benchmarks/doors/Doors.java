@@ -28,6 +28,7 @@ public final class Doors {
         questions.addAll(GenericQuestions.all());
         compare(setup, web, questions, all);
         explore(setup, web, all);
+        OneShot.measure(setup, hdstore, server.url());
       }
     }
   }

@@ -82,6 +82,11 @@ public record Hdstore(Path launcher, String javaOptions) implements Engine {
             "load", workload.dataset().id(), file, "--schema", workload.schema(), "--data", data));
   }
 
+  /** Runs the statement through the service, in a process of its own. */
+  public void sql(String statement, URI service) throws IOException, InterruptedException {
+    run(command("sql", statement, "--url", service));
+  }
+
   Server serve(Workload workload, Path data, Consumer<ProcessBuilder> adjust)
       throws IOException, InterruptedException {
     return new Server(workload, data, false, adjust);

@@ -3,8 +3,6 @@ package io.hdstore.bootstrap.command;
 import io.hdstore.application.dataset.ChangeReport;
 import io.hdstore.application.dataset.DatasetChange;
 import io.hdstore.bootstrap.settings.WholeNumbers;
-import io.hdstore.domain.error.ErrorCode;
-import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.schema.Schema;
 import java.io.IOException;
 import java.util.List;
@@ -56,13 +54,7 @@ abstract class ChangeCommand extends HdCommand {
     }
     String id = arguments.getFirst();
     try (Target target = targets.open(invocation)) {
-      Schema dataset =
-          Schema.find(target.datasets(), id)
-              .orElseThrow(
-                  () ->
-                      new HdException(
-                          ErrorCode.UNKNOWN_DATASET, "There is no dataset named " + id));
-      change(invocation, target, dataset);
+      change(invocation, target, target.dataset(id));
     }
   }
 

@@ -35,7 +35,7 @@ public final class DmsCommand extends HdCommand {
     super(
         "dms",
         ACTIONS,
-        "Manages a cluster's registration tokens and members, on its DMS's folder",
+        "Manages a cluster's tokens and members, on its DMS's folder",
         "hdstore dms token --roles storage --cluster east --data /var/lib/hdstore",
         ROLES,
         CLUSTER,

@@ -3,7 +3,6 @@ package io.hdstore.bootstrap.command;
 import io.hdstore.application.load.Loader;
 import io.hdstore.bootstrap.settings.WholeNumbers;
 import io.hdstore.interchange.answer.TerminalText;
-import java.io.PrintStream;
 import me.tongfei.progressbar.ConsoleProgressBarConsumer;
 import me.tongfei.progressbar.ProgressBar;
 import me.tongfei.progressbar.ProgressBarBuilder;
@@ -20,7 +19,7 @@ final class LoadProgress implements Loader.Progress, AutoCloseable {
 
   LoadProgress(String name, Streams streams, Stop stop) {
     this.stop = stop;
-    this.bar = streams.errIsTerminal() ? bar(TerminalText.escape(name), streams.err()) : null;
+    this.bar = streams.errIsTerminal() ? bar(TerminalText.escape(name), streams) : null;
   }
 
   @Override
@@ -39,7 +38,7 @@ final class LoadProgress implements Loader.Progress, AutoCloseable {
     }
   }
 
-  private static ProgressBar bar(String name, PrintStream terminal) {
+  private static ProgressBar bar(String name, Streams streams) {
     return new ProgressBarBuilder()
         .setTaskName(name.substring(Math.max(0, name.length() - NAME_WIDTH)))
         .setInitialMax(100)
@@ -48,7 +47,7 @@ final class LoadProgress implements Loader.Progress, AutoCloseable {
         .hideEta()
         .clearDisplayOnFinish()
         .setConsumer(
-            new ConsoleProgressBarConsumer(terminal, WIDTH) {
+            new ConsoleProgressBarConsumer(streams.err(), Math.min(WIDTH, streams.width() - 1)) {
               @Override
               public void close() {
                 // The bar has been cleared, so the usual line end would leave an empty line.

@@ -10,7 +10,7 @@ public final class McpCommand extends HdCommand {
     super(
         "mcp",
         "",
-        "Serves an assistant the Model Context Protocol on standard input and output",
+        "Serves an assistant MCP on standard input and output",
         "hdstore mcp --url http://127.0.0.1:8081",
         Targets.DATA,
         Targets.URL);

@@ -8,7 +8,8 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.Collectors;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import org.slf4j.LoggerFactory;
 import org.springframework.shell.core.InputReader;
 import org.springframework.shell.core.command.CommandContext;
@@ -37,22 +38,43 @@ public final class OneShotRunner {
 
   /** Returns the exit status. */
   public int run(List<String> words) {
+    return attempt(() -> dispatch(withCommand(words)));
+  }
+
+  List<HdCommand> commands() {
+    return commands;
+  }
+
+  /** Returns the work's exit status, or reports its failure and returns the status of that. */
+  int attempt(Callable<Integer> work) {
     try {
-      return dispatch(words);
+      return work.call();
     } catch (CommandExecutionException e) {
       return report(Objects.requireNonNullElse(e.getCause(), e));
-    } catch (IOException | RuntimeException | OutOfMemoryError e) {
+    } catch (Exception | OutOfMemoryError e) {
       return report(e);
     }
   }
 
+  /** A command line of options alone is the console's. */
+  private static List<String> withCommand(List<String> words) {
+    int next = 0;
+    while (next < words.size() && words.get(next).matches("(?s)--(?!help|version).+")) {
+      next += words.get(next).contains("=") ? 1 : 2;
+    }
+    return next < words.size()
+        ? words
+        : Stream.concat(Stream.of(ConsoleCommand.NAME), words.stream()).toList();
+  }
+
   private int dispatch(List<String> words) throws IOException {
-    String name = words.isEmpty() ? "help" : words.getFirst();
+    String name = words.getFirst();
     List<String> rest = words.stream().skip(1).toList();
     switch (name) {
       case "--version", "version" -> streams.result("hdstore " + Service.version());
       case "--help", "-h", "help" ->
-          streams.result(rest.isEmpty() ? overview() : command(rest.getFirst()).getHelp());
+          streams.result(
+              rest.isEmpty() ? Overview.ofProgram(commands) : command(rest.getFirst()).getHelp());
       default -> {
         if (!CommandLine.asksForHelp(rest)) {
           return execute(CommandLine.parse(command(name), rest));
@@ -69,7 +91,7 @@ public final class OneShotRunner {
     return new CommandExecutor(registry).execute(context).code();
   }
 
-  private HdCommand command(String name) {
+  HdCommand command(String name) {
     return commands.stream()
         .filter(command -> command.getName().equals(name))
         .findFirst()
@@ -82,13 +104,20 @@ public final class OneShotRunner {
   }
 
   private int report(Throwable failure) {
+    if (failure instanceof ScriptFailure script) {
+      if (script.status() != PIPE_CLOSED) {
+        streams.tell(String.valueOf(script.getMessage()));
+      }
+      return script.status();
+    }
     if (stop.status() != 0) {
       streams.tell("Stopped");
       return stop.status();
     }
     switch (failure) {
       case UsageException misuse -> {
-        streams.tell("Error: " + misuse.getMessage() + ". See hdstore --help");
+        String help = streams.screen() == null ? "hdstore --help" : "help";
+        streams.tell("Error: " + misuse.getMessage() + ". See " + help);
         return MISUSED;
       }
       case IOException closed when "Broken pipe".equals(closed.getMessage()) -> {
@@ -100,21 +129,5 @@ public final class OneShotRunner {
       default -> LoggerFactory.getLogger(OneShotRunner.class).error("A fault in hdstore", failure);
     }
     return FAILED;
-  }
-
-  private String overview() {
-    return """
-    hdstore stores time-indexed records, above all network flows, and answers SQL over them.
-
-    Usage: hdstore COMMAND [ARGUMENTS] [OPTIONS]
-
-    %s
-    "hdstore COMMAND --help" shows a command's options, and "hdstore --version" the version.\
-    """
-        .formatted(
-            commands.stream()
-                .map(
-                    command -> "  %-11s%s\n".formatted(command.getName(), command.getDescription()))
-                .collect(Collectors.joining()));
   }
 }

@@ -44,7 +44,7 @@ public final class PolicyCommand extends HdCommand {
     super(
         "policy",
         ACTIONS,
-        "Limits what a user may read, write and change. The dataset * stands for all others",
+        "Limits what a user may do with a dataset, or with * for all others",
         "hdstore policy set ann ipflow --where \"vlan_in = 7\" --max-window 7d",
         ALLOW,
         WHERE,

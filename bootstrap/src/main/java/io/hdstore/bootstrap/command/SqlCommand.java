@@ -9,8 +9,7 @@ import org.springframework.shell.core.command.CommandOption;
 public final class SqlCommand extends HdCommand {
   private static final List<AnswerFormat> FORMATS =
       List.of(AnswerFormat.TABLE, AnswerFormat.CSV, AnswerFormat.JSON);
-  private static final CommandOption FORMAT =
-      option("format", Invocation.names(FORMATS) + " (table)");
+  static final CommandOption FORMAT = option("format", Invocation.names(FORMATS) + " (table)");
 
   private final Targets targets;
   private final Streams streams;
@@ -30,12 +29,16 @@ public final class SqlCommand extends HdCommand {
     this.stop = stop;
   }
 
+  static AnswerFormat format(Invocation invocation) {
+    return invocation.choice(FORMAT, FORMATS).orElse(AnswerFormat.TABLE);
+  }
+
   @Override
   void run(Invocation invocation) throws IOException, InterruptedException {
     if (invocation.arguments().size() != 1) {
       throw new UsageException("sql needs one statement, in quotes");
     }
-    AnswerFormat format = invocation.choice(FORMAT, FORMATS).orElse(AnswerFormat.TABLE);
+    AnswerFormat format = format(invocation);
     String argument = invocation.arguments().getFirst();
     String script =
         argument.equals("-")

@@ -11,7 +11,7 @@ import java.util.function.Supplier;
 import org.jline.utils.Signals;
 
 /** The request to stop, which Ctrl-C and SIGTERM make. A command that hears it ends in order. */
-public final class Stop {
+public final class Stop implements AutoCloseable {
   private static final Duration GRACE = Duration.ofSeconds(20);
 
   private final CountDownLatch requested = new CountDownLatch(1);
@@ -35,6 +35,24 @@ public final class Stop {
     return lifecycle;
   }
 
+  /** A stop for one entry of the console, which this one's request reaches too. */
+  Stop child() {
+    Stop child = new Stop();
+    command.onEnd(() -> child.request(status()));
+    return child;
+  }
+
+  /** Makes the request as Ctrl-C does, but never ends the process. */
+  void interrupt() {
+    request(128 + 2);
+  }
+
+  /** Breaks off whatever the command left open. */
+  @Override
+  public void close() {
+    command.cancel();
+  }
+
   /** Throws once the request has come. */
   void check() {
     command.checkRunning();
@@ -44,11 +62,17 @@ public final class Stop {
     requested.await();
   }
 
+  /** Returns whether it was the first. */
+  private boolean request(int exitStatus) {
+    boolean first = status.compareAndSet(0, exitStatus);
+    requested.countDown();
+    command.cancel();
+    return first;
+  }
+
   /** A second signal, or a command that does not end, stops the process as it is. */
   private void signalled(int exitStatus) {
-    if (status.compareAndSet(0, exitStatus)) {
-      requested.countDown();
-      command.cancel();
+    if (request(exitStatus)) {
       try {
         Thread.sleep(GRACE);
       } catch (InterruptedException e) {

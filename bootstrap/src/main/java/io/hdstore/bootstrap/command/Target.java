@@ -6,6 +6,8 @@ import io.hdstore.application.dataset.DatasetChange;
 import io.hdstore.application.load.Loader;
 import io.hdstore.application.proxy.Identity;
 import io.hdstore.bootstrap.service.Core;
+import io.hdstore.domain.error.ErrorCode;
+import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.query.QueryLifecycle;
 import io.hdstore.domain.schema.Schema;
 import io.hdstore.interchange.answer.Answer;
@@ -20,6 +22,12 @@ sealed interface Target extends AutoCloseable {
   Loader.Outcome load(Loader.Request request, Loader.Progress progress);
 
   List<Schema> datasets();
+
+  default Schema dataset(String id) {
+    return Schema.find(datasets(), id)
+        .orElseThrow(
+            () -> new HdException(ErrorCode.UNKNOWN_DATASET, "There is no dataset named " + id));
+  }
 
   ChangeReport change(DatasetChange change);
 

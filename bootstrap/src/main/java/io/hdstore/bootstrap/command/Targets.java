@@ -18,8 +18,6 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import javax.net.ssl.SSLContext;
-import org.jspecify.annotations.Nullable;
 import org.springframework.shell.core.command.CommandOption;
 
 /** Finds what a command works on, from its options and from who holds the data folder. */
@@ -51,29 +49,32 @@ public final class Targets {
   Target open(Invocation invocation, QueryLifecycle lifecycle) throws InterruptedException {
     Optional<URI> service = service(invocation);
     if (service.isPresent()) {
-      return remote(
-          lifecycle,
-          service.get(),
-          settings.httpCredentials().orElse(null),
-          settings.trust().orElse(null),
-          /* asOwner= */ false);
+      return new Target.Remote(client(service.get(), lifecycle), /* asOwner= */ false);
     }
     Path folder = folder(invocation);
     return whenFree(
         folder,
-        contact ->
-            remote(
-                lifecycle,
-                contact.url(),
-                new Credentials("", contact.token()),
-                null,
-                /* asOwner= */ true),
+        contact -> new Target.Remote(client(contact, lifecycle), /* asOwner= */ true),
         () -> {
           lifecycle.checkRunning();
           settings.cluster().refuse();
           Casting.requireAlone(folder);
           return new Target.Folder(Core.open(folder, settings), lifecycle);
         });
+  }
+
+  /** For what only a running service can answer. */
+  ApiClient client(Invocation invocation) {
+    QueryLifecycle lifecycle = stop.newLifecycle();
+    Path folder = folder(invocation);
+    return service(invocation)
+        .map(url -> client(url, lifecycle))
+        .or(() -> ServiceFile.find(folder).map(contact -> client(contact, lifecycle)))
+        .orElseThrow(
+            () ->
+                new HdException(
+                    ErrorCode.UPSTREAM_UNAVAILABLE,
+                    "No service runs on " + folder + ". Start hdstore serve, or give --url"));
   }
 
   /** The service that the command line names, if it names one. */
@@ -116,13 +117,13 @@ public final class Targets {
     }
   }
 
-  private static Target remote(
-      QueryLifecycle lifecycle,
-      URI service,
-      @Nullable Credentials credentials,
-      @Nullable SSLContext trust,
-      boolean asOwner) {
-    return new Target.Remote(new ApiClient(service, credentials, trust, lifecycle), asOwner);
+  private ApiClient client(URI service, QueryLifecycle lifecycle) {
+    return new ApiClient(
+        service, settings.httpCredentials().orElse(null), settings.trust().orElse(null), lifecycle);
+  }
+
+  private static ApiClient client(ServiceFile.Contact contact, QueryLifecycle lifecycle) {
+    return new ApiClient(contact.url(), new Credentials("", contact.token()), null, lifecycle);
   }
 
   private static Optional<URI> parse(String text) {

@@ -3,13 +3,13 @@ package io.hdstore.bootstrap.command;
 import io.hdstore.adapters.storage.UserFile;
 import io.hdstore.application.access.User;
 import io.hdstore.application.access.Users;
+import io.hdstore.bootstrap.console.Screen;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
 import io.hdstore.interchange.access.ScramHasher;
 import java.io.Console;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.List;
 
 /** {@code hdstore user}. */
@@ -24,7 +24,7 @@ public final class UserCommand extends HdCommand {
     super(
         "user",
         ACTIONS,
-        "Manages the users who may connect, with passwords from standard input",
+        "Manages users, with their passwords and tokens",
         "hdstore user add ann --data /var/lib/hdstore",
         Targets.DATA);
     this.targets = targets;
@@ -64,24 +64,35 @@ public final class UserCommand extends HdCommand {
     }
   }
 
-  @SuppressWarnings("SystemConsoleNull") // JDK 25 gives null again when there is no terminal.
   private String password() {
     return stop.unlessRequested(
         () -> {
           if (!streams.inIsTerminal()) {
             return Documents.read(streams.in(), "standard input").replaceFirst("\\R\\z", "");
           }
-          Console console = System.console();
-          if (console == null) {
-            throw new UsageException(
-                "Cannot hide a password while output is redirected. Pipe it in");
-          }
-          char[] password = console.readPassword("Password: ");
-          if (password == null || !Arrays.equals(password, console.readPassword("Again: "))) {
+          String password = askSecret("Password: ");
+          if (!password.equals(askSecret("Again: "))) {
             throw new HdException(ErrorCode.INVALID_REQUEST, "The passwords differ");
           }
-          return new String(password);
+          return password;
         });
+  }
+
+  @SuppressWarnings("SystemConsoleNull") // JDK 25 gives null again when there is no terminal.
+  private String askSecret(String prompt) {
+    Screen screen = streams.screen();
+    if (screen != null) {
+      return screen.askSecret(prompt);
+    }
+    Console console = System.console();
+    if (console == null) {
+      throw new UsageException("Cannot hide a password while output is redirected. Pipe it in");
+    }
+    char[] typed = console.readPassword(prompt);
+    if (typed == null) {
+      throw new HdException(ErrorCode.QUERY_CANCELLED, "Nothing was changed");
+    }
+    return new String(typed);
   }
 
   private static String secrets(User user) {

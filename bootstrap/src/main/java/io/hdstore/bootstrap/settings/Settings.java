@@ -28,10 +28,19 @@ public record Settings(Variables variables) {
   }
 
   public Path dataFolder() {
+    return variables
+        .text("HD_DATA_DIR")
+        .map(Path::of)
+        .orElse(userFolder("XDG_DATA_HOME", ".local/share"));
+  }
+
+  public Path historyFile() {
+    return userFolder("XDG_STATE_HOME", ".local/state").resolve("history");
+  }
+
+  private Path userFolder(String variable, String inHome) {
     Path home = Path.of(variables.text("HOME").orElse(System.getProperty("user.home")));
-    Path userData =
-        variables.text("XDG_DATA_HOME").map(Path::of).orElse(home.resolve(".local/share"));
-    return variables.text("HD_DATA_DIR").map(Path::of).orElse(userData.resolve("hdstore"));
+    return variables.text(variable).map(Path::of).orElse(home.resolve(inHome)).resolve("hdstore");
   }
 
   /** How long to wait for another command to leave the data folder. */

@@ -34,7 +34,7 @@ public final class TerminalText {
   }
 
   /** The cells that escaped text takes. */
-  static int width(String text) {
+  public static int width(String text) {
     return text.codePoints().map(TerminalText::width).sum();
   }
 

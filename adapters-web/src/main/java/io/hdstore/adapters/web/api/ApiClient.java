@@ -88,16 +88,22 @@ public final class ApiClient {
   }
 
   public List<Schema> datasets() {
+    return ask("GET", "/v1/datasets")
+        .path("datasets")
+        .valueStream()
+        .map(JsonNode::toString)
+        .map(SchemaJson::read)
+        .toList();
+  }
+
+  /** Sends a request with no body, and returns the document that answers it. */
+  public JsonNode ask(String method, String path) {
     try {
-      HttpURLConnection call = open("/v1/datasets");
-      call.setRequestMethod("GET");
+      HttpURLConnection call = open(path);
+      call.setRequestMethod(method);
       call.setDoOutput(false);
-      return document(accepted(call))
-          .path("datasets")
-          .valueStream()
-          .map(JsonNode::toString)
-          .map(SchemaJson::read)
-          .toList();
+      connect(call);
+      return document(accepted(call));
     } catch (IOException e) {
       throw broken(e);
     }
@@ -163,9 +169,7 @@ public final class ApiClient {
       if (file != null) {
         call.setRequestProperty("Expect", "100-continue"); // A refusal then costs no upload.
       }
-      call.connect();
-      // Disconnecting waits for a read that is under way, so it needs a thread of its own.
-      lifecycle.onEnd(() -> Thread.ofPlatform().daemon().start(call::disconnect));
+      connect(call);
       try (OutputStream out = new BufferedOutputStream(call.getOutputStream(), CHUNK)) {
         out.write(start);
         if (file != null) {
@@ -178,6 +182,12 @@ public final class ApiClient {
     } catch (IOException e) {
       throw broken(e);
     }
+  }
+
+  private void connect(HttpURLConnection call) throws IOException {
+    call.connect();
+    // Disconnecting waits for a read that is under way, so it needs a thread of its own.
+    lifecycle.onEnd(() -> Thread.ofPlatform().daemon().start(call::disconnect));
   }
 
   private HttpURLConnection accepted(HttpURLConnection call) throws IOException {
