@@ -110,6 +110,19 @@ class FlowFilesTest {
   }
 
   @Test
+  void nfdumpsSummaryIsLeftOutAfterColumnsWereMovedAndAdded() throws Exception {
+    String text =
+        """
+        ibyt,sa,ts,te,td,da,ipkt,note
+        70,10.0.0.1,2024-05-01 09:00:00,2024-05-01 09:00:01,1.100,10.0.0.2,1,x
+        ,,Summary,,,,,x
+        ,avg_bps,flows,bytes,packets,avg_pps,avg_bpp,x
+        ,0,1,70,1,0,0,x
+        """;
+    assertThat(rows(text, "ip_src, bytes")).containsExactly("10.0.0.1,70");
+  }
+
+  @Test
   void goflow2IsScaledAndKeepsItsNanosecondsExact() throws Exception {
     String text =
         """

@@ -18,6 +18,8 @@ final class TableDialect {
           "version account-id interface-id srcaddr dstaddr srcport dstport protocol packets bytes start end action log-status"
               .split(" "));
   private static final String ZEEK_FIELDS = "#fields";
+  private static final Pattern NFDUMP_START = Pattern.compile("(?i)ts|firstSeen");
+  private static final String NO_FLOWS = "No matching flows";
 
   private enum Tool {
     NONE,
@@ -28,11 +30,17 @@ final class TableDialect {
 
   private final Tool tool;
   private final CsvHeader header;
+  private final int timeColumn;
   private int summaryLines;
 
   private TableDialect(Tool tool, CsvHeader header) {
     this.tool = tool;
     this.header = header;
+    timeColumn =
+        IntStream.range(0, header.names().size())
+            .filter(cell -> NFDUMP_START.matcher(header.names().get(cell)).matches())
+            .findFirst()
+            .orElse(0);
   }
 
   /**
@@ -102,13 +110,25 @@ final class TableDialect {
             .allMatch(cell -> cursor.text(firstCell + cell).equals(names.get(cell)));
   }
 
-  /** nfdump ends with a title, a header and a line of totals. */
+  /**
+   * nfdump ends with a title, a header and a line of totals. They begin in its first column, which
+   * a spreadsheet may have moved.
+   */
   private boolean isSummary(CsvCursor cursor) {
-    if (cursor.filledCount() == 1 && cursor.text(0).matches("Summary|No matching flows")) {
-      summaryLines = cursor.text(0).equals("Summary") ? 2 : 0;
+    boolean isMoved =
+        timeColumn < cursor.count() && cursor.end(timeColumn) > cursor.start(timeColumn);
+    int cell = isMoved ? timeColumn : 0;
+    if (summaryLines == 0 && cursor.end(cell) - cursor.start(cell) > NO_FLOWS.length()) {
+      return false;
+    }
+    String text = cursor.text(cell);
+    if (text.equals("Summary") || text.equals(NO_FLOWS)) {
+      summaryLines = text.equals(NO_FLOWS) ? 0 : 2;
       return true;
     }
-    boolean isSummary = summaryLines > 0 && cursor.filledCount() < header.names().size();
+    boolean isSummary =
+        summaryLines > 0
+            && (cursor.count() < header.names().size() || text.matches("flows|[\\d,. ]*"));
     summaryLines = isSummary ? summaryLines - 1 : 0;
     return isSummary;
   }
