@@ -19,11 +19,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class FullDiskTest {
   private static final int ROWS = 1000;
+  private static final boolean IN_CI = "true".equals(System.getenv("CI"));
 
   @TempDir Path folder;
 
@@ -51,7 +53,9 @@ class FullDiskTest {
   /** It needs the right to mount, and fills only a small file system of its own. */
   @Test
   void retentionAndDropsWorkOnADiskThatAnotherProgramFilled() throws Exception {
-    assumeTrue(succeeds("mount", "-t", "tmpfs", "-o", "size=2m", "tmpfs", folder.toString()));
+    boolean mounted = succeeds("mount", "-t", "tmpfs", "-o", "size=2m", "tmpfs", folder.toString());
+    assumeTrue(mounted || IN_CI, "this user may not mount");
+    assertThat(mounted).as("mounting a tmpfs").isTrue();
     try {
       Path data = folder.resolve("data");
       long records;
@@ -100,8 +104,10 @@ class FullDiskTest {
   }
 
   private static boolean succeeds(String... command) throws InterruptedException {
+    boolean needsSudo = IN_CI && !System.getProperty("user.name").equals("root");
+    Stream<String> prefix = needsSudo ? Stream.of("sudo", "-n") : Stream.empty();
     try {
-      return new ProcessBuilder(command)
+      return new ProcessBuilder(Stream.concat(prefix, Stream.of(command)).toList())
               .redirectError(ProcessBuilder.Redirect.DISCARD)
               .start()
               .waitFor()
