@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -37,7 +38,7 @@ class CollectorTest {
             "HD_COLLECT_ADDRESSES",
             ":0",
             "HD_COLLECT_NETWORKS",
-            "127.0.0.1, 127.1.0.0/16",
+            "127.0.0.1, 127.1.0.0/16, 198.51.254.0/24",
             "HD_COLLECT_SAMPLING_RATES",
             "127.1.200.0/24=7");
   }
@@ -177,7 +178,7 @@ class CollectorTest {
     try (Router sameHost = new Router(product, router.address);
         Router other = new Router(product)) {
       router.send(
-          FlowMessage.of(9, usual).template(),
+          FlowMessage.of(9, usual).template().record(7, 7),
           FlowMessage.of(9, swapped).domain(1).template(),
           FlowMessage.of(10, swapped).template());
       sameHost.send(
@@ -188,9 +189,67 @@ class CollectorTest {
           FlowMessage.of(9, swapped).domain(1).record(2, 20),
           FlowMessage.of(10, swapped).record(3, 30),
           FlowMessage.of(9, swapped).template().record(6, 60));
-      router.expectFlows("bytes, packets", "10,1", "20,2", "30,3", "40,4", "60,6");
+      router.expectFlows("bytes, packets", "7,7", "10,1", "20,2", "30,3", "40,4", "60,6");
       other.expectFlows("bytes, packets", "50,5");
     }
+  }
+
+  @Test
+  void aPortWithNoFlowsAnnouncesForTheOthers() throws IOException {
+    var templates = Map.of(256, BYTES, 300, new int[] {1, 4, 34, 4});
+    try (Router announcer = new Router(product, router.address);
+        Router late = new Router(product, router.address)) {
+      router.send(new FlowMessage(9, templates).record(1));
+      announcer.send(
+          new FlowMessage(9, templates).template().optionsTemplate(300).recordOf(300, 0, 10));
+      late.send(
+          new FlowMessage(9, templates).template().record(2),
+          new FlowMessage(9, templates).domain(1).template().record(3));
+      router.expectFlows("bytes", "10", "20", "3");
+    }
+  }
+
+  @Test
+  void aNewPortThatContinuesTheNumberingKeepsTheRateAndAnotherProgramDoesNot() throws IOException {
+    var templates = Map.of(256, BYTES, 300, new int[] {1, 4, 34, 4});
+    try (Router moved = new Router(product, router.address);
+        Router program = new Router(product, router.address)) {
+      router.send(
+          new FlowMessage(9, templates)
+              .sequence(70)
+              .template()
+              .optionsTemplate(300)
+              .recordOf(300, 0, 10)
+              .record(1));
+      moved.send(new FlowMessage(9, templates).sequence(71).record(2));
+      program.send(new FlowMessage(9, templates).template().record(3));
+      router.expectFlows("bytes", "10", "20", "3");
+    }
+  }
+
+  @Test
+  void switchesBehindOneSenderAreToldApartByTheirAgents() throws Exception {
+    for (String agent : List.of("7f000001", "c0000263", "00000000")) {
+      router.send(sflowFrom(agent));
+    }
+    router.expectFlows("packets", "4", "4", "4");
+    try (Router relay = new Router(product)) {
+      for (String agent : List.of("c633fe01", "c633fe02", "c633fe02")) {
+        relay.send(sflowFrom(agent));
+      }
+      String query = "SELECT exporter, flows FROM exporters WHERE exporter <<= '198.51.254.0/24'";
+      await()
+          .untilAsserted(
+              () ->
+                  assertThat(product.api().lines(query))
+                      .containsExactlyInAnyOrder("198.51.254.1,1", "198.51.254.2,2"));
+    }
+  }
+
+  private static byte[] sflowFrom(String agent) {
+    String sample = "00000001 00000020 00000001 00000001 00000004" + " 00000000".repeat(5);
+    String datagram = "00000005 00000001" + agent + "00000000 00000001 00000000 00000001" + sample;
+    return HexFormat.of().parseHex(datagram.replace(" ", ""));
   }
 
   @Test
@@ -355,6 +414,34 @@ class CollectorTest {
         "ip_src, ip_dst, proto, port_src, port_dst, tcp_flags, tos, vlan_in, if_in, if_out, action,"
             + " next_hop, as_src, as_dst, bytes, packets",
         "2001:db8::1,2001:db8::2,tcp,50000,443,18,184,100,1048576,,deny,192.0.2.1,64513,64514,1554432,1024");
+  }
+
+  @Test
+  void aSampledPacketWithNoFrameSizeHasTheLengthInItsHeader() throws IOException {
+    String packet = "450005dc 00000000 40110000 0a000001 0a000002 0035c350".replace(" ", "");
+    String tagsAndLabel = "00".repeat(12) + "88a80007" + "81000009" + "8847" + "00010140";
+    byte[] frame = HexFormat.of().parseHex(tagsAndLabel + packet);
+    var templates =
+        Map.of(
+            256,
+            new int[] {315, 65_535},
+            257,
+            new int[] {312, 2, 315, 65_535},
+            258,
+            new int[] {313, 65_535});
+    router.send(
+        new FlowMessage(10, templates)
+            .template()
+            .template(257)
+            .template(258)
+            .record((Object) frame)
+            .recordOf(257, 1526, frame)
+            .recordOf(258, (Object) HexFormat.of().parseHex(packet)));
+    router.expectFlows(
+        "ip_src, port_src, vlan_in, bytes, packets",
+        "10.0.0.1,53,7,1500,1",
+        "10.0.0.1,53,7,1526,1",
+        "10.0.0.1,53,,1500,1");
   }
 
   @Test

@@ -50,10 +50,12 @@ public record PacketHeader(byte[] data, int end, FlowBuffer flows, int row) {
   public void ip(int at) {
     if (at + 20 <= end && u8(data, at) >> 4 == 4) {
       addresses(at + 12, 4, u8(data, at + 1));
+      lengthIfAbsent(u16(data, at + 2));
       boolean isFirstFragment = (u16(data, at + 6) & 0x1fff) == 0;
       transport(u8(data, at + 9), isFirstFragment ? at + 4 * Math.max(5, data[at] & 15) : end);
     } else if (at + 40 <= end && u8(data, at) >> 4 == 6) {
       addresses(at + 8, 16, (u16(data, at) >> 4) & 0xff);
+      lengthIfAbsent(40 + u16(data, at + 4));
       afterExtensions(u8(data, at + 6), at + 40);
     }
   }
@@ -62,6 +64,12 @@ public record PacketHeader(byte[] data, int end, FlowBuffer flows, int row) {
     Wire.address(data, at, width, flows.column(FlowField.IP_SRC), row);
     Wire.address(data, at + width, width, flows.column(FlowField.IP_DST), row);
     flows.column(FlowField.TOS).set(row, tos);
+  }
+
+  private void lengthIfAbsent(int length) {
+    if (flows.column(FlowField.RAW_BYTES).isNull(row)) {
+      flows.column(FlowField.RAW_BYTES).set(row, length);
+    }
   }
 
   private void afterExtensions(int first, int start) {

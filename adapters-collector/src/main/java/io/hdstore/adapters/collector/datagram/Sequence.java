@@ -58,6 +58,12 @@ public final class Sequence {
     return lost > 0;
   }
 
+  /** Whether a datagram with this number would follow the last with nothing between. */
+  public boolean expects(int number) {
+    int beyond = number - last - lastCount;
+    return isKnown && lastCount > 0 && (beyond == 0 || beyond == lastOptional);
+  }
+
   /** The last datagram held records that could not be counted. */
   public void loseTrack() {
     begun = true;

@@ -20,6 +20,8 @@ import java.util.Set;
 
 /** One address that sends flows, in any protocol. */
 final class Exporter implements Sender {
+  private static final System.Logger LOG = System.getLogger(Exporter.class.getName());
+
   private final Value.Address address;
   private final Tally tally;
   private final long fixedRate;
@@ -77,6 +79,13 @@ final class Exporter implements Sender {
 
   @Override
   public void count(ExporterCount count, long amount) {
+    if (count == ExporterCount.RETIMED_FLOWS && tally.total(count) == 0) {
+      LOG.log(
+          System.Logger.Level.WARNING,
+          "Flows from {0} began in the future or too long ago, and are filed under their arrival."
+              + " Set its clock, or raise HD_COLLECT_MAX_AGE_DAYS to replay an old capture",
+          address);
+    }
     tally.add(count, amount);
   }
 

@@ -5,6 +5,7 @@ import io.hdstore.adapters.collector.datagram.FlowSink;
 import io.hdstore.adapters.collector.datagram.Malformed;
 import io.hdstore.adapters.collector.netflow.HeldSets;
 import io.hdstore.adapters.collector.netflow.Stream;
+import io.hdstore.adapters.collector.sflow.Sflow;
 import io.hdstore.domain.column.Column;
 import io.hdstore.domain.column.ColumnBuilder;
 import io.hdstore.domain.column.Columns;
@@ -47,14 +48,17 @@ public final class Exporters {
 
   /** Decodes a datagram. A bad one is counted, whatever is wrong with it. */
   public synchronized void receive(Value.Address sender, Datagram datagram, FlowSink sink) {
-    Exporter exporter = proven.get(sender);
-    boolean isProven = exporter != null;
-    if (exporter == null && !rules.admits(sender)) {
+    if (!proven.containsKey(sender) && !rules.admits(sender)) {
       others.seen(datagram.receivedMs());
       skipped(others, sender, datagram, "its sender is in none of the exporters' networks");
       return;
     }
-    exporter = exporter != null ? exporter : unproven.computeIfAbsent(sender, this::create);
+    // Several switches may send through one relay or NAT.
+    Value.Address agent = Sflow.agentOf(datagram);
+    Value.Address address = agent != null && rules.admits(agent) ? agent : sender;
+    Exporter exporter = proven.get(address);
+    boolean isProven = exporter != null;
+    exporter = exporter != null ? exporter : unproven.computeIfAbsent(address, this::create);
     weight -= exporter.streams().weight();
     try {
       exporter.decode(datagram, sink);
@@ -64,8 +68,8 @@ public final class Exporters {
     weight += exporter.streams().weight();
     unsaved |= exporter.streams().takeNews();
     if (!isProven && exporter.tally().total(ExporterCount.FLOWS) > 0) {
-      unproven.remove(sender);
-      proven.put(sender, exporter);
+      unproven.remove(address);
+      proven.put(address, exporter);
     }
     trim(exporter);
   }

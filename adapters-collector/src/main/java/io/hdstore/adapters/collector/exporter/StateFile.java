@@ -29,13 +29,13 @@ import org.jspecify.annotations.Nullable;
  * <pre>
  * version (4), count of exporters (4)
  *   address (16), count of streams (4)
- *     port (4), format (text), domain (8), boot time (8)
+ *     port (4), format (text), domain (8), boot time (8), had flows (1)
  *     count of templates (4): ID (4), options (1), count of fields (4): element (4), length (4)
  *     count of rates (4): scope (text), ID (8), rate (8)
  * </pre>
  */
 public final class StateFile {
-  private static final int VERSION = 1;
+  private static final int VERSION = 2;
   private static final System.Logger LOG = System.getLogger(StateFile.class.getName());
 
   private final Path file;
@@ -100,6 +100,7 @@ public final class StateFile {
     out.writeUTF(stream.key().format().name());
     out.writeLong(stream.key().domain());
     out.writeLong(stream.bootMs());
+    out.writeBoolean(stream.hasFlows());
     out.writeInt(stream.templates().size());
     for (Map.Entry<Integer, Definition> template : stream.templates().entrySet()) {
       out.writeInt(template.getKey());
@@ -120,7 +121,9 @@ public final class StateFile {
 
   private static Stream.Saved readStream(DataInputStream in) throws IOException {
     var key = new Stream.Key(in.readInt(), FlowField.Format.valueOf(in.readUTF()), in.readLong());
-    var stream = new Stream.Saved(key, in.readLong(), new LinkedHashMap<>(), new LinkedHashMap<>());
+    var stream =
+        new Stream.Saved(
+            key, in.readLong(), in.readBoolean(), new LinkedHashMap<>(), new LinkedHashMap<>());
     for (int templates = in.readInt(); templates > 0; templates--) {
       int id = in.readInt();
       Definition definition = new Definition(in.readBoolean(), new ArrayList<>());

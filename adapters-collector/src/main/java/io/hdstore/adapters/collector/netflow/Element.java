@@ -101,6 +101,7 @@ final class Element {
   static final int SAMPLING_POPULATION = 310;
   static final int SAMPLING_PROBABILITY = 311;
   static final int DATA_LINK_FRAME_SIZE = 312;
+  static final int IP_HEADER_PACKET_SECTION = 313;
   static final int DATA_LINK_FRAME_SECTION = 315;
   static final int OBSERVATION_SECONDS = 322;
   static final int OBSERVATION_MILLISECONDS = 323;

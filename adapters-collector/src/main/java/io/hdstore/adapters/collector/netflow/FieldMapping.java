@@ -100,7 +100,7 @@ final class FieldMapping {
         Element.NEXT_HOP_IPV6,
         Element.BGP_NEXT_HOP_IPV4,
         Element.BGP_NEXT_HOP_IPV6);
-    Spot frame = layout.bytes(Element.DATA_LINK_FRAME_SECTION);
+    Spot frame = layout.bytes(Element.DATA_LINK_FRAME_SECTION, Element.IP_HEADER_PACKET_SECTION);
     if (frame != null
         && layout.addresses(Element.SOURCE_IPV4, Element.SOURCE_IPV6).isEmpty()
         && layout.number(Element.OCTET_DELTA_COUNT, Element.PACKET_DELTA_COUNT) == null) {

@@ -53,9 +53,12 @@ final class Layout {
     return find(length -> length == 4 || length == 16, elements);
   }
 
-  /** The element at any length. A variable one has the width {@link Definition#VARIABLE}. */
-  @Nullable Spot bytes(int element) {
-    return find(length -> length > 0, element).stream().findFirst().orElse(null);
+  /**
+   * The first of these elements, at any length. A variable one has the width {@link
+   * Definition#VARIABLE}.
+   */
+  @Nullable Spot bytes(int... elements) {
+    return find(length -> length > 0, elements).stream().findFirst().orElse(null);
   }
 
   /** The records of a set. What is left over, too short for one, is padding. */

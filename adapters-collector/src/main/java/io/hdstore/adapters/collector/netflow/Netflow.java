@@ -10,6 +10,7 @@ import io.hdstore.domain.flow.FlowColumn;
 import io.hdstore.domain.flow.FlowField;
 import java.util.Objects;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** Decodes one exporter's NetFlow and IPFIX. */
 public final class Netflow {
@@ -62,15 +63,21 @@ public final class Netflow {
     }
   }
 
-  /** Decodes the held sets whose templates the stream now has: options first, for their rates. */
-  void replay(Stream stream, FlowSink sink) {
+  /** Decodes the held sets whose templates the domain now has: options first, for their rates. */
+  void replay(Stream.Key domain, FlowSink sink) {
     for (boolean options : new boolean[] {true, false}) {
       Predicate<HeldSets.Held> isReady =
-          set -> set.stream().equals(stream.key()) && stream.defines(set.templateId(), options);
+          set -> {
+            Template template = set.stream().sharesDomainWith(domain) ? templateOf(set) : null;
+            return template != null && template.definition().options() == options;
+          };
       for (HeldSets.Held set : held.take(isReady)) {
-        Template template = Objects.requireNonNull(stream.template(set.templateId()));
+        Template template = templateOf(set);
         try {
-          Records records = template.layout().records(set.data(), 0, set.length());
+          Malformed.unless(template != null, "its template is gone");
+          Records records =
+              Objects.requireNonNull(template).layout().records(set.data(), 0, set.length());
+          Stream stream = streams.heard(set.stream());
           records(template, set.templateId(), records, set.header(), stream, sink);
         } catch (Malformed malformed) {
           sender.count(ExporterCount.UNDECODED_SETS, 1);
@@ -79,12 +86,18 @@ public final class Netflow {
     }
   }
 
+  private @Nullable Template templateOf(HeldSets.Held set) {
+    Stream stream = streams.find(set.stream());
+    return stream == null ? null : streams.template(stream, set.templateId());
+  }
+
   void records(
       Template template, int id, Records records, Header header, Stream stream, FlowSink sink) {
     if (template.definition().options()) {
       options(template, records, stream);
       return;
     }
+    streams.changedIf(stream.carriedFlows());
     for (int done = 0; done < records.count(); ) {
       FlowBuffer flows = sink.buffer();
       if (flows == null) {

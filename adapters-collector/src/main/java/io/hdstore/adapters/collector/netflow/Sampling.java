@@ -80,7 +80,7 @@ final class Sampling {
   /** Sets each flow's rate: its own, or else that of the narrowest options that apply to it. */
   void decode(
       Records records, int templateId, Stream stream, Streams streams, long[] rates, int first) {
-    Rates known = stream.rates();
+    Rates known = streams.rates(stream);
     long general = known.ofTemplateOrDomain(templateId);
     if (general == 0 && sampler == null) {
       general = known.ofAllSamplers();

@@ -84,7 +84,7 @@ final class Steps {
     };
   }
 
-  /** For a record that holds the start of a sampled Ethernet frame. */
+  /** For a record that holds the start of a sampled Ethernet frame or IP packet. */
   static Step frame(Spot section) {
     return (records, flows, first) -> {
       for (int record = 0; record < records.count(); record++) {
@@ -93,7 +93,12 @@ final class Steps {
         int start = isVariable ? Wire.u16(records.data(), at) : at;
         int length = isVariable ? Wire.u16(records.data(), at + 2) : section.width();
         byte[] frame = isVariable ? records.source() : records.data();
-        new PacketHeader(frame, start + length, flows, first + record).ethernet(start);
+        PacketHeader header = new PacketHeader(frame, start + length, flows, first + record);
+        if (section.element() == Element.IP_HEADER_PACKET_SECTION) {
+          header.ip(start);
+        } else {
+          header.ethernet(start);
+        }
         flows.column(FlowField.RAW_PACKETS).set(first + record, 1);
       }
     };

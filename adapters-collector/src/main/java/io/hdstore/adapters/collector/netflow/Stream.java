@@ -17,6 +17,7 @@ public final class Stream {
   private final Rates rates = new Rates();
   private long templateWeight;
   private long bootMs;
+  private boolean hasFlows;
 
   /** Two programs on one host differ by their ports, and may give one ID to two templates. */
   public record Key(int port, FlowField.Format format, long domain) {
@@ -26,11 +27,19 @@ public final class Stream {
     Key inDomain(long other) {
       return new Key(port, format, other);
     }
+
+    boolean sharesDomainWith(Key other) {
+      return format == other.format && domain == other.domain;
+    }
   }
 
   /** What outlives a restart. */
   public record Saved(
-      Key key, long bootMs, Map<Integer, Definition> templates, Map<Rates.Key, Long> rates) {}
+      Key key,
+      long bootMs,
+      boolean hasFlows,
+      Map<Integer, Definition> templates,
+      Map<Rates.Key, Long> rates) {}
 
   Stream(Key key) {
     this.key = key;
@@ -57,9 +66,15 @@ public final class Stream {
     return templates.get(id);
   }
 
-  boolean defines(int id, boolean asOptions) {
-    Template template = templates.get(id);
-    return template != null && template.definition().options() == asOptions;
+  boolean hasFlows() {
+    return hasFlows;
+  }
+
+  /** Returns whether this is news. */
+  boolean carriedFlows() {
+    boolean isNews = !hasFlows;
+    hasFlows = true;
+    return isNews;
   }
 
   boolean hasTemplates() {
@@ -96,11 +111,12 @@ public final class Stream {
   Saved save() {
     Map<Integer, Definition> definitions = new LinkedHashMap<>();
     templates.forEach((id, template) -> definitions.put(id, template.definition()));
-    return new Saved(key, bootMs, definitions, new LinkedHashMap<>(rates.all()));
+    return new Saved(key, bootMs, hasFlows, definitions, new LinkedHashMap<>(rates.all()));
   }
 
   void restore(Saved saved) {
     bootMs = saved.bootMs();
+    hasFlows = saved.hasFlows();
     saved.templates().forEach(this::define);
     saved.rates().forEach(rates::set);
   }

@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.SequencedMap;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** One exporter's streams, within a bound. Those that were heard longest ago are forgotten. */
 public final class Streams {
@@ -16,6 +17,7 @@ public final class Streams {
   /** The streams from before a restart that have not been heard since. */
   private final Set<Stream.Key> restored = new HashSet<>();
 
+  private @Nullable Announcers announcers;
   private long weight;
   private boolean grew;
   private boolean unsaved;
@@ -42,6 +44,7 @@ public final class Streams {
   public void restore(Stream.Saved saved) {
     heard(saved.key()).restore(saved);
     restored.add(saved.key());
+    announcers = null;
     trim();
   }
 
@@ -51,6 +54,7 @@ public final class Streams {
       stream = new Stream(key);
       streams.put(key, stream);
       grew = true;
+      announcers = null;
     }
     if (!restored.isEmpty()) {
       restored.remove(key);
@@ -60,15 +64,16 @@ public final class Streams {
 
   /**
    * Gives a new stream the templates and rates of the only one that it can have been before a
-   * restart, since a socket or a NAT may have changed its port meanwhile.
+   * socket or a NAT changed its port: one whose numbering it continues, or one from before a
+   * restart.
    */
-  void inherit(Stream stream, int templateId) {
+  void inherit(Stream stream, int templateId, int sequenceNumber) {
     Stream.Key key = stream.key();
     List<Stream> earlier =
-        restored.stream()
-            .filter(old -> old.format() == key.format() && old.domain() == key.domain())
-            .map(streams::get)
-            .filter(old -> old != null && old.template(templateId) != null)
+        streams.values().stream()
+            .filter(old -> old.key().sharesDomainWith(key) && old.hasFlows())
+            .filter(old -> restored.contains(old.key()) || old.sequence().expects(sequenceNumber))
+            .filter(old -> old.template(templateId) != null)
             .toList();
     if (earlier.size() == 1) {
       Stream.Key old = earlier.getFirst().key();
@@ -77,10 +82,23 @@ public final class Streams {
       if (samplers != null) {
         heard(key.inDomain(Stream.Key.ANY_DOMAIN)).restore(samplers.save());
       }
-      streams.remove(old);
-      restored.remove(old);
+      if (restored.remove(old)) {
+        streams.remove(old);
+      }
       changedIf(true);
     }
+  }
+
+  /** A stream's template, or else an announcer's. */
+  @Nullable Template template(Stream stream, int id) {
+    Stream owner = announcers().knowing(stream.key(), stream, it -> it.template(id) != null);
+    return owner == null ? null : owner.template(id);
+  }
+
+  /** A stream's rates, or if it has none, an announcer's. */
+  Rates rates(Stream stream) {
+    Stream owner = announcers().knowing(stream.key(), stream, it -> !it.rates().all().isEmpty());
+    return (owner == null ? stream : owner).rates();
   }
 
   void setRate(Stream.Key owner, Rates.Key key, long rate) {
@@ -91,13 +109,21 @@ public final class Streams {
   }
 
   long rateInAnyDomain(Stream.Key key, long sampler) {
-    Stream all = streams.get(key.inDomain(Stream.Key.ANY_DOMAIN));
+    Stream.Key any = key.inDomain(Stream.Key.ANY_DOMAIN);
+    Stream all = announcers().knowing(any, streams.get(any), _ -> true);
     return all == null ? 0 : all.rates().of(Rates.Scope.SAMPLER, sampler);
+  }
+
+  @Nullable Stream find(Stream.Key key) {
+    return streams.get(key);
   }
 
   void changedIf(boolean isNews) {
     grew |= isNews;
     unsaved |= isNews;
+    if (isNews) {
+      announcers = null;
+    }
   }
 
   /** Brings the streams back within their bounds, after a datagram. */
@@ -111,6 +137,14 @@ public final class Streams {
       Stream eldest = streams.pollFirstEntry().getValue();
       restored.remove(eldest.key());
       weight -= eldest.weight();
+      announcers = null;
     }
+  }
+
+  private Announcers announcers() {
+    if (announcers == null) {
+      announcers = Announcers.among(streams.values());
+    }
+    return announcers;
   }
 }

@@ -16,6 +16,7 @@ final class TemplateMessage {
 
   private final byte[] data;
   private final Header header;
+  private final long sequenceNumber;
   private final boolean ipfix;
   private final Netflow netflow;
   private final Stream stream;
@@ -25,13 +26,18 @@ final class TemplateMessage {
   private boolean allCounted = true;
   private boolean learned;
 
+  /**
+   * @param numbersAt where the sequence number lies, which the domain follows
+   */
   private TemplateMessage(
-      Datagram datagram, Header header, long domain, Netflow netflow, FlowSink sink) {
+      Datagram datagram, Header header, int numbersAt, Netflow netflow, FlowSink sink) {
     this.data = datagram.data();
     this.header = header;
     this.ipfix = header.format() == FlowField.Format.IPFIX;
     this.netflow = netflow;
     this.sink = sink;
+    sequenceNumber = Wire.u32(data, numbersAt);
+    long domain = Wire.u32(data, numbersAt + 4);
     stream = netflow.streams().heard(new Stream.Key(datagram.port(), header.format(), domain));
     netflow.sender().clockShowed(header.exportMs());
   }
@@ -47,8 +53,8 @@ final class TemplateMessage {
             Wire.u32(data, 4),
             0,
             datagram.receivedMs());
-    var message = new TemplateMessage(datagram, header, Wire.u32(data, 16), netflow, sink);
-    netflow.follow(message.stream, Wire.u32(data, 12), 1, 0);
+    var message = new TemplateMessage(datagram, header, 12, netflow, sink);
+    netflow.follow(message.stream, message.sequenceNumber, 1, 0);
     message.readSets(VERSION9_HEADER, datagram.length());
   }
 
@@ -66,9 +72,9 @@ final class TemplateMessage {
               Header.NO_UPTIME,
               0,
               datagram.receivedMs());
-      var message = new TemplateMessage(datagram, header, Wire.u32(data, at + 12), netflow, sink);
+      var message = new TemplateMessage(datagram, header, at + 8, netflow, sink);
       message.readSets(at + IPFIX_HEADER, end);
-      netflow.follow(message.stream, Wire.u32(data, at + 8), message.flows, message.options);
+      netflow.follow(message.stream, message.sequenceNumber, message.flows, message.options);
       if (!message.allCounted) {
         message.stream.sequence().loseTrack();
       }
@@ -84,7 +90,7 @@ final class TemplateMessage {
       }
     } finally {
       if (learned) {
-        netflow.replay(stream, sink);
+        netflow.replay(stream.key(), sink);
       }
     }
   }
@@ -108,10 +114,10 @@ final class TemplateMessage {
 
   private void readRecords(int id, int from, int to) {
     if (!stream.hasTemplates()) {
-      netflow.streams().inherit(stream, id);
+      netflow.streams().inherit(stream, id, (int) sequenceNumber);
       learned |= stream.hasTemplates();
     }
-    Template template = stream.template(id);
+    Template template = netflow.streams().template(stream, id);
     if (template == null) {
       byte[] copy = new byte[to - from + Wire.SLACK];
       System.arraycopy(data, from, copy, 0, to - from);

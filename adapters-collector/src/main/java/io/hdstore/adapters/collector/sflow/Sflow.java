@@ -10,12 +10,14 @@ import io.hdstore.adapters.collector.datagram.Wire;
 import io.hdstore.domain.flow.ExporterCount;
 import io.hdstore.domain.flow.FlowBuffer;
 import io.hdstore.domain.flow.FlowField;
+import io.hdstore.domain.value.Value;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Decodes one exporter's sFlow. Samples of counters and of discarded packets are no flows. */
 public final class Sflow {
   private static final int MAX_AGENTS = 64;
+  private static final int LEAST_HEADER = 28;
   private static final int FLOW_SAMPLE = 1;
   private static final int EXPANDED_FLOW_SAMPLE = 3;
 
@@ -27,6 +29,21 @@ public final class Sflow {
 
   public Sflow(Sender sender) {
     this.sender = sender;
+  }
+
+  /**
+   * The agent that an sFlow datagram names. Null for any other datagram, and for an agent that was
+   * given no address of its own.
+   */
+  public static Value.@Nullable Address agentOf(Datagram datagram) {
+    byte[] data = datagram.data();
+    long type = datagram.length() >= LEAST_HEADER && Wire.u32(data, 0) == 5 ? Wire.u32(data, 4) : 0;
+    if (type == 1 && Wire.u8(data, 8) != 0 && Wire.u8(data, 8) != 127) {
+      return new Value.Address(0, Value.Address.IPV4_PREFIX | Wire.u32(data, 8));
+    }
+    return type == 2 && !Wire.isZero(data, 8, 16)
+        ? new Value.Address(Wire.number(data, 8, 8), Wire.number(data, 16, 8))
+        : null;
   }
 
   public void decode(Datagram datagram, FlowSink sink) {
