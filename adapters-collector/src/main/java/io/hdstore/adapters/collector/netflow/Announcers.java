@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
  * be meant for its other ports, while a port with flows of its own may be another program's.
  */
 record Announcers(List<Stream> newestFirst) {
+  /** Each set of records may search them all. */
+  private static final int MAX_ANNOUNCERS = 64;
+
   static Announcers among(Collection<Stream> oldestFirst) {
     Set<Integer> portsWithFlows =
         oldestFirst.stream()
@@ -19,13 +22,14 @@ record Announcers(List<Stream> newestFirst) {
             .map(stream -> stream.key().port())
             .collect(Collectors.toSet());
     return new Announcers(
-        oldestFirst.stream()
+        List.copyOf(oldestFirst).reversed().stream()
             .filter(stream -> !portsWithFlows.contains(stream.key().port()))
-            .toList()
-            .reversed());
+            .filter(Stream::knowsAnything)
+            .limit(MAX_ANNOUNCERS)
+            .toList());
   }
 
-  /** The stream itself if it knows something, or else the newest of its domain that does. */
+  /** The first that passes the test: the own stream, and then the announcers of its domain. */
   @Nullable Stream knowing(Stream.Key key, @Nullable Stream own, Predicate<Stream> knows) {
     if (own != null && knows.test(own)) {
       return own;

@@ -66,6 +66,10 @@ public final class Stream {
     return templates.get(id);
   }
 
+  boolean knowsAnything() {
+    return hasTemplates() || !rates.all().isEmpty();
+  }
+
   boolean hasFlows() {
     return hasFlows;
   }

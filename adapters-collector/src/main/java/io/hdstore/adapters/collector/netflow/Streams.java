@@ -35,10 +35,7 @@ public final class Streams {
   }
 
   public List<Stream.Saved> save() {
-    return streams.values().stream()
-        .filter(stream -> stream.hasTemplates() || !stream.rates().all().isEmpty())
-        .map(Stream::save)
-        .toList();
+    return streams.values().stream().filter(Stream::knowsAnything).map(Stream::save).toList();
   }
 
   public void restore(Stream.Saved saved) {
