@@ -67,14 +67,13 @@ final class DmsRegistry implements Registry {
   }
 
   @Override
+  public Holdings knownHoldings(Schema dataset) {
+    return follower.state().holdings(dataset.id());
+  }
+
+  @Override
   public CompletableFuture<Holdings> holdings(Schema dataset) {
     return CompletableFuture.supplyAsync(
-        () ->
-            follower
-                .catchUp()
-                .dataset(dataset.id())
-                .map(Deployment.Dataset::holdings)
-                .orElse(Holdings.NONE),
-        Thread::startVirtualThread);
+        () -> follower.catchUp().holdings(dataset.id()), Thread::startVirtualThread);
   }
 }

@@ -132,6 +132,34 @@ class ClustersTest {
     assertThatThrownBy(() -> write(2, true)).hasMessageContaining("leaves out the cluster west");
   }
 
+  @Test
+  void broadcastsAreReadElsewhereOnceTheirClusterHasLostANode() {
+    join("east", "e1");
+    join("east", "e2");
+    join("west", "w1");
+    IntStream.range(0, 10).forEach(write -> write(write, true));
+    assertThat(nodes.get("east").removeLast().name()).isEqualTo("e2");
+    book.holdings = book.holdings.afterLossIn("east", book.clusters());
+
+    assertThat(census()).hasSize(10).allSatisfy((_, records) -> assertThat(records).isEqualTo(3));
+    down.add("w1");
+    assertThatThrownBy(this::census).hasMessage("w1 is down");
+  }
+
+  @Test
+  void aDropThatCannotFinishDeletesNothing() {
+    join("east", "e1");
+    join("west", "w1");
+    IntStream.range(0, 10).forEach(write -> write(write, false));
+    for (String lost : List.of("w1", "dms")) {
+      down.add(lost);
+      assertThatThrownBy(() -> proxy.change(Identity.LOCAL, new DatasetChange.Drop(SCHEMA.id())))
+          .hasMessage(lost + " is down");
+      down.clear();
+      assertThat(census()).as("after a drop without %s", lost).hasSize(10);
+    }
+  }
+
   private void join(String cluster, String name) {
     if (nodes.putIfAbsent(cluster, new ArrayList<>()) == null) {
       controllers.add(new LocalController(cluster, book, () -> nodes.get(cluster)));
@@ -142,7 +170,7 @@ class ClustersTest {
     nodes.get(cluster).add(new Unreliable(node, down));
   }
 
-  /** A node that answers no query while its name is in the set. */
+  /** A node that answers no query and takes no change while its name is in the set. */
   private record Unreliable(StorageNode node, Set<String> down) implements StorageNode, Dispatch {
     @Override
     public String name() {
@@ -156,6 +184,9 @@ class ClustersTest {
 
     @Override
     public ChangeReport change(DatasetChange change) {
+      if (down.contains(name())) {
+        throw downFailure(name());
+      }
       return node.change(change);
     }
 
@@ -180,9 +211,12 @@ class ClustersTest {
     }
 
     private <T> CompletableFuture<T> failure() {
-      return CompletableFuture.failedFuture(
-          new HdException(ErrorCode.UPSTREAM_UNAVAILABLE, name() + " is down"));
+      return CompletableFuture.failedFuture(downFailure(name()));
     }
+  }
+
+  private static HdException downFailure(String name) {
+    return new HdException(ErrorCode.UPSTREAM_UNAVAILABLE, name + " is down");
   }
 
   private Write.Receipt write(int number, boolean broadcast) {
@@ -235,8 +269,15 @@ class ClustersTest {
     }
 
     @Override
+    public Holdings knownHoldings(Schema dataset) {
+      return holdings;
+    }
+
+    @Override
     public CompletableFuture<Holdings> holdings(Schema dataset) {
-      return CompletableFuture.completedFuture(holdings);
+      return down.contains("dms")
+          ? CompletableFuture.failedFuture(downFailure("dms"))
+          : CompletableFuture.completedFuture(holdings);
     }
   }
 }

@@ -50,6 +50,10 @@ public record Deployment(
         .findFirst();
   }
 
+  public Holdings holdings(String datasetId) {
+    return dataset(datasetId).map(Dataset::holdings).orElse(Holdings.NONE);
+  }
+
   /** Whether the cluster may commit the write with no change to this state. */
   public boolean admits(String cluster, WriteRequest write) {
     return settled.contains(cluster) && withWrite(cluster, write).equals(this);
@@ -88,6 +92,23 @@ public record Deployment(
     Set<String> remaining = new HashSet<>(settled);
     remaining.retainAll(next.clusters());
     return new Deployment(version, next, revoked, remaining, datasets, users, policies);
+  }
+
+  /** Forgets the member, and that its cluster has the broadcasts that it stored. */
+  Deployment without(Peer member) {
+    Deployment rest = with(topology.without(member.name()));
+    if (topology.member(member.name()).filter(gone -> gone.has(Role.STORAGE)).isEmpty()) {
+      return rest;
+    }
+    List<String> clusters = rest.topology.clusters();
+    return rest.with(
+        datasets.stream()
+            .map(
+                each ->
+                    new Dataset(
+                        each.schema(),
+                        each.holdings().afterLossIn(member.cluster(), clusters),
+                        each.retention())));
   }
 
   Deployment revoking(String id) {

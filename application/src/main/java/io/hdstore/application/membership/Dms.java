@@ -168,9 +168,7 @@ public final class Dms {
   public void remove(String name) {
     synchronized (this) {
       Roll.Admission gone = admission(name);
-      Deployment state = deployment();
-      save(
-          state.revoking(gone.peer().id()).with(state.topology().without(gone.peer().name())),
+      save(deployment().revoking(gone.peer().id()).without(gone.peer()),
           roll.without(gone));
     }
     awaitFollowers();

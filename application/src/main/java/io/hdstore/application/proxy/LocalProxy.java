@@ -7,6 +7,7 @@ import io.hdstore.application.dataset.ChangeReport;
 import io.hdstore.application.dataset.DatasetChange;
 import io.hdstore.application.dispatch.Dispatch;
 import io.hdstore.application.dispatch.QueryRequest;
+import io.hdstore.application.dispatch.Replies;
 import io.hdstore.application.dispatch.ResultSender;
 import io.hdstore.application.filter.FilterNode;
 import io.hdstore.application.node.LocalStorageNode;
@@ -86,13 +87,25 @@ public final class LocalProxy implements Proxy {
   @Override
   public ChangeReport change(Identity identity, DatasetChange change) {
     registry.refresh();
-    if (Schema.find(registry.datasets(), change.datasetId()).isEmpty()) {
+    Schema dataset = Schema.find(registry.datasets(), change.datasetId()).orElse(null);
+    if (dataset == null) {
       return ChangeReport.NONE;
+    }
+    if (!(change instanceof DatasetChange.DryRun)) {
+      checkAllAreUp(dataset, change);
     }
     // A dataset stays listed until no node has it, so that a drop that failed can be repeated.
     return change instanceof DatasetChange.Drop
         ? changeClusters(change).plus(registry.change(change))
         : registry.change(change).plus(changeClusters(change));
+  }
+
+  /** A change that reached only some would leave a dataset that answers with part of its rows. */
+  private void checkAllAreUp(Schema dataset, DatasetChange change) {
+    changeClusters(new DatasetChange.DryRun(new DatasetChange.Drop(dataset.id())));
+    if (change instanceof DatasetChange.Drop) {
+      Replies.await(registry.holdings(dataset), new QueryLifecycle());
+    }
   }
 
   private ChangeReport changeClusters(DatasetChange change) {

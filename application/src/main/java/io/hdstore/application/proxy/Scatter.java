@@ -30,7 +30,7 @@ import java.util.function.BiFunction;
 import java.util.stream.Stream;
 
 /**
- * A query in every cluster. Broadcast writes are read from the first, and a cluster that is down is
+ * A query in every cluster. Broadcast writes are read from the first that has them all, and a cluster that is down is
  * left out only if it holds nothing but a copy of them, or if the query is partial.
  */
 final class Scatter implements Dispatch {
@@ -86,7 +86,7 @@ final class Scatter implements Dispatch {
     private final ScanRequest request;
     private final BiFunction<Dispatch, ScanRequest, CompletableFuture<T>> question;
     private final boolean needsAll;
-    private final List<String> up = new CopyOnWriteArrayList<>(clusters.keySet());
+    private final List<String> up;
     private final List<Share> leftOut = new CopyOnWriteArrayList<>();
 
     Round(
@@ -96,6 +96,7 @@ final class Scatter implements Dispatch {
       this.request = request;
       this.question = question;
       this.needsAll = needsAll;
+      up = new CopyOnWriteArrayList<>(registry.knownHoldings(request.scan().dataset()).inReadingOrder(clusters.keySet()));
     }
 
     CompletableFuture<List<T>> start() {

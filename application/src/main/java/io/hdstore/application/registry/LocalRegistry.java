@@ -53,7 +53,12 @@ public final class LocalRegistry implements Registry {
   }
 
   @Override
+  public Holdings knownHoldings(Schema dataset) {
+    return new Holdings(Set.of(NAME), Set.of(NAME));
+  }
+
+  @Override
   public CompletableFuture<Holdings> holdings(Schema dataset) {
-    return CompletableFuture.completedFuture(new Holdings(Set.of(NAME), Set.of(NAME)));
+    return CompletableFuture.completedFuture(knownHoldings(dataset));
   }
 }

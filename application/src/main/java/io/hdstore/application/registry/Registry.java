@@ -34,6 +34,9 @@ public interface Registry {
    */
   void admitWrite(String cluster, WriteRequest write);
 
+  /** The holdings as last heard, which are as new as {@link #clusters}. It does not wait. */
+  Holdings knownHoldings(Schema dataset);
+
   /** The holdings as they are now. It fails within seconds if the DMS cannot be asked. */
   CompletableFuture<Holdings> holdings(Schema dataset);
 }
