@@ -189,6 +189,20 @@ class MembershipTest {
   }
 
   @Test
+  void aClusterThatLosesANodeNoLongerHoldsEveryBroadcast() {
+    Registry east = dms.member("a", "east", CONTROLLER, STORAGE).registry();
+    dms.member("b", "east", STORAGE).close();
+    dms.member("c", "west", CONTROLLER, STORAGE).close();
+    east.admitWrite(
+        "east", WriteRequest.broadcast(dataset("flows"), null).among(Set.of("east", "west")));
+
+    dms.server.dms().remove("b");
+    assertThat(east.holdings(dataset("flows")).join().broadcast()).containsExactly("west");
+    dms.server.dms().remove("c");
+    assertThat(east.holdings(dataset("flows")).join().broadcast()).containsExactly("east");
+  }
+
+  @Test
   void aCertificateIsRenewedForTheSameKeyWithoutAToken() {
     Joining joining = dms.joining("a").token(dms.token("", CLIENT));
     AtomicReference<Duration> ahead = new AtomicReference<>(Duration.ZERO);

@@ -3,6 +3,7 @@ package io.hdstore.adapters.storage;
 import static io.hdstore.contract.Events.SCHEMA;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.hdstore.application.controller.Controller;
 import io.hdstore.application.controller.LocalController;
@@ -160,6 +161,23 @@ class ClustersTest {
     }
   }
 
+  @Test
+  void aFreshWriteNeedsOnlyItsOwnNodeAndItsRetryFindsIt() {
+    join("east", "e1");
+    join("east", "e2");
+    down.add("e1");
+    List<Integer> stored =
+        IntStream.range(0, 20)
+            .filter(write -> catchThrowable(() -> write(write, false, true)) == null)
+            .boxed()
+            .toList();
+    down.clear();
+    join("east", "e3");
+
+    assertThat(stored).hasSizeBetween(5, 15).allMatch(write -> write(write, false).duplicate());
+    assertThat(census()).containsOnlyKeys(stored);
+  }
+
   private void join(String cluster, String name) {
     if (nodes.putIfAbsent(cluster, new ArrayList<>()) == null) {
       controllers.add(new LocalController(cluster, book, () -> nodes.get(cluster)));
@@ -170,7 +188,7 @@ class ClustersTest {
     nodes.get(cluster).add(new Unreliable(node, down));
   }
 
-  /** A node that answers no query and takes no change while its name is in the set. */
+  /** A node that is down while its name is in the set. */
   private record Unreliable(StorageNode node, Set<String> down) implements StorageNode, Dispatch {
     @Override
     public String name() {
@@ -179,15 +197,20 @@ class ClustersTest {
 
     @Override
     public Write beginWrite(WriteRequest request) {
+      checkUp();
       return node.beginWrite(request);
     }
 
     @Override
     public ChangeReport change(DatasetChange change) {
+      checkUp();
+      return node.change(change);
+    }
+
+    private void checkUp() {
       if (down.contains(name())) {
         throw downFailure(name());
       }
-      return node.change(change);
     }
 
     @Override
@@ -220,7 +243,11 @@ class ClustersTest {
   }
 
   private Write.Receipt write(int number, boolean broadcast) {
-    var request = new WriteRequest(SCHEMA, "write " + number, broadcast, Set.of(), false);
+    return write(number, broadcast, false);
+  }
+
+  private Write.Receipt write(int number, boolean broadcast, boolean fresh) {
+    var request = new WriteRequest(SCHEMA, "write " + number, broadcast, Set.of(), false, fresh);
     try (Write write = proxy.beginWrite(Identity.LOCAL, request)) {
       write.append(Events.rows(number, 3));
       return write.commit();

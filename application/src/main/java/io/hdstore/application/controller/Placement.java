@@ -27,7 +27,7 @@ public final class Placement {
     for (StorageNode place : places) {
       if (score(place, request) > score(best, request)) {
         // Until this one joined, the write belonged to the best before it.
-        Write earlier = ifCommitted(best.beginWrite(request));
+        Write earlier = request.fresh() ? null : ifCommitted(best.beginWrite(request));
         if (earlier != null) {
           return earlier;
         }

@@ -22,6 +22,7 @@ import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.query.QueryLifecycle;
 import io.hdstore.domain.schema.Schema;
+import io.hdstore.application.dataset.Retention;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -102,7 +103,7 @@ public final class LocalProxy implements Proxy {
 
   /** A change that reached only some would leave a dataset that answers with part of its rows. */
   private void checkAllAreUp(Schema dataset, DatasetChange change) {
-    changeClusters(new DatasetChange.DryRun(new DatasetChange.Drop(dataset.id())));
+    changeClusters(new DatasetChange.DryRun(new DatasetChange.Retain(dataset.id(), Retention.OFF)));
     if (change instanceof DatasetChange.Drop) {
       Replies.await(registry.holdings(dataset), new QueryLifecycle());
     }

@@ -16,13 +16,15 @@ import org.jspecify.annotations.Nullable;
  * @param broadcast whether every cluster stores it, and not just one
  * @param clusters those that the sender knows, all of which get a broadcast; the proxy fills it in
  * @param verifyHash whether each network hop checks the records against a hash before it commits
+ * @param fresh whether the sender knows that no write under this ID has come to its commit
  */
 public record WriteRequest(
     Schema dataset,
     @Nullable String id,
     boolean broadcast,
     Set<String> clusters,
-    boolean verifyHash) {
+    boolean verifyHash,
+    boolean fresh) {
   public WriteRequest {
     if (id != null
         && (id.isEmpty()
@@ -36,18 +38,22 @@ public record WriteRequest(
   }
 
   public static WriteRequest of(Schema dataset, @Nullable String id) {
-    return new WriteRequest(dataset, id, false, Set.of(), false);
+    return new WriteRequest(dataset, id, false, Set.of(), false, false);
   }
 
   public static WriteRequest broadcast(Schema dataset, @Nullable String id) {
-    return new WriteRequest(dataset, id, true, Set.of(), false);
+    return new WriteRequest(dataset, id, true, Set.of(), false, false);
   }
 
   public WriteRequest among(Set<String> everyCluster) {
-    return new WriteRequest(dataset, id, broadcast, everyCluster, verifyHash);
+    return new WriteRequest(dataset, id, broadcast, everyCluster, verifyHash, fresh);
   }
 
   public WriteRequest verifyingHash() {
-    return new WriteRequest(dataset, id, broadcast, clusters, true);
+    return new WriteRequest(dataset, id, broadcast, clusters, true, fresh);
+  }
+
+  public WriteRequest asFresh() {
+    return new WriteRequest(dataset, id, broadcast, clusters, verifyHash, true);
   }
 }

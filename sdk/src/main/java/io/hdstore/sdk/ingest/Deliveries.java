@@ -43,7 +43,7 @@ final class Deliveries {
       throw new HdException(ErrorCode.INVALID_REQUEST, "The ingest client is closed");
     }
     String key = id == null ? "sdk/" + UUID.randomUUID() : id;
-    var request = new WriteRequest(dataset, key, broadcast, Set.of(), options.verifyHash());
+    var request = new WriteRequest(dataset, key, broadcast, Set.of(), options.verifyHash(), false);
     Delivery delivery = new Delivery(connection, request, id == null, options, metrics);
     open.add(delivery);
     var _ = delivery.outcome.whenComplete((_, _) -> open.remove(delivery));

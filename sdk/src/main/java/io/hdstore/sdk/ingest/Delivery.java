@@ -127,7 +127,7 @@ final class Delivery {
     if (again) {
       catchUp();
     }
-    try (Write write = connection.beginWrite(request)) {
+    try (Write write = connection.beginWrite(hasFreshId && !again ? request.asFresh() : request)) {
       ChunkFeed feed = new ChunkFeed(write, request);
       for (int next = 1; chunk != null; chunk = chunk(next++)) {
         feed.append(chunk);

@@ -36,7 +36,7 @@ final class Beginnings {
       last = known;
     }
     PayloadWriter out = new PayloadWriter().putOneOf(TARGETS, target);
-    out.putFlag(request.broadcast()).putFlag(request.verifyHash());
+    out.putFlag(request.broadcast()).putFlag(request.verifyHash()).putFlag(request.fresh());
     out.putText(Objects.requireNonNullElse(request.id(), "")).putText(known.json());
     out.putInt(request.clusters().size());
     request.clusters().forEach(out::putText);
@@ -57,6 +57,7 @@ final class Beginnings {
     Target target = in.getOneOf(TARGETS, "target");
     boolean broadcast = in.getFlag();
     boolean verifyHash = in.getFlag();
+    boolean fresh = in.getFlag();
     String id = in.getText();
     String json = in.getText();
     Set<String> clusters = new HashSet<>();
@@ -74,7 +75,7 @@ final class Beginnings {
       last = known;
     }
     var request =
-        new WriteRequest(known.schema(), id.isEmpty() ? null : id, broadcast, clusters, verifyHash);
+        new WriteRequest(known.schema(), id.isEmpty() ? null : id, broadcast, clusters, verifyHash, fresh);
     return new WriteCall(target, session, Map.copyOf(headers), request);
   }
 }
