@@ -10,8 +10,8 @@ import java.util.List;
 import java.util.UUID;
 
 /**
- * Writes to one dataset. A write that fails is kept and tried again: under the same ID if it may have
- * committed, and else under a new one, which may lead to a storage node that is up.
+ * Writes to one dataset. A write that fails is kept and tried again: under the same ID if it may
+ * have committed, and else under a new one, which may lead to a storage node that is up.
  */
 final class Outbox {
   private final Proxy proxy;

@@ -168,8 +168,7 @@ public final class Dms {
   public void remove(String name) {
     synchronized (this) {
       Roll.Admission gone = admission(name);
-      save(deployment().revoking(gone.peer().id()).without(gone.peer()),
-          roll.without(gone));
+      save(deployment().revoking(gone.peer().id()).without(gone.peer()), roll.without(gone));
     }
     awaitFollowers();
   }

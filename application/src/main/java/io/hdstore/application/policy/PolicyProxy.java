@@ -158,7 +158,12 @@ public final class PolicyProxy implements Proxy {
             + UUID.nameUUIDFromBytes(
                 (identity.user() + "\n" + id).getBytes(StandardCharsets.UTF_8));
     return new WriteRequest(
-        request.dataset(), own, request.broadcast(), request.clusters(), request.verifyHash(), request.fresh());
+        request.dataset(),
+        own,
+        request.broadcast(),
+        request.clusters(),
+        request.verifyHash(),
+        request.fresh());
   }
 
   private static HdException forbidden(String action, String datasetId) {

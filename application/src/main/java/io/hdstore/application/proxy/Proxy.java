@@ -40,7 +40,10 @@ public interface Proxy {
     return beginWrite(identity, WriteRequest.of(dataset, writeId));
   }
 
-  /** Changes a dataset on every node. If one is down it fails and changes nothing. One that a crash cuts short is safe to repeat. */
+  /**
+   * Changes a dataset on every node. If one is down it fails and changes nothing. One that a crash
+   * cuts short is safe to repeat.
+   */
   ChangeReport change(Identity identity, DatasetChange change);
 
   /** Starts a query in every cluster. Its results go to the request's return address. */

@@ -30,8 +30,9 @@ import java.util.function.BiFunction;
 import java.util.stream.Stream;
 
 /**
- * A query in every cluster. Broadcast writes are read from the first that has them all, and a cluster that is down is
- * left out only if it holds nothing but a copy of them, or if the query is partial.
+ * A query in every cluster. Broadcast writes are read from the first that has them all, and a
+ * cluster that is down is left out only if it holds nothing but a copy of them, or if the query is
+ * partial.
  */
 final class Scatter implements Dispatch {
   private final Registry registry;
@@ -96,7 +97,9 @@ final class Scatter implements Dispatch {
       this.request = request;
       this.question = question;
       this.needsAll = needsAll;
-      up = new CopyOnWriteArrayList<>(registry.knownHoldings(request.scan().dataset()).inReadingOrder(clusters.keySet()));
+      up =
+          new CopyOnWriteArrayList<>(
+              registry.knownHoldings(request.scan().dataset()).inReadingOrder(clusters.keySet()));
     }
 
     CompletableFuture<List<T>> start() {

@@ -75,7 +75,8 @@ final class Beginnings {
       last = known;
     }
     var request =
-        new WriteRequest(known.schema(), id.isEmpty() ? null : id, broadcast, clusters, verifyHash, fresh);
+        new WriteRequest(
+            known.schema(), id.isEmpty() ? null : id, broadcast, clusters, verifyHash, fresh);
     return new WriteCall(target, session, Map.copyOf(headers), request);
   }
 }
