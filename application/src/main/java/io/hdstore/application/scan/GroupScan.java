@@ -3,6 +3,7 @@ package io.hdstore.application.scan;
 import io.hdstore.domain.aggregation.AggregationPlan;
 import io.hdstore.domain.aggregation.Feeder;
 import io.hdstore.domain.aggregation.Grouping;
+import io.hdstore.domain.aggregation.Sieve;
 import io.hdstore.domain.aggregation.Stage;
 import io.hdstore.domain.column.Rows;
 import io.hdstore.domain.evaluation.Symbols;
@@ -11,6 +12,7 @@ import io.hdstore.domain.scan.ScanCounters;
 import io.hdstore.domain.scan.ScanPlan;
 import io.hdstore.domain.scan.TopRows;
 import java.util.List;
+import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +30,7 @@ final class GroupScan {
   private int parts = -1;
   private int nextPart;
   private boolean counted;
+  private @Nullable Sieve sieve;
 
   GroupScan(AggregationPlan aggregation, QueryContext context, Crew crew, ScanCounters counters) {
     this.aggregation = aggregation;
@@ -68,6 +71,33 @@ final class GroupScan {
   }
 
   private Rows allSorted() {
+    sieve = Sieve.of(aggregation, crew.size());
+    if (sieve != null && fillSieve(sieve)) {
+      Rows first = sorted();
+      if (sieve.confirms(first)) {
+        return first;
+      }
+      pass = firstPass(aggregation.main());
+    }
+    sieve = null;
+    return sorted();
+  }
+
+  /** Whether the sieve has been filled and is of use. One block tells whether that is likely. */
+  private boolean fillSieve(Sieve empty) {
+    int blocks = plan.candidates().size();
+    int sample = blocks / 2;
+    Crew.Task add =
+        reader(aggregation.main(), Objects.requireNonNull(pass), new ScanCounters(plan));
+    crew.run(sample, sample + 1, add);
+    if (!empty.suits(plan.candidates().get(sample).block())) {
+      return false;
+    }
+    crew.run(0, blocks - 1, (worker, block) -> add.run(worker, block < sample ? block : block + 1));
+    return empty.findHeavyBuckets();
+  }
+
+  private Rows sorted() {
     TopRows top =
         new TopRows(
             plan.scan().output().kinds(),
@@ -108,19 +138,26 @@ final class GroupScan {
     // The figures describe the blocks, so only the first reading of them counts.
     ScanCounters tally = counted ? new ScanCounters(plan) : counters;
     counted = true;
-    @Nullable Feeder[] feeders = new Feeder[crew.size()];
+    Crew.Task feed = reader(stage, grouping, tally);
     crew.run(
         0,
         plan.candidates().size(),
         (worker, block) -> {
-          Feeder feeder = feeders[worker];
-          if (feeder == null) {
-            feeder = new Feeder(stage, symbols, context);
-            feeders[worker] = feeder;
-          }
           grouping.advanceTo((block + 1.0) / plan.candidates().size());
-          feeder.feed(plan.candidates().get(block), tally, grouping, worker);
+          feed.run(worker, block);
         });
+  }
+
+  private Crew.Task reader(Stage stage, Grouping grouping, ScanCounters tally) {
+    @Nullable Feeder[] feeders = new Feeder[crew.size()];
+    return (worker, block) -> {
+      Feeder feeder = feeders[worker];
+      if (feeder == null) {
+        feeder = new Feeder(stage, symbols, context, sieve);
+        feeders[worker] = feeder;
+      }
+      feeder.feed(plan.candidates().get(block), tally, grouping, worker);
+    };
   }
 
   private Grouping firstPass(Stage stage) {

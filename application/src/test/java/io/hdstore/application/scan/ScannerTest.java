@@ -36,6 +36,7 @@ import io.hdstore.domain.value.Kind;
 import io.hdstore.domain.value.Range;
 import io.hdstore.domain.value.Value;
 import io.hdstore.domain.value.ValueSet;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -139,6 +140,35 @@ class ScannerTest {
         Scan.of(
             SCHEMA, Expression.TRUE, new Scan.Aggregation(List.of(Expression.of(HOST)), measures)),
         budget);
+  }
+
+  @Test
+  void theGreatestOfManyGroupsAreExactWhetherOrNotTheyStandOut() {
+    Expression positive =
+        new Expression.Arithmetic(
+            Operator.BIT_AND, Expression.of(SIZE), Expression.of(Long.MAX_VALUE >> 40));
+    Expression heavyTailed =
+        new Expression.Arithmetic(Operator.ADD, Expression.of(SIZE), Expression.of(3));
+    for (Measure ranking :
+        List.of(
+            Measure.COUNT_ROWS,
+            Measure.of(Measure.Aggregate.SUM, heavyTailed),
+            Measure.of(Measure.Aggregate.SUM, positive),
+            Measure.of(Measure.Aggregate.SUM, Expression.of(SIZE)))) {
+      for (List<Field> keys : List.of(List.of(HOST), List.of(Sample.PATH, Sample.PEER))) {
+        List<Scan.SortKey> order =
+            new ArrayList<>(List.of(new Scan.SortKey(keys.size(), true, false)));
+        IntStream.range(0, keys.size())
+            .forEach(key -> order.add(new Scan.SortKey(key, false, false)));
+        var groups =
+            new Scan.Aggregation(
+                keys.stream().map(Expression::of).toList(),
+                List.of(ranking, Measure.of(Measure.Aggregate.MAX, Expression.of(PORT))));
+        for (long limit : List.of(3, 400)) {
+          check(DENSE, new Scan(SCHEMA, Expression.TRUE, groups, order, limit), AMPLE);
+        }
+      }
+    }
   }
 
   @Test

@@ -15,7 +15,9 @@ import io.hdstore.domain.scan.TopRows;
 import io.hdstore.domain.value.Kind;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -30,6 +32,7 @@ public final class AggregationPlan {
   private final Stage main;
   private final List<Distinct> distincts = new ArrayList<>();
   private final List<Function<Groups, Column>> measures = new ArrayList<>();
+  private final Map<Integer, MeasurePlan> foldedByColumn = new HashMap<>();
   private boolean mainReadsData;
 
   /**
@@ -45,6 +48,7 @@ public final class AggregationPlan {
     for (Measure measure : aggregation.measures()) {
       if (measure.aggregate() != Measure.Aggregate.COUNT_DISTINCT) {
         MeasurePlan folded = new MeasurePlan(measure, plan, !keys.isEmpty(), accumulators);
+        foldedByColumn.put(keys.size() + measures.size(), folded);
         measures.add(groups -> folded.finish(groups, firstState));
         mainReadsData = true;
         continue;
@@ -100,6 +104,12 @@ public final class AggregationPlan {
   /** At least as many groups as there are. */
   public long groupBound() {
     return Math.clamp(plan.rows(), 1, 1L << Math.min(62, main.shape.keyBits()));
+  }
+
+  /** The accumulator that is the sort key's value and never falls as rows are added, or -1. */
+  int risingAccumulator(Scan.SortKey key) {
+    MeasurePlan measure = foldedByColumn.get(key.column());
+    return measure == null ? -1 : measure.risingAccumulator(plan, key.nullsFirst());
   }
 
   /** Without keys there is one group even if there is no row. */

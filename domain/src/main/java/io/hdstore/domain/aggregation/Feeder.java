@@ -35,18 +35,25 @@ public final class Feeder {
   private final Selector selector;
   private final @Nullable SummaryUse summaries;
   private final Node[] keys;
+  private final @Nullable Sieve sieve;
+  private final Node[] roughKeys;
   private final Node[] fromRows;
   private Node @Nullable [] fromCells;
   private final long[][] columns;
   private final long[][] withoutNulls;
 
-  public Feeder(Stage stage, Symbols symbols, QueryContext context) {
+  /**
+   * @param sieve takes the rows until it is filled, and from then on lets only some through
+   */
+  public Feeder(Stage stage, Symbols symbols, QueryContext context, @Nullable Sieve sieve) {
+    this.sieve = sieve;
     this.stage = stage;
     evaluator = new Evaluator(cursor, symbols, this::spanOf);
     selector = new Selector(cursor, evaluator, context.lifecycle());
     summaries = context.useSummaries() ? new SummaryUse(stage) : null;
     keys = new Node[stage.keys.size()];
     Arrays.setAll(keys, key -> evaluator.ordered(stage.keys.expression(key)));
+    roughKeys = sieve == null ? keys : roughKeys(symbols);
     fromRows = inputs(Accumulator::fromRows);
     columns = new long[stage.shape.width()][];
     Arrays.setAll(columns, column -> new long[column < stage.shape.keyWords() ? Page.ROWS : 0]);
@@ -85,19 +92,54 @@ public final class Feeder {
     Node[] chosen = inputs;
     selector.forEachPage(
         filter,
-        (_, _, count) ->
-            grouping.add(worker, columns, 0, fill(constantWords, varying, chosen, count)));
+        (page, positions, count) -> {
+          if (sieve == null) {
+            grouping.add(worker, columns, 0, fill(constantWords, varying, keys, chosen, count));
+          } else if (!sieve.isFilled()) {
+            sieve.add(worker, columns, fill(constantWords, varying, roughKeys, chosen, count));
+          } else {
+            packKeys(constantWords, varying, roughKeys, count);
+            if (count == Page.rowsIn(page, cursor.rows())) {
+              Page.selectAll(positions, count);
+            }
+            int kept = sieve.keep(worker, columns, positions, count);
+            if (kept > 0) {
+              cursor.select(page, positions, kept);
+              grouping.add(worker, columns, 0, fill(constantWords, varying, keys, chosen, kept));
+            }
+          }
+        });
+  }
+
+  /** A key that may compare symbols needs the true ones. */
+  private Node[] roughKeys(Symbols symbols) {
+    Evaluator rough = new Evaluator(cursor, symbols.rough(), this::spanOf);
+    Node[] nodes = keys.clone();
+    for (int key = 0; key < nodes.length; key++) {
+      Expression expression = stage.keys.expression(key);
+      if (expression instanceof Expression.FieldValue
+          || (expression instanceof Expression.Network network
+              && network.operand() instanceof Expression.FieldValue)) {
+        nodes[key] = rough.ordered(expression);
+      }
+    }
+    return nodes;
+  }
+
+  private void packKeys(long[] constantWords, int[] varyingKeys, Node[] nodes, int count) {
+    for (int word = 0; word < constantWords.length; word++) {
+      Arrays.fill(columns[word], 0, count, constantWords[word]);
+    }
+    for (int key : varyingKeys) {
+      stage.keys.pack(key, nodes[key].evaluate(), columns, count);
+    }
   }
 
   /** Fills the columns, and returns their rows: only one, if all the rows are in one group. */
-  private int fill(long[] constantWords, int[] varyingKeys, Node[] inputs, int count) {
+  private int fill(
+      long[] constantWords, int[] varyingKeys, Node[] keyNodes, Node[] inputs, int count) {
     int rows = varyingKeys.length == 0 ? 1 : count;
-    for (int word = 0; word < constantWords.length; word++) {
-      Arrays.fill(columns[word], 0, rows, constantWords[word]);
-    }
-    for (int key : varyingKeys) {
-      stage.keys.pack(key, keys[key].evaluate(), columns, count);
-    }
+    packKeys(constantWords, varyingKeys, keyNodes, rows);
     for (int i = 0; i < inputs.length; i++) {
       Vector input = inputs[i].evaluate();
       long[] values = input.hasNulls() ? replaceNulls(i, input, count) : input.values;

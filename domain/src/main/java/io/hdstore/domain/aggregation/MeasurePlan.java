@@ -71,6 +71,21 @@ final class MeasurePlan {
     count = needsCount ? positionOf(counting, accumulators) : -1;
   }
 
+  /** The one accumulator that is its value and never falls as rows are added, or -1. */
+  int risingAccumulator(ScanPlan plan, boolean nullsFirst) {
+    boolean rises =
+        switch (measure.aggregate()) {
+          case COUNT -> true;
+          case SUM ->
+              !nullsFirst
+                  && measure.kind() == Kind.WHOLE
+                  && states.length == 1
+                  && plan.span(measure.argument()).low() >= 0;
+          case COUNT_DISTINCT, MIN, MAX, AVG -> false;
+        };
+    return rises ? states[0] : -1;
+  }
+
   private List<Accumulator> limbs(Accumulator sum, ScanPlan plan) {
     if (sumFitsLong(plan)) {
       return List.of(sum);

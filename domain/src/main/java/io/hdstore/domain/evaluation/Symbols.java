@@ -9,13 +9,15 @@ import io.hdstore.domain.value.Kind;
 import io.hdstore.domain.value.Value;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.List;
 
 /**
  * Numbers that stand for strings and wide values throughout one scan, so that kernels compare and
  * group only longs. All threads of the scan share them.
  */
 public final class Symbols {
-  public static final long MAX_COUNT = 1L << 28;
+  private static final int SYMBOL_BITS = 28;
+  public static final long MAX_COUNT = 1L << SYMBOL_BITS;
 
   /**
    * Where addresses of both families occur, an IPv4 address below this stands for itself and the
@@ -29,6 +31,7 @@ public final class Symbols {
   private final WideTable[] wides = new WideTable[SHARDS];
   private final boolean wideAddresses;
   private final long budget;
+  private final boolean rough;
 
   /** The strings that the scan's expressions name, which take the first numbers. */
   private final ValueTable constants = new ValueTable();
@@ -37,6 +40,12 @@ public final class Symbols {
    * @param wideAddresses whether any address of the scan is not IPv4
    */
   public Symbols(Collection<Value.Bytes> strings, boolean wideAddresses, long budget) {
+    this(strings, wideAddresses, budget, false);
+  }
+
+  private Symbols(
+      Collection<Value.Bytes> strings, boolean wideAddresses, long budget, boolean rough) {
+    this.rough = rough;
     this.wideAddresses = wideAddresses;
     this.budget = budget;
     strings.forEach(text -> constants.numberOf(text.bytes(), 0, text.bytes().length));
@@ -58,6 +67,11 @@ public final class Symbols {
     };
   }
 
+  /** Symbols that are mere hashes. They take no memory, but two values may share one. */
+  public Symbols rough() {
+    return new Symbols(List.of(), wideAddresses, budget, true);
+  }
+
   /** About how much memory the values take. */
   public long bytes() {
     long bytes = Arrays.stream(wides).mapToLong(WideTable::bytes).sum();
@@ -67,6 +81,10 @@ public final class Symbols {
       }
     }
     return bytes;
+  }
+
+  boolean isRough() {
+    return rough;
   }
 
   public boolean wideAddresses() {
@@ -84,7 +102,7 @@ public final class Symbols {
   }
 
   long ofIpv4(long number) {
-    return number < FIRST_ADDRESS || !wideAddresses
+    return number < FIRST_ADDRESS || !wideAddresses || rough
         ? number
         : FIRST_ADDRESS + ofWide(0, Value.Address.IPV4_PREFIX | number);
   }
@@ -115,6 +133,9 @@ public final class Symbols {
 
   long ofWide(long high, long low) {
     long hash = WideTable.hash(high, low);
+    if (rough) {
+      return hash >>> -SYMBOL_BITS;
+    }
     int shard = shardOf(hash);
     WideTable table = wides[shard];
     int number = table.find(high, low, hash);
@@ -125,6 +146,9 @@ public final class Symbols {
 
   long ofBytes(byte[] data, int start, int end) {
     long hash = Hashes.of(data, start, end);
+    if (rough) {
+      return hash >>> -SYMBOL_BITS;
+    }
     int constant = constants.find(data, start, end, hash);
     if (constant >= 0) {
       return constant;

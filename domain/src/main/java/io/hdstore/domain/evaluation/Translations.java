@@ -33,7 +33,10 @@ final class Translations {
               codes[i] = Double.doubleToRawLongBits(reals.real(codes[i]));
             }
           };
-      case DualStackCoding addresses -> new DualStackSymbols(addresses, symbols, 32, 128);
+      case DualStackCoding addresses ->
+          symbols.isRough()
+              ? ofAllListed(addresses, symbols)
+              : new DualStackSymbols(addresses, symbols, 32, 128);
       case DictionaryCoding dictionary -> ofEntries(dictionary, symbolic, symbols);
     };
   }
@@ -77,12 +80,25 @@ final class Translations {
   }
 
   private static Translation ofLongs(boolean addresses, boolean symbolic, Symbols symbols) {
-    if (!symbolic && !(addresses && symbols.wideAddresses())) {
+    if (!symbolic && !(addresses && symbols.wideAddresses() && !symbols.isRough())) {
       return (_, _) -> {};
     }
     return (codes, count) -> {
       for (int i = 0; i < count; i++) {
         codes[i] = addresses ? symbols.ofIpv4(codes[i]) : symbols.ofWide(codes[i] >> 63, codes[i]);
+      }
+    };
+  }
+
+  /** A rough symbol is so cheap that every listed address gets one, and no row needs a branch. */
+  private static Translation ofAllListed(DualStackCoding coding, Symbols symbols) {
+    int[] table = new int[coding.size()];
+    Arrays.setAll(table, place -> (int) symbols.ofAddress(coding.high(place), coding.low(place)));
+    return (codes, count) -> {
+      for (int i = 0; i < count; i++) {
+        long listed = -(codes[i] >>> 32) >> 63;
+        long symbol = table[coding.place(codes[i]) & (int) listed] & 0xffff_ffffL;
+        codes[i] = (symbol & listed) | (codes[i] & ~listed);
       }
     };
   }

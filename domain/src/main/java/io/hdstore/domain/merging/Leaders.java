@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * That bounds every group's total, and shows which few can be among the first.
  */
 public final class Leaders {
-  private static final int LEAST_LIST = 2048;
+  private static final int LEAST_LIST = 500;
   private static final long MAX_LIMIT = 10_000;
 
   private final Division division;

@@ -1,0 +1,138 @@
+package io.hdstore.domain.aggregation;
+
+import io.hdstore.domain.block.Block;
+import io.hdstore.domain.column.Columns;
+import io.hdstore.domain.column.Rows;
+import io.hdstore.domain.encoding.Page;
+import io.hdstore.domain.query.Scan;
+import io.hdstore.domain.value.Kind;
+import io.hdstore.domain.value.Value;
+import java.util.Arrays;
+import java.util.List;
+import java.util.PriorityQueue;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the greatest of very many groups without keeping them all. A first reading adds each row's
+ * amount to a bucket that its key hashes to, which bounds every group in the bucket. A second
+ * groups only the rows of the heavy buckets.
+ */
+public final class Sieve {
+  private static final int BUCKET_BITS = 16;
+  private static final int BUCKETS = 1 << BUCKET_BITS;
+  private static final long MAX_LIMIT = 1000;
+
+  /** Fewer groups than this stay in the cache, where one reading is quicker than two. */
+  private static final int MANY_GROUPS = 4096;
+
+  private final Shape shape;
+  private final int amountColumn;
+  private final Scan scan;
+  private final long[][] totals;
+  private final long[][] hashes;
+  private final long[] rowsAdded;
+  private byte[] heavy = {};
+  private long threshold;
+
+  /**
+   * @param accumulator the one that the scan is ordered by, which never falls as rows are added
+   */
+  private Sieve(Stage stage, int accumulator, int workers) {
+    shape = stage.shape;
+    scan = stage.plan.scan();
+    amountColumn = shape.keyWords() + accumulator;
+    totals = new long[workers][0];
+    hashes = new long[workers][Page.ROWS];
+    rowsAdded = new long[workers];
+  }
+
+  /** Null unless the scan wants the first few groups by a falling count or sum. */
+  public static @Nullable Sieve of(AggregationPlan aggregation, int workers) {
+    Stage stage = aggregation.main();
+    Scan scan = stage.plan.scan();
+    if (scan.order().isEmpty()
+        || !scan.order().getFirst().descending()
+        || scan.limit() == 0
+        || scan.limit() > MAX_LIMIT
+        || stage.shape.keyBits() <= ArrayTable.MAX_KEY_BITS
+        || stage.plan.rows() < 4L * MANY_GROUPS
+        || !aggregation.distincts().isEmpty()) {
+      return null;
+    }
+    int accumulator = aggregation.risingAccumulator(scan.order().getFirst());
+    return accumulator < 0 ? null : new Sieve(stage, accumulator, workers);
+  }
+
+  /** Whether it is worth going on, once worker 0 has added this block alone. */
+  public boolean suits(Block sample) {
+    return 4 * rowsAdded[0] >= sample.header().rows()
+        && Arrays.stream(totals[0]).filter(total -> total > 0).count() >= MANY_GROUPS;
+  }
+
+  /** Ends the first reading, and tells whether so few buckets stand out that a second pays. */
+  public boolean findHeavyBuckets() {
+    long[] all = totals[0];
+    for (int worker = 1; worker < totals.length; worker++) {
+      for (int bucket = 0; bucket < totals[worker].length; bucket++) {
+        all[bucket] += totals[worker][bucket];
+      }
+    }
+    PriorityQueue<Long> greatest = new PriorityQueue<>(List.of(0L));
+    for (long total : all) {
+      if (total > greatest.element()) {
+        greatest.add(total);
+        if (greatest.size() > scan.limit()) {
+          greatest.remove();
+        }
+      }
+    }
+    // The margin is for the other groups that share a leader's bucket.
+    threshold = greatest.element() / 2;
+    heavy = new byte[BUCKETS];
+    int count = 0;
+    for (int bucket = 0; bucket < BUCKETS; bucket++) {
+      heavy[bucket] = (byte) (all[bucket] >= threshold ? 1 : 0);
+      count += heavy[bucket];
+    }
+    return count <= BUCKETS / 16;
+  }
+
+  /** Whether no group outside the heavy buckets can reach the last of these. */
+  public boolean confirms(Rows first) {
+    return first.size() == scan.limit()
+        && Columns.value(
+                first.column(scan.order().getFirst().column()), Kind.WHOLE, first.size() - 1)
+            instanceof Value.Whole last
+        && last.low() >= threshold;
+  }
+
+  boolean isFilled() {
+    return heavy.length > 0;
+  }
+
+  void add(int worker, long[][] columns, int count) {
+    if (totals[worker].length == 0) {
+      totals[worker] = new long[BUCKETS];
+    }
+    long[] sums = totals[worker];
+    long[] hash = hashes[worker];
+    long[] amounts = columns[amountColumn];
+    shape.hash(columns, 0, count, hash);
+    for (int i = 0; i < count; i++) {
+      sums[(int) (hash[i] >>> -BUCKET_BITS)] += amounts[i];
+    }
+    rowsAdded[worker] += count;
+  }
+
+  /** Keeps the positions of the rows in heavy buckets, and returns how many they are. */
+  int keep(int worker, long[][] columns, int[] positions, int count) {
+    long[] hash = hashes[worker];
+    shape.hash(columns, 0, count, hash);
+    int kept = 0;
+    for (int i = 0; i < count; i++) {
+      positions[kept] = positions[i];
+      kept += heavy[(int) (hash[i] >>> -BUCKET_BITS)];
+    }
+    return kept;
+  }
+}
