@@ -1,6 +1,5 @@
 package io.hdstore.adapters.dms;
 
-import io.hdstore.application.access.MemoryUserStore;
 import io.hdstore.application.access.UserStore;
 import io.hdstore.application.membership.Dms;
 import io.hdstore.application.membership.Peer;
@@ -77,11 +76,6 @@ public final class DmsServer implements AutoCloseable {
       held.close();
       throw failure;
     }
-  }
-
-  /** The same with users that last as long as the process. */
-  public static DmsServer start(Path folder, InetSocketAddress bind) {
-    return start(folder, bind, new MemoryUserStore(), new PolicyFile(folder));
   }
 
   static Credential credential(Authority authority, KeyPair keys, Instant now) {

@@ -2,6 +2,7 @@ package io.hdstore.adapters.dms;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.hdstore.application.access.MemoryUserStore;
 import io.hdstore.application.membership.Listener;
 import io.hdstore.application.membership.Role;
 import io.hdstore.domain.schema.Field;
@@ -46,7 +47,10 @@ final class Deployed implements AutoCloseable {
   void start(int port) {
     server =
         DmsServer.start(
-            folder.resolve("dms"), new InetSocketAddress(InetAddress.getLoopbackAddress(), port));
+            folder.resolve("dms"),
+            new InetSocketAddress(InetAddress.getLoopbackAddress(), port),
+            new MemoryUserStore(),
+            new PolicyFile(folder.resolve("dms")));
   }
 
   String token(String cluster, Role... roles) {

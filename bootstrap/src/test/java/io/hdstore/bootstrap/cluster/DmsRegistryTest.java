@@ -5,7 +5,9 @@ import static org.awaitility.Awaitility.await;
 import io.hdstore.adapters.dms.DmsServer;
 import io.hdstore.adapters.dms.Joining;
 import io.hdstore.adapters.dms.Membership;
+import io.hdstore.adapters.dms.PolicyFile;
 import io.hdstore.adapters.storage.FolderStore;
+import io.hdstore.application.access.MemoryUserStore;
 import io.hdstore.application.dataset.DatasetChange;
 import io.hdstore.application.dataset.Retention;
 import io.hdstore.application.dispatch.LocalResults;
@@ -37,7 +39,11 @@ class DmsRegistryTest extends RegistryContract {
   void join() {
     DmsServer server =
         resources.add(
-            DmsServer.start(folder, new InetSocketAddress(InetAddress.getLoopbackAddress(), 0)));
+            DmsServer.start(
+                folder,
+                new InetSocketAddress(InetAddress.getLoopbackAddress(), 0),
+                new MemoryUserStore(),
+                new PolicyFile(folder)));
     Set<Role> roles = Set.of(Role.PROXY, Role.CONTROLLER, Role.STORAGE);
     String token = server.dms().issueToken(roles, LocalRegistry.NAME, Duration.ofMinutes(5), 1);
     member =
