@@ -170,6 +170,11 @@
 
   <build>
     <plugins>
+      <!-- A cluster's processes inherit these flags, and would spend most of their short lives compiling. -->
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration><argLine>${jvm.flags} -Xmx2g -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine></configuration>
+      </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>

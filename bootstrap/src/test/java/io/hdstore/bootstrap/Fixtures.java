@@ -24,7 +24,7 @@ final class Fixtures {
   private Fixtures() {}
 
   static Map<String, String> freePorts(String... namesAndValues) {
-    Map<String, String> variables = new HashMap<>();
+    Map<String, String> variables = new HashMap<>(Map.of("HD_WARM_UP_ENABLED", "false"));
     for (Door door : Door.values()) {
       variables.put(door.variable("ADDRESS"), ":0");
     }
