@@ -47,6 +47,15 @@ class GenericGraphQlTest {
     SampleTraffic.load(product, folder);
     Path kinds = Fixtures.SCHEMA.resolveSibling("kinds.json");
     create("kinds", Files.readString(kinds), Files.readString(kinds.resolveSibling("kinds.csv")));
+    create(
+        "coded",
+        """
+        {"id": "coded", "time_index_field": "t",
+         "enums": {"protos": {"values": {"6": "tcp", "17": "udp", "99": "99", "200": "200"}}},
+         "fields": [{"name": "t", "type": "timestamp"},
+                    {"name": "proto", "type": "uint8", "enum": "protos"}]}
+        """,
+        "t,proto\n1,6\n1,17\n1,99\n1,200\n");
     client = HttpSyncGraphQlClient.builder().url(product.api().url().resolve("/graphql")).build();
   }
 
@@ -177,6 +186,9 @@ class GenericGraphQlTest {
           kinds | rows(first: 1, orderBy: [{field: huge, direction: DESC}, {field: digest}] | t ports
           kinds | rows(first: 1, orderBy: [{field: capture}, {field: ports}] | t
           kinds | rows(first: 1, orderBy: [{field: proto}, {field: board}, {field: move}] | balance
+          coded | rows(first: 1, orderBy: {field: proto} | proto
+          coded | rows(first: 1, orderBy: {field: proto, direction: DESC} | proto
+          coded | rows(first: 1 | proto
           """)
   void pagesAddUpToTheWhole(String source, String call, String fields) {
     List<List<String>> whole =

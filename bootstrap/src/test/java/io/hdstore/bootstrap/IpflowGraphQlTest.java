@@ -270,6 +270,42 @@ class IpflowGraphQlTest {
   }
 
   @Test
+  void bothZerosAreOneGroupAndASumOfNothingRanksAsZero(@TempDir Path folder) throws Exception {
+    try (Product own = new Product(folder.resolve("data"))) {
+      own.api()
+          .post(
+              "/v1/datasets",
+              """
+              {"id": "signed", "time_index_field": "t", "fields": [
+                {"name": "t", "type": "timestamp"}, {"name": "level", "type": "double"},
+                {"name": "ip_src", "type": "ipv4"}, {"name": "ip_dst", "type": "ipv4"},
+                {"name": "change", "type": "int64", "nullable": true}]}
+              """);
+      own.api()
+          .post(
+              "/v1/datasets/signed/records",
+              """
+              {"t": 0, "level": 0.0, "ip_src": "10.0.0.1", "ip_dst": "10.0.0.9", "change": -1}
+              {"t": 60, "level": -0.0, "ip_src": "10.0.0.1", "ip_dst": "10.0.0.9", "change": -1}
+              {"t": 60, "level": 1.5, "ip_src": "10.0.0.2", "ip_dst": "10.0.0.9", "change": null}
+              """);
+      String query =
+          """
+          { traffic(dataset: "signed", from: 0, to: 120) {
+            timeSeries(by: "level", step: 60) { series { key sums } }
+            top(by: "ip_src", measure: "change", limit: 1) { key sum }
+            conversations(measure: "change", limit: 1) { a total } } }
+          """;
+      String body = JsonMapper.shared().writeValueAsString(Map.of("query", query));
+      JsonNode traffic = Web.json(own.api().post(PATH, body)).at("/data/traffic");
+      assertThat(rows(traffic.at("/timeSeries/series")))
+          .containsExactly(List.of("0", "1", "1"), List.of("1.5", "0", "1"));
+      assertThat(rows(traffic.get("top"))).containsExactly(List.of("10.0.0.2", "0"));
+      assertThat(rows(traffic.get("conversations"))).containsExactly(List.of("10.0.0.2", "0"));
+    }
+  }
+
+  @Test
   void aSeriesThatTheCapOnRowsWouldCutIsAnError(@TempDir Path folder) throws Exception {
     try (Product capped = new Product(folder.resolve("data"), "HD_SQL_MAX_ROWS", "5")) {
       SampleTraffic.load(capped, folder);

@@ -3,7 +3,6 @@ package io.hdstore.application.traffic;
 import io.hdstore.application.traffic.TrafficSession.Conversation;
 import io.hdstore.application.traffic.TrafficSession.Group;
 import io.hdstore.domain.schema.Field;
-import io.hdstore.domain.value.Value;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -70,7 +69,7 @@ record Conversations(TrafficSession session, Runner runner, Selection selection,
 
   private boolean hasNegativeValues() {
     Field field = measure.field();
-    if (field == null || (field.type().isInteger() && !field.type().holds(Value.of(-1)))) {
+    if (field == null || !measure.canBeNegative()) {
       return false;
     }
     Statement statement = new Statement(selection);

@@ -2,6 +2,7 @@ package io.hdstore.application.traffic;
 
 import io.hdstore.domain.schema.Field;
 import io.hdstore.domain.value.Kind;
+import io.hdstore.domain.value.Value;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -17,8 +18,17 @@ public record Measure(String name, @Nullable Field field, int factor) {
     return measures.stream().map(Measure::sql).collect(Collectors.joining(", "));
   }
 
+  /** A sum of no values is shown as zero, so it must rank above those that are negative. */
   String sql() {
-    return field == null ? "count(*)" : "sum(" + Statement.quote(field) + ")";
+    if (field == null) {
+      return "count(*)";
+    }
+    String sum = "sum(" + Statement.quote(field) + ")";
+    return field.nullable() && canBeNegative() ? "coalesce(" + sum + ", 0)" : sum;
+  }
+
+  boolean canBeNegative() {
+    return field != null && (!field.type().isInteger() || field.type().holds(Value.of(-1)));
   }
 
   /** Whether its sums are free of rounding, so that one can be subtracted from another. */

@@ -22,7 +22,7 @@ record Row(List<SqlType> types, Rows rows, int index, Traffic.KeyWriter keys) {
   List<@Nullable String> key(int first, List<Dimension> by) {
     List<@Nullable String> key = new ArrayList<>(by.size());
     for (int i = 0; i < by.size(); i++) {
-      key.add(by.get(i).show(text(first + i)));
+      key.add(by.get(i).show(keyText(first + i)));
     }
     return key;
   }
@@ -52,5 +52,11 @@ record Row(List<SqlType> types, Rows rows, int index, Traffic.KeyWriter keys) {
     return IntStream.range(0, measures.size())
         .mapToObj(i -> sum(first + i, measures.get(i)))
         .toList();
+  }
+
+  /** Zero and negative zero are one group, which SQL may name by either. */
+  private @Nullable String keyText(int column) {
+    String text = text(column);
+    return rows.column(column) instanceof Column.Doubles && "-0".equals(text) ? "0" : text;
   }
 }

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.util.RawValue;
 
@@ -24,6 +25,7 @@ import tools.jackson.databind.util.RawValue;
 final class RowsQuery {
   private static final int MAX_CURSOR_KEYS = 16;
   private static final int MAX_KEY_CHARACTERS = 256;
+  private static final Pattern NUMBER = Pattern.compile("[0-9]+");
 
   private final Source source;
   private final Bindings bindings = new Bindings();
@@ -80,7 +82,9 @@ final class RowsQuery {
       return "(" + name + " IS NULL" + (rest.isEmpty() ? "" : " AND " + rest) + ")";
     }
     String value = bindings.value(key.field, text);
-    String beyond = name + (key.isDescending ? " <" : " >");
+    // The order is that of the labels, and a label that is a number would be compared as a code.
+    boolean readsAsCode = Leaf.of(key.field) == Leaf.LABEL && NUMBER.matcher(text).matches();
+    String beyond = name + (readsAsCode ? "::VARCHAR" : "") + (key.isDescending ? " <" : " >");
     String test =
         beyond
             + "= "
