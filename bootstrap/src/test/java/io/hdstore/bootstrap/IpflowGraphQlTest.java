@@ -279,20 +279,21 @@ class IpflowGraphQlTest {
               {"id": "signed", "time_index_field": "t", "fields": [
                 {"name": "t", "type": "timestamp"}, {"name": "level", "type": "double"},
                 {"name": "ip_src", "type": "ipv4"}, {"name": "ip_dst", "type": "ipv4"},
-                {"name": "change", "type": "int64", "nullable": true}]}
+                {"name": "change", "type": "int64", "nullable": true},
+                {"name": "wide", "type": "uint256"}]}
               """);
       own.api()
           .post(
               "/v1/datasets/signed/records",
               """
-              {"t": 0, "level": 0.0, "ip_src": "10.0.0.1", "ip_dst": "10.0.0.9", "change": -1}
-              {"t": 60, "level": -0.0, "ip_src": "10.0.0.1", "ip_dst": "10.0.0.9", "change": -1}
-              {"t": 60, "level": 1.5, "ip_src": "10.0.0.2", "ip_dst": "10.0.0.9", "change": null}
+              {"t": 0, "level": 0.0, "wide": 1, "ip_src": "10.0.0.1", "ip_dst": "10.0.0.9", "change": -1}
+              {"t": 60, "level": -0.0, "wide": 1, "ip_src": "10.0.0.1", "ip_dst": "10.0.0.9", "change": -1}
+              {"t": 60, "level": 1.5, "wide": 1, "ip_src": "10.0.0.2", "ip_dst": "10.0.0.9", "change": null}
               """);
       String query =
           """
           { traffic(dataset: "signed", from: 0, to: 120) {
-            timeSeries(by: "level", step: 60) { series { key sums } }
+            timeSeries(by: "level", measure: "wide", step: 60) { series { key sums } }
             top(by: "ip_src", measure: "change", limit: 1) { key sum }
             conversations(measure: "change", limit: 1) { a total } } }
           """;

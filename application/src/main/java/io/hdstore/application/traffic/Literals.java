@@ -67,7 +67,7 @@ final class Literals {
     if (element != null) {
       return element.name() == SqlType.Name.TEXT ? untyped(text) : value(field, element, text);
     }
-    if (type.name() != SqlType.Name.TEXT || TimedDataset.isNumber(field)) {
+    if (type.name() != SqlType.Name.TEXT || type.isNumber()) {
       throw Traffic.invalid("CONTAINS needs text or an array, which " + field.name() + " is not");
     }
     return untyped(text);

@@ -10,7 +10,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -21,15 +20,6 @@ public record TimedDataset(Schema schema) {
   private static final String FLOWS = "flows";
   private static final String RECORDS = "records";
   private static final String COUNT = "count(*)";
-  private static final Set<SqlType.Name> NUMBERS =
-      Set.of(
-          SqlType.Name.SMALLINT,
-          SqlType.Name.INTEGER,
-          SqlType.Name.BIGINT,
-          SqlType.Name.HUGEINT,
-          SqlType.Name.DECIMAL,
-          SqlType.Name.REAL,
-          SqlType.Name.DOUBLE);
 
   public TimedDataset {
     if (schema.timeField() == null) {
@@ -137,17 +127,13 @@ public record TimedDataset(Schema schema) {
     return field.sqlType().name() == SqlType.Name.ADDRESS;
   }
 
-  static boolean isNumber(Field field) {
-    return NUMBERS.contains(field.sqlType().name()) || field.sqlType().equals(SqlType.BIG_INTEGER);
-  }
-
   private long second(BigDecimal time) {
     long value = time.min(BigDecimal.valueOf(Long.MAX_VALUE - 1)).longValueExact();
     return countsMicroseconds() ? Math.floorDiv(value, 1_000_000) : value;
   }
 
   private boolean isSummable(Field field) {
-    return isNumber(field)
+    return field.sqlType().isNumber()
         && !field.type().isTime()
         && !(field.mapping() instanceof DeltaTime)
         && !field.equals(schema.timeField());

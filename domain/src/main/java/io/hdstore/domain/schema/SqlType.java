@@ -1,6 +1,7 @@
 package io.hdstore.domain.schema;
 
 import io.hdstore.domain.column.Column;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +20,16 @@ public record SqlType(Name name, int precision, int scale, @Nullable SqlType ele
 
   /** An integer of any size, held as the {@code TEXT} of its digits. */
   public static final SqlType BIG_INTEGER = new SqlType(Name.TEXT, 78, 0, null);
+
+  private static final Set<Name> NUMBERS =
+      Set.of(
+          Name.SMALLINT,
+          Name.INTEGER,
+          Name.BIGINT,
+          Name.HUGEINT,
+          Name.DECIMAL,
+          Name.REAL,
+          Name.DOUBLE);
 
   /** Each name says which {@link Column} holds its values. */
   public enum Name {
@@ -72,5 +83,9 @@ public record SqlType(Name name, int precision, int scale, @Nullable SqlType ele
 
   public static SqlType listOf(SqlType element) {
     return new SqlType(Name.LIST, 0, 0, element);
+  }
+
+  public boolean isNumber() {
+    return NUMBERS.contains(name) || equals(BIG_INTEGER);
   }
 }

@@ -3,7 +3,6 @@ package io.hdstore.interchange.answer;
 import io.hdstore.application.sql.Result;
 import io.hdstore.application.sql.ResultColumn;
 import io.hdstore.domain.column.Rows;
-import io.hdstore.domain.schema.SqlType;
 import io.hdstore.interchange.text.CellWriter;
 import io.hdstore.interchange.text.OutputBuffer;
 import io.hdstore.interchange.text.ResultOutput;
@@ -14,7 +13,6 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.Collectors;
 
 /** Writes a result as aligned text. The first rows set the widths, so that the rest can stream. */
@@ -23,16 +21,6 @@ final class TableResults {
 
   /** A longer value is shown whole, but the other rows are not padded to match it. */
   private static final int MAX_WIDTH = 120;
-
-  private static final Set<SqlType.Name> NUMBERS =
-      Set.of(
-          SqlType.Name.SMALLINT,
-          SqlType.Name.INTEGER,
-          SqlType.Name.BIGINT,
-          SqlType.Name.HUGEINT,
-          SqlType.Name.DECIMAL,
-          SqlType.Name.REAL,
-          SqlType.Name.DOUBLE);
 
   private final List<ResultColumn> columns;
   private final ResultOutput output;
@@ -124,7 +112,7 @@ final class TableResults {
     for (int i = 0; i < cells.length; i++) {
       String padding = " ".repeat(Math.max(0, widths[i] - TerminalText.width(cells[i])));
       boolean last = i == cells.length - 1;
-      if (NUMBERS.contains(columns.get(i).type().name())) {
+      if (columns.get(i).type().isNumber()) {
         out.put(padding + cells[i]);
       } else {
         out.put(last ? cells[i] : cells[i] + padding);
