@@ -31,6 +31,8 @@ final class Download {
     ArrowBatches batches = new ArrowBatches(flight.result(), allocator, BATCH_BYTES);
     try (VectorSchemaRoot root = VectorSchemaRoot.create(flight.schema(), allocator)) {
       VectorLoader loader = new VectorLoader(root);
+      // Each batch has buffers of its own, which nothing changes once it is sent.
+      client.setUseZeroCopy(true);
       client.start(root);
       while (loadNext(batches, loader)) {
         awaitRoom(lifecycle);

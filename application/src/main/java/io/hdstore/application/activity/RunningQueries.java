@@ -49,6 +49,10 @@ public final class RunningQueries {
     return identity -> new WatchedSession(sql.openSession(identity), identity, door);
   }
 
+  public long statementsBegun() {
+    return lastId.get();
+  }
+
   /** The oldest comes first. */
   public List<RunningQuery> list(Identity viewer) {
     List<Entry> visible =

@@ -15,6 +15,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +27,7 @@ public final class Scanner {
   private final Executor executor;
   private final int parallelism;
   private final TimeShare cores;
+  private final AtomicLong scans = new AtomicLong();
   private final LongSupplier nanoClock;
 
   /**
@@ -50,6 +52,7 @@ public final class Scanner {
    */
   public PreparedScan prepare(ScanPlan plan, QueryContext context) {
     Scan scan = plan.scan();
+    scans.incrementAndGet();
     Crew crew = new Crew(executor, parallelism, cores, nanoClock, context);
     return switch (scan.output()) {
       case Scan.Projection projection ->
@@ -68,6 +71,10 @@ public final class Scanner {
             counters -> new GroupScan(groups, context, crew, counters)::next);
       }
     };
+  }
+
+  public long scansPrepared() {
+    return scans.get();
   }
 
   /** Gives a scan's rows in runs, which may be empty, and then null. */

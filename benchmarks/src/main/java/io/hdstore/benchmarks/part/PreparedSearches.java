@@ -1,8 +1,11 @@
 package io.hdstore.benchmarks.part;
 
 import io.hdstore.benchmarks.engine.Engine;
+import io.hdstore.benchmarks.measure.Agreement;
 import io.hdstore.benchmarks.measure.Answer;
+import io.hdstore.benchmarks.measure.QueryTimer;
 import io.hdstore.benchmarks.measure.Question;
+import io.hdstore.benchmarks.measure.Samples;
 import io.hdstore.benchmarks.measure.Store;
 import io.hdstore.benchmarks.report.Table;
 import io.hdstore.benchmarks.workload.Query;
@@ -46,16 +49,24 @@ final class PreparedSearches {
           Question.Client prepared = prepared(door.getValue(), questions, statements);
           // Both ways are warm before either is measured.
           setup.timer().warmUp(questions, prepared);
-          var literalMillis = setup.timer().medians(questions, Question.Client.of(door.getValue()));
-          var preparedMillis = setup.timer().medians(questions, prepared);
-          AutoCloseables.close(statements.values());
-          for (Query query : queries) {
+          Question.Client literal = Question.Client.of(door.getValue());
+          setup.timer().warmUp(questions, literal);
+          for (Question question : questions) {
+            Samples literalMillis = new Samples();
+            Samples preparedMillis = new Samples();
+            Agreement agreement = setup.timer().agreement();
+            // In turn, so that whatever else the machine does falls on both.
+            for (int variant = 0; variant < QueryTimer.MAX_RUNS; variant += 2) {
+              literalMillis.add(question.ask(literal, variant, agreement));
+              preparedMillis.add(question.ask(prepared, variant + 1, agreement));
+            }
             table.add(
                 door.getKey(),
-                query.name(),
-                Table.number(literalMillis.get(query)),
-                Table.number(preparedMillis.get(query)));
+                question.query().name(),
+                Table.number(literalMillis.median()),
+                Table.number(preparedMillis.median()));
           }
+          AutoCloseables.close(statements.values());
         }
       }
       setup

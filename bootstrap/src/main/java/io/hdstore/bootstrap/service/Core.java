@@ -45,6 +45,7 @@ public final class Core implements AutoCloseable {
   private final Path scratch;
   private final ThreadPoolExecutor executor;
   private final FolderStore store;
+  private final Scanner scanner;
   private @Nullable Roles roles;
   private @Nullable Doorway doorway;
 
@@ -80,7 +81,7 @@ public final class Core implements AutoCloseable {
       store = resources.add(FolderStore.open(folder, executor, settings.indexCache()));
       clearScratch();
       resources.add(this::clearScratch);
-      var scanner = new Scanner(executor, cores, System::nanoTime);
+      scanner = new Scanner(executor, cores, System::nanoTime);
       // A proxy with no door starts DuckDB only if a policy has a row filter.
       Supplier<SqlEngine> engine =
           SingletonSupplier.of(
@@ -150,8 +151,9 @@ public final class Core implements AutoCloseable {
     return executor.getActiveCount() > 0;
   }
 
+  /** Rises with every scan, and with every task of a load or a merge. */
   long tasksStarted() {
-    return executor.getTaskCount();
+    return executor.getTaskCount() + scanner.scansPrepared();
   }
 
   private void openDoorway(

@@ -145,7 +145,7 @@ public final class Service implements AutoCloseable {
   /** Prepares, while the service is idle, for its first queries to be as fast as later ones. */
   public void warmUp(Settings settings) {
     if (settings.warmUp() && (casting.has(Role.STORAGE) || casting.has(Role.SQL))) {
-      resources.add(new WarmUp(core, settings, casting.rehearsal()));
+      resources.add(new WarmUp(core, running, settings, casting.rehearsal()));
     }
   }
 

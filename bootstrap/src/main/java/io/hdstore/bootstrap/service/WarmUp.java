@@ -1,5 +1,6 @@
 package io.hdstore.bootstrap.service;
 
+import io.hdstore.application.activity.RunningQueries;
 import io.hdstore.application.proxy.Identity;
 import io.hdstore.application.sql.Result;
 import io.hdstore.application.sql.SqlSession;
@@ -68,11 +69,13 @@ final class WarmUp implements AutoCloseable {
 
   private final CountDownLatch closing = new CountDownLatch(1);
   private final Core served;
+  private final RunningQueries statements;
   private final Thread thread;
   private long tasksSeen = -1;
 
-  WarmUp(Core served, Settings settings, Casting casting) {
+  WarmUp(Core served, RunningQueries statements, Settings settings, Casting casting) {
     this.served = served;
+    this.statements = statements;
     thread = Thread.ofPlatform().daemon().name("warm-up").start(() -> run(settings, casting));
   }
 
@@ -139,8 +142,8 @@ final class WarmUp implements AutoCloseable {
   /** Waits until the served store has had nothing to do for a while. False means closed. */
   private boolean awaitQuiet() {
     try {
-      while (served.isBusy() || tasksSeen != served.tasksStarted()) {
-        tasksSeen = served.tasksStarted();
+      while (served.isBusy() || tasksSeen != activity()) {
+        tasksSeen = activity();
         if (closing.await(QUIET_MILLIS, TimeUnit.MILLISECONDS)) {
           return false;
         }
@@ -149,6 +152,10 @@ final class WarmUp implements AutoCloseable {
     } catch (InterruptedException e) {
       return false;
     }
+  }
+
+  private long activity() {
+    return served.tasksStarted() + statements.statementsBegun();
   }
 
   @Override

@@ -51,7 +51,10 @@ public final class Leaders {
   public static @Nullable Leaders of(Division division) {
     Scan scan = division.scan();
     int keys = division.keys().size();
-    if (keys == 0 || scan.order().isEmpty() || scan.limit() == 0 || scan.limit() > MAX_LIMIT) {
+    if (hasFewGroups(division)
+        || scan.order().isEmpty()
+        || scan.limit() == 0
+        || scan.limit() > MAX_LIMIT) {
       return null;
     }
     Scan.SortKey first = scan.order().getFirst();
@@ -66,6 +69,18 @@ public final class Leaders {
           case MIN, MAX, AVG -> false;
         };
     return grows ? new Leaders(division, ranking) : null;
+  }
+
+  /** Moving a group for each port or the like costs less than perhaps reading the rows again. */
+  private static boolean hasFewGroups(Division division) {
+    int bytes = 0;
+    for (Expression key : division.keys()) {
+      bytes +=
+          key instanceof Expression.FieldValue(Field field) && field.width() > 0
+              ? field.width()
+              : Long.BYTES;
+    }
+    return bytes == 0 || (bytes <= 2 && division.distincts().isEmpty());
   }
 
   /** Whether it is a whole number that is never negative, unless one of its fields is. */
