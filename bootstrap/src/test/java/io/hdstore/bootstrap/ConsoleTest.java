@@ -148,8 +148,10 @@ class ConsoleTest {
   void theEditorCompletesFieldsAndDrawsTimes() {
     edit("SELECT to_timestamp(timestamp // 600 * 600), count(*) FROM ipflow GROUP BY 1, ");
     page.keyboard().type("samp");
-    assertThat(page.locator(".ace_autocomplete")).containsText("sampling_rate");
+    // The list follows the typing a moment later, and forgets the selection when it does.
+    assertThat(page.locator(".ace_completion-highlight").first()).hasText("samp");
     page.keyboard().press("ArrowDown");
+    assertThat(page.locator(".ace_autocomplete .ace_selected")).containsText("sampling_rate");
     page.keyboard().press("Enter");
     page.keyboard().press("Control+Enter");
     assertThat(page.getByText("36 rows")).isVisible();
