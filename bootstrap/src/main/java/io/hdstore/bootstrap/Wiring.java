@@ -10,6 +10,7 @@ import io.hdstore.bootstrap.command.DemoCommand;
 import io.hdstore.bootstrap.command.DescribeCommand;
 import io.hdstore.bootstrap.command.DmsCommand;
 import io.hdstore.bootstrap.command.DropCommand;
+import io.hdstore.bootstrap.command.ExportCommand;
 import io.hdstore.bootstrap.command.LoadCommand;
 import io.hdstore.bootstrap.command.McpCommand;
 import io.hdstore.bootstrap.command.NodesCommand;
@@ -80,6 +81,7 @@ class Wiring {
             new BackupCommand(BackupCommand.Action.BACKUP, targets, streams, stop),
             new BackupCommand(BackupCommand.Action.RESTORE, targets, streams, stop),
             new BackupCommand(BackupCommand.Action.VERIFY, targets, streams, stop),
+            new ExportCommand(targets, streams, stop),
             new DmsCommand(targets, streams, stop),
             new PolicyCommand(targets, streams),
             new UserCommand(targets, streams, stop)),

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.protobuf.Any;
 import com.google.protobuf.InvalidProtocolBufferException;
 import io.hdstore.application.proxy.Proxy;
+import io.hdstore.application.sql.Quote;
 import io.hdstore.application.sql.ResultColumn;
 import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.flow.FlowDatasets;
@@ -133,7 +134,7 @@ record Catalog(Proxy proxy, BufferAllocator allocator) {
 
   /** The columns as a query gives them, with what the dataset adds: nullability and SQL's names. */
   private static Schema columns(io.hdstore.domain.schema.Schema dataset) {
-    String everything = "SELECT * FROM \"" + dataset.id().replace("\"", "\"\"") + "\"";
+    String everything = "SELECT * FROM " + Quote.name(dataset.id());
     List<ResultColumn> columns =
         Caller.current().inSession(session -> session.describe(everything, List.of())).columns();
     List<Field> fields = new ArrayList<>();

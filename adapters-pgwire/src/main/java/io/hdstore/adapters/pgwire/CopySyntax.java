@@ -1,5 +1,6 @@
 package io.hdstore.adapters.pgwire;
 
+import io.hdstore.application.sql.Quote;
 import io.hdstore.application.sql.Token;
 import io.hdstore.application.sql.Words;
 import io.hdstore.domain.error.ErrorCode;
@@ -156,8 +157,6 @@ final class CopySyntax {
   }
 
   private static String quoted(List<String> names, String separator) {
-    return names.stream()
-        .map(name -> '"' + name.replace("\"", "\"\"") + '"')
-        .collect(Collectors.joining(separator));
+    return names.stream().map(Quote::name).collect(Collectors.joining(separator));
   }
 }

@@ -1,5 +1,6 @@
 package io.hdstore.adapters.pgwire;
 
+import io.hdstore.application.sql.Quote;
 import io.hdstore.application.sql.SqlSession;
 import io.hdstore.domain.query.QueryLifecycle;
 import java.io.IOException;
@@ -66,7 +67,7 @@ sealed interface Startup {
             if (!NAME.matcher(name).matches()) {
               throw WireError.protocol("\"" + name + "\" is not the name of a setting");
             }
-            String statement = "SET " + name + " = '" + value.replace("'", "''") + "'";
+            String statement = "SET " + name + " = " + Quote.string(value);
             session.execute(statement, List.of(), new QueryLifecycle()).close();
           });
     }

@@ -2,6 +2,7 @@ package io.hdstore.application.policy;
 
 import io.hdstore.application.scan.PreparedScan;
 import io.hdstore.application.scan.Query;
+import io.hdstore.application.sql.Quote;
 import io.hdstore.application.sql.SessionState;
 import io.hdstore.application.sql.SqlEngine;
 import io.hdstore.domain.batch.Manifest;
@@ -64,9 +65,9 @@ public final class RowFilters {
     String text =
         "SELECT count(*) FROM %s WHERE (\n%s\n)%s"
             .formatted(
-                quoted(key.dataset().id()),
+                Quote.name(key.dataset().id()),
                 key.condition(),
-                time == null ? "" : " AND " + quoted(time.name()) + " IS NOT NULL");
+                time == null ? "" : " AND " + Quote.name(time.name()) + " IS NOT NULL");
     var request =
         new SqlEngine.Request(
             text, List.of(key.dataset()), ZoneOffset.UTC, now, true, new Unconnected(key.user()));
@@ -90,10 +91,6 @@ public final class RowFilters {
         ErrorCode.UNSUPPORTED_STATEMENT,
         "A row filter can only compare the dataset's own fields with constants, under AND, OR and"
             + " NOT");
-  }
-
-  private static String quoted(String name) {
-    return '"' + name.replace("\"", "\"\"") + '"';
   }
 
   /** The session and the data of a statement that is only translated. */

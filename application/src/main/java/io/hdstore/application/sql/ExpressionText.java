@@ -105,7 +105,7 @@ final class ExpressionText {
   private static String literal(@Nullable Value value) {
     return switch (value) {
       case null -> "NULL";
-      case Value.Bytes text -> "'" + text.toString().replace("'", "''") + "'";
+      case Value.Bytes text -> Quote.string(text.toString());
       default -> value.toString();
     };
   }

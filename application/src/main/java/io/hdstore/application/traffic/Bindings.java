@@ -1,5 +1,6 @@
 package io.hdstore.application.traffic;
 
+import io.hdstore.application.sql.Quote;
 import io.hdstore.application.sql.SqlSession.Parameter;
 import io.hdstore.domain.schema.Field;
 import java.util.ArrayList;
@@ -8,14 +9,6 @@ import java.util.List;
 /** The parameters of a statement under construction, which keep a user's values out of its text. */
 public class Bindings {
   private final List<Parameter> parameters = new ArrayList<>();
-
-  public static String quote(Field field) {
-    return quote(field.name());
-  }
-
-  public static String quote(String name) {
-    return '"' + name.replace("\"", "\"\"") + '"';
-  }
 
   public final List<Parameter> parameters() {
     return parameters;
@@ -36,11 +29,11 @@ public class Bindings {
 
   /** Whether a text has this part, or an array this element. */
   public final String contains(Field field, String part) {
-    return "contains(" + quote(field) + ", " + bind(Literals.part(field, part)) + ")";
+    return "contains(" + Quote.name(field) + ", " + bind(Literals.part(field, part)) + ")";
   }
 
   public final String inNetwork(Field field, String network) {
-    return "in_network(" + quote(field) + ", " + bind(Literals.network(field, network)) + ")";
+    return "in_network(" + Quote.name(field) + ", " + bind(Literals.network(field, network)) + ")";
   }
 
   final String bind(Parameter parameter) {

@@ -1,5 +1,6 @@
 package io.hdstore.application.traffic;
 
+import io.hdstore.application.sql.Quote;
 import java.math.BigInteger;
 import java.time.Duration;
 import java.time.Instant;
@@ -73,7 +74,7 @@ public record Buckets(Window window, long step) {
    * @param isAfter1970 whether no time is negative
    */
   public static String sql(TimedDataset dataset, long step, boolean isAfter1970) {
-    String time = Statement.quote(dataset.timeField());
+    String time = Quote.name(dataset.timeField());
     if (dataset.countsMicroseconds()) {
       // A scan can group by time_bucket, which counts from a midnight of its own.
       BigInteger part = BigInteger.valueOf(step).gcd(BigInteger.valueOf(DAY));

@@ -1,5 +1,6 @@
 package io.hdstore.application.traffic;
 
+import io.hdstore.application.sql.Quote;
 import io.hdstore.application.traffic.TrafficSession.Conversation;
 import io.hdstore.application.traffic.TrafficSession.Group;
 import io.hdstore.domain.schema.Field;
@@ -73,7 +74,7 @@ record Conversations(TrafficSession session, Runner runner, Selection selection,
       return false;
     }
     Statement statement = new Statement(selection);
-    String text = "SELECT min(%s) < 0 %s".formatted(Statement.quote(field), statement.source());
+    String text = "SELECT min(%s) < 0 %s".formatted(Quote.name(field), statement.source());
     return runner.run(text, statement.parameters(), row -> row.number(0).signum() != 0).getFirst();
   }
 

@@ -1,5 +1,6 @@
 package io.hdstore.application.traffic;
 
+import io.hdstore.application.sql.Quote;
 import io.hdstore.domain.schema.Field;
 import io.hdstore.domain.schema.SqlType;
 import java.util.List;
@@ -55,7 +56,7 @@ public record Dimension(Field field, @Nullable Prefixes prefixes) {
 
   private String sql() {
     return prefixes == null
-        ? Statement.quote(field)
-        : "network(%s, %s, %s)".formatted(Statement.quote(field), prefixes.ipv4, prefixes.ipv6);
+        ? Quote.name(field)
+        : "network(%s, %s, %s)".formatted(Quote.name(field), prefixes.ipv4, prefixes.ipv6);
   }
 }

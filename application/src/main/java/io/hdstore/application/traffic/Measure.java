@@ -1,5 +1,6 @@
 package io.hdstore.application.traffic;
 
+import io.hdstore.application.sql.Quote;
 import io.hdstore.domain.schema.Field;
 import io.hdstore.domain.value.Kind;
 import io.hdstore.domain.value.Value;
@@ -23,7 +24,7 @@ public record Measure(String name, @Nullable Field field, int factor) {
     if (field == null) {
       return "count(*)";
     }
-    String sum = "sum(" + Statement.quote(field) + ")";
+    String sum = "sum(" + Quote.name(field) + ")";
     return field.nullable() && canBeNegative() ? "coalesce(" + sum + ", 0)" : sum;
   }
 

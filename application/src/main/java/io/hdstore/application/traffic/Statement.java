@@ -1,5 +1,6 @@
 package io.hdstore.application.traffic;
 
+import io.hdstore.application.sql.Quote;
 import io.hdstore.domain.schema.Field;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -16,7 +17,7 @@ final class Statement extends Bindings {
 
   Statement(Selection selection) {
     TimedDataset dataset = selection.dataset();
-    String time = quote(dataset.timeField());
+    String time = Quote.name(dataset.timeField());
     List<String> tests = new ArrayList<>();
     tests.add(time + " >= " + bind(Literals.time(dataset, selection.window().from())));
     tests.add(time + " < " + bind(Literals.time(dataset, selection.window().to())));
@@ -65,12 +66,12 @@ final class Statement extends Bindings {
       case IN -> among(field, values);
       case NOT_IN ->
           field.nullable() && values.stream().allMatch(Objects::nonNull)
-              ? "(NOT " + among(field, values) + " OR " + quote(field) + " IS NULL)"
+              ? "(NOT " + among(field, values) + " OR " + Quote.name(field) + " IS NULL)"
               : "NOT " + among(field, values);
-      case LT -> quote(field) + " < " + value(field, values);
-      case LE -> quote(field) + " <= " + value(field, values);
-      case GT -> quote(field) + " > " + value(field, values);
-      case GE -> quote(field) + " >= " + value(field, values);
+      case LT -> Quote.name(field) + " < " + value(field, values);
+      case LE -> Quote.name(field) + " <= " + value(field, values);
+      case GT -> Quote.name(field) + " > " + value(field, values);
+      case GE -> Quote.name(field) + " >= " + value(field, values);
       case CONTAINS -> contains(field, Objects.requireNonNull(values.getFirst()));
     };
   }
@@ -81,7 +82,7 @@ final class Statement extends Bindings {
     List<String> listed = new ArrayList<>();
     for (String value : new LinkedHashSet<>(values)) {
       if (value == null) {
-        tests.add(quote(field) + " IS NULL");
+        tests.add(Quote.name(field) + " IS NULL");
       } else if (TimedDataset.isAddress(field) && value.contains("/")) {
         tests.add(inNetwork(field, value));
       } else {
@@ -89,7 +90,7 @@ final class Statement extends Bindings {
       }
     }
     if (!listed.isEmpty()) {
-      tests.add(quote(field) + " IN " + join(listed.stream(), ", "));
+      tests.add(Quote.name(field) + " IN " + join(listed.stream(), ", "));
     }
     return join(tests.stream(), " OR ");
   }

@@ -1,5 +1,6 @@
 package io.hdstore.application.traffic;
 
+import io.hdstore.application.sql.Quote;
 import io.hdstore.domain.schema.DeltaTime;
 import io.hdstore.domain.schema.Field;
 import io.hdstore.domain.schema.Schema;
@@ -120,7 +121,7 @@ public record TimedDataset(Schema schema) {
   }
 
   String table() {
-    return Statement.quote(schema.id());
+    return Quote.name(schema.id());
   }
 
   static boolean isAddress(Field field) {

@@ -2,6 +2,7 @@ package io.hdstore.application.traffic;
 
 import io.hdstore.application.proxy.Identity;
 import io.hdstore.application.proxy.Proxy;
+import io.hdstore.application.sql.Quote;
 import io.hdstore.application.sql.ResultColumn;
 import io.hdstore.application.sql.SqlSession;
 import io.hdstore.domain.column.Rows;
@@ -68,7 +69,7 @@ public final class TrafficSession implements AutoCloseable {
   }
 
   public Extent extent(TimedDataset dataset) {
-    String time = Statement.quote(dataset.timeField());
+    String time = Quote.name(dataset.timeField());
     String text =
         "SELECT min(%s), max(%s), count(*) FROM %s".formatted(time, time, dataset.table());
     return runner
@@ -87,7 +88,7 @@ public final class TrafficSession implements AutoCloseable {
   }
 
   public long count(Schema dataset) {
-    String text = "SELECT count(*) FROM " + Statement.quote(dataset.id());
+    String text = "SELECT count(*) FROM " + Quote.name(dataset.id());
     return runner.run(text, List.of(), row -> row.number(0).longValueExact()).getFirst();
   }
 

@@ -1,15 +1,12 @@
 package io.hdstore.bootstrap.command;
 
 import io.hdstore.application.dataset.DatasetChange;
-import io.hdstore.application.load.Literals;
 import io.hdstore.domain.batch.Batches;
 import io.hdstore.domain.schema.Field;
 import io.hdstore.domain.schema.Schema;
 import io.hdstore.domain.value.Range;
-import io.hdstore.domain.value.Value;
 import java.io.IOException;
 import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 import org.springframework.shell.core.command.CommandOption;
 
 /** {@code hdstore delete}. */
@@ -47,21 +44,10 @@ public final class DeleteCommand extends ChangeCommand {
     }
     Range range =
         byTime
-            ? new Range(
-                value(invocation, FROM, field), true, value(invocation, BEFORE, field), false)
-            : Batches.holding(dataset, Objects.requireNonNull(value(invocation, BATCH, field)));
-    if (range.isEmpty()) {
-      throw new UsageException("--from must be earlier than --before");
-    }
+            ? TimeOptions.window(invocation, dataset, FROM, BEFORE)
+            : Batches.holding(
+                dataset, Objects.requireNonNull(TimeOptions.value(invocation, BATCH, field)));
     var change = new DatasetChange.DeleteRange(dataset.id(), field.name(), range);
     var _ = destroy(invocation, target, change, "Delete them?");
-  }
-
-  private static @Nullable Value value(Invocation invocation, CommandOption option, Field field) {
-    try {
-      return invocation.option(option).map(text -> Literals.read(field, text)).orElse(null);
-    } catch (IllegalArgumentException misfit) {
-      throw new UsageException("--" + option.longName() + ": " + misfit.getMessage());
-    }
   }
 }

@@ -90,6 +90,11 @@ public final class Stop implements AutoCloseable {
     CompletableFuture<T> value =
         CompletableFuture.supplyAsync(blocking, task -> Thread.ofPlatform().daemon().start(task));
     command.onEnd(() -> value.cancel(false));
+    return join(value);
+  }
+
+  /** Waits for work on another thread, and throws what that threw. */
+  static <T> T join(CompletableFuture<T> value) {
     try {
       return value.join();
     } catch (CompletionException e) {

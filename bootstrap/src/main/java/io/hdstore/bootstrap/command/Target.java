@@ -13,11 +13,18 @@ import io.hdstore.domain.schema.Schema;
 import io.hdstore.interchange.answer.Answer;
 import io.hdstore.interchange.answer.AnswerFormat;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.util.List;
+import java.util.function.Consumer;
 
 /** What a command works on: a data folder that it has opened, or a service. */
 sealed interface Target extends AutoCloseable {
-  void query(String script, AnswerFormat format, Streams streams) throws IOException;
+  void query(String script, AnswerFormat format, Consumer<String> notices, OutputStream out)
+      throws IOException;
+
+  default void query(String script, AnswerFormat format, Streams streams) throws IOException {
+    query(script, format, streams::notice, streams.out());
+  }
 
   Loader.Outcome load(Loader.Request request, Loader.Progress progress);
 
@@ -36,10 +43,12 @@ sealed interface Target extends AutoCloseable {
 
   record Folder(Core core, QueryLifecycle lifecycle) implements Target {
     @Override
-    public void query(String script, AnswerFormat format, Streams streams) throws IOException {
-      try (Answer answer = Answer.to(script, core.sql(), Identity.LOCAL, lifecycle)) {
-        answer.notices().forEach(streams::notice);
-        answer.write(format, streams.out());
+    public void query(
+        String script, AnswerFormat format, Consumer<String> notices, OutputStream out)
+        throws IOException {
+      try (Answer answer = Answer.to(script, core.sql(), Identity.LOCAL, lifecycle.child())) {
+        answer.notices().forEach(notices);
+        answer.write(format, out);
       }
     }
 
@@ -69,8 +78,10 @@ sealed interface Target extends AutoCloseable {
    */
   record Remote(ApiClient client, boolean asOwner) implements Target {
     @Override
-    public void query(String script, AnswerFormat format, Streams streams) throws IOException {
-      client.query(script, format, streams::notice, streams.out());
+    public void query(
+        String script, AnswerFormat format, Consumer<String> notices, OutputStream out)
+        throws IOException {
+      client.query(script, format, notices, out);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.hdstore.sdk.query;
 
+import io.hdstore.application.sql.Quote;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -21,7 +22,7 @@ public final class Aggregation {
 
   /** With no keys there is one group, even of no rows. */
   public static Aggregation by(String... keys) {
-    return new Aggregation(Stream.of(keys).map(Aggregation::quoted).toList(), List.of(), "");
+    return new Aggregation(Stream.of(keys).map(Quote::name).toList(), List.of(), "");
   }
 
   public Aggregation count() {
@@ -29,7 +30,7 @@ public final class Aggregation {
   }
 
   public Aggregation countDistinct(String column) {
-    return with("count(DISTINCT " + quoted(column) + ")", "distinct_" + column);
+    return with("count(DISTINCT " + Quote.name(column) + ")", "distinct_" + column);
   }
 
   public Aggregation sum(String column) {
@@ -50,30 +51,27 @@ public final class Aggregation {
 
   /** Keeps the groups with the greatest values of a result column, greatest first. */
   public Aggregation top(int groups, String column) {
-    return new Aggregation(keys, measures, " ORDER BY " + quoted(column) + " DESC LIMIT " + groups);
+    return new Aggregation(
+        keys, measures, " ORDER BY " + Quote.name(column) + " DESC LIMIT " + groups);
   }
 
   String toSql(String table) {
     return "SELECT "
         + Stream.concat(keys.stream(), measures.stream()).collect(Collectors.joining(", "))
         + " FROM "
-        + quoted(table)
+        + Quote.name(table)
         + (keys.isEmpty() ? "" : " GROUP BY " + String.join(", ", keys))
         + ending;
   }
 
   private Aggregation of(String function, String column) {
-    return with(function + "(" + quoted(column) + ")", function + "_" + column);
+    return with(function + "(" + Quote.name(column) + ")", function + "_" + column);
   }
 
   private Aggregation with(String call, String name) {
     return new Aggregation(
         keys,
-        Stream.concat(measures.stream(), Stream.of(call + " AS " + quoted(name))).toList(),
+        Stream.concat(measures.stream(), Stream.of(call + " AS " + Quote.name(name))).toList(),
         ending);
-  }
-
-  private static String quoted(String name) {
-    return '"' + name.replace("\"", "\"\"") + '"';
   }
 }

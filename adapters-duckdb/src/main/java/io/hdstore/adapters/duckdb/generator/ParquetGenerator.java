@@ -1,5 +1,6 @@
 package io.hdstore.adapters.duckdb.generator;
 
+import io.hdstore.application.sql.Quote;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.query.QueryLifecycle;
@@ -18,14 +19,14 @@ public final class ParquetGenerator {
    * @param lifecycle its end stops the work
    */
   public static void write(String macros, String query, Path file, QueryLifecycle lifecycle) {
-    String target = file.toString().replace("'", "''");
     try (Connection generator = DriverManager.getConnection("jdbc:duckdb:");
         Statement statement = generator.createStatement()) {
       statement.execute("SET autoinstall_known_extensions = false; SET temp_directory = ''");
       statement.execute(macros);
       lifecycle.onEnd(() -> cancel(statement));
       lifecycle.checkRunning();
-      statement.execute("COPY (" + query + ") TO '" + target + "' (FORMAT parquet)");
+      statement.execute(
+          "COPY (" + query + ") TO " + Quote.string(file.toString()) + " (FORMAT parquet)");
     } catch (SQLException e) {
       throw new HdException(
           ErrorCode.STORAGE_FAILED, "Cannot write " + file + ": " + e.getMessage(), e);

@@ -3,6 +3,7 @@ package io.hdstore.adapters.duckdb.sql.postgres;
 import io.hdstore.adapters.duckdb.sql.runtime.Cursor;
 import io.hdstore.adapters.duckdb.sql.runtime.DuckDb;
 import io.hdstore.adapters.duckdb.sql.syntax.Nodes;
+import io.hdstore.application.sql.Quote;
 import io.hdstore.domain.column.Columns;
 import io.hdstore.domain.column.Rows;
 import io.hdstore.domain.error.ErrorCode;
@@ -52,7 +53,7 @@ final class Identifiers {
     boolean plain =
         PLAIN.matcher(name).matches()
             && keywords().getOrDefault(name, "unreserved").equals("unreserved");
-    return plain ? name : '"' + name.replace("\"", "\"\"") + '"';
+    return plain ? name : Quote.name(name);
   }
 
   /** The category of each keyword of the grammar that we really parse, which is DuckDB's. */

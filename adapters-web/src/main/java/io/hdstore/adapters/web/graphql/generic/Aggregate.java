@@ -3,7 +3,7 @@ package io.hdstore.adapters.web.graphql.generic;
 import static graphql.schema.GraphQLNonNull.nonNull;
 
 import graphql.schema.GraphQLOutputType;
-import io.hdstore.application.traffic.Bindings;
+import io.hdstore.application.sql.Quote;
 import io.hdstore.domain.schema.Field;
 import java.util.stream.Stream;
 
@@ -50,6 +50,6 @@ enum Aggregate {
     if (!takes(field)) {
       throw Source.invalid(this + " needs a number, which " + field.name() + " is not");
     }
-    return sql.formatted(Bindings.quote(field));
+    return sql.formatted(Quote.name(field));
   }
 }

@@ -1,5 +1,6 @@
 package io.hdstore.adapters.web.graphql.generic;
 
+import io.hdstore.application.sql.Quote;
 import io.hdstore.application.traffic.Bindings;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
@@ -55,7 +56,7 @@ final class Filters {
 
   private String test(Field field, String test, Object operand) {
     count();
-    String name = Bindings.quote(field);
+    String name = Quote.name(field);
     return switch (test) {
       case "eq" -> name + " = " + value(field, operand);
       case "ne" -> name + " <> " + value(field, operand);
@@ -84,7 +85,7 @@ final class Filters {
     List<String> listed = each(values, value -> value(field, value));
     return listed.isEmpty()
         ? "false"
-        : "(" + Bindings.quote(field) + " IN (" + String.join(", ", listed) + "))";
+        : "(" + Quote.name(field) + " IN (" + String.join(", ", listed) + "))";
   }
 
   private String value(Field field, Object operand) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import graphql.schema.DataFetchingEnvironment;
 import graphql.schema.SelectedField;
+import io.hdstore.application.sql.Quote;
 import io.hdstore.application.traffic.Bindings;
 import io.hdstore.application.traffic.Buckets;
 import io.hdstore.application.traffic.TimedDataset;
@@ -40,7 +41,7 @@ final class GroupsQuery {
           source.arguments().get("from") instanceof Instant from && from.getEpochSecond() >= 0;
       keys.add(Buckets.sql(new TimedDataset(source.dataset()), step, isAfter1970));
     }
-    this.<String>listed("by").forEach(name -> keys.add(Bindings.quote(source.field(name))));
+    this.<String>listed("by").forEach(name -> keys.add(Quote.name(source.field(name))));
     keys.forEach(select::column);
   }
 
@@ -102,7 +103,7 @@ final class GroupsQuery {
   }
 
   private String key(Object name) {
-    String key = Bindings.quote(source.field(name));
+    String key = Quote.name(source.field(name));
     if (!keys.contains(key)) {
       throw Source.invalid(name + " is not in the key. Add it to by, or take an aggregate of it");
     }

@@ -3,6 +3,7 @@ package io.hdstore.adapters.web.graphql.generic;
 import static java.util.Objects.requireNonNull;
 
 import graphql.schema.DataFetchingEnvironment;
+import io.hdstore.application.sql.Quote;
 import io.hdstore.application.sql.ResultColumn;
 import io.hdstore.application.traffic.Bindings;
 import io.hdstore.domain.column.Rows;
@@ -65,8 +66,8 @@ final class RowsQuery {
   }
 
   private int orderBy(Field field, boolean isDescending) {
-    int column = select.column(Bindings.quote(field));
-    if (select.orderBy(Bindings.quote(field), isDescending)) {
+    int column = select.column(Quote.name(field));
+    if (select.orderBy(Quote.name(field), isDescending)) {
       order.add(new Key(field, column, isDescending));
     }
     return column;
@@ -75,7 +76,7 @@ final class RowsQuery {
   /** Each key's own bound comes first, where it prunes blocks. */
   private String atOrAfter(List<@Nullable String> values, int index) {
     Key key = order.get(index);
-    String name = Bindings.quote(key.field);
+    String name = Quote.name(key.field);
     String text = values.get(index);
     String rest = index + 1 == values.size() ? "" : atOrAfter(values, index + 1);
     if (text == null) {

@@ -1,6 +1,6 @@
 package io.hdstore.adapters.web.graphql.generic;
 
-import io.hdstore.application.traffic.Bindings;
+import io.hdstore.application.sql.Quote;
 import io.hdstore.domain.schema.Schema;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -39,7 +39,7 @@ final class Select {
     Stream<String> order =
         descending.entrySet().stream()
             .map(key -> (key.getKey() + 1) + (key.getValue() ? " DESC" : ""));
-    return "SELECT %s FROM %s".formatted(String.join(", ", columns), Bindings.quote(dataset.id()))
+    return "SELECT %s FROM %s".formatted(String.join(", ", columns), Quote.name(dataset.id()))
         + clause(" WHERE ", conditions.stream(), " AND ")
         + clause(" GROUP BY ", IntStream.rangeClosed(1, keys).mapToObj(Integer::toString), ", ")
         + clause(" ORDER BY ", order, ", ");

@@ -2,6 +2,7 @@ package io.hdstore.adapters.web.graphql.generic;
 
 import static java.util.Objects.requireNonNull;
 
+import io.hdstore.application.sql.Quote;
 import io.hdstore.application.traffic.Bindings;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
@@ -78,6 +79,6 @@ record Source(Schema dataset, Map<String, Field> fields, Map<String, Object> arg
     ChronoUnit unit = isFine ? ChronoUnit.MICROS : ChronoUnit.SECONDS;
     Instant rounded = time.minusNanos(1).truncatedTo(unit).plus(1, unit);
     Object value = isFine ? rounded : rounded.getEpochSecond();
-    return Bindings.quote(index) + comparison + bindings.value(index, value.toString());
+    return Quote.name(index) + comparison + bindings.value(index, value.toString());
   }
 }

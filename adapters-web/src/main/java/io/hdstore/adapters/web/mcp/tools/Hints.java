@@ -1,6 +1,6 @@
 package io.hdstore.adapters.web.mcp.tools;
 
-import io.hdstore.application.traffic.Bindings;
+import io.hdstore.application.sql.Quote;
 import io.hdstore.domain.schema.ArrayOf;
 import io.hdstore.domain.schema.Enumeration;
 import io.hdstore.domain.schema.Field;
@@ -44,14 +44,14 @@ final class Hints {
   }
 
   static String example(Schema dataset) {
-    String table = Bindings.quote(dataset.id());
+    String table = Quote.name(dataset.id());
     Field time = dataset.timeField();
     if (time == null || !time.type().isTime()) {
       return "SELECT * FROM " + table + " LIMIT 5";
     }
     return ("SELECT time_bucket(INTERVAL 5 MINUTE, %1$s) AS bucket, count(*) FROM %2$s"
             + " WHERE %1$s >= now() - INTERVAL 1 HOUR GROUP BY 1 ORDER BY 1")
-        .formatted(Bindings.quote(time), table);
+        .formatted(Quote.name(time), table);
   }
 
   private static String onBatches(Schema dataset) {
@@ -63,9 +63,9 @@ final class Hints {
     }
     if (time == null || !time.type().isTime()) {
       return "A condition on %s decides the cost, so bound it"
-          .formatted(Bindings.quote(dataset.batchField()));
+          .formatted(Quote.name(dataset.batchField()));
     }
-    String name = Bindings.quote(time);
+    String name = Quote.name(time);
     String window =
         ("The window decides the cost, so compare %1$s itself with a time: %1$s >= '2026-09-06"
                 + " 02:00:00', or %1$s >= now() - INTERVAL 1 HOUR")
