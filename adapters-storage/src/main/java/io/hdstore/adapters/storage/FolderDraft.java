@@ -44,10 +44,10 @@ final class FolderDraft implements Draft {
 
   FolderDraft(Parts store, Schema dataset, @Nullable String writeId) {
     this.store = store;
-    this.dataset = dataset;
+    this.dataset = store.versions().current().generation().indexedAsStored(dataset);
     this.key = writeId == null ? null : new LedgerEntry.Key(dataset.id(), writeId);
     this.earlier = key == null ? null : store.versions().ledger().find(key);
-    this.writer = SegmentWriter.forWrite(store.settings(), dataset, store.executor());
+    this.writer = SegmentWriter.forWrite(store.settings(), this.dataset, store.executor());
   }
 
   @Override

@@ -67,7 +67,7 @@ public final class FolderStore implements Store {
             id -> generation.named(id).schema(),
             versions::publish);
     // Only now is it sure that this catalog is the one that goes with the other files.
-    SegmentFolder.deleteAllBut(folder.resolve(SegmentFolder.FOLDER), catalog.segmentIds());
+    SegmentFolder.deleteAllBut(folder.resolve(SegmentFolder.FOLDER), catalog.segmentFiles());
     catalog.ledger().deleteOthers(folder);
     flusher = new Flusher(versions, log, settings, tuning.logWrites());
     merger = new Merger(versions, settings, room);

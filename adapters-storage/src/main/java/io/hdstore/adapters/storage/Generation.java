@@ -8,6 +8,7 @@ import io.hdstore.domain.schema.Schema;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
@@ -68,6 +69,28 @@ final class Generation {
               .formatted(stored.id()));
     }
     return included;
+  }
+
+  /**
+   * A writer's schema with the index settings of the stored dataset, which the writer may not know.
+   * A dataset and its broadcast writes share them, whichever came to this store first.
+   */
+  Schema indexedAsStored(Schema written) {
+    Dataset stored = datasets.get(written.id());
+    if (stored == null) {
+      stored = twinOf(written).orElse(null);
+    }
+    return stored == null ? written : written.indexedAs(stored.schema().indexes());
+  }
+
+  /** The broadcast writes of a dataset, or the dataset of some broadcast writes. */
+  Optional<Dataset> twinOf(Schema schema) {
+    return datasets.values().stream()
+        .filter(
+            other ->
+                Schema.broadcastsOf(other.schema().id()).equals(schema.id())
+                    || Schema.broadcastsOf(schema.id()).equals(other.schema().id()))
+        .findFirst();
   }
 
   Stream<SegmentInfo> segments() {

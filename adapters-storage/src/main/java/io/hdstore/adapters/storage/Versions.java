@@ -180,14 +180,7 @@ final class Versions implements AutoCloseable {
 
   /** A dataset and its broadcast writes share a retention, whichever came to this store first. */
   private static Retention inherited(Schema created, Generation generation) {
-    return generation.datasets().stream()
-        .filter(
-            other ->
-                Schema.broadcastsOf(other.schema().id()).equals(created.id())
-                    || Schema.broadcastsOf(created.id()).equals(other.schema().id()))
-        .map(Dataset::retention)
-        .findFirst()
-        .orElse(Retention.OFF);
+    return generation.twinOf(created).map(Dataset::retention).orElse(Retention.OFF);
   }
 
   /** A schema that cannot be read back would make the whole catalog unreadable. */

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hdstore.adapters.storage.segment.Extent;
 import io.hdstore.adapters.storage.segment.SegmentInfo;
+import io.hdstore.adapters.storage.segment.SideInfo;
+import io.hdstore.domain.schema.IndexSettings;
 import io.hdstore.domain.value.Value;
 import java.util.ArrayList;
 import java.util.List;
@@ -90,7 +92,16 @@ class MergePolicyTest {
   }
 
   private static SegmentInfo segment(long id, long weight, Value low, Value high) {
-    return new SegmentInfo(id, weight, low, high, weight, 30 * weight, 0, Extent.NONE);
+    return new SegmentInfo(
+        id,
+        weight,
+        low,
+        high,
+        weight,
+        30 * weight,
+        0,
+        Extent.NONE,
+        new SideInfo(id, 0, IndexSettings.DEFAULT));
   }
 
   private static List<SegmentInfo> segments(

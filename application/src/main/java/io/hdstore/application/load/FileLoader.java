@@ -76,12 +76,13 @@ public final class FileLoader implements Loader {
     return given.id().equalsIgnoreCase(request.datasetId())
         ? given
         : new Schema(
-            request.datasetId(),
-            request.datasetId(),
-            given.fields(),
-            given.timeField(),
-            given.batchField(),
-            given.interval());
+                request.datasetId(),
+                request.datasetId(),
+                given.fields(),
+                given.timeField(),
+                given.batchField(),
+                given.interval())
+            .withIndexes(given.indexes());
   }
 
   private @Nullable String writeId(Request request) {

@@ -38,12 +38,10 @@ public final class BlockEncoder {
   }
 
   /** A column's chunks. Fields that have the same column share them. */
-  private record Stored(CodedColumn coded, byte[] data, byte @Nullable [] index) {
+  private record Stored(CodedColumn coded, byte[] data) {
     static @Nullable Stored of(Column column, Kind kind) {
       CodedColumn coded = CodedColumn.of(column, kind);
-      return coded == null
-          ? null
-          : new Stored(coded, ColumnChunk.write(coded), ColumnIndex.write(coded, kind));
+      return coded == null ? null : new Stored(coded, ColumnChunk.write(coded));
     }
   }
 
@@ -94,6 +92,7 @@ public final class BlockEncoder {
     Map<Integer, ColumnBounds> bounds = new HashMap<>();
     Map<ChunkKey, byte[]> chunks = new LinkedHashMap<>();
     IdentityHashMap<Column, Stored> done = new IdentityHashMap<>();
+    IdentityHashMap<Column, byte[]> indexes = new IdentityHashMap<>();
     SummaryWriter summaries = new SummaryWriter(schema, batchEnds);
     for (int position = 0; position < schema.fields().size(); position++) {
       Field field = schema.fields().get(position);
@@ -112,7 +111,11 @@ public final class BlockEncoder {
           new ColumnBounds(
               coding.value(coded.minCode()), coding.value(coded.maxCode()), coded.nullCount()));
       chunks.put(new ChunkKey(ChunkKey.Role.DATA, field.id()), stored.data());
-      byte[] index = stored.index();
+      byte[] index =
+          schema.indexes().covers(field)
+              ? indexes.computeIfAbsent(
+                  column, _ -> ColumnIndex.write(coded, field.kind(), schema.indexes()))
+              : null;
       if (index != null) {
         chunks.put(new ChunkKey(ChunkKey.Role.INDEX, field.id()), index);
       }

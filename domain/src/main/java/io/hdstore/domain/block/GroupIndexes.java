@@ -4,6 +4,7 @@ import io.hdstore.domain.encoding.ColumnChunk;
 import io.hdstore.domain.encoding.Page;
 import io.hdstore.domain.index.BloomBuilder;
 import io.hdstore.domain.schema.Field;
+import io.hdstore.domain.schema.IndexSettings;
 import io.hdstore.domain.schema.Schema;
 import io.hdstore.domain.value.Kind;
 import java.util.HashMap;
@@ -12,8 +13,6 @@ import java.util.Objects;
 
 /** The coarser indexes above a group of blocks: a Bloom filter for each address or string field. */
 public final class GroupIndexes {
-  /** With the blocks' own 1%, a search opens one block in 100,000 for nothing. */
-  private static final double FALSE_POSITIVE_RATE = 0.001;
 
   private static final int MANY_BLOCKS = 16;
   private static final int MANY_SMALL_BLOCKS = 4;
@@ -31,6 +30,11 @@ public final class GroupIndexes {
     return field.kind() == Kind.ADDRESS || field.kind() == Kind.BYTES;
   }
 
+  /** A tenth of the blocks' own: with their 1%, a search opens one in 100,000 for nothing. */
+  static double falsePositiveRate(IndexSettings settings) {
+    return Math.max(IndexSettings.MIN_RATE, settings.falsePositiveRate() / 10);
+  }
+
   public static Map<ChunkKey, byte[]> write(Schema schema, BlockGroup group) {
     Map<ChunkKey, byte[]> chunks = new HashMap<>();
     BlockHeader header = Objects.requireNonNull(group.outline()).header();
@@ -40,7 +44,9 @@ public final class GroupIndexes {
     Page scratch = new Page();
     for (Field field : schema.fields()) {
       ColumnBounds bounds = header.bounds(field);
-      if (cover(field) && !Objects.equals(bounds.min(), bounds.max())) {
+      if (cover(field)
+          && schema.indexes().covers(field)
+          && !Objects.equals(bounds.min(), bounds.max())) {
         BloomBuilder filter = new BloomBuilder(field.kind(), header.rows());
         for (Block block : group.blocks()) {
           ColumnChunk chunk = BlockDecoder.open(block, field);
@@ -49,7 +55,8 @@ public final class GroupIndexes {
           }
         }
         chunks.put(
-            new ChunkKey(ChunkKey.Role.INDEX, field.id()), filter.build(FALSE_POSITIVE_RATE));
+            new ChunkKey(ChunkKey.Role.INDEX, field.id()),
+            filter.build(falsePositiveRate(schema.indexes())));
       }
     }
     return chunks;

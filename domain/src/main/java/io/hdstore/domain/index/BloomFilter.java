@@ -26,7 +26,6 @@ import java.util.function.IntToLongFunction;
  */
 public record BloomFilter(MemorySegment words) implements ColumnIndex {
   static final int TAG = 2;
-  static final double FALSE_POSITIVE_RATE = 0.01;
 
   private static final long FNV_BASIS = 0xcbf29ce484222325L;
   private static final long FNV_PRIME = 0x100000001b3L;
@@ -83,6 +82,11 @@ public record BloomFilter(MemorySegment words) implements ColumnIndex {
     sink.writeInt(count);
     sink.writeInt(256 * blocks);
     sink.writeInts(words);
+  }
+
+  static int valuesIn(ByteSource source) {
+    source.readInt();
+    return source.readInt();
   }
 
   static BloomFilter read(ByteSource source) {

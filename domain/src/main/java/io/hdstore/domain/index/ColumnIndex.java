@@ -6,6 +6,7 @@ import io.hdstore.domain.encoding.ByteSource;
 import io.hdstore.domain.encoding.CodedColumn;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
+import io.hdstore.domain.schema.IndexSettings;
 import io.hdstore.domain.value.Kind;
 import io.hdstore.domain.value.ValueSet;
 import java.lang.foreign.MemorySegment;
@@ -14,25 +15,40 @@ import org.jspecify.annotations.Nullable;
 /** Tells which values a column of one block may hold. Its first byte says which kind it is. */
 public sealed interface ColumnIndex permits ValueCounts, ValueMap, BloomFilter {
   /** The smallest useful index of the column, or null if its bounds say enough. */
-  static byte @Nullable [] write(CodedColumn column, Kind kind) {
+  static byte @Nullable [] write(CodedColumn column, Kind kind, IndexSettings settings) {
     if (column.distinct().length == 1) {
       return null;
     }
+    byte[] counts = ValueCounts.write(column, settings.valueCountsCap());
+    if (counts != null) {
+      return counts;
+    }
     ByteSink sink = new ByteSink(64);
     Column values = column.distinctValues();
-    if (ValueCounts.suits(values)) {
-      sink.writeByte(ValueCounts.TAG);
-      ValueCounts.write(column, sink);
-    } else if (values instanceof Column.Longs longs && ValueMap.suits(column)) {
+    if (values instanceof Column.Longs longs && ValueMap.suits(column)) {
       sink.writeByte(ValueMap.TAG);
       ValueMap.write(longs, column, sink);
     } else if (kind != Kind.REAL) {
       sink.writeByte(BloomFilter.TAG);
-      BloomFilter.write(values, kind, BloomFilter.FALSE_POSITIVE_RATE, sink);
+      BloomFilter.write(values, kind, settings.falsePositiveRate(), sink);
     } else {
       return null;
     }
     return sink.toBytes();
+  }
+
+  /** Whether an index that was written with some settings is also what others would give. */
+  static boolean survives(byte[] index, IndexSettings before, IndexSettings now) {
+    if (index[0] == ValueCounts.TAG) {
+      return index.length <= now.valueCountsCap();
+    }
+    ByteSource body = new ByteSource(MemorySegment.ofArray(index).asSlice(1));
+    boolean bloom = index[0] == BloomFilter.TAG;
+    if (bloom && before.falsePositiveRate() != now.falsePositiveRate()) {
+      return false;
+    }
+    return now.valueCountsCap() <= before.valueCountsCap()
+        || (bloom ? BloomFilter.valuesIn(body) : ValueMap.valuesIn(body)) > CodedColumn.FEW;
   }
 
   /** Opens an index. It may read the bytes in place for as long as it is used. */

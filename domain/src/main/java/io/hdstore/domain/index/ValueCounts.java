@@ -1,35 +1,35 @@
 package io.hdstore.domain.index;
 
-import io.hdstore.domain.column.Column;
-import io.hdstore.domain.column.Columns;
 import io.hdstore.domain.encoding.ByteSink;
 import io.hdstore.domain.encoding.ByteSource;
 import io.hdstore.domain.encoding.CodedColumn;
 import io.hdstore.domain.value.Value;
 import io.hdstore.domain.value.ValueSet;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Each value of a column that has few, in order, and how many rows hold it. */
 public record ValueCounts(List<Value> values, int[] counts, long bytes) implements ColumnIndex {
   static final int TAG = 0;
 
-  private static final int MAX_BYTES = 4096;
-
-  static boolean suits(Column values) {
-    return values.size() <= CodedColumn.FEW && Columns.bytes(values) <= MAX_BYTES;
-  }
-
-  static void write(CodedColumn column, ByteSink sink) {
+  /** The index with its tag, or null if the column has many values or it would pass the cap. */
+  static byte @Nullable [] write(CodedColumn column, int cap) {
+    if (!column.hasFewValues()) {
+      return null;
+    }
     long[] distinct = column.distinct();
     int[] counts = new int[distinct.length + 1];
     for (char place : column.places()) {
       counts[place]++;
     }
+    ByteSink sink = new ByteSink(64);
+    sink.writeByte(TAG);
     sink.writeCount(distinct.length);
-    for (int i = 0; i < distinct.length; i++) {
+    for (int i = 0; i < distinct.length && sink.size() <= cap; i++) {
       sink.writeValue(column.coding().value(distinct[i]));
       sink.writeCount(counts[i]);
     }
+    return sink.size() <= cap ? sink.toBytes() : null;
   }
 
   static ValueCounts read(ByteSource source) {

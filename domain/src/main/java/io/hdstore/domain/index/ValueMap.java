@@ -9,6 +9,7 @@ import io.hdstore.domain.value.Kind;
 import io.hdstore.domain.value.Range;
 import io.hdstore.domain.value.ValueSet;
 import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
 
 /**
  * One bit for each number from a column's minimum to its maximum. Where they are close, as ports
@@ -46,6 +47,12 @@ public record ValueMap(IntegerCoding coding, long min, long max, MemorySegment w
   static ValueMap read(ByteSource source, Kind kind) {
     return new ValueMap(
         IntegerCoding.of(kind), source.readLong(), source.readLong(), source.rest());
+  }
+
+  static int valuesIn(ByteSource source) {
+    return Arrays.stream(read(source, Kind.WHOLE).words.toArray(ByteSource.LONG))
+        .mapToInt(Long::bitCount)
+        .sum();
   }
 
   private static long number(CodedColumn column, long code) {

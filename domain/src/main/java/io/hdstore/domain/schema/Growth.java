@@ -52,7 +52,8 @@ final class Growth {
         schema.timeField(),
         schema.batchField(),
         schema.interval(),
-        fields.size() > schema.fields().size() ? other.recordLength() : schema.recordLength());
+        fields.size() > schema.fields().size() ? other.recordLength() : schema.recordLength(),
+        schema.indexes());
   }
 
   private static Field extend(Schema schema, Field field, Field other) {

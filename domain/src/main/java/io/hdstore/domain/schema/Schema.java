@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param batchField the field that batch IDs are made from, usually the time index
  * @param interval the seconds in a batch, when batches are made from the time index
  * @param recordLength the bytes in a fixed-width record if the schema gives them, and otherwise 0
+ * @param indexes what its blocks keep besides their data
  */
 public record Schema(
     String id,
@@ -28,7 +29,8 @@ public record Schema(
     @Nullable Field timeField,
     Field batchField,
     long interval,
-    int recordLength) {
+    int recordLength,
+    IndexSettings indexes) {
   public static final long DEFAULT_INTERVAL = 60;
   public static final int MAX_FIELDS = 1000;
 
@@ -95,6 +97,7 @@ public record Schema(
         "the batch ID "
             + batchField.name()
             + " must be the time index, a string or an integer of up to 64 bits");
+    indexes = new IndexedFields(id, fields).bind(indexes);
   }
 
   public Schema(
@@ -105,6 +108,17 @@ public record Schema(
       Field batchField,
       long interval) {
     this(id, name, fields, timeField, batchField, interval, 0);
+  }
+
+  public Schema(
+      String id,
+      String name,
+      List<Field> fields,
+      @Nullable Field timeField,
+      Field batchField,
+      long interval,
+      int recordLength) {
+    this(id, name, fields, timeField, batchField, interval, recordLength, IndexSettings.DEFAULT);
   }
 
   /** A dataset in batches of one minute. */
@@ -124,7 +138,19 @@ public record Schema(
 
   public Schema broadcasts() {
     return new Schema(
-        broadcastsOf(id), name, fields, timeField, batchField, interval, recordLength);
+        broadcastsOf(id), name, fields, timeField, batchField, interval, recordLength, indexes);
+  }
+
+  /** This schema with other index settings. It fails if they do not suit its fields. */
+  public Schema withIndexes(IndexSettings settings) {
+    return new Schema(id, name, fields, timeField, batchField, interval, recordLength, settings);
+  }
+
+  /** This schema with the index settings of a newer one, as far as it has their fields. */
+  public Schema indexedAs(IndexSettings settings) {
+    return settings.equals(indexes)
+        ? this
+        : withIndexes(new IndexedFields(id, fields).restrict(settings));
   }
 
   public boolean holdsBroadcasts() {
@@ -160,7 +186,7 @@ public record Schema(
 
   /**
    * Whether this schema is the older one, perhaps with more nullable fields and more labels. The
-   * datasets' IDs and all descriptions may differ.
+   * datasets' IDs, their index settings and all descriptions may differ.
    */
   public boolean includes(Schema older) {
     return equals(older) || Growth.includes(this, older);

@@ -2,6 +2,7 @@ package io.hdstore.interchange.schema;
 
 import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.schema.Field;
+import io.hdstore.domain.schema.IndexSettings;
 import io.hdstore.domain.schema.Schema;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -88,6 +89,9 @@ public final class SchemaJson {
     if (schema.recordLength() > 0) {
       tree.put("record_len", schema.recordLength());
     }
+    if (!schema.indexes().equals(IndexSettings.DEFAULT)) {
+      tree.set("indexes", IndexJson.toTree(schema.indexes()));
+    }
     ObjectNode enums = tree.putObject("enums");
     ArrayNode fields = tree.putArray("fields");
     for (Field field : schema.shownFields()) {
@@ -119,7 +123,7 @@ public final class SchemaJson {
     return tree;
   }
 
-  private static JsonNode parse(String json) {
+  static JsonNode parse(String json) {
     try {
       return JSON.readTree(json.startsWith("\uFEFF") ? json.substring(1) : json);
     } catch (JacksonException e) {

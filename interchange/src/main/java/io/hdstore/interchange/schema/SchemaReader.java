@@ -1,6 +1,7 @@
 package io.hdstore.interchange.schema;
 
 import io.hdstore.domain.schema.Field;
+import io.hdstore.domain.schema.IndexSettings;
 import io.hdstore.domain.schema.RecordLayout;
 import io.hdstore.domain.schema.Schema;
 import java.util.ArrayList;
@@ -21,7 +22,8 @@ final class SchemaReader {
           "batch_id_field",
           "record_len",
           "enums",
-          "lookup");
+          "lookup",
+          "indexes");
   private static final Set<String> IGNORED_DATASET_KEYS =
       Set.of("dataset_type", "storage_query_targets", "purpose");
   private static final List<String> FIELD_KEYS =
@@ -45,6 +47,13 @@ final class SchemaReader {
     String id = unnamed.text("id");
     JsonObject dataset = unnamed.called("the schema of \"" + id + "\"");
     dataset.allowOnly(DATASET_KEYS, IGNORED_DATASET_KEYS);
+    Schema schema = withoutIndexes(id, dataset);
+    return dataset.has("indexes")
+        ? schema.withIndexes(IndexJson.read(dataset.object("indexes"), IndexSettings.DEFAULT))
+        : schema;
+  }
+
+  private static Schema withoutIndexes(String id, JsonObject dataset) {
     TypeReader types = new TypeReader(dataset);
     List<JsonObject> entries = new ArrayList<>();
     List<Field> fields = new ArrayList<>();

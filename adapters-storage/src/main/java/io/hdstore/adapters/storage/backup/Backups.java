@@ -59,7 +59,7 @@ public final class Backups {
       requireSameStore(catalog, backup);
       Copy copy = copySegments(image, backup);
       Archive.write(backup, image.smallFiles());
-      SegmentFolder.deleteAllBut(backup.resolve(SegmentFolder.FOLDER), catalog.segmentIds());
+      SegmentFolder.deleteAllBut(backup.resolve(SegmentFolder.FOLDER), catalog.segmentFiles());
       return copy;
     }
   }

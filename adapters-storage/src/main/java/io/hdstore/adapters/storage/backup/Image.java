@@ -138,11 +138,7 @@ final class Image implements AutoCloseable {
 
   private void takeNamedBy(Catalog catalog, boolean backup) {
     Path segmentFolder = folder.resolve(SegmentFolder.FOLDER);
-    map(
-        catalog.segmentIds().stream()
-            .flatMap(id -> SegmentFolder.namesOf(id).stream())
-            .map(segmentFolder::resolve)
-            .collect(Collectors.toSet()));
+    map(catalog.segmentFiles().stream().map(segmentFolder::resolve).collect(Collectors.toSet()));
     if (!backup) {
       LedgerFile ledger = catalog.ledger();
       if (ledger.length() > 0) {

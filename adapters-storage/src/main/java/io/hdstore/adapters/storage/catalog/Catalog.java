@@ -3,6 +3,7 @@ package io.hdstore.adapters.storage.catalog;
 import io.hdstore.adapters.storage.file.Disk;
 import io.hdstore.adapters.storage.file.FileKind;
 import io.hdstore.adapters.storage.file.Frames;
+import io.hdstore.adapters.storage.segment.SegmentFolder;
 import io.hdstore.adapters.storage.segment.SegmentInfo;
 import io.hdstore.application.dataset.Retention;
 import io.hdstore.domain.encoding.ByteSink;
@@ -50,19 +51,16 @@ public record Catalog(long storeId, long firstLog, LedgerFile ledger, List<Entry
     for (int left = source.readCount(); left > 0; left--) {
       Schema schema = SchemaJson.read(Frames.readText(source));
       Retention retention = new Retention(source.readLong(), source.readLong());
-      List<SegmentInfo> segments = new ArrayList<>();
-      for (int count = source.readCount(); count > 0; count--) {
-        segments.add(SegmentInfo.read(source));
-      }
-      datasets.add(new Entry(schema, retention, segments));
+      datasets.add(new Entry(schema, retention, SegmentList.read(source)));
     }
     return new Catalog(storeId, firstLog, ledger, datasets);
   }
 
-  public Set<Long> segmentIds() {
+  /** The names of the segment files and the side files. */
+  public Set<String> segmentFiles() {
     return datasets.stream()
         .flatMap(dataset -> dataset.segments().stream())
-        .map(SegmentInfo::id)
+        .flatMap(segment -> SegmentFolder.namesOf(segment).stream())
         .collect(Collectors.toSet());
   }
 
@@ -78,8 +76,7 @@ public record Catalog(long storeId, long firstLog, LedgerFile ledger, List<Entry
       Frames.writeText(sink, SchemaJson.toTree(dataset.schema()).toString());
       sink.writeLong(dataset.retention().maxAgeSeconds());
       sink.writeLong(dataset.retention().maxBytes());
-      sink.writeCount(dataset.segments().size());
-      dataset.segments().forEach(segment -> segment.write(sink));
+      SegmentList.write(dataset.segments(), sink);
     }
     Disk.replace(fileIn(folder), FileKind.CATALOG.header(0), Frames.frame(sink));
   }

@@ -9,7 +9,7 @@ import java.util.Locale;
 
 /** The kinds of file. Each starts with four letters, its format version and its ID. */
 public enum FileKind {
-  CATALOG("HDCT", 2),
+  CATALOG("HDCT", 3),
   LEDGER("HDLD", 2),
   LOG("HDLG", 2),
   SEGMENT("HDSG", 2),

@@ -18,6 +18,7 @@ public final class Segment {
   private @Nullable Arena arena;
   private List<StoredGroup> groups = List.of();
   private boolean replaced;
+  private @Nullable Segment successor;
 
   public Segment(SegmentFolder folder, Schema dataset, SegmentInfo info) {
     this.folder = folder;
@@ -69,6 +70,20 @@ public final class Segment {
     replaced = true;
   }
 
+  /** The same data with another side file, to take this one's place in the catalog. */
+  public Segment with(SideInfo side) {
+    return new Segment(folder, dataset, info.with(side));
+  }
+
+  /**
+   * Notes that the catalog names the other in its place. The last release then deletes only the
+   * side file, and until then holds the other, which owns the data file.
+   */
+  public synchronized void markSucceededBy(Segment other) {
+    other.hold();
+    successor = other;
+  }
+
   private synchronized void dispose() {
     if (arena != null) {
       groups.forEach(group -> group.forget(dataset.fields()));
@@ -76,14 +91,20 @@ public final class Segment {
     }
     if (replaced) {
       folder.delete(List.of(info));
+    } else if (successor != null) {
+      folder.delete(info.side());
+      successor.release();
     }
   }
 
   private List<StoredGroup> map(Arena into) {
     List<DataGroup> data = DataGroup.map(folder.segmentFile(info.id()), info.id(), into);
-    SideFile side = new SideFile(folder.sideFile(info.id()), info.id(), dataset, data, into);
+    long sideId = info.side().id();
+    SideFile side =
+        new SideFile(
+            folder.sideFile(sideId), sideId, dataset.indexedAs(info.side().settings()), data, into);
     return IntStream.range(0, data.size())
-        .mapToObj(i -> new StoredGroup(info.id(), data.get(i), side, i, folder.indexes()))
+        .mapToObj(i -> new StoredGroup(sideId, data.get(i), side, i, folder.indexes()))
         .toList();
   }
 }

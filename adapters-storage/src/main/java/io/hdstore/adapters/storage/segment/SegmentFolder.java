@@ -31,9 +31,12 @@ public final class SegmentFolder {
   }
 
   /** The names of a segment's two files, the side file last. */
-  public static List<String> namesOf(long id) {
-    String stem = HexFormat.of().toHexDigits(id);
-    return List.of(stem + ".seg", stem + ".side");
+  public static List<String> namesOf(SegmentInfo segment) {
+    return List.of(name(segment.id(), ".seg"), name(segment.side().id(), ".side"));
+  }
+
+  private static String name(long id, String ending) {
+    return HexFormat.of().toHexDigits(id) + ending;
   }
 
   /** The ID in the name of a segment file or a side file. */
@@ -63,24 +66,24 @@ public final class SegmentFolder {
   }
 
   /** Removes what unfinished writes and merges left behind. */
-  public static void deleteAllBut(Path path, Set<Long> ids) {
+  public static void deleteAllBut(Path path, Set<String> names) {
     for (Path file : Disk.list(path)) {
       Matcher name = NAME.matcher(file.getFileName().toString());
-      if (name.matches()
-          && (name.group(2) != null
-              || !ids.contains(HexFormat.fromHexDigitsToLong(name.group(1))))) {
+      if (name.matches() && !names.contains(name.group())) {
         Disk.delete(file);
       }
     }
   }
 
   public void delete(List<SegmentInfo> segments) {
-    segments.forEach(segment -> delete(segment.id()));
+    for (SegmentInfo segment : segments) {
+      Disk.delete(segmentFile(segment.id()));
+      delete(segment.side());
+    }
   }
 
-  private void delete(long id) {
-    Disk.delete(segmentFile(id));
-    Disk.delete(sideFile(id));
+  public void delete(SideInfo side) {
+    Disk.delete(sideFile(side.id()));
   }
 
   /** The time in Unix seconds. */
@@ -97,10 +100,10 @@ public final class SegmentFolder {
   }
 
   Path segmentFile(long id) {
-    return path.resolve(namesOf(id).getFirst());
+    return path.resolve(name(id, ".seg"));
   }
 
   Path sideFile(long id) {
-    return path.resolve(namesOf(id).getLast());
+    return path.resolve(name(id, ".side"));
   }
 }

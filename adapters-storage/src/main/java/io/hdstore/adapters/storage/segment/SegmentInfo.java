@@ -2,7 +2,9 @@ package io.hdstore.adapters.storage.segment;
 
 import io.hdstore.domain.encoding.ByteSink;
 import io.hdstore.domain.encoding.ByteSource;
+import io.hdstore.domain.schema.IndexSettings;
 import io.hdstore.domain.value.Value;
+import java.util.function.LongFunction;
 
 /**
  * What the catalog knows about a segment without opening it.
@@ -21,7 +23,8 @@ public record SegmentInfo(
     long rows,
     long bytes,
     long written,
-    Extent extent) {
+    Extent extent,
+    SideInfo side) {
   private static final int BYTES_PER_ROW = 128;
 
   /** The measure of all sizes: a count of rows, in which a wide row counts as several. */
@@ -29,7 +32,16 @@ public record SegmentInfo(
     return Math.max(rows, decodedBytes / BYTES_PER_ROW);
   }
 
-  public static SegmentInfo read(ByteSource source) {
+  /** The same segment with another side file. */
+  public SegmentInfo with(SideInfo other) {
+    return new SegmentInfo(
+        id, weight, low, high, rows, bytes - side.bytes() + other.bytes(), written, extent, other);
+  }
+
+  /**
+   * @param settings gives the index settings that have a hash
+   */
+  public static SegmentInfo read(ByteSource source, LongFunction<IndexSettings> settings) {
     return new SegmentInfo(
         source.readLong(),
         source.readLong(),
@@ -38,10 +50,11 @@ public record SegmentInfo(
         source.readLong(),
         source.readLong(),
         source.readLong(),
-        Extent.read(source));
+        Extent.read(source),
+        new SideInfo(source.readLong(), source.readLong(), settings.apply(source.readLong())));
   }
 
-  public void write(ByteSink sink) {
+  public void write(ByteSink sink, long settingsHash) {
     sink.writeLong(id);
     sink.writeLong(weight);
     sink.writeValue(low);
@@ -50,5 +63,8 @@ public record SegmentInfo(
     sink.writeLong(bytes);
     sink.writeLong(written);
     extent.write(sink);
+    sink.writeLong(side.id());
+    sink.writeLong(side.bytes());
+    sink.writeLong(settingsHash);
   }
 }

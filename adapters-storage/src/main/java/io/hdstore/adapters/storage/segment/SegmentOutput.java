@@ -66,7 +66,8 @@ final class SegmentOutput {
   }
 
   SegmentInfo finish() {
-    long bytes = data.finish(_ -> Map.of()) + finishSide();
+    long dataBytes = data.finish(_ -> Map.of());
+    long sideBytes = finishSide();
     Collections.sort(lows);
     Collections.sort(highs);
     // A few very late or early records must not make a whole segment look out of order.
@@ -77,9 +78,10 @@ final class SegmentOutput {
         lows.get(outer),
         highs.get(highs.size() - 1 - outer),
         rows,
-        bytes,
+        dataBytes + sideBytes,
         folder.now(),
-        extent);
+        extent,
+        new SideInfo(id, sideBytes, dataset.indexes()));
   }
 
   void syncAndClose() {

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A group of blocks with both its files. Its blocks are opened when they are first asked for. */
 final class StoredGroup implements BlockGroup {
-  private final long segmentId;
+  private final long sideId;
   private final DataGroup data;
   private final SideFile side;
   private final int number;
@@ -26,8 +26,8 @@ final class StoredGroup implements BlockGroup {
   private final Block outline = new Outline();
   private volatile List<StoredBlock> blocks = List.of();
 
-  StoredGroup(long segmentId, DataGroup data, SideFile side, int number, IndexCache indexes) {
-    this.segmentId = segmentId;
+  StoredGroup(long sideId, DataGroup data, SideFile side, int number, IndexCache indexes) {
+    this.sideId = sideId;
     this.data = data;
     this.side = side;
     this.number = number;
@@ -90,10 +90,10 @@ final class StoredGroup implements BlockGroup {
       this.position = position;
     }
 
-    /** Mixed, so that the sums of different sets of blocks differ. */
+    /** Mixed, so that sums of different blocks differ. New indexes give it a new one. */
     @Override
     public long id() {
-      return new SplittableRandom(segmentId + ((long) number << 16) + position).nextLong();
+      return new SplittableRandom(sideId + ((long) number << 16) + position).nextLong();
     }
 
     @Override
