@@ -13,7 +13,8 @@ public enum FileFormat {
   AWS_VPC,
   ZEEK,
   SURICATA,
-  GOFLOW2;
+  GOFLOW2,
+  DFTRACER;
 
   /** The name that users give. */
   public String label() {

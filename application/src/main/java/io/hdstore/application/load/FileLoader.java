@@ -20,6 +20,7 @@ public final class FileLoader implements Loader {
   private final FileReader files;
   private final Executor executor;
   private final long interval;
+  private final TraceLoader traces;
 
   public FileLoader(Proxy proxy, FileReader files, Executor executor) {
     this(proxy, new LocalResults(), files, executor, Schema.DEFAULT_INTERVAL);
@@ -35,6 +36,7 @@ public final class FileLoader implements Loader {
     this.proxy = proxy;
     this.files = files;
     this.executor = executor;
+    this.traces = new TraceLoader(proxy, files.traces(), executor, interval);
   }
 
   @Override
@@ -56,6 +58,9 @@ public final class FileLoader implements Loader {
             return new Outcome(schema, false, earlier.get().records(), true);
           }
         }
+      }
+      if (traces.takes(request, schema)) {
+        return traces.load(identity, request, schema, progress, target);
       }
       return new Load(files, executor, request, schema, interval, progress).run(target);
     } catch (Refusal refusal) {

@@ -19,6 +19,8 @@ public interface FileReader {
   /** Something cheap that changes when the file does. */
   String version(Path file);
 
+  TraceReader traces();
+
   /**
    * @param format null to tell it from the content and the name
    * @param name the name that its owner knows the file by

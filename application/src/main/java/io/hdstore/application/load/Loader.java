@@ -6,6 +6,7 @@ import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.schema.Schema;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Loads one file as one write: whole or not at all. Failures are {@link HdException}s. */
@@ -17,6 +18,7 @@ public interface Loader {
    * @param format null to tell it from the name and the content
    * @param schema creates the dataset if it is missing; null to infer one
    * @param timeField the time index of an inferred schema; null to find it
+   * @param hashes what other traces define for this one; null to be told of {@link MissingHashes}
    */
   record Request(
       String datasetId,
@@ -25,9 +27,26 @@ public interface Loader {
       @Nullable FileFormat format,
       @Nullable Schema schema,
       @Nullable String timeField,
-      Repeat repeat) {
+      Repeat repeat,
+      @Nullable Map<String, String> hashes) {
+
+    public Request(
+        String datasetId,
+        Path file,
+        String name,
+        @Nullable FileFormat format,
+        @Nullable Schema schema,
+        @Nullable String timeField,
+        Repeat repeat) {
+      this(datasetId, file, name, format, schema, timeField, repeat, Map.of());
+    }
+
+    public Request withHashes(@Nullable Map<String, String> meanings) {
+      return new Request(datasetId, file, name, format, schema, timeField, repeat, meanings);
+    }
+
     Request in(FileFormat other) {
-      return new Request(datasetId, file, name, other, schema, timeField, repeat);
+      return new Request(datasetId, file, name, other, schema, timeField, repeat, hashes);
     }
   }
 

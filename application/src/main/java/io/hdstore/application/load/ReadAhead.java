@@ -1,9 +1,7 @@
 package io.hdstore.application.load;
 
-import io.hdstore.domain.error.ErrorCode;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.FutureTask;
 import java.util.function.Function;
@@ -45,17 +43,7 @@ final class ReadAhead<T> implements AutoCloseable {
     }
     // Does the work here if no thread has begun it, so that a busy executor never stalls a load.
     task.run();
-    try {
-      return task.get();
-    } catch (InterruptedException interrupted) {
-      Thread.currentThread().interrupt();
-      throw new Refusal(ErrorCode.QUERY_CANCELLED, null, "the load was interrupted");
-    } catch (ExecutionException failure) {
-      if (failure.getCause() instanceof Error error) {
-        throw error;
-      }
-      throw new IllegalStateException(failure.getCause());
-    }
+    return Futures.resultOf(task);
   }
 
   @Override

@@ -31,6 +31,11 @@ public final class Refusal extends RuntimeException {
         ErrorCode.LIMIT_EXCEEDED, place, "it has more than " + Schema.MAX_FIELDS + " columns");
   }
 
+  /** The same refusal, from whoever knows its place. */
+  public Refusal at(String newPlace) {
+    return new Refusal(code, newPlace, String.valueOf(getMessage()));
+  }
+
   public HdException naming(String file) {
     return new HdException(
         code,

@@ -15,7 +15,7 @@ final class Folders {
   /** What tools and people leave beside data: markers such as _SUCCESS, checksums and notes. */
   private static final Pattern COMPANION =
       Pattern.compile(
-          "_.*|(readme|license).*|.*\\.(md|crc|md5|sha256)|thumbs\\.db|desktop\\.ini",
+          "_.*|(readme|license).*|.*\\.(md|crc|md5|sha256|zindex|[bp]?idx|gzi|dftindex)|thumbs\\.db|desktop\\.ini",
           Pattern.CASE_INSENSITIVE);
 
   private Folders() {}

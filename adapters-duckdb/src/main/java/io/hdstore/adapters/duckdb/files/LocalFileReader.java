@@ -1,9 +1,11 @@
 package io.hdstore.adapters.duckdb.files;
 
+import io.hdstore.adapters.duckdb.traces.LocalTraceReader;
 import io.hdstore.application.load.FileFormat;
 import io.hdstore.application.load.FileReader;
 import io.hdstore.application.load.Refusal;
 import io.hdstore.application.load.Source;
+import io.hdstore.application.load.TraceReader;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -58,6 +60,11 @@ public final class LocalFileReader implements FileReader {
   }
 
   @Override
+  public TraceReader traces() {
+    return new LocalTraceReader();
+  }
+
+  @Override
   public Source open(Path file, String name, @Nullable FileFormat format) {
     try {
       Input input = new Input(file);
@@ -86,6 +93,7 @@ public final class LocalFileReader implements FileReader {
           NetworkListSource.recognizes(input)
               ? new NetworkListSource(input)
               : new CsvSource(input, ',');
+      case DFTRACER -> throw new IllegalArgumentException("Traces have a reader of their own");
       case TSV -> new CsvSource(input, '\t');
       case JSONL -> new JsonSource(input, given == FileFormat.SURICATA ? EVE_OBJECTS : Set.of());
       case PARQUET -> ParquetFiles.open(input);

@@ -9,13 +9,13 @@ import java.nio.file.NoSuchFileException;
 import java.util.zip.ZipException;
 
 /** The refusals that several formats share. */
-final class Refusals {
+public final class Refusals {
   /** The most bytes in one record of a text file. */
-  static final int MAX_RECORD = 16 << 20;
+  public static final int MAX_RECORD = 16 << 20;
 
   private Refusals() {}
 
-  static Refusal unreadable(IOException failure) {
+  public static Refusal unreadable(IOException failure) {
     return switch (failure) {
       case NoSuchFileException _ -> request("there is no such file or folder");
       case AccessDeniedException denied -> request("permission is denied for " + denied.getFile());

@@ -3,12 +3,15 @@ package io.hdstore.adapters.web.api;
 import io.hdstore.adapters.web.server.Json;
 import io.hdstore.application.load.FileFormat;
 import io.hdstore.application.load.Loader;
+import io.hdstore.application.load.MissingHashes;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.schema.Schema;
 import io.hdstore.interchange.schema.SchemaJson;
 import java.nio.file.Path;
 import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Collectors;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -31,6 +34,11 @@ final class LoadMessages {
     if (request.repeat().equals(new Loader.Repeat.ByContent(true))) {
       order.put("one_of_several", true);
     }
+    if (request.hashes() == null) {
+      order.put("ask_for_hashes", true);
+    } else if (!request.hashes().isEmpty()) {
+      order.putPOJO("hashes", request.hashes());
+    }
     if (request.format() != null) {
       order.put("format", request.format().label());
     }
@@ -51,7 +59,19 @@ final class LoadMessages {
         Json.optionalText(order, "time_field"),
         order.path("lookup").asBoolean(false)
             ? new Loader.Repeat.Replace()
-            : new Loader.Repeat.ByContent(order.path("one_of_several").asBoolean(false)));
+            : new Loader.Repeat.ByContent(order.path("one_of_several").asBoolean(false)),
+        order.path("ask_for_hashes").asBoolean(false) ? null : hashes(order));
+  }
+
+  private static Map<String, String> hashes(JsonNode order) {
+    JsonNode hashes = order.path("hashes");
+    return hashes.propertyNames().stream()
+        .collect(Collectors.toMap(hash -> hash, hash -> Json.text(hashes, hash)));
+  }
+
+  /** Ends the reply when a trace needs hashes from the other files of its load. */
+  static JsonNode missingHashes(MissingHashes missing) {
+    return Json.object().putPOJO("missing_hashes", missing.hashes());
   }
 
   static JsonNode progress(long records, double fraction) {
@@ -81,6 +101,13 @@ final class LoadMessages {
   }
 
   static Loader.Outcome outcome(JsonNode line) {
+    if (line.has("missing_hashes")) {
+      throw new MissingHashes(
+          line.path("missing_hashes")
+              .valueStream()
+              .map(JsonNode::asString)
+              .collect(Collectors.toSet()));
+    }
     return new Loader.Outcome(
         schema(line),
         line.path("inferred").asBoolean(),

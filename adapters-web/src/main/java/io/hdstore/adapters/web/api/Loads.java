@@ -7,6 +7,7 @@ import io.hdstore.adapters.web.server.Reply;
 import io.hdstore.adapters.web.server.Workers;
 import io.hdstore.application.load.FileFormat;
 import io.hdstore.application.load.Loader;
+import io.hdstore.application.load.MissingHashes;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
 import io.hdstore.interchange.upload.Spool;
@@ -85,7 +86,8 @@ final class Loads {
     FileFormat format = named == null ? format(request) : LoadMessages.format(named);
     return workers.respond(
         reply -> {
-          boolean bringsItsSchema = format != null && format.holdsFlows();
+          boolean bringsItsSchema =
+              format != null && (format.holdsFlows() || format == FileFormat.DFTRACER);
           String id = bringsItsSchema ? request.pathVariable("id") : datasets.named(request).id();
           Function<Path, Loader.Outcome> load =
               file ->
@@ -133,6 +135,8 @@ final class Loads {
               ? spool.withFile(body::transferTo, load)
               : named.get().find().map(load).orElseGet(LoadMessages::sendContent);
       reply.write(Json.toLine(last));
+    } catch (MissingHashes missing) {
+      reply.write(Json.toLine(LoadMessages.missingHashes(missing)));
     }
   }
 

@@ -1,0 +1,88 @@
+package io.hdstore.adapters.duckdb.traces;
+
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Collects one column's values while a chunk is parsed. */
+final class ColumnDraft {
+  final String name;
+
+  /** Whether digits are a name here, and no number. */
+  final boolean isText;
+
+  private final Values wholes = new Values();
+  private final Values reals = new Values();
+  private final Values texts = new Values();
+  private @Nullable Words words;
+
+  /** The last event that named this column. */
+  int event = -1;
+
+  /** How many members of that event found the column taken. */
+  int repeats;
+
+  private static final class Values {
+    long[] rows = {};
+    long[] values = {};
+    int count;
+
+    void add(int row, long value) {
+      if (count == rows.length) {
+        rows = Arrays.copyOf(rows, 4 * count + 16);
+        values = Arrays.copyOf(values, rows.length);
+      }
+      rows[count] = row;
+      values[count++] = value;
+    }
+  }
+
+  ColumnDraft(String name) {
+    this.name = name;
+    this.isText = ColumnNames.holdsText(name);
+  }
+
+  void addWhole(int row, long value) {
+    wholes.add(row, value);
+  }
+
+  void addReal(int row, double value) {
+    reals.add(row, Double.doubleToLongBits(value));
+  }
+
+  void addText(int row, byte[] chunk, int start, int end) {
+    texts.add(row, words().numberOf(chunk, start, end));
+  }
+
+  void addText(int row, String text) {
+    texts.add(row, words().numberOf(Texts.bytes(text)));
+  }
+
+  /** Hands over what has been collected, and starts again. */
+  void moveTo(List<Cells> cells) {
+    move(wholes, Form.WHOLE, cells);
+    move(reals, Form.REAL, cells);
+    move(texts, Form.TEXT, cells);
+    words = null;
+  }
+
+  private void move(Values from, Form form, List<Cells> cells) {
+    if (from.count > 0) {
+      cells.add(
+          new Cells(
+              name,
+              form,
+              Arrays.copyOf(from.rows, from.count),
+              Arrays.copyOf(from.values, from.count),
+              form == Form.TEXT ? words().values() : Cells.NO_TEXTS));
+      from.count = 0;
+    }
+  }
+
+  private Words words() {
+    if (words == null) {
+      words = new Words();
+    }
+    return words;
+  }
+}
