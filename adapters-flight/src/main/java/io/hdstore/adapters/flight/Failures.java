@@ -64,7 +64,7 @@ final class Failures {
   private static Status statusOf(ErrorCode code) {
     return switch (code) {
       case UNSUPPORTED_STATEMENT -> Status.UNIMPLEMENTED;
-      case UNKNOWN_DATASET -> Status.NOT_FOUND;
+      case UNKNOWN_DATASET, SNAPSHOT_LOST -> Status.NOT_FOUND;
       case INVALID_STATEMENT, EVALUATION_FAILED, INVALID_SCHEMA, INVALID_RECORD, INVALID_REQUEST ->
           Status.INVALID_ARGUMENT;
       case DATASET_EXISTS -> Status.ALREADY_EXISTS;

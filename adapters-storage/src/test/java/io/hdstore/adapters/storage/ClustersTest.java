@@ -219,6 +219,11 @@ class ClustersTest {
     }
 
     @Override
+    public CompletableFuture<Void> pin() {
+      return failure();
+    }
+
+    @Override
     public CompletableFuture<Boolean> isDivided() {
       return failure();
     }

@@ -80,6 +80,11 @@ public final class LocalController implements Controller {
         nodes.get().stream().map(node -> node.dispatch(request, lifecycle)).toList();
     return new Dispatch() {
       @Override
+      public CompletableFuture<Void> pin() {
+        return Replies.of(() -> Replies.all(ask(Dispatch::pin))).thenAccept(_ -> {});
+      }
+
+      @Override
       public CompletableFuture<Boolean> isDivided() {
         return CompletableFuture.completedFuture(queries.size() != 1);
       }

@@ -17,6 +17,9 @@ public interface Dispatch {
   /** Whether a scan may have more than one share. */
   CompletableFuture<Boolean> isDivided();
 
+  /** Reaches every node without a scan, so that each does what the request's {@link Hold} asks. */
+  CompletableFuture<Void> pin();
+
   /** Has each node check the scan and offer its rows at the return address. */
   CompletableFuture<List<Share>> prepare(ScanRequest request);
 

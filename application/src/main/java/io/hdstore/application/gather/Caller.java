@@ -1,6 +1,8 @@
 package io.hdstore.application.gather;
 
+import io.hdstore.application.dispatch.Hold;
 import io.hdstore.application.dispatch.QueryRequest;
+import io.hdstore.application.dispatch.Replies;
 import io.hdstore.application.dispatch.ResultListener;
 import io.hdstore.application.lookup.NewestVersions;
 import io.hdstore.application.proxy.Identity;
@@ -11,6 +13,7 @@ import io.hdstore.domain.query.QueryLifecycle;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /** Begins queries for a door or an SDK client. */
 public final class Caller {
@@ -34,15 +37,16 @@ public final class Caller {
   }
 
   public Query beginQuery(Identity identity, QueryContext context, FilterCheck check) {
+    return beginQuery(identity, context, check, null);
+  }
+
+  /**
+   * @param hold names the snapshot to read, or is null for a new one
+   */
+  public Query beginQuery(
+      Identity identity, QueryContext context, FilterCheck check, @Nullable Hold hold) {
     QueryLifecycle lifecycle = context.lifecycle().child();
-    var request =
-        new QueryRequest(
-            ids.incrementAndGet(),
-            listener.address(),
-            context.weight(),
-            context.memoryBudget(),
-            context.useSummaries(),
-            Set.of());
+    QueryRequest request = request(context).with(hold);
     try {
       ResultListener.Inbox inbox = listener.arm(request.id(), lifecycle);
       return new NewestVersions(
@@ -56,5 +60,27 @@ public final class Caller {
       lifecycle.cancel();
       throw failure;
     }
+  }
+
+  /** Runs a query with no scan, and returns once the nodes have done what the hold asks. */
+  void reachNodes(Identity identity, Hold hold, QueryLifecycle caller) {
+    QueryLifecycle lifecycle = caller.child();
+    QueryRequest request = request(new QueryContext(lifecycle, 0, false)).with(hold);
+    try {
+      var _ = listener.arm(request.id(), lifecycle);
+      Replies.await(proxy.dispatch(identity, request, lifecycle).pin(), lifecycle);
+    } finally {
+      lifecycle.complete();
+    }
+  }
+
+  private QueryRequest request(QueryContext context) {
+    return new QueryRequest(
+        ids.incrementAndGet(),
+        listener.address(),
+        context.weight(),
+        context.memoryBudget(),
+        context.useSummaries(),
+        Set.of());
   }
 }

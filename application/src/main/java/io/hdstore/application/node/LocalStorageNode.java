@@ -3,6 +3,7 @@ package io.hdstore.application.node;
 import io.hdstore.application.dataset.ChangeReport;
 import io.hdstore.application.dataset.DatasetChange;
 import io.hdstore.application.dispatch.Dispatch;
+import io.hdstore.application.dispatch.Hold;
 import io.hdstore.application.dispatch.QueryRequest;
 import io.hdstore.application.dispatch.Replies;
 import io.hdstore.application.dispatch.ResultSender;
@@ -16,6 +17,8 @@ import io.hdstore.application.write.CheckedWrite;
 import io.hdstore.application.write.Write;
 import io.hdstore.application.write.WriteRequest;
 import io.hdstore.domain.batch.Manifest;
+import io.hdstore.domain.error.ErrorCode;
+import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.query.QueryContext;
 import io.hdstore.domain.query.QueryLifecycle;
 import io.hdstore.domain.schema.Schema;
@@ -23,6 +26,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
 
 /** A storage node over the store of this process. */
 public final class LocalStorageNode implements StorageNode, IndexSource {
@@ -30,9 +34,21 @@ public final class LocalStorageNode implements StorageNode, IndexSource {
   private final Store store;
   private final Scanner scanner;
   private final ResultSender results;
+  private final @Nullable HeldSnapshots held;
   private final AtomicInteger queries = new AtomicInteger();
 
+  /** A node that holds no snapshot between statements. */
   public LocalStorageNode(String name, Store store, Scanner scanner, ResultSender results) {
+    this(name, store, scanner, results, null);
+  }
+
+  public LocalStorageNode(
+      String name,
+      Store store,
+      Scanner scanner,
+      ResultSender results,
+      @Nullable HeldSnapshots held) {
+    this.held = held;
     this.name = name;
     this.store = store;
     this.scanner = scanner;
@@ -67,7 +83,7 @@ public final class LocalStorageNode implements StorageNode, IndexSource {
   public IndexSource.Page indexes(Schema dataset, Set<Long> known) {
     try (var query =
         new SnapshotQuery(
-            store,
+            PinnedData.of(store),
             scanner,
             new QueryContext(new QueryLifecycle(), 0, false),
             new AtomicInteger())) {
@@ -80,10 +96,21 @@ public final class LocalStorageNode implements StorageNode, IndexSource {
     var context =
         new QueryContext(
             lifecycle, request.memoryBudget(), request.useSummaries(), request.weight());
-    SnapshotQuery query = new SnapshotQuery(store, scanner, context, queries);
+    PinnedData snapshot;
+    try {
+      snapshot = snapshotFor(request.hold());
+    } catch (HdException refusal) {
+      return new Refused(refusal);
+    }
+    SnapshotQuery query = new SnapshotQuery(snapshot, scanner, context, queries);
     lifecycle.onEnd(query::close);
     ResultSender.Outlet outlet = results.connect(request, name, lifecycle);
     return new Dispatch() {
+      @Override
+      public CompletableFuture<Void> pin() {
+        return CompletableFuture.completedFuture(null);
+      }
+
       @Override
       public CompletableFuture<Boolean> isDivided() {
         return CompletableFuture.completedFuture(false);
@@ -108,5 +135,15 @@ public final class LocalStorageNode implements StorageNode, IndexSource {
                     query.manifest(scan).with(query.confirmed(scan, name).verdict())));
       }
     };
+  }
+
+  private PinnedData snapshotFor(@Nullable Hold hold) {
+    if (hold == null) {
+      return PinnedData.of(store);
+    }
+    if (held == null) {
+      throw new HdException(ErrorCode.SNAPSHOT_LOST, "The node " + name + " holds no snapshots");
+    }
+    return held.open(hold, name);
   }
 }

@@ -5,8 +5,6 @@ import io.hdstore.application.filter.BlockCopy;
 import io.hdstore.application.filter.IndexSource;
 import io.hdstore.application.scan.PreparedScan;
 import io.hdstore.application.scan.Scanner;
-import io.hdstore.application.store.Snapshot;
-import io.hdstore.application.store.Store;
 import io.hdstore.domain.batch.Batches;
 import io.hdstore.domain.batch.Manifest;
 import io.hdstore.domain.block.Block;
@@ -36,8 +34,7 @@ import org.jspecify.annotations.Nullable;
  * whoever is the last to leave its blocks.
  */
 final class SnapshotQuery implements AutoCloseable {
-  private final List<Schema> datasets;
-  private final Snapshot snapshot;
+  private final PinnedData snapshot;
   private final Scanner scanner;
   private final QueryContext context;
   private final AtomicInteger holders;
@@ -47,9 +44,8 @@ final class SnapshotQuery implements AutoCloseable {
   /**
    * @param holders counts the queries that hold their snapshot
    */
-  SnapshotQuery(Store store, Scanner scanner, QueryContext context, AtomicInteger holders) {
-    this.datasets = store.datasets();
-    this.snapshot = store.snapshot();
+  SnapshotQuery(PinnedData snapshot, Scanner scanner, QueryContext context, AtomicInteger holders) {
+    this.snapshot = snapshot;
     this.scanner = scanner;
     this.context = context;
     this.holders = holders;
@@ -129,14 +125,10 @@ final class SnapshotQuery implements AutoCloseable {
 
   private List<BlockGroup> groups(ScanRequest request) {
     Schema dataset = request.scan().dataset();
-    List<BlockGroup> own = has(dataset.id()) ? snapshot.groups(dataset) : List.of();
-    return request.withBroadcasts() && has(Schema.broadcastsOf(dataset.id()))
+    List<BlockGroup> own = snapshot.has(dataset.id()) ? snapshot.groups(dataset) : List.of();
+    return request.withBroadcasts() && snapshot.has(Schema.broadcastsOf(dataset.id()))
         ? Stream.concat(own.stream(), snapshot.groups(dataset.broadcasts()).stream()).toList()
         : own;
-  }
-
-  private boolean has(String dataset) {
-    return Schema.find(datasets, dataset).isPresent();
   }
 
   private <T extends @Nullable Object> T reading(Supplier<T> step) {

@@ -186,6 +186,11 @@ public final class PolicyProxy implements Proxy {
     }
 
     @Override
+    public CompletableFuture<Void> pin() {
+      return dispatch.pin();
+    }
+
+    @Override
     public CompletableFuture<Boolean> isDivided() {
       return dispatch.isDivided();
     }

@@ -11,6 +11,7 @@ import io.hdstore.application.dispatch.QueryRequest;
 import io.hdstore.application.dispatch.Replies;
 import io.hdstore.application.dispatch.ResultSender;
 import io.hdstore.application.filter.FilterNode;
+import io.hdstore.application.node.HeldSnapshots;
 import io.hdstore.application.node.LocalStorageNode;
 import io.hdstore.application.node.StorageNode;
 import io.hdstore.application.registry.LocalRegistry;
@@ -26,6 +27,7 @@ import io.hdstore.domain.schema.Schema;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Spreads writes over the clusters and scatters queries to all of them, for any identity. */
 public final class LocalProxy implements Proxy {
@@ -49,9 +51,14 @@ public final class LocalProxy implements Proxy {
 
   /** The proxy, controller and storage node of a single store, with plain calls between them. */
   public static LocalProxy over(Store store, Scanner scanner, ResultSender results) {
+    return over(store, scanner, results, null);
+  }
+
+  public static LocalProxy over(
+      Store store, Scanner scanner, ResultSender results, @Nullable HeldSnapshots held) {
     Registry registry = new LocalRegistry(store);
     List<StorageNode> nodes =
-        List.of(new LocalStorageNode(LocalRegistry.NAME, store, scanner, results));
+        List.of(new LocalStorageNode(LocalRegistry.NAME, store, scanner, results, held));
     List<Controller> controllers =
         List.of(new LocalController(LocalRegistry.NAME, registry, () -> nodes));
     return new LocalProxy(registry, () -> controllers);
@@ -118,7 +125,12 @@ public final class LocalProxy implements Proxy {
   @Override
   public Dispatch dispatch(Identity identity, QueryRequest request, QueryLifecycle lifecycle) {
     List<Controller> clusters = controllers.get();
-    return new Scatter(registry, filter, clusters, request.sentTo(names(clusters)), lifecycle);
+    return new Scatter(
+        registry,
+        filter,
+        clusters,
+        request.from(identity.user()).sentTo(names(clusters)),
+        lifecycle);
   }
 
   private static Set<String> names(List<Controller> clusters) {

@@ -26,7 +26,9 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
@@ -58,6 +60,24 @@ final class Scatter implements Dispatch {
     return clusters.size() == 1
         ? clusters.values().iterator().next().isDivided()
         : CompletableFuture.completedFuture(true);
+  }
+
+  /** A cluster that is down may be one that scans can spare. If not, it will refuse them. */
+  @Override
+  public CompletableFuture<Void> pin() {
+    AtomicInteger up = new AtomicInteger(clusters.size());
+    Function<Throwable, CompletableFuture<Void>> unlessSpared =
+        failure ->
+            Replies.cause(failure) instanceof HdException e
+                    && e.code() == ErrorCode.UPSTREAM_UNAVAILABLE
+                    && up.decrementAndGet() > 0
+                ? CompletableFuture.completedFuture(null)
+                : CompletableFuture.failedFuture(failure);
+    return Replies.all(
+            clusters.values().stream()
+                .map(cluster -> cluster.pin().exceptionallyCompose(unlessSpared))
+                .toList())
+        .thenAccept(_ -> {});
   }
 
   @Override

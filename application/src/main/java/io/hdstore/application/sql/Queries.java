@@ -1,5 +1,6 @@
 package io.hdstore.application.sql;
 
+import io.hdstore.application.dispatch.Hold;
 import io.hdstore.application.proxy.Identity;
 import io.hdstore.application.scan.Query;
 import io.hdstore.domain.query.QueryContext;
@@ -46,10 +47,13 @@ record Queries(
 
     SqlEngine.Request request = request(text, identity, variables);
     boolean summaries = variables.isOn(Variable.HD_SUMMARIES);
+    var context =
+        new QueryContext(lifecycle, settings.memoryBudget(), summaries, settings.weight());
+    String snapshot = variables.get(Variable.HD_SNAPSHOT);
     Query query =
-        source.beginQuery(
-            identity,
-            new QueryContext(lifecycle, settings.memoryBudget(), summaries, settings.weight()));
+        snapshot.isEmpty()
+            ? source.beginQuery(identity, context)
+            : source.beginQuery(identity, context, Hold.use(snapshot));
     try {
       SqlEngine.Execution execution =
           wantsRows

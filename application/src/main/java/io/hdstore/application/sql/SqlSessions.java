@@ -1,7 +1,9 @@
 package io.hdstore.application.sql;
 
+import io.hdstore.application.dispatch.Hold;
 import io.hdstore.application.dispatch.ResultListener;
 import io.hdstore.application.gather.Caller;
+import io.hdstore.application.gather.FilterCheck;
 import io.hdstore.application.proxy.Identity;
 import io.hdstore.application.proxy.Proxy;
 import io.hdstore.application.scan.Query;
@@ -56,6 +58,11 @@ public final class SqlSessions implements SqlService {
     @Override
     public Query beginQuery(Identity identity, QueryContext context) {
       return caller.beginQuery(identity, context);
+    }
+
+    @Override
+    public Query beginQuery(Identity identity, QueryContext context, Hold hold) {
+      return caller.beginQuery(identity, context, new FilterCheck(), hold);
     }
   }
 }

@@ -1,5 +1,6 @@
 package io.hdstore.application.sql;
 
+import io.hdstore.application.dispatch.Hold;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
 import java.util.Arrays;
@@ -11,6 +12,7 @@ import java.util.regex.Pattern;
 enum Variable {
   HD_PUSHDOWN("hd_pushdown", "on", "on|off"),
   HD_SUMMARIES("hd_summaries", "on", "on|off"),
+  HD_SNAPSHOT("hd_snapshot", "", "|" + Hold.ID_PATTERN),
   TIME_ZONE("TimeZone", "UTC", ".*"),
   STATEMENT_TIMEOUT("statement_timeout", "0", "[0-9]{1,9} ?(ms|s|min|h)?"),
   APPLICATION_NAME("application_name", "", ".*"),

@@ -44,7 +44,8 @@ final class LimitedNode implements StorageNode {
             Math.clamp(request.memoryBudget(), 0, memoryLimit),
             request.useSummaries(),
             request.clusters(),
-            request.partial()),
+            request.partial(),
+            request.hold()),
         lifecycle);
   }
 }

@@ -28,6 +28,7 @@ import io.hdstore.application.filter.LocalFilterNode;
 import io.hdstore.application.membership.Listener;
 import io.hdstore.application.membership.Role;
 import io.hdstore.application.membership.Topology;
+import io.hdstore.application.node.HeldSnapshots;
 import io.hdstore.application.node.LocalStorageNode;
 import io.hdstore.application.node.StorageNode;
 import io.hdstore.application.policy.Policies;
@@ -78,7 +79,7 @@ public final class Roles implements AutoCloseable {
   private @Nullable FhdwpResultListener results;
 
   /** The process's own data folder. */
-  public record Storage(Path folder, Store store, Scanner scanner) {}
+  public record Storage(Path folder, Store store, Scanner scanner, HeldSnapshots held) {}
 
   public Roles(
       Casting casting, Storage storage, RowFilters filters, Settings settings, Metrics metrics) {
@@ -213,7 +214,8 @@ public final class Roles implements AutoCloseable {
             around.self().name(),
             storage.store(),
             storage.scanner(),
-            results == null ? remote : results.nearby(remote));
+            results == null ? remote : results.nearby(remote),
+            storage.held());
     if (membership != null) {
       membership.adopt(storage.store().datasets());
       membership.keepRetention(local, storage.store());

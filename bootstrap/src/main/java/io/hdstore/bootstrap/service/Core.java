@@ -7,9 +7,12 @@ import io.hdstore.adapters.storage.FolderStore;
 import io.hdstore.adapters.web.health.Metrics;
 import io.hdstore.application.dispatch.LocalResults;
 import io.hdstore.application.dispatch.ResultListener;
+import io.hdstore.application.gather.Caller;
+import io.hdstore.application.gather.Snapshots;
 import io.hdstore.application.load.FileLoader;
 import io.hdstore.application.load.Loader;
 import io.hdstore.application.membership.Role;
+import io.hdstore.application.node.HeldSnapshots;
 import io.hdstore.application.policy.PolicyProxy;
 import io.hdstore.application.policy.RowFilters;
 import io.hdstore.application.proxy.LocalProxy;
@@ -50,7 +53,7 @@ public final class Core implements AutoCloseable {
   private @Nullable Doorway doorway;
 
   /** What the doors use. A process that does not have the role sql has none. */
-  private record Doorway(Proxy proxy, SqlService sql, Loader loader) {}
+  private record Doorway(Proxy proxy, SqlService sql, Loader loader, Snapshots snapshots) {}
 
   /** Opens the folder, which this process then owns until it closes the core. */
   public static Core open(Path folder, Settings settings) {
@@ -82,6 +85,13 @@ public final class Core implements AutoCloseable {
       clearScratch();
       resources.add(this::clearScratch);
       scanner = new Scanner(executor, cores, System::nanoTime);
+      var held = resources.add(new HeldSnapshots(store, HeldSnapshots.Alarms.on(timer())));
+      if (metrics != null) {
+        metrics.gauge(
+            "hdstore.snapshots.held",
+            "Snapshots that this node holds between statements",
+            held::count);
+      }
       // A proxy with no door starts DuckDB only if a policy has a row filter.
       Supplier<SqlEngine> engine =
           SingletonSupplier.of(
@@ -94,7 +104,7 @@ public final class Core implements AutoCloseable {
         var results = new LocalResults();
         Proxy proxy =
             new PolicyProxy(
-                LocalProxy.over(store, scanner, results), new PolicyFile(folder), filters);
+                LocalProxy.over(store, scanner, results, held), new PolicyFile(folder), filters);
         openDoorway(
             metrics == null ? proxy : metrics.metered(proxy),
             results,
@@ -103,7 +113,7 @@ public final class Core implements AutoCloseable {
             sqlSettings,
             metrics);
       } else {
-        var storage = new Roles.Storage(folder, store, scanner);
+        var storage = new Roles.Storage(folder, store, scanner, held);
         roles = resources.add(new Roles(casting, storage, filters, settings, metrics));
         if (casting.has(Role.SQL)) {
           openDoorway(roles.proxy(), roles.results(), engine.get(), settings, sqlSettings, metrics);
@@ -130,6 +140,10 @@ public final class Core implements AutoCloseable {
   @Override
   public void close() {
     resources.close();
+  }
+
+  Snapshots snapshots() {
+    return Objects.requireNonNull(doorway).snapshots();
   }
 
   /** Empty for a process that only has its doors open. */
@@ -170,7 +184,8 @@ public final class Core implements AutoCloseable {
             proxy,
             metrics == null ? sql : metrics.metered(sql),
             new FileLoader(
-                proxy, results, new LocalFileReader(), executor, settings.timeIndexInterval()));
+                proxy, results, new LocalFileReader(), executor, settings.timeIndexInterval()),
+            new Snapshots(new Caller(proxy, results)));
   }
 
   private void clearScratch() {

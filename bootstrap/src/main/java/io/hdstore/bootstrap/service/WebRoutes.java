@@ -1,6 +1,7 @@
 package io.hdstore.bootstrap.service;
 
 import io.hdstore.adapters.web.api.Api;
+import io.hdstore.adapters.web.api.SnapshotRoutes;
 import io.hdstore.adapters.web.console.Activity;
 import io.hdstore.adapters.web.console.Assets;
 import io.hdstore.adapters.web.console.Nodes;
@@ -44,6 +45,7 @@ final class WebRoutes implements AutoCloseable {
   private final Workers workers = new Workers();
   private final Api api;
   private final Api ownerApi;
+  private final SnapshotRoutes snapshots;
   private final Activity activity;
   private final Nodes nodes;
   private final IpflowDoor ipflow;
@@ -54,6 +56,7 @@ final class WebRoutes implements AutoCloseable {
     Function<String, SqlService> door = name -> running.through(name, core.sql());
     api = new Api(door.apply("http"), core.proxy(), core.loader(), spool);
     ownerApi = new Api(door.apply("command"), core.proxy(), core.loader(), spool);
+    snapshots = new SnapshotRoutes(core.snapshots(), workers);
     activity = new Activity(running, workers);
     nodes = new Nodes(() -> core.roles().flatMap(Roles::topology).orElse(ALONE), self, workers);
     var traffic = new Traffic(door.apply("graphql"), core.proxy(), ValueText::of);
@@ -77,6 +80,7 @@ final class WebRoutes implements AutoCloseable {
                 .add(HttpMethod.POST, GenericDoor.PATH, new GraphQlEndpoint(workers, generic))
                 .build())
         .and(mcp)
+        .and(snapshots.routes())
         .and(activity.routes())
         .and(nodes.routes())
         .and(new Assets(workers).routes());

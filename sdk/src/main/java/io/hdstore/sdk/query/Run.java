@@ -76,7 +76,7 @@ final class Run implements AutoCloseable {
     ResultListener.Inbox inbox = listener.arm(id, lifecycle);
     var request =
         new QueryRequest(
-            id, listener.address(), qos, memoryBudget, true, Set.of(), shortfall.isAllowed());
+            id, listener.address(), qos, memoryBudget, true, Set.of(), shortfall.isAllowed(), null);
     Dispatch dispatch = connection.proxy().dispatch(connection.identity(), request, lifecycle);
     return new NewestVersions(
         new GatheredQuery(

@@ -69,6 +69,11 @@ final class Shortfall {
   Dispatch watch(Dispatch dispatch) {
     return new Dispatch() {
       @Override
+      public CompletableFuture<Void> pin() {
+        return dispatch.pin();
+      }
+
+      @Override
       public CompletableFuture<Boolean> isDivided() {
         return dispatch.isDivided();
       }

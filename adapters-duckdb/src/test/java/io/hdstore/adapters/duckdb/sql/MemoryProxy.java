@@ -112,6 +112,11 @@ final class MemoryProxy implements Proxy {
     lastContext = context;
     return new Dispatch() {
       @Override
+      public CompletableFuture<Void> pin() {
+        return CompletableFuture.completedFuture(null);
+      }
+
+      @Override
       public CompletableFuture<Boolean> isDivided() {
         return CompletableFuture.completedFuture(false);
       }

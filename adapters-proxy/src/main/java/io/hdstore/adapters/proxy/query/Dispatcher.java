@@ -1,8 +1,11 @@
 package io.hdstore.adapters.proxy.query;
 
+import io.hdstore.adapters.proxy.Failures;
+import io.hdstore.adapters.proxy.v1.HeldSnapshot;
 import io.hdstore.adapters.proxy.v1.Start;
 import io.hdstore.adapters.proxy.v1.Target;
 import io.hdstore.application.dispatch.Dispatch;
+import io.hdstore.application.dispatch.Hold;
 import io.hdstore.application.dispatch.QueryRequest;
 import io.hdstore.application.dispatch.ReturnAddress;
 import io.hdstore.domain.query.QueryLifecycle;
@@ -26,7 +29,7 @@ public final class Dispatcher {
 
   /** Sends nothing until the query's first call, which carries its start too. */
   public Dispatch dispatch(QueryRequest request, QueryLifecycle lifecycle, Supplier<Line> line) {
-    Start start =
+    Start.Builder start =
         Start.newBuilder()
             .setTarget(target)
             .setQueryId(request.id())
@@ -37,9 +40,11 @@ public final class Dispatcher {
             .setMemoryBudget(request.memoryBudget())
             .setUseSummaries(request.useSummaries())
             .addAllClusters(request.clusters())
-            .setPartial(request.partial())
-            .build();
-    RemoteDispatch dispatch = new RemoteDispatch(this, start, lifecycle, line);
+            .setPartial(request.partial());
+    if (request.hold() != null) {
+      start.setSnapshot(toMessage(request.hold()));
+    }
+    RemoteDispatch dispatch = new RemoteDispatch(this, start.build(), lifecycle, line);
     lifecycle.onEnd(dispatch::end);
     return dispatch;
   }
@@ -53,6 +58,32 @@ public final class Dispatcher {
         start.getMemoryBudget(),
         start.getUseSummaries(),
         Set.copyOf(start.getClustersList()),
-        start.getPartial());
+        start.getPartial(),
+        start.hasSnapshot() ? holdOf(start.getSnapshot()) : null);
+  }
+
+  private static HeldSnapshot toMessage(Hold hold) {
+    return HeldSnapshot.newBuilder()
+        .setAction(
+            switch (hold.action()) {
+              case TAKE -> HeldSnapshot.Action.ACTION_TAKE;
+              case USE -> HeldSnapshot.Action.ACTION_USE;
+              case RELEASE -> HeldSnapshot.Action.ACTION_RELEASE;
+            })
+        .setId(hold.id())
+        .setOwner(hold.owner())
+        .setExpirySeconds(hold.expirySeconds())
+        .build();
+  }
+
+  private static Hold holdOf(HeldSnapshot message) {
+    Hold.Action action =
+        switch (message.getAction()) {
+          case ACTION_TAKE -> Hold.Action.TAKE;
+          case ACTION_USE -> Hold.Action.USE;
+          case ACTION_RELEASE -> Hold.Action.RELEASE;
+          case UNRECOGNIZED -> throw Failures.invalid("The action on a snapshot is unknown");
+        };
+    return new Hold(action, message.getId(), message.getOwner(), message.getExpirySeconds());
   }
 }

@@ -63,6 +63,12 @@ final class RemoteDispatch implements Dispatch {
   }
 
   @Override
+  public CompletableFuture<Void> pin() {
+    return call(Call.newBuilder().setPin(true))
+        .thenAccept(reply -> expect(reply, Reply.ResultCase.PINNED));
+  }
+
+  @Override
   public synchronized CompletableFuture<List<Share>> prepare(ScanRequest request) {
     int attempt = attempts.merge(request.id(), 1, Integer::sum);
     return ask(request, scan -> prepare(scan, attempt))

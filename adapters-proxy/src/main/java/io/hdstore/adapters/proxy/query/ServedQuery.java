@@ -73,6 +73,7 @@ public final class ServedQuery {
     lifecycle.checkRunning();
     return switch (call.getStepCase()) {
       case IS_DIVIDED -> dispatch.isDivided().thenApply(Reply.newBuilder()::setDivided);
+      case PIN -> dispatch.pin().thenApply(_ -> Reply.newBuilder().setPinned(true));
       case PREPARE ->
           pass(call.getPrepare(), scan -> dispatch.prepare(scan).thenApply(ServedQuery::reply));
       case MANIFEST ->

@@ -7,6 +7,7 @@ import io.hdstore.adapters.web.server.Bodies;
 import io.hdstore.adapters.web.server.Json;
 import io.hdstore.adapters.web.server.Reply;
 import io.hdstore.adapters.web.server.Workers;
+import io.hdstore.application.dispatch.Hold;
 import io.hdstore.application.proxy.Identity;
 import io.hdstore.application.sql.SqlService;
 import io.hdstore.interchange.answer.Answer;
@@ -26,6 +27,7 @@ import org.springframework.web.reactive.function.server.ServerRequest;
 import org.springframework.web.reactive.function.server.ServerResponse;
 import org.springframework.web.server.ResponseStatusException;
 import reactor.core.publisher.Mono;
+import tools.jackson.databind.JsonNode;
 
 /** Answers {@code POST /v1/query}. */
 public final class Queries {
@@ -51,12 +53,22 @@ public final class Queries {
 
   private void write(Identity identity, byte[] body, AnswerFormat format, Reply reply)
       throws IOException {
-    String script = Json.text(Json.parse(body), "sql");
+    String script = script(Json.parse(body));
     try (Answer answer = Answer.to(script, sql, identity, reply.lifecycle())) {
       reply.headers().set(HttpHeaders.CONTENT_TYPE, format.contentType());
       addNotices(answer.notices(), reply.headers());
       answer.write(format, reply);
     }
+  }
+
+  private static String script(JsonNode request) {
+    String script = Json.text(request, "sql");
+    String snapshot = Json.optionalText(request, "snapshot");
+    if (snapshot == null) {
+      return script;
+    }
+    Hold.checkId(snapshot);
+    return "SET hd_snapshot = '" + snapshot + "'; " + script;
   }
 
   /** Clients and gateways limit the size of headers, so long notices are left out and counted. */
