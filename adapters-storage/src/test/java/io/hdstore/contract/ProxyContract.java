@@ -9,11 +9,13 @@ import io.hdstore.application.dispatch.QueryRequest;
 import io.hdstore.application.node.StorageNode;
 import io.hdstore.application.proxy.Identity;
 import io.hdstore.application.proxy.Proxy;
+import io.hdstore.application.write.Position;
 import io.hdstore.application.write.Write;
 import io.hdstore.application.write.WriteRequest;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.query.QueryLifecycle;
 import io.hdstore.domain.schema.Schema;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** What every proxy does: to one identity it is the clusters behind it, and their datasets. */
@@ -33,6 +35,11 @@ public abstract class ProxyContract extends ControllerContract {
       @Override
       public Write beginWrite(WriteRequest request) {
         return proxy().beginWrite(USER, request);
+      }
+
+      @Override
+      public List<Position> positions(String datasetId, String prefix) {
+        return proxy().positions(USER, datasetId, prefix);
       }
 
       @Override

@@ -15,6 +15,8 @@ import io.hdstore.application.node.StorageNode;
 import io.hdstore.application.scan.PreparedScan;
 import io.hdstore.application.scan.Query;
 import io.hdstore.application.write.InvalidRecord;
+import io.hdstore.application.write.Move;
+import io.hdstore.application.write.Position;
 import io.hdstore.application.write.Write;
 import io.hdstore.application.write.WriteRequest;
 import io.hdstore.domain.batch.BatchId;
@@ -95,6 +97,27 @@ public abstract class StorageNodeContract {
       assertThat(retry.earlierReceipt()).hasValue(new Write.Receipt(5, true));
     }
     assertThat(census()).isEqualTo(Map.of(1, 5));
+  }
+
+  @Test
+  void aSourceMovesWithItsRecordsAndOnlyFromWhereItIs() {
+    assertThat(node().positions(SCHEMA.id(), "")).isEmpty();
+    move(new Move("a/1", Move.START), Events.rows(1, 3), "3");
+    move(new Move("b", Move.START), Events.rows(2, 0), "no records");
+    try (Write rival = node().beginWrite(WriteRequest.moving(SCHEMA, new Move("a/1", "3")))) {
+      rival.append(Events.rows(3, 4));
+      move(new Move("a/1", "3"), Events.rows(4, 2), "5");
+      assertFails(ErrorCode.POSITION_CONFLICT, () -> commitAfter(rival, () -> rival.moveTo("7")));
+    }
+    assertFails(
+        ErrorCode.POSITION_CONFLICT,
+        () -> move(new Move("a/1", Move.START), Events.rows(5, 1), "1"));
+    assertThat(census()).isEqualTo(Map.of(1, 3, 4, 2));
+    assertThat(node().positions(SCHEMA.id(), "a/"))
+        .containsExactly(new Position("a/1", "5", Position.Kept.ALL));
+    assertThat(node().positions(SCHEMA.id(), ""))
+        .extracting(Position::mark)
+        .containsExactly("5", "no records");
   }
 
   @Test
@@ -222,6 +245,14 @@ public abstract class StorageNodeContract {
         new QueryRequest(IDS.incrementAndGet(), listener().address(), 1, BUDGET, true, Set.of());
     ResultListener.Inbox inbox = listener().arm(request.id(), own);
     return new GatheredQuery(node().dispatch(request, own), inbox, own, BUDGET, new FilterCheck());
+  }
+
+  private void move(Move move, Rows rows, String to) {
+    try (Write write = node().beginWrite(WriteRequest.moving(SCHEMA, move))) {
+      write.append(rows);
+      write.moveTo(to);
+      write.commit();
+    }
   }
 
   private Write beginWrite(Schema dataset, String id) {

@@ -7,6 +7,7 @@ public final class Api {
   public static final String HEALTH = "/health";
   public static final String DATASETS = "/v1/datasets";
   public static final String CHANGES = "/v1/changes";
+  public static final String POSITIONS = "/v1/positions";
   public static final String TOPOLOGY = "/v1/topology";
   public static final String QUERY = "/v1/query";
   public static final String DISPATCH = "/v1/dispatch/";

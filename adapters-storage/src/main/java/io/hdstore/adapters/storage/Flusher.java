@@ -74,7 +74,7 @@ final class Flusher {
   synchronized void flush() {
     long firstLog = log.seal();
     Map<Schema, List<Block>> blocks = new HashMap<>();
-    List<LedgerEntry> writeIds = new ArrayList<>();
+    Map<LedgerEntry.Key, LedgerEntry> newest = new HashMap<>();
     Version version = versions.current();
     for (Logged entry : version.logged()) {
       if (entry.logNumber() < firstLog) {
@@ -82,10 +82,11 @@ final class Flusher {
         // The writer may have had an older schema.
         Schema dataset = version.generation().named(write.dataset().id()).schema();
         blocks.computeIfAbsent(dataset, _ -> new ArrayList<>()).addAll(write.blocks());
-        Optional.ofNullable(write.ledgerEntry()).ifPresent(writeIds::add);
+        Optional.ofNullable(write.ledgerEntry()).ifPresent(last -> newest.put(last.key(), last));
       }
     }
-    versions.commit(new Change(rewrite(blocks), List.of(), writeIds, firstLog, null));
+    versions.commit(
+        new Change(rewrite(blocks), List.of(), List.copyOf(newest.values()), firstLog, null));
     log.deleteBefore(firstLog);
     pollsWaited = 0;
   }

@@ -1,12 +1,13 @@
 package io.hdstore.adapters.storage;
 
+import io.hdstore.adapters.storage.catalog.Hole;
 import io.hdstore.adapters.storage.catalog.LedgerEntry;
 import io.hdstore.adapters.storage.file.FolderLock;
 import io.hdstore.adapters.storage.log.LogRecord;
 import io.hdstore.adapters.storage.segment.Extent;
 import io.hdstore.adapters.storage.segment.SegmentWriter;
-import io.hdstore.adapters.storage.segment.Selection;
 import io.hdstore.application.store.Draft;
+import io.hdstore.application.write.Move;
 import io.hdstore.application.write.Write;
 import io.hdstore.domain.column.Rows;
 import io.hdstore.domain.error.ErrorCode;
@@ -24,14 +25,16 @@ final class FolderDraft implements Draft {
   private final Parts store;
   private final Schema dataset;
   private final LedgerEntry.@Nullable Key key;
+  private final @Nullable Move move;
 
-  /** An earlier write with this ID. Only the records that lie in its holes are added again. */
+  /** What this write repeats. Of those records, only the ones in its holes are added again. */
   private final @Nullable LedgerEntry earlier;
 
   private final SegmentWriter writer;
   private Extent extent = Extent.NONE;
   private long offered;
   private long added;
+  private String mark = Move.START;
 
   /** What a draft needs of its store. */
   record Parts(
@@ -42,18 +45,23 @@ final class FolderDraft implements Draft {
       Executor executor,
       Consumer<LogRecord> log) {}
 
-  FolderDraft(Parts store, Schema dataset, @Nullable String writeId) {
+  FolderDraft(Parts store, Schema dataset, LedgerEntry.@Nullable Key key, @Nullable Move move) {
     this.store = store;
     this.dataset = store.versions().current().generation().indexedAsStored(dataset);
-    this.key = writeId == null ? null : new LedgerEntry.Key(dataset.id(), writeId);
-    this.earlier = key == null ? null : store.versions().ledger().find(key);
+    this.key = key;
+    this.move = move;
+    LedgerEntry known = key == null ? null : store.versions().ledger().find(key);
+    if (move != null && !move.from().equals(known == null ? Move.START : known.mark())) {
+      throw move.conflict();
+    }
+    this.earlier = move == null || move.replay() ? known : null;
     this.writer = SegmentWriter.forWrite(store.settings(), this.dataset, store.executor());
   }
 
   @Override
   public void append(Rows rows) {
     store.ownership().checkWritable();
-    Rows missing = earlier == null ? rows : inHoles(rows, earlier.holes());
+    Rows missing = earlier == null ? rows : missing(rows, earlier);
     if (missing.size() > 0) {
       store.room().checkForWrite();
       writer.append(missing);
@@ -66,9 +74,17 @@ final class FolderDraft implements Draft {
   }
 
   @Override
+  public void moveTo(String to) {
+    if (move == null) {
+      throw Move.absent();
+    }
+    mark = to;
+  }
+
+  @Override
   public Write.Receipt commit() {
     store.ownership().checkWritable();
-    if (earlier != null && added == 0) {
+    if (move == null && earlier != null && added == 0) {
       return new Write.Receipt(earlier.records(), true);
     }
     store.room().checkForWrite();
@@ -76,7 +92,10 @@ final class FolderDraft implements Draft {
     LedgerEntry.Key id = key;
     return id == null
         ? versions.asWrite(() -> add(null))
-        : versions.ledger().inTurn(id, () -> versions.asWrite(() -> addOnce(id)));
+        : versions
+            .ledger()
+            .inTurn(
+                id, () -> versions.asWrite(() -> move == null ? addOnce(id) : advance(id, move)));
   }
 
   @Override
@@ -87,8 +106,7 @@ final class FolderDraft implements Draft {
   private Write.Receipt addOnce(LedgerEntry.Key id) {
     LedgerEntry now = store.versions().ledger().find(id);
     if (Objects.equals(now, earlier)) {
-      Extent all = earlier == null ? extent : extent.union(earlier.extent());
-      return add(new LedgerEntry(id, offered, store.settings().folder().now(), all, List.of()));
+      return add(whole(Objects.requireNonNullElse(now, LedgerEntry.none(id))));
     }
     if (now != null && (earlier == null || now.isWhole())) {
       return new Write.Receipt(now.records(), true);
@@ -97,6 +115,35 @@ final class FolderDraft implements Draft {
         ErrorCode.STORAGE_FAILED,
         "Records of %s were deleted while they were being written again. Send the write once more"
             .formatted(dataset.id()));
+  }
+
+  private Write.Receipt advance(LedgerEntry.Key source, Move asked) {
+    Move.checkMark(mark);
+    LedgerEntry now =
+        Objects.requireNonNullElse(
+            store.versions().ledger().find(source), LedgerEntry.none(source));
+    if (!now.mark().equals(asked.from()) || (earlier != null && !now.equals(earlier))) {
+      throw asked.conflict();
+    }
+    if (earlier == null) {
+      return add(now.next(mark, now.records() + offered, time(), extent, now.holes()));
+    }
+    if (offered < now.records()) {
+      throw new HdException(
+          ErrorCode.INVALID_REQUEST,
+          "A replay of %s must have its %d records, and has %d"
+              .formatted(source.name(), now.records(), offered));
+    }
+    return add(whole(now));
+  }
+
+  /** The entry once this write has filled all its holes. */
+  private LedgerEntry whole(LedgerEntry before) {
+    return before.next(mark, offered, time(), extent, List.of());
+  }
+
+  private long time() {
+    return store.settings().folder().now();
   }
 
   private Write.Receipt add(@Nullable LedgerEntry entry) {
@@ -111,9 +158,15 @@ final class FolderDraft implements Draft {
     return new Write.Receipt(added, false);
   }
 
-  private Rows inHoles(Rows rows, List<Selection> holes) {
+  private Rows missing(Rows rows, LedgerEntry repeated) {
     BitSet missing = new BitSet();
-    holes.forEach(hole -> missing.or(hole.in(dataset, rows)));
+    for (Hole hole : repeated.holes()) {
+      int among = Math.clamp(hole.among() - offered, 0, rows.size());
+      missing.or(hole.selection().in(dataset, rows).get(0, among));
+    }
+    if (move != null) {
+      missing.set(Math.clamp(repeated.records() - offered, 0, rows.size()), rows.size());
+    }
     return rows.take(missing.stream().toArray(), missing.cardinality());
   }
 }

@@ -17,6 +17,8 @@ import io.hdstore.application.store.Draft;
 import io.hdstore.application.store.Snapshot;
 import io.hdstore.application.store.Store;
 import io.hdstore.application.store.StoreStatus;
+import io.hdstore.application.write.Move;
+import io.hdstore.application.write.Position;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.schema.Schema;
@@ -122,7 +124,7 @@ public final class FolderStore implements Store {
 
   @Override
   public OptionalLong committedRecords(Schema dataset, String writeId) {
-    LedgerEntry entry = versions.ledger().find(new LedgerEntry.Key(dataset.id(), writeId));
+    LedgerEntry entry = versions.ledger().find(LedgerEntry.Key.ofWrite(dataset.id(), writeId));
     return entry != null && entry.isWhole()
         ? OptionalLong.of(entry.records())
         : OptionalLong.empty();
@@ -130,9 +132,25 @@ public final class FolderStore implements Store {
 
   @Override
   public Draft draft(Schema dataset, @Nullable String writeId) {
-    ownership.checkWritable();
-    var _ = versions.current().generation().has(dataset);
-    return new FolderDraft(parts, dataset, writeId);
+    checkWritable(dataset);
+    return new FolderDraft(
+        parts,
+        dataset,
+        writeId == null ? null : LedgerEntry.Key.ofWrite(dataset.id(), writeId),
+        null);
+  }
+
+  @Override
+  public Draft moving(Schema dataset, Move move) {
+    checkWritable(dataset);
+    return new FolderDraft(
+        parts, dataset, LedgerEntry.Key.ofSource(dataset.id(), move.source()), move);
+  }
+
+  @Override
+  public List<Position> positions(String datasetId, String prefix) {
+    Dataset dataset = versions.current().generation().find(datasetId);
+    return dataset == null ? List.of() : versions.ledger().positions(dataset.schema().id(), prefix);
   }
 
   @Override
@@ -189,6 +207,11 @@ public final class FolderStore implements Store {
     flusher.flush();
     editor.expireWhereDue();
     merger.mergeWhileDue();
+  }
+
+  private void checkWritable(Schema dataset) {
+    ownership.checkWritable();
+    var _ = versions.current().generation().has(dataset);
   }
 
   private void appendToLog(LogRecord write) {

@@ -24,6 +24,8 @@ import io.hdstore.application.registry.Holdings;
 import io.hdstore.application.registry.Registry;
 import io.hdstore.application.scan.Query;
 import io.hdstore.application.scan.Scanner;
+import io.hdstore.application.write.Move;
+import io.hdstore.application.write.Position;
 import io.hdstore.application.write.Write;
 import io.hdstore.application.write.WriteRequest;
 import io.hdstore.contract.Events;
@@ -83,6 +85,40 @@ class ClustersTest {
     }
     assertThat(census()).hasSize(60).allSatisfy((_, records) -> assertThat(records).isEqualTo(3));
     stores.values().forEach(store -> assertThat(Events.census(store)).isNotEmpty());
+  }
+
+  @Test
+  void aSourceStaysOnItsNodeAfterOthersHaveJoined() {
+    List<Runnable> joins =
+        List.of(
+            () -> join("east", "e1"),
+            () -> join("east", "e2"),
+            () -> join("west", "w1"),
+            () -> join("east", "e3"));
+    for (int round = 0; round < joins.size(); round++) {
+      joins.get(round).run();
+      for (int source = 0; source < 8 * (round + 1); source++) {
+        int step = round - source / 8;
+        try (Write write = beginMove(source, step)) {
+          write.append(Events.rows(source, step, step + 1, row -> row));
+          write.commit();
+        }
+      }
+    }
+    assertThat(proxy.positions(Identity.LOCAL, SCHEMA.id(), "")).hasSize(32);
+    assertThat(census())
+        .hasSize(32)
+        .allSatisfy((source, records) -> assertThat(records).isEqualTo(4 - source / 8));
+    stores.values().forEach(store -> assertThat(store.positions(SCHEMA.id(), "")).isNotEmpty());
+  }
+
+  @Test
+  void ofTwoFirstMovesOneCommitsThoughANodeJoinsBetweenThem() {
+    join("east", "e1");
+    List<Write> early = IntStream.range(0, 8).mapToObj(source -> beginMove(source, 0)).toList();
+    join("east", "e2");
+    IntStream.range(0, 8).forEach(source -> beginMove(source, 0).commit());
+    early.forEach(write -> Events.assertFails(ErrorCode.POSITION_CONFLICT, write::commit));
   }
 
   @Test
@@ -202,6 +238,12 @@ class ClustersTest {
     }
 
     @Override
+    public List<Position> positions(String datasetId, String prefix) {
+      checkUp();
+      return node.positions(datasetId, prefix);
+    }
+
+    @Override
     public ChangeReport change(DatasetChange change) {
       checkUp();
       return node.change(change);
@@ -245,6 +287,13 @@ class ClustersTest {
 
   private static HdException downFailure(String name) {
     return new HdException(ErrorCode.UPSTREAM_UNAVAILABLE, name + " is down");
+  }
+
+  private Write beginMove(int source, int step) {
+    Move move = new Move("source " + source, step == 0 ? Move.START : "at " + step);
+    Write write = proxy.beginWrite(Identity.LOCAL, WriteRequest.moving(SCHEMA, move));
+    write.moveTo("at " + (step + 1));
+    return write;
   }
 
   private Write.Receipt write(int number, boolean broadcast) {

@@ -5,6 +5,8 @@ import io.hdstore.application.dataset.DatasetChange;
 import io.hdstore.application.store.Draft;
 import io.hdstore.application.store.Snapshot;
 import io.hdstore.application.store.Store;
+import io.hdstore.application.write.Move;
+import io.hdstore.application.write.Position;
 import io.hdstore.domain.block.Block;
 import io.hdstore.domain.block.BlockHeader;
 import io.hdstore.domain.block.ChunkKey;
@@ -44,6 +46,16 @@ public final class WatchedStore implements Store {
   @Override
   public Draft draft(Schema dataset, String writeId) {
     return store.draft(dataset, writeId);
+  }
+
+  @Override
+  public List<Position> positions(String datasetId, String prefix) {
+    return store.positions(datasetId, prefix);
+  }
+
+  @Override
+  public Draft moving(Schema dataset, Move move) {
+    return store.moving(dataset, move);
   }
 
   @Override

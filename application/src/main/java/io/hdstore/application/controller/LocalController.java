@@ -10,6 +10,7 @@ import io.hdstore.application.dispatch.Share;
 import io.hdstore.application.node.StorageNode;
 import io.hdstore.application.registry.Registry;
 import io.hdstore.application.write.ForwardingWrite;
+import io.hdstore.application.write.Position;
 import io.hdstore.application.write.Write;
 import io.hdstore.application.write.WriteRequest;
 import io.hdstore.domain.batch.Manifest;
@@ -53,7 +54,7 @@ public final class LocalController implements Controller {
       throw new HdException(
           ErrorCode.UPSTREAM_UNAVAILABLE, "The cluster " + cluster + " has no storage node");
     }
-    return new ForwardingWrite(placement.beginWrite(places, request)) {
+    return new ForwardingWrite(placement.beginWrite(places, nodes, request)) {
       @Override
       public Receipt commit() {
         try {
@@ -65,6 +66,11 @@ public final class LocalController implements Controller {
         return super.commit();
       }
     };
+  }
+
+  @Override
+  public List<Position> positions(String datasetId, String prefix) {
+    return Position.merge(nodes.get().stream().map(node -> node.positions(datasetId, prefix)));
   }
 
   @Override

@@ -14,6 +14,8 @@ import io.hdstore.application.scan.PreparedScan;
 import io.hdstore.application.scan.Scanner;
 import io.hdstore.application.store.Store;
 import io.hdstore.application.write.CheckedWrite;
+import io.hdstore.application.write.Move;
+import io.hdstore.application.write.Position;
 import io.hdstore.application.write.Write;
 import io.hdstore.application.write.WriteRequest;
 import io.hdstore.domain.batch.Manifest;
@@ -68,8 +70,17 @@ public final class LocalStorageNode implements StorageNode, IndexSource {
   @Override
   public Write beginWrite(WriteRequest request) {
     Schema dataset = request.dataset();
+    Move move = request.move();
+    if (move != null) {
+      return new CheckedWrite(store, dataset, move);
+    }
     return new CheckedWrite(
         store, request.broadcast() ? dataset.broadcasts() : dataset, request.id());
+  }
+
+  @Override
+  public List<Position> positions(String datasetId, String prefix) {
+    return store.positions(datasetId, prefix);
   }
 
   @Override

@@ -7,6 +7,7 @@ import io.hdstore.application.dispatch.QueryRequest;
 import io.hdstore.application.proxy.Identity;
 import io.hdstore.application.proxy.Proxy;
 import io.hdstore.application.registry.Registry;
+import io.hdstore.application.write.Position;
 import io.hdstore.application.write.Write;
 import io.hdstore.application.write.WriteRequest;
 import io.hdstore.domain.query.QueryLifecycle;
@@ -33,6 +34,11 @@ public record KnownSchemas(Proxy proxy, Registry registry, Policies policies) im
   @Override
   public Write beginWrite(Identity identity, WriteRequest request) {
     return proxy.beginWrite(identity, request);
+  }
+
+  @Override
+  public List<Position> positions(Identity identity, String datasetId, String prefix) {
+    return proxy.positions(identity, datasetId, prefix);
   }
 
   @Override

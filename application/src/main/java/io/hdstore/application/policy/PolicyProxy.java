@@ -9,6 +9,8 @@ import io.hdstore.application.dispatch.ScanRequest;
 import io.hdstore.application.dispatch.Share;
 import io.hdstore.application.proxy.Identity;
 import io.hdstore.application.proxy.Proxy;
+import io.hdstore.application.write.Move;
+import io.hdstore.application.write.Position;
 import io.hdstore.application.write.Write;
 import io.hdstore.application.write.WriteRequest;
 import io.hdstore.domain.batch.Manifest;
@@ -51,14 +53,14 @@ public final class PolicyProxy implements Proxy {
 
   @Override
   public void createDataset(Identity identity, Schema schema) {
-    Grant grant = writeGrant(identity, schema);
+    Grant grant = writeGrant(identity, schema.id());
     schemaAfterWrite(identity, grant, schema);
     proxy.createDataset(identity, schema);
   }
 
   @Override
   public Write beginWrite(Identity identity, WriteRequest request) {
-    Grant grant = writeGrant(identity, request.dataset());
+    Grant grant = writeGrant(identity, request.dataset().id());
     Schema dataset = schemaAfterWrite(identity, grant, request.dataset());
     if (!grant.filtersRows()) {
       return proxy.beginWrite(identity, request);
@@ -72,6 +74,14 @@ public final class PolicyProxy implements Proxy {
         request.dataset(),
         dataset,
         filter);
+  }
+
+  @Override
+  public List<Position> positions(Identity identity, String datasetId, String prefix) {
+    String own = writeGrant(identity, datasetId).filtersRows() ? ownSources(identity) : "";
+    return proxy.positions(identity, datasetId, own + prefix).stream()
+        .map(each -> new Position(each.source().substring(own.length()), each.mark(), each.kept()))
+        .toList();
   }
 
   @Override
@@ -95,12 +105,12 @@ public final class PolicyProxy implements Proxy {
     return policy.equals(Policy.OPEN) ? dispatch : new Bounded(identity, policy, dispatch);
   }
 
-  private Grant writeGrant(Identity identity, Schema schema) {
+  private Grant writeGrant(Identity identity, String datasetId) {
     return policies
         .of(identity)
-        .grant(schema.id())
+        .grant(datasetId)
         .filter(grant -> grant.allows(Grant.Right.WRITE))
-        .orElseThrow(() -> forbidden("write to", schema.id()));
+        .orElseThrow(() -> forbidden("write to", datasetId));
   }
 
   /** A newer schema would extend the dataset, which is a change. */
@@ -148,6 +158,12 @@ public final class PolicyProxy implements Proxy {
 
   /** The ledger's receipt for somebody else's ID would count hidden rows. */
   private static WriteRequest withOwnId(Identity identity, WriteRequest request) {
+    Move move = request.move();
+    if (move != null) {
+      Move own = new Move(ownSources(identity) + move.source(), move.from(), move.replay());
+      return new WriteRequest(
+          request.dataset(), null, false, request.clusters(), request.verifyHash(), false, own);
+    }
     String id = request.id();
     if (id == null) {
       return request;
@@ -164,6 +180,11 @@ public final class PolicyProxy implements Proxy {
         request.clusters(),
         request.verifyHash(),
         request.fresh());
+  }
+
+  /** Begins the names of a user's sources, since others' marks would tell of hidden rows. */
+  private static String ownSources(Identity identity) {
+    return "user:" + UUID.nameUUIDFromBytes(identity.user().getBytes(StandardCharsets.UTF_8)) + ":";
   }
 
   private static HdException forbidden(String action, String datasetId) {

@@ -18,6 +18,7 @@ import io.hdstore.application.registry.LocalRegistry;
 import io.hdstore.application.registry.Registry;
 import io.hdstore.application.scan.Scanner;
 import io.hdstore.application.store.Store;
+import io.hdstore.application.write.Position;
 import io.hdstore.application.write.Write;
 import io.hdstore.application.write.WriteRequest;
 import io.hdstore.domain.error.ErrorCode;
@@ -89,7 +90,13 @@ public final class LocalProxy implements Proxy {
     WriteRequest addressed = request.among(names(clusters));
     return request.broadcast()
         ? new BroadcastWrite(clusters, addressed)
-        : placement.beginWrite(clusters, addressed);
+        : placement.beginWrite(clusters, controllers, addressed);
+  }
+
+  @Override
+  public List<Position> positions(Identity identity, String datasetId, String prefix) {
+    return Position.merge(
+        controllers.get().stream().map(cluster -> cluster.positions(datasetId, prefix)));
   }
 
   @Override

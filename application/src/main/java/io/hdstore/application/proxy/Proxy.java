@@ -4,6 +4,7 @@ import io.hdstore.application.dataset.ChangeReport;
 import io.hdstore.application.dataset.DatasetChange;
 import io.hdstore.application.dispatch.Dispatch;
 import io.hdstore.application.dispatch.QueryRequest;
+import io.hdstore.application.write.Position;
 import io.hdstore.application.write.Write;
 import io.hdstore.application.write.WriteRequest;
 import io.hdstore.domain.error.HdException;
@@ -39,6 +40,12 @@ public interface Proxy {
   default Write beginWrite(Identity identity, Schema dataset, @Nullable String writeId) {
     return beginWrite(identity, WriteRequest.of(dataset, writeId));
   }
+
+  /**
+   * The positions of the dataset's sources whose names begin with the prefix, ordered by name. A
+   * dataset that does not exist has none. It takes the right to write, and every node must be up.
+   */
+  List<Position> positions(Identity identity, String datasetId, String prefix);
 
   /**
    * Changes a dataset on every node. If one is down it fails and changes nothing. One that a crash

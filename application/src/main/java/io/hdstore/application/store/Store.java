@@ -2,6 +2,8 @@ package io.hdstore.application.store;
 
 import io.hdstore.application.dataset.ChangeReport;
 import io.hdstore.application.dataset.DatasetChange;
+import io.hdstore.application.write.Move;
+import io.hdstore.application.write.Position;
 import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.schema.Schema;
 import java.util.List;
@@ -31,6 +33,12 @@ public interface Store extends AutoCloseable {
    * only those.
    */
   Draft draft(Schema dataset, @Nullable String writeId);
+
+  /** Starts to collect a write that moves a source. */
+  Draft moving(Schema dataset, Move move);
+
+  /** The positions of the dataset's sources whose names begin so, ordered by name. */
+  List<Position> positions(String datasetId, String prefix);
 
   /** Makes the change durable and visible. Snapshots that are open do not see it. */
   ChangeReport change(DatasetChange change);

@@ -31,10 +31,18 @@ public final class CheckedWrite implements Write {
   private long records;
 
   public CheckedWrite(Store store, Schema dataset, @Nullable String id) {
+    this(store, dataset, id, store.draft(dataset, id));
+  }
+
+  public CheckedWrite(Store store, Schema dataset, Move move) {
+    this(store, dataset, null, store.moving(dataset, move));
+  }
+
+  private CheckedWrite(Store store, Schema dataset, @Nullable String id, Draft draft) {
     this.store = store;
     this.dataset = dataset;
     this.id = id;
-    this.draft = store.draft(dataset, id);
+    this.draft = draft;
   }
 
   @Override
@@ -53,6 +61,13 @@ public final class CheckedWrite implements Write {
   @Override
   public void append(BatchId batch, Rows rows) {
     add(batch, rows);
+  }
+
+  @Override
+  public void moveTo(String mark) {
+    state.checkOpen();
+    Move.checkMark(mark);
+    draft.moveTo(mark);
   }
 
   @Override

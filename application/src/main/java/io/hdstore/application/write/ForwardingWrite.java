@@ -28,6 +28,11 @@ public abstract class ForwardingWrite implements Write {
   }
 
   @Override
+  public void moveTo(String mark) {
+    write.moveTo(mark);
+  }
+
+  @Override
   public Receipt commit() {
     return write.commit();
   }

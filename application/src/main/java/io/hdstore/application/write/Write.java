@@ -38,6 +38,13 @@ public interface Write extends AutoCloseable {
   /** Adds records that must all belong under this batch ID. */
   void append(BatchId batch, Rows rows);
 
+  /**
+   * Says where the request's {@link Move} ends. A write that has one needs this before its commit.
+   */
+  default void moveTo(String mark) {
+    throw Move.absent();
+  }
+
   /** The end-of-batch marker: returns once every record is durable and visible. */
   Receipt commit();
 

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param clusters those that the sender knows, all of which get a broadcast; the proxy fills it in
  * @param verifyHash whether each network hop checks the records against a hash before it commits
  * @param fresh whether the sender knows that no write under this ID has come to its commit
+ * @param move how it advances a source, which makes an ID needless; null if it does not
  */
 public record WriteRequest(
     Schema dataset,
@@ -24,17 +25,31 @@ public record WriteRequest(
     boolean broadcast,
     Set<String> clusters,
     boolean verifyHash,
-    boolean fresh) {
+    boolean fresh,
+    @Nullable Move move) {
   public WriteRequest {
-    if (id != null
-        && (id.isEmpty()
-            || id.length() > Write.MAX_ID_LENGTH
-            || !StandardCharsets.UTF_8.newEncoder().canEncode(id))) {
+    if (id != null) {
+      checkText("A write's ID", id, Write.MAX_ID_LENGTH);
+    }
+    if (move != null && (id != null || broadcast)) {
       throw new HdException(
-          ErrorCode.INVALID_REQUEST,
-          "A write's ID must be 1 to " + Write.MAX_ID_LENGTH + " characters");
+          ErrorCode.INVALID_REQUEST, "A write that moves a source has no ID, and is no broadcast");
     }
     clusters = Set.copyOf(clusters);
+  }
+
+  public WriteRequest(
+      Schema dataset,
+      @Nullable String id,
+      boolean broadcast,
+      Set<String> clusters,
+      boolean verifyHash,
+      boolean fresh) {
+    this(dataset, id, broadcast, clusters, verifyHash, fresh, null);
+  }
+
+  public static WriteRequest moving(Schema dataset, Move move) {
+    return new WriteRequest(dataset, null, false, Set.of(), false, false, move);
   }
 
   public static WriteRequest of(Schema dataset, @Nullable String id) {
@@ -46,14 +61,23 @@ public record WriteRequest(
   }
 
   public WriteRequest among(Set<String> everyCluster) {
-    return new WriteRequest(dataset, id, broadcast, everyCluster, verifyHash, fresh);
+    return new WriteRequest(dataset, id, broadcast, everyCluster, verifyHash, fresh, move);
   }
 
   public WriteRequest verifyingHash() {
-    return new WriteRequest(dataset, id, broadcast, clusters, true, fresh);
+    return new WriteRequest(dataset, id, broadcast, clusters, true, fresh, move);
   }
 
   public WriteRequest asFresh() {
-    return new WriteRequest(dataset, id, broadcast, clusters, verifyHash, true);
+    return new WriteRequest(dataset, id, broadcast, clusters, verifyHash, true, move);
+  }
+
+  static void checkText(String what, String text, int maxLength) {
+    if (text.isEmpty()
+        || text.length() > maxLength
+        || !StandardCharsets.UTF_8.newEncoder().canEncode(text)) {
+      throw new HdException(
+          ErrorCode.INVALID_REQUEST, what + " must be 1 to " + maxLength + " characters");
+    }
   }
 }

@@ -10,6 +10,7 @@ import io.hdstore.application.membership.Role;
 import io.hdstore.application.membership.Topology;
 import io.hdstore.application.proxy.Identity;
 import io.hdstore.application.proxy.Proxy;
+import io.hdstore.application.write.Position;
 import io.hdstore.application.write.Write;
 import io.hdstore.application.write.WriteRequest;
 import io.hdstore.domain.error.ErrorCode;
@@ -73,6 +74,11 @@ final class DistantProxy implements Proxy, AutoCloseable {
   @Override
   public Write beginWrite(Identity identity, WriteRequest request) {
     return client().beginWrite(identity, request);
+  }
+
+  @Override
+  public List<Position> positions(Identity identity, String datasetId, String prefix) {
+    return client().positions(identity, datasetId, prefix);
   }
 
   @Override

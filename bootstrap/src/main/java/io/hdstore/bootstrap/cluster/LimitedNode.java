@@ -5,9 +5,11 @@ import io.hdstore.application.dataset.DatasetChange;
 import io.hdstore.application.dispatch.Dispatch;
 import io.hdstore.application.dispatch.QueryRequest;
 import io.hdstore.application.node.StorageNode;
+import io.hdstore.application.write.Position;
 import io.hdstore.application.write.Write;
 import io.hdstore.application.write.WriteRequest;
 import io.hdstore.domain.query.QueryLifecycle;
+import java.util.List;
 
 /** Holds other processes' queries to this one's memory limit. */
 final class LimitedNode implements StorageNode {
@@ -27,6 +29,11 @@ final class LimitedNode implements StorageNode {
   @Override
   public Write beginWrite(WriteRequest request) {
     return node.beginWrite(request);
+  }
+
+  @Override
+  public List<Position> positions(String datasetId, String prefix) {
+    return node.positions(datasetId, prefix);
   }
 
   @Override

@@ -24,6 +24,7 @@ import io.hdstore.application.node.LocalStorageNode;
 import io.hdstore.application.node.StorageNode;
 import io.hdstore.application.scan.Scanner;
 import io.hdstore.application.write.ForwardingWrite;
+import io.hdstore.application.write.Position;
 import io.hdstore.application.write.Write;
 import io.hdstore.application.write.WriteRequest;
 import io.hdstore.contract.Events;
@@ -100,6 +101,11 @@ class FhdwpNodeTest extends StorageNodeContract {
       @Override
       public Write beginWrite(WriteRequest request) {
         return client.beginWrite(request);
+      }
+
+      @Override
+      public List<Position> positions(String datasetId, String prefix) {
+        return local.positions(datasetId, prefix);
       }
 
       @Override

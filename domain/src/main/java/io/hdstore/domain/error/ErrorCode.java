@@ -13,6 +13,8 @@ public enum ErrorCode {
   INVALID_RECORD("22P02", 400),
   INVALID_REQUEST("08P01", 400),
   DATASET_EXISTS("42P07", 409),
+  /** A source is not at the position from which a write would move it. */
+  POSITION_CONFLICT("40001", 409),
   UNAUTHENTICATED("28P01", 401),
   FORBIDDEN("42501", 403),
   LIMIT_EXCEEDED("54000", 413),

@@ -9,6 +9,7 @@ import io.hdstore.application.dispatch.QueryRequest;
 import io.hdstore.application.membership.Member;
 import io.hdstore.application.membership.Role;
 import io.hdstore.application.membership.Topology;
+import io.hdstore.application.write.Position;
 import io.hdstore.application.write.Write;
 import io.hdstore.application.write.WriteRequest;
 import io.hdstore.domain.query.QueryLifecycle;
@@ -60,6 +61,11 @@ record Targets(Map<String, UnaryOperator<Member>> moves, List<String> only) {
     @Override
     public Write beginWrite(WriteRequest request) {
       return controller.beginWrite(request.broadcast() ? request : request.among(Set.of()));
+    }
+
+    @Override
+    public List<Position> positions(String datasetId, String prefix) {
+      return controller.positions(datasetId, prefix);
     }
 
     @Override

@@ -10,6 +10,8 @@ import io.hdstore.application.store.Draft;
 import io.hdstore.application.store.Snapshot;
 import io.hdstore.application.store.Store;
 import io.hdstore.application.write.CheckedWrite;
+import io.hdstore.application.write.Move;
+import io.hdstore.application.write.Position;
 import io.hdstore.application.write.Write;
 import io.hdstore.application.write.WriteRequest;
 import io.hdstore.domain.column.Columns;
@@ -91,6 +93,21 @@ final class MemoryProxy implements Proxy, Store {
 
   @Override
   public void refresh(Identity identity) {}
+
+  @Override
+  public List<Position> positions(Identity identity, String datasetId, String prefix) {
+    return List.of();
+  }
+
+  @Override
+  public List<Position> positions(String datasetId, String prefix) {
+    return List.of();
+  }
+
+  @Override
+  public Draft moving(Schema dataset, Move move) {
+    throw new UnsupportedOperationException();
+  }
 
   @Override
   public ChangeReport change(Identity identity, DatasetChange change) {

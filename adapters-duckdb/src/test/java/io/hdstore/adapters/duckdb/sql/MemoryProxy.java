@@ -12,6 +12,7 @@ import io.hdstore.application.proxy.Identity;
 import io.hdstore.application.proxy.Proxy;
 import io.hdstore.application.scan.PreparedScan;
 import io.hdstore.application.scan.Scanner;
+import io.hdstore.application.write.Position;
 import io.hdstore.application.write.Write;
 import io.hdstore.application.write.WriteRequest;
 import io.hdstore.domain.batch.FilterVerdict;
@@ -97,6 +98,11 @@ final class MemoryProxy implements Proxy {
 
   @Override
   public void refresh(Identity identity) {}
+
+  @Override
+  public List<Position> positions(Identity identity, String datasetId, String prefix) {
+    return List.of();
+  }
 
   @Override
   public ChangeReport change(Identity identity, DatasetChange change) {

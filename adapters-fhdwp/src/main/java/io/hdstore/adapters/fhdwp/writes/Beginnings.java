@@ -4,6 +4,7 @@ import io.hdstore.adapters.fhdwp.frame.Frame;
 import io.hdstore.adapters.fhdwp.frame.FrameType;
 import io.hdstore.adapters.fhdwp.frame.PayloadReader;
 import io.hdstore.adapters.fhdwp.frame.PayloadWriter;
+import io.hdstore.application.write.Move;
 import io.hdstore.application.write.WriteRequest;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
@@ -42,6 +43,11 @@ final class Beginnings {
     request.clusters().forEach(out::putText);
     out.putInt(headers.size());
     headers.forEach((name, value) -> out.putText(name).putText(value));
+    Move move = request.move();
+    out.putFlag(move != null);
+    if (move != null) {
+      out.putText(move.source()).putText(move.from()).putFlag(move.replay());
+    }
     Frame frame = out.frame(FrameType.BEGIN, 0);
     if (frame.cost() > Frame.MAX_FIRST_PAYLOAD) {
       throw new HdException(
@@ -68,6 +74,7 @@ final class Beginnings {
     for (int left = in.getCount(MAX_HEADERS, "headers"); left > 0; left--) {
       headers.put(in.getText().toLowerCase(Locale.ROOT), in.getText());
     }
+    Move move = in.getFlag() ? new Move(in.getText(), in.getText(), in.getFlag()) : null;
     in.checkEnd();
     Known known = last;
     if (known == null || !known.json().equals(json)) {
@@ -76,7 +83,7 @@ final class Beginnings {
     }
     var request =
         new WriteRequest(
-            known.schema(), id.isEmpty() ? null : id, broadcast, clusters, verifyHash, fresh);
+            known.schema(), id.isEmpty() ? null : id, broadcast, clusters, verifyHash, fresh, move);
     return new WriteCall(target, session, Map.copyOf(headers), request);
   }
 }

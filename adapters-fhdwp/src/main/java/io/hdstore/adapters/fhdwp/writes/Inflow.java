@@ -2,6 +2,7 @@ package io.hdstore.adapters.fhdwp.writes;
 
 import io.hdstore.adapters.fhdwp.frame.Frame;
 import io.hdstore.adapters.fhdwp.frame.FrameType;
+import io.hdstore.adapters.fhdwp.frame.PayloadReader;
 import io.hdstore.adapters.fhdwp.link.Connection;
 import io.hdstore.adapters.fhdwp.link.Receiver;
 import io.hdstore.application.write.Write;
@@ -27,7 +28,7 @@ final class Inflow implements Receiver {
 
   private static final Duration TIME_TO_BEGIN = Duration.ofSeconds(30);
 
-  private record Open(int stream, Write write, ChunkFeed feed) {}
+  private record Open(int stream, Write write, ChunkFeed feed, boolean moves) {}
 
   private final Beginnings beginnings = new Beginnings();
   private final Deque<Frame> waiting = new ArrayDeque<>();
@@ -144,7 +145,11 @@ final class Inflow implements Receiver {
       case ASK_RECEIPT ->
           peer.send(Receipts.frame(frame.stream(), current.write().earlierReceipt()));
       case END_OF_BATCH -> {
-        current.feed().verify(frame.reader().getLong());
+        PayloadReader in = frame.reader();
+        current.feed().verify(in.getLong());
+        if (current.moves()) {
+          current.write().moveTo(in.getText());
+        }
         // The peer may have been revoked since the write began.
         var _ = tls.peer(peer.session());
         peer.send(Receipts.frame(frame.stream(), Optional.of(current.write().commit())));
@@ -162,7 +167,12 @@ final class Inflow implements Receiver {
           ErrorCode.UNAUTHENTICATED, "Only the proxy takes writes without a member's certificate");
     }
     Write write = handler.begin(call);
-    open = new Open(frame.stream(), write, new ChunkFeed(write, call.request()));
+    open =
+        new Open(
+            frame.stream(),
+            write,
+            new ChunkFeed(write, call.request()),
+            call.request().move() != null);
     if (!admitted) {
       admitted = true;
       peer.admit();

@@ -4,6 +4,7 @@ import io.hdstore.adapters.fhdwp.columns.RecordHash;
 import io.hdstore.adapters.fhdwp.frame.Frame;
 import io.hdstore.adapters.fhdwp.frame.FrameType;
 import io.hdstore.adapters.fhdwp.frame.PayloadWriter;
+import io.hdstore.application.write.Move;
 import io.hdstore.application.write.Write;
 import io.hdstore.application.write.WriteRequest;
 import io.hdstore.domain.batch.BatchId;
@@ -23,6 +24,7 @@ final class RemoteWrite implements Write {
   private final Consumer<Outflow> pool;
   private final RecordHash hash = new RecordHash();
   private WriteState state = WriteState.OPEN;
+  private String mark = Move.START;
 
   /** Whether the server has handled everything sent, so that no error can still be on its way. */
   private boolean settled;
@@ -51,11 +53,18 @@ final class RemoteWrite implements Write {
   }
 
   @Override
+  public void moveTo(String to) {
+    if (request.move() == null) {
+      throw Move.absent();
+    }
+    Move.checkMark(to);
+    mark = to;
+  }
+
+  @Override
   public Receipt commit() {
-    Frame end =
-        new PayloadWriter()
-            .putLong(request.verifyHash() ? hash.value() : 0)
-            .frame(FrameType.END_OF_BATCH, 0);
+    PayloadWriter out = new PayloadWriter().putLong(request.verifyHash() ? hash.value() : 0);
+    Frame end = (request.move() == null ? out : out.putText(mark)).frame(FrameType.END_OF_BATCH, 0);
     Receipt receipt =
         step(() -> outflow.ask(end).orElseThrow(() -> Frame.malformed("a commit has no receipt")));
     state = WriteState.COMMITTED;

@@ -56,7 +56,20 @@ class WriteServerTest {
   private static final byte NO_BATCH = 0;
   private static final byte[] HELLO = frame(1, 0, (byte) 0);
   private static final byte[] BEGIN =
-      frame(32, 1, (byte) 0, false, true, false, "id", SCHEMA, 0, 1, "Authorization", "Bearer t");
+      frame(
+          32,
+          1,
+          (byte) 0,
+          false,
+          true,
+          false,
+          "id",
+          SCHEMA,
+          0,
+          1,
+          "Authorization",
+          "Bearer t",
+          false);
 
   private final Authority authority = Authority.create(Instant.now());
   private final SSLContext tls =
@@ -159,7 +172,7 @@ class WriteServerTest {
       assertThat(error(client)).contains("the limit is 1048576");
     }
     try (SpecClient client = greeted()) {
-      client.send(frame(32, 1, (byte) 0, false, false, false, "", SCHEMA, 0, 0));
+      client.send(frame(32, 1, (byte) 0, false, false, false, "", SCHEMA, 0, 0, false));
       assertThat(error(client)).startsWith("unauthenticated: ");
     }
     try (SpecClient client = new SpecClient(tls, server.address())) {

@@ -12,6 +12,7 @@ import io.hdstore.application.proxy.Proxy;
 import io.hdstore.domain.schema.Schema;
 import io.hdstore.interchange.schema.ChangeJson;
 import io.hdstore.interchange.schema.SchemaJson;
+import io.hdstore.interchange.wire.PositionsJson;
 import io.netty.handler.codec.http.FullHttpResponse;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpResponseStatus;
@@ -90,6 +91,10 @@ final class Routes {
           Responses.json(
               ChangeJson.toTree(
                   proxy.change(identity, ChangeJson.readChange(Json.parse(request.body())))));
+      case "POST " + Api.POSITIONS ->
+          Responses.json(
+              PositionsJson.read(Json.parse(request.body()))
+                  .answer((id, prefix) -> proxy.positions(identity, id, prefix)));
       case "GET " + Api.TOPOLOGY -> Responses.json(discovery.get().toTree());
       case "POST " + Api.QUERY + "/stop" ->
           Responses.of(410, Api.JSON, Api.STOP_IS_GONE.getBytes(UTF_8));

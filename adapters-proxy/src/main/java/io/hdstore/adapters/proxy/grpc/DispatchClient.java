@@ -28,6 +28,7 @@ import io.hdstore.application.filter.IndexSource;
 import io.hdstore.application.membership.Listener;
 import io.hdstore.application.membership.Member;
 import io.hdstore.application.membership.Role;
+import io.hdstore.application.write.Position;
 import io.hdstore.application.write.Write;
 import io.hdstore.application.write.WriteRequest;
 import io.hdstore.domain.batch.FilterVerdict;
@@ -39,16 +40,19 @@ import io.hdstore.interchange.schema.ChangeJson;
 import io.hdstore.interchange.tls.ClusterTls;
 import io.hdstore.interchange.wire.FilterWire;
 import io.hdstore.interchange.wire.ManifestWire;
+import io.hdstore.interchange.wire.PositionsJson;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.socket.nio.NioSocketChannel;
 import java.net.SocketAddress;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /**
  * A controller, a storage node or a filter node in another process. It connects when it is first
@@ -100,6 +104,12 @@ public final class DispatchClient implements Controller, FilterNode, IndexSource
   @Override
   public Write beginWrite(WriteRequest request) {
     return writes.apply(request);
+  }
+
+  @Override
+  public List<Position> positions(String datasetId, String prefix) {
+    JsonNode question = new PositionsJson(datasetId, prefix).toTree();
+    return PositionsJson.readAnswer(Json.parse(ask(Grpc.POSITIONS, Json.toLine(question))));
   }
 
   @Override

@@ -26,6 +26,7 @@ import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.query.QueryLifecycle;
 import io.hdstore.interchange.schema.ChangeJson;
 import io.hdstore.interchange.tls.ClusterTls;
+import io.hdstore.interchange.wire.PositionsJson;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -99,6 +100,10 @@ final class DispatchService extends QueryDispatchServiceGrpc.QueryDispatchServic
         roles.admit(session, role);
         yield Json.toLine(
             ChangeJson.toTree(roles.get(role).change(ChangeJson.readChange(Json.parse(body)))));
+      }
+      case Grpc.POSITIONS -> {
+        roles.admit(session, role);
+        yield Json.toLine(PositionsJson.read(Json.parse(body)).answer(roles.get(role)::positions));
       }
       case Grpc.VERDICT -> {
         tls.check(session, Role.PROXY);

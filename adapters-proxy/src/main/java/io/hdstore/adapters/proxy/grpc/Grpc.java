@@ -18,6 +18,7 @@ final class Grpc {
   static final int WINDOW_BYTES = 4 << 20;
 
   static final String CHANGE = "change";
+  static final String POSITIONS = "positions";
   static final String VERDICT = "verdict";
   static final String INDEXES = "indexes";
 

@@ -14,6 +14,7 @@ import io.hdstore.application.dispatch.QueryRequest;
 import io.hdstore.application.proxy.Identity;
 import io.hdstore.application.proxy.Proxy;
 import io.hdstore.application.write.ForwardingWrite;
+import io.hdstore.application.write.Position;
 import io.hdstore.application.write.Write;
 import io.hdstore.application.write.WriteRequest;
 import io.hdstore.domain.error.ErrorCode;
@@ -22,6 +23,7 @@ import io.hdstore.domain.query.QueryLifecycle;
 import io.hdstore.domain.schema.Schema;
 import io.hdstore.interchange.schema.ChangeJson;
 import io.hdstore.interchange.schema.SchemaJson;
+import io.hdstore.interchange.wire.PositionsJson;
 import io.netty.handler.codec.http.FullHttpRequest;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import java.net.InetSocketAddress;
@@ -102,6 +104,13 @@ public final class ProxyClient implements Proxy, AutoCloseable {
   @Override
   public void createDataset(Identity identity, Schema schema) {
     change(identity, Api.DATASETS, SchemaJson.toTree(schema), created -> created.required("id"));
+  }
+
+  @Override
+  public List<Position> positions(Identity identity, String datasetId, String prefix) {
+    byte[] question = Json.toLine(new PositionsJson(datasetId, prefix).toTree());
+    return send(requests.post(identity, Api.POSITIONS, Api.JSON, question))
+        .read(reply -> PositionsJson.readAnswer(Json.parse(reply)));
   }
 
   @Override

@@ -1,6 +1,7 @@
 package io.hdstore.adapters.storage.catalog;
 
 import io.hdstore.adapters.storage.file.Disk;
+import io.hdstore.application.write.Position;
 import io.hdstore.application.write.Write;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -9,25 +10,32 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The IDs of committed writes. The ID of a write that is still in the log is durable there, and
- * reaches the file with the flush. One thread at a time may {@link #prepare} a change.
+ * The IDs of committed writes, and the positions of sources. The entry of a write that is still in
+ * the log is durable there, and reaches the file with the flush. One thread at a time may {@link
+ * #prepare} a change.
  */
 public final class Ledger {
   /** An ID that is no fingerprint expires once it is this old and enough newer ones are kept. */
   private static final long LEAST_SECONDS = 3600;
 
+  /** The file may hold this many outdated entries, and as many as it has current ones. */
+  private static final int SLACK = 1024;
+
   private final Path folder;
   private final int idsKept;
-  private final Map<LedgerEntry.Key, LedgerEntry> entries = new ConcurrentHashMap<>();
+  private final NavigableMap<LedgerEntry.Key, LedgerEntry> entries =
+      new ConcurrentSkipListMap<>(LedgerEntry.Key.ORDER);
   private final Map<LedgerEntry.Key, CompletableFuture<Boolean>> turns = new ConcurrentHashMap<>();
   private volatile @Nullable LedgerFile unread;
 
@@ -62,12 +70,25 @@ public final class Ledger {
     return entries.get(key);
   }
 
-  /** Notes a write that is durable and visible. */
-  public void remember(LedgerEntry entry) {
-    entries.put(entry.key(), entry);
+  /** The positions of a dataset's sources whose names begin so, ordered by name. */
+  public List<Position> positions(String datasetId, String prefix) {
+    if (unread != null) {
+      readFile();
+    }
+    return entries.tailMap(LedgerEntry.Key.ofSource(datasetId, prefix)).values().stream()
+        .takeWhile(
+            entry ->
+                entry.key().datasetId().equals(datasetId) && entry.key().name().startsWith(prefix))
+        .map(LedgerEntry::position)
+        .toList();
   }
 
-  /** Runs a commit while any rival with the same ID waits. */
+  /** Notes a write that is durable and visible. */
+  public void remember(LedgerEntry entry) {
+    entries.merge(entry.key(), entry, LedgerEntry::newer);
+  }
+
+  /** Runs a commit while any rival with the same key waits. */
   public <T> T inTurn(LedgerEntry.Key key, Supplier<T> commit) {
     CompletableFuture<Boolean> turn = new CompletableFuture<>();
     for (var rival = turns.putIfAbsent(key, turn);
@@ -96,7 +117,9 @@ public final class Ledger {
       }
     }
     // A change that adds no ID may be making room on a full disk.
-    if (unread == null && written > limit && !added.isEmpty()) {
+    if (unread == null
+        && written > Math.min(limit, 2L * entries.size() + SLACK)
+        && !added.isEmpty()) {
       return rewrite(file, added, entry -> entry, now);
     }
     written += added.size();
@@ -109,7 +132,7 @@ public final class Ledger {
     Stream.concat(before.values().stream(), added.stream())
         .map(revision::of)
         .filter(Objects::nonNull)
-        .forEach(entry -> after.put(entry.key(), entry));
+        .forEach(entry -> after.merge(entry.key(), entry, LedgerEntry::newer));
     expired(after.values(), now).forEach(after::remove);
     LedgerFile next = file.next().append(folder, after.values());
     return new Update(next, () -> switchTo(before, after));
@@ -128,13 +151,14 @@ public final class Ledger {
   /** Callers' keys are counted apart, so that a busy collector does not push them out. */
   private List<LedgerEntry.Key> expired(Collection<LedgerEntry> all, long now) {
     return all.stream()
-        .filter(entry -> !entry.key().writeId().startsWith(Write.FILE_ID_PREFIX))
+        .filter(entry -> !entry.key().isSource())
+        .filter(entry -> !entry.key().name().startsWith(Write.FILE_ID_PREFIX))
         .collect(
             Collectors.groupingBy(
                 entry ->
                     List.of(
                         entry.key().datasetId(),
-                        entry.key().writeId().startsWith(Write.KEY_ID_PREFIX))))
+                        entry.key().name().startsWith(Write.KEY_ID_PREFIX))))
         .values()
         .stream()
         .flatMap(
@@ -152,8 +176,7 @@ public final class Ledger {
     if (file != null) {
       List<LedgerEntry> found = new ArrayList<>();
       file.parse(file.in(folder), Disk.read(file.in(folder)), found::add);
-      // What the log has replayed is newer than the file.
-      found.reversed().forEach(entry -> entries.putIfAbsent(entry.key(), entry));
+      found.forEach(this::remember);
       written += found.size();
       unread = null;
     }

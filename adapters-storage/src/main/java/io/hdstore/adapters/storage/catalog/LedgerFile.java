@@ -31,7 +31,7 @@ public record LedgerFile(long number, long length) {
     return folder.resolve(FOLDER).resolve(HexFormat.of().toHexDigits(number) + ".ledger");
   }
 
-  /** Gives out the entries in order. A later one replaces an earlier one with its key. */
+  /** Gives out the entries in order, outdated ones too. */
   public void parse(Path file, MemorySegment content, Consumer<LedgerEntry> entries) {
     FileKind.LEDGER.checkHeader(file, content, number);
     for (long position = FileKind.HEADER_BYTES; position < length; ) {

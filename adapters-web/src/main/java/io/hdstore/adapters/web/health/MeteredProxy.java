@@ -7,6 +7,7 @@ import io.hdstore.application.dispatch.QueryRequest;
 import io.hdstore.application.proxy.Identity;
 import io.hdstore.application.proxy.Proxy;
 import io.hdstore.application.write.ForwardingWrite;
+import io.hdstore.application.write.Position;
 import io.hdstore.application.write.Write;
 import io.hdstore.application.write.WriteRequest;
 import io.hdstore.domain.query.QueryLifecycle;
@@ -41,6 +42,11 @@ final class MeteredProxy implements Proxy {
   @Override
   public void refresh(Identity identity) {
     proxy.refresh(identity);
+  }
+
+  @Override
+  public List<Position> positions(Identity identity, String datasetId, String prefix) {
+    return proxy.positions(identity, datasetId, prefix);
   }
 
   @Override
