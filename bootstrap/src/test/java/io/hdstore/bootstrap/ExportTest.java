@@ -30,7 +30,7 @@ class ExportTest {
       """
       {"id": "any", "time_index_field": "time",
        "enums": {"actions": {"values": {"0": "allow"}, "default": "other"}},
-       "fields": [{"name": "time", "type": "%s"},
+       "fields": [{"name": "time", "type": "TIME"},
                   {"name": "date", "type": "string", "nullable": true},
                   {"name": "it's \\"odd\\"", "type": "ipv6"},
                   {"name": "action", "type": "uint8", "enum": "actions"},
@@ -133,7 +133,7 @@ class ExportTest {
         "events",
         Files.writeString(files.resolve("events.csv"), RECORDS),
         "--schema",
-        Files.writeString(files.resolve("schema.json"), SCHEMA.formatted(timeType)));
+        Files.writeString(files.resolve("schema.json"), SCHEMA.replace("TIME", timeType)));
   }
 
   private Stream<String> csv(String statement) {
