@@ -21,6 +21,7 @@ public enum Part {
   NFDUMP,
   YEAR,
   SCALE,
+  WIDENED,
   GENERAL;
 
   public void run(Setup setup) throws Exception {
@@ -42,6 +43,7 @@ public enum Part {
       case NFDUMP -> AgainstNfdump.run(setup);
       case YEAR -> Year.run(setup);
       case SCALE -> Shapes.scale(setup);
+      case WIDENED -> Shapes.widened(setup);
       case GENERAL -> Queries.general(setup);
     }
   }

@@ -18,7 +18,7 @@ import java.util.Map;
 import java.util.Set;
 import org.apache.commons.io.FileUtils;
 
-/** hdstore against itself, on data of another size or density. */
+/** hdstore against itself, on data of another size, density or type. */
 final class Shapes {
   private static final int SPARSE_ROWS = 100_000;
   private static final long TWENTY_YEARS = Duration.ofDays(7305).toSeconds();
@@ -99,6 +99,25 @@ final class Shapes {
               "Ten times the rows",
               "hdstore with a 2 GB heap, the same six hours and the same statements.",
               table(rows(base), small, rows(large), big));
+    }
+  }
+
+  static void widened(Setup setup) throws Exception {
+    Workload narrow = setup.flows();
+    Workload wide = new Workload(narrow.dataset().withIpv6Fields(), setup.work());
+    for (Engine hdstore : setup.hdstore()) {
+      List<Question> questions = Question.about(narrow, setup.queries(Query.FLOWS), hdstore);
+      List<Figures> figures = new ArrayList<>();
+      for (Workload workload : List.of(narrow, wide)) {
+        Store store = Store.load(hdstore, workload, narrow.parquet());
+        figures.add(Figures.of(store, questions, setup.timer()));
+      }
+      setup
+          .report()
+          .section(
+              "IPv4 addresses in ipv6 fields",
+              "hdstore with the same file and the same statements.",
+              table("ipv4 fields", figures.get(0), "ipv6 fields", figures.get(1)));
     }
   }
 

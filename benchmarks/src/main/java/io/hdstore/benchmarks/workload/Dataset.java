@@ -86,6 +86,11 @@ public record Dataset(
     return new Dataset(id, folders, script, macro, schema, newRows, newSeconds, seed);
   }
 
+  public Dataset withIpv6Fields() {
+    String wider = schema.replace("\"ipv4\"", "\"ipv6\"");
+    return new Dataset(id, folders, script, macro, wider, rows, seconds, seed);
+  }
+
   /** Differs whenever the rows do, so that files kept under this name are never stale. */
   public String name() {
     return "%s-%d-%ds-seed%d-%08x".formatted(id, rows, seconds, seed, Objects.hash(script, schema));

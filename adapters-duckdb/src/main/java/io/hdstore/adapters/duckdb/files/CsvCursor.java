@@ -14,7 +14,7 @@ import java.util.BitSet;
  */
 final class CsvCursor {
   /** The spare bytes that a buffer needs after its content, since it is read by words. */
-  static final int SLACK = 16;
+  static final int SLACK = 64;
 
   private static final VarHandle WORDS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
@@ -61,14 +61,14 @@ final class CsvCursor {
     quoted = 0;
     lineBreaks = 0;
     escaped.clear();
-    int end = position - 1;
-    do {
+    int end = plainCells();
+    while (end < position || data[end] == separator) {
       int start = end + 1;
       end = data[start] > '"' ? bareCell(start) : unusualCell(start);
       if (end == INCOMPLETE) {
         return false;
       }
-    } while (data[end] == separator);
+    }
     if (!last && end + 1 >= limit) {
       return false;
     }
@@ -135,6 +135,53 @@ final class CsvCursor {
     return quoted;
   }
 
+  /**
+   * Takes cells for as long as they are neither quoted nor padded, and returns where the last one
+   * stopped. The breaks of 64 bytes are found at once, so that no cell waits for the one before it.
+   */
+  private int plainCells() {
+    int start = position;
+    int base = start;
+    int next = 0;
+    for (long breaks = breaksFrom(base); next < bounds.length; breaks &= breaks - 1) {
+      while (breaks == 0) {
+        base += Long.SIZE;
+        breaks = breaksFrom(base);
+      }
+      int stop = base + Long.numberOfTrailingZeros(breaks);
+      boolean isEmpty = stop == start;
+      if (!isBreak(data[stop])
+          || (!isEmpty && ((data[start] & 0xff) <= '"' || (data[stop - 1] & 0xff) <= ' '))) {
+        break;
+      }
+      bounds[next++] = isEmpty ? 0 : start;
+      bounds[next++] = isEmpty ? 0 : stop;
+      start = stop + 1;
+      if (data[stop] != separator) {
+        break;
+      }
+    }
+    count = next / 2;
+    return start - 1;
+  }
+
+  /** A bit for each of the next 64 bytes that is the separator or a control character. */
+  private long breaksFrom(int from) {
+    long breaks = 0;
+    for (int at = 0; at < Long.SIZE; at += Long.BYTES) {
+      // The product gathers the top bit of each byte in its top byte.
+      breaks |= (breaksIn((long) WORDS.get(data, from + at)) * 0x0002_0408_1020_4081L >>> 56) << at;
+    }
+    return breaks;
+  }
+
+  private long breaksIn(long word) {
+    long low = word & (ONES * 0x7f);
+    long others = (low ^ separators) + ONES * 0x7f;
+    long printable = low + ONES * (0x7f - '\r');
+    return ~((others & printable) | word) & (ONES << 7);
+  }
+
   private int bareCell(int start) {
     int stop = nextBreak(start);
     int end = stop;
@@ -193,10 +240,7 @@ final class CsvCursor {
   private int nextBreak(int from) {
     int at = from;
     while (true) {
-      long word = (long) WORDS.get(data, at);
-      long others = word ^ separators;
-      long controls = (word - ONES * ('\r' + 1)) & ~word;
-      long found = (((others - ONES) & ~others) | controls) & (ONES << 7);
+      long found = breaksIn((long) WORDS.get(data, at));
       if (found == 0) {
         at += Long.BYTES;
       } else {
