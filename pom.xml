@@ -27,8 +27,10 @@
     <module>adapters-web</module>
     <module>adapters-dms</module>
     <module>adapters-collector</module>
+    <module>adapters-kafka</module>
     <module>adapters-proxy</module>
     <module>sdk</module>
+    <module>test-servers-kafka</module>
     <module>bootstrap</module>
     <module>architecture-tests</module>
     <module>benchmarks</module>

@@ -34,6 +34,11 @@
     </dependency>
     <dependency>
       <groupId>io.hdstore</groupId>
+      <artifactId>hdstore-adapters-kafka</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.hdstore</groupId>
       <artifactId>hdstore-adapters-fhdwp</artifactId>
       <version>${project.version}</version>
     </dependency>
@@ -148,6 +153,11 @@
       <groupId>io.hdstore</groupId>
       <artifactId>hdstore-sdk</artifactId>
       <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.testcontainers</groupId>
+      <artifactId>testcontainers</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>

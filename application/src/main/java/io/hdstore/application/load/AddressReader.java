@@ -26,7 +26,9 @@ final class AddressReader implements ValueReader {
 
   @Override
   public @Nullable Column asIs() {
-    return ValueReader.wholesWithin(cells, 0, LAST_IPV4);
+    return cells.statedType() == type
+        ? cells.values()
+        : ValueReader.wholesWithin(cells, 0, LAST_IPV4);
   }
 
   @Override

@@ -61,7 +61,7 @@ final class FlowFormats {
   }
 
   /** Whether it is the flow schema, with any fields that were added to it later. */
-  private static boolean takesFlows(Schema schema) {
+  static boolean takesFlows(Schema schema) {
     List<Field> fields = schema.fields();
     return fields.size() >= FlowField.values().length
         && Arrays.stream(FlowField.values())

@@ -20,10 +20,12 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.IntToLongFunction;
 import java.util.function.LongUnaryOperator;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,18 +49,45 @@ final class FlowRecords {
   private final SourceRows source;
   private final Conventions conventions;
   private final Set<String> notices;
-  private final Map<String, Cells> columns = new HashMap<>();
+  private final Function<String, @Nullable Cells> columns;
   private final FlowBuffer flows;
 
   FlowRecords(SourceRows source, Conventions conventions, Set<String> notices) {
+    this(source, conventions, notices, byName(source)::get);
+  }
+
+  private FlowRecords(
+      SourceRows source,
+      Conventions conventions,
+      Set<String> notices,
+      Function<String, @Nullable Cells> columns) {
     this.source = source;
     this.conventions = conventions;
     this.notices = notices;
+    this.columns = columns;
+    flows = new FlowBuffer(source.size());
+    flows.add(source.size());
+  }
+
+  /** The columns that a format asks for when it maps no records. */
+  static Set<String> columnsAskedBy(FlowFormat format) {
+    Set<String> asked = new HashSet<>();
+    Function<String, @Nullable Cells> noting =
+        name -> {
+          asked.add(name);
+          return null;
+        };
+    var none = new SourceRows(0, List.of(), _ -> "", null);
+    format.map(new FlowRecords(none, Conventions.shownBy(Stream.of()), new HashSet<>(), noting));
+    return asked;
+  }
+
+  private static Map<String, Cells> byName(SourceRows source) {
+    Map<String, Cells> columns = new HashMap<>();
     source
         .columns()
         .forEach(column -> columns.put(FieldNames.looseKey(column.name()), new Cells(column)));
-    flows = new FlowBuffer(source.size());
-    flows.add(source.size());
+    return columns;
   }
 
   SourceRows source() {
@@ -66,12 +95,12 @@ final class FlowRecords {
   }
 
   @Nullable Cells cells(String name) {
-    return columns.get(name);
+    return columns.apply(name);
   }
 
   /** A row's value in lower case, or an empty text if it has none. */
   String word(String name, int row) {
-    Cells cells = columns.get(name);
+    Cells cells = columns.apply(name);
     String word = cells == null || cells.values().isNull(row) ? null : cells.word(row);
     return word == null ? "" : word.toLowerCase(Locale.ROOT);
   }
@@ -113,7 +142,7 @@ final class FlowRecords {
 
   /** Sets a field from a column of IPFIX's codes. */
   void translate(FlowField field, String name, LongUnaryOperator translation) {
-    Cells cells = columns.get(name);
+    Cells cells = columns.apply(name);
     if (cells != null && read(cells, ValueType.UINT32) instanceof Column.Longs codes) {
       set(
           field,
@@ -126,14 +155,20 @@ final class FlowRecords {
    * once for each word, and throws {@link IllegalArgumentException} for a bad one.
    */
   void words(FlowColumn target, FlowField field, String name, ToLongFunction<String> reading) {
-    Cells cells = columns.get(name);
-    Map<String, Long> known = new HashMap<>(Map.of("", Events.NOTHING));
-    for (int row = 0; cells != null && row < source.size(); row++) {
+    Cells cells = columns.apply(name);
+    if (cells == null) {
+      return;
+    }
+    Readings known =
+        new Readings(
+            cells.values(),
+            row -> {
+              String word = word(name, row);
+              return word.isEmpty() ? Events.NOTHING : reading.applyAsLong(word);
+            });
+    for (int row = 0; row < source.size(); row++) {
       try {
-        long value =
-            target.isNull(row)
-                ? known.computeIfAbsent(word(name, row), reading::applyAsLong)
-                : Events.NOTHING;
+        long value = target.isNull(row) ? known.of(row) : Events.NOTHING;
         if (value != Events.NOTHING) {
           if (!field.holds(value)) {
             throw new IllegalArgumentException();
@@ -216,7 +251,7 @@ final class FlowRecords {
   private void copy(FlowColumn target, FlowField field, String... names) {
     boolean neverZero = NEVER_ZERO.contains(field);
     for (String name : names) {
-      Cells cells = columns.get(name);
+      Cells cells = columns.apply(name);
       Column values = cells == null ? null : read(whereNull(cells, target), field.field().type());
       for (int row = 0; values != null && row < source.size(); row++) {
         if (target.isNull(row)) {

@@ -6,9 +6,12 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /** The JSON of goflow2, with the names of its first and second release. Counters come unscaled. */
 final class Goflow2Format implements FlowFormat {
+  private static final Pattern PREFIX_LENGTH = Pattern.compile("[0-9]{1,3}");
+
   @Override
   public FileFormat format() {
     return FileFormat.GOFLOW2;
@@ -77,6 +80,6 @@ final class Goflow2Format implements FlowFormat {
   /** A network, a bare length, or words such as "invalid Prefix" for a flow with no address. */
   private static long prefixLength(String word) {
     String length = word.substring(word.indexOf('/') + 1);
-    return length.matches("[0-9]{1,3}") ? Long.parseLong(length) : Events.NOTHING;
+    return PREFIX_LENGTH.matcher(length).matches() ? Long.parseLong(length) : Events.NOTHING;
   }
 }

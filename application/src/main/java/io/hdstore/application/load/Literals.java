@@ -14,7 +14,7 @@ import java.util.Set;
 
 /** Reads the values that a program gives, as a load would. */
 public final class Literals {
-  private static final Conventions AS_PROGRAMS_WRITE = new Conventions(true, false, false, false);
+  static final Conventions AS_PROGRAMS_WRITE = new Conventions(true, false, false, false);
 
   private Literals() {}
 

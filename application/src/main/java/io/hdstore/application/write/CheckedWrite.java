@@ -8,17 +8,13 @@ import io.hdstore.domain.column.Column;
 import io.hdstore.domain.column.Columns;
 import io.hdstore.domain.column.Extremes;
 import io.hdstore.domain.column.Rows;
-import io.hdstore.domain.error.ErrorCode;
-import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.schema.Field;
 import io.hdstore.domain.schema.Schema;
 import io.hdstore.domain.value.Range;
 import io.hdstore.domain.value.Value;
-import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** A write that lets only records that fit the schema reach the store, whichever door sent them. */
@@ -93,7 +89,7 @@ public final class CheckedWrite implements Write {
   private void add(@Nullable BatchId batch, Rows rows) {
     state.checkOpen();
     try {
-      checkValues(rows);
+      RecordCheck.check(dataset, rows, records);
       if (batch != null) {
         checkBatch(batch, rows);
       }
@@ -102,34 +98,6 @@ public final class CheckedWrite implements Write {
     } catch (RuntimeException | Error failure) {
       close();
       throw failure;
-    }
-  }
-
-  private void checkValues(Rows rows) {
-    List<Field> fields = dataset.fields();
-    if (rows.columns().size() != fields.size()) {
-      throw new HdException(
-          ErrorCode.INVALID_RECORD,
-          "Cannot write %d columns to %s, which has %d fields"
-              .formatted(rows.columns().size(), dataset.id(), fields.size()));
-    }
-    if (rows.size() > 0) {
-      throwFirst(i -> ColumnCheck.firstFault(dataset, fields.get(i), rows.column(i)));
-      throwFirst(i -> DistanceCheck.firstFault(dataset, fields.get(i), rows));
-    }
-  }
-
-  private void throwFirst(IntFunction<ColumnCheck.@Nullable Fault> faultOfField) {
-    List<Field> fields = dataset.fields();
-    InvalidRecord first = null;
-    for (int i = 0; i < fields.size(); i++) {
-      ColumnCheck.Fault fault = faultOfField.apply(i);
-      if (fault != null && (first == null || records + fault.row() < first.position())) {
-        first = new InvalidRecord(records + fault.row(), fields.get(i).name(), fault.reason());
-      }
-    }
-    if (first != null) {
-      throw first;
     }
   }
 

@@ -8,6 +8,7 @@ import io.hdstore.domain.column.ColumnBuilder;
 import io.hdstore.domain.schema.Schema;
 import io.hdstore.domain.value.Kind;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -22,7 +23,7 @@ final class JsonPiece {
 
   private final Map<String, Member> bySpelling = new HashMap<>();
   private final Map<String, Member> byName = new LinkedHashMap<>();
-  private final long[] lines = new long[MAX_ROWS];
+  private long[] lines = new long[16];
   private int size;
   private long bytes;
   private long bytesBeforeRow;
@@ -52,6 +53,9 @@ final class JsonPiece {
   }
 
   void beginRow(long line) {
+    if (size == lines.length) {
+      lines = Arrays.copyOf(lines, 2 * size);
+    }
     lines[size++] = line;
     bytesBeforeRow = bytes;
   }

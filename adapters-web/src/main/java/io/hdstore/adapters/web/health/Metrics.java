@@ -18,9 +18,11 @@ import io.micrometer.core.instrument.binder.system.UptimeMetrics;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import io.prometheus.metrics.model.registry.PrometheusRegistry;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.springframework.http.HttpMethod;
@@ -43,6 +45,8 @@ public final class Metrics implements AutoCloseable {
 
   private volatile Supplier<Set<StoreStatus.Problem>> problems = Set::of;
   private volatile Supplier<Map<String, String>> facts = Map::of;
+  private final List<Supplier<? extends Collection<String>>> otherProblems =
+      new CopyOnWriteArrayList<>();
 
   public Metrics() {
     List.of(
@@ -86,6 +90,11 @@ public final class Metrics implements AutoCloseable {
     facts = member;
   }
 
+  /** Adds a source of problems to the health check. */
+  public void problems(Supplier<? extends Collection<String>> source) {
+    otherProblems.add(source);
+  }
+
   public void gauge(String name, String description, Supplier<Number> value) {
     Gauge.builder(name, value).description(description).register(registry);
   }
@@ -108,11 +117,13 @@ public final class Metrics implements AutoCloseable {
   private String health() {
     Map<String, String> member = facts.get();
     List<String> found =
-        Stream.concat(
+        Stream.of(
                 problems.get().stream().map(StoreStatus.Problem::label),
+                otherProblems.stream().<String>flatMap(source -> source.get().stream()),
                 member.keySet().stream()
                     .filter(peer -> "unreachable".equals(member.get(peer)))
                     .map(peer -> peer + "_unreachable"))
+            .flatMap(labels -> labels)
             .toList();
     ObjectNode health = Json.object().put("status", found.isEmpty() ? "ok" : "degraded");
     if (!found.isEmpty()) {

@@ -1,0 +1,154 @@
+package io.hdstore.interchange.arrow;
+
+import io.hdstore.application.load.Refusal;
+import io.hdstore.application.load.SourceRows;
+import io.hdstore.domain.error.HdException;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.channels.Channels;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.apache.arrow.flatbuf.Message;
+import org.apache.arrow.flatbuf.MessageHeader;
+import org.apache.arrow.flatbuf.RecordBatch;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.memory.OutOfMemoryException;
+import org.apache.arrow.memory.ReferenceManager;
+import org.apache.arrow.memory.RootAllocator;
+import org.apache.arrow.vector.compression.CompressionCodec;
+import org.apache.arrow.vector.ipc.ArrowReader;
+import org.apache.arrow.vector.ipc.ArrowStreamReader;
+import org.apache.arrow.vector.ipc.ReadChannel;
+import org.apache.arrow.vector.ipc.message.MessageChannelReader;
+import org.apache.arrow.vector.ipc.message.MessageResult;
+import org.jspecify.annotations.Nullable;
+
+/** Reads an Arrow IPC stream that lies whole in memory, and may be damaged. */
+public final class HeldStream {
+  private static final int CONTINUATION = -1;
+  private static final int MAX_BATCH_ROWS = 16 << 20;
+  private static final String OVERSIZED = "claims more than it holds";
+
+  private final long maxMemory;
+  private final CompressionCodec.Factory codecs;
+  private final Function<String, RuntimeException> malformed;
+
+  /**
+   * @param malformed makes the failure from what is wrong, such as "is cut short"
+   */
+  public HeldStream(
+      long maxMemory,
+      CompressionCodec.Factory codecs,
+      Function<String, RuntimeException> malformed) {
+    this.maxMemory = maxMemory;
+    this.codecs = codecs;
+    this.malformed = malformed;
+  }
+
+  public void read(byte[] bytes, int start, int length, Consumer<SourceRows> sink) {
+    checkLengths(ByteBuffer.wrap(bytes, start, length).order(ByteOrder.LITTLE_ENDIAN));
+    try (BufferAllocator allocator = new RootAllocator(maxMemory);
+        Messages messages =
+            new Messages(new ByteArrayInputStream(bytes, start, length), allocator);
+        ArrowReader reader = new ArrowStreamReader(messages, allocator, codecs)) {
+      ArrowRecords records = new ArrowRecords(reader);
+      for (SourceRows rows = next(records); rows != null; rows = next(records)) {
+        sink.accept(rows);
+      }
+    } catch (IOException failure) {
+      throw unreadable(failure);
+    }
+  }
+
+  private @Nullable SourceRows next(ArrowRecords records) {
+    try {
+      return records.next();
+    } catch (HdException | Refusal known) {
+      throw known;
+    } catch (OutOfMemoryException | OutOfMemoryError | StackOverflowError _) {
+      throw malformed.apply(OVERSIZED + ", or needs more than " + (maxMemory >> 20) + " MiB");
+    } catch (IOException | RuntimeException failure) {
+      // Arrow reports damaged input with unchecked exceptions of every kind.
+      throw unreadable(failure);
+    }
+  }
+
+  private RuntimeException unreadable(Exception failure) {
+    return malformed.apply("cannot be read as Arrow: " + failure.getMessage());
+  }
+
+  /** Arrow allocates whatever length a message claims, so each must first be seen to fit. */
+  private void checkLengths(ByteBuffer in) {
+    while (in.hasRemaining()) {
+      if (take(in, Integer.BYTES).getInt() != CONTINUATION) {
+        throw malformed.apply("holds no Arrow IPC stream");
+      }
+      int length = take(in, Integer.BYTES).getInt();
+      if (length == 0) {
+        if (in.hasRemaining()) {
+          throw malformed.apply("has " + in.remaining() + " bytes too many");
+        }
+        return;
+      }
+      ByteBuffer header = take(in, Integer.toUnsignedLong(length));
+      try {
+        Message message = Message.getRootAsMessage(header);
+        if (message.bodyLength() < 0 || rowsOf(message) > MAX_BATCH_ROWS) {
+          throw malformed.apply(OVERSIZED);
+        }
+        take(in, message.bodyLength());
+      } catch (IndexOutOfBoundsException _) {
+        throw malformed.apply("has a damaged Arrow message");
+      }
+    }
+  }
+
+  private ByteBuffer take(ByteBuffer in, long length) {
+    if (length > in.remaining()) {
+      throw malformed.apply("is cut short");
+    }
+    ByteBuffer taken = in.slice(in.position(), (int) length).order(in.order());
+    in.position(in.position() + (int) length);
+    return taken;
+  }
+
+  private static long rowsOf(Message message) {
+    return message.headerType() == MessageHeader.RecordBatch
+            && message.header(new RecordBatch()) instanceof RecordBatch batch
+        ? batch.length()
+        : 0;
+  }
+
+  /** Arrow leaks the body of a message that it finds damaged, so this releases what is left. */
+  private static final class Messages extends MessageChannelReader {
+    private final List<ReferenceManager> bodies = new ArrayList<>();
+
+    Messages(InputStream bytes, BufferAllocator allocator) {
+      super(new ReadChannel(Channels.newChannel(bytes)), allocator);
+    }
+
+    @Override
+    public @Nullable MessageResult readNext() throws IOException {
+      MessageResult next = super.readNext();
+      if (next != null && next.getBodyBuffer() != null) {
+        bodies.add(next.getBodyBuffer().getReferenceManager());
+      }
+      return next;
+    }
+
+    /** The reader calls this after it has closed its vectors. */
+    @Override
+    public void close() {
+      for (ReferenceManager body : bodies) {
+        if (body.getRefCount() > 0) {
+          body.release(body.getRefCount());
+        }
+      }
+    }
+  }
+}
