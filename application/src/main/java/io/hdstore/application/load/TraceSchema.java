@@ -1,5 +1,8 @@
 package io.hdstore.application.load;
 
+import io.hdstore.domain.schema.IndexSettings;
+import io.hdstore.domain.schema.StatisticsChoice;
+
 import io.hdstore.domain.schema.Field;
 import io.hdstore.domain.schema.Schema;
 import io.hdstore.domain.schema.ValueType;
@@ -31,7 +34,7 @@ public final class TraceSchema {
   private TraceSchema() {}
 
   static Schema of(String id, long interval) {
-    return new Schema(id, id, FIELDS, FIELDS.getFirst(), FIELDS.getFirst(), interval);
+    return new Schema(id, id, FIELDS, FIELDS.getFirst(), FIELDS.getFirst(), interval).withIndexes(IndexSettings.DEFAULT.withStatistics(StatisticsChoice.of(DURATION, List.of(NAME, CATEGORY))));
   }
 
   /** Whether events fit it, once it has the fields that they bring. */

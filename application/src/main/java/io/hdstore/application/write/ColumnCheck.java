@@ -1,5 +1,6 @@
 package io.hdstore.application.write;
 
+
 import io.hdstore.domain.batch.BatchId;
 import io.hdstore.domain.column.Column;
 import io.hdstore.domain.column.Columns;
@@ -144,7 +145,10 @@ final class ColumnCheck {
     if (field.bytes() != null && field.isPlain()) {
       limit = Math.min(limit, field.bytes().end() - field.bytes().first());
     }
-    Utf8 text = field.type() == ValueType.STRING ? new Utf8() : null;
+    byte[] data = column.data();
+    // One look at all the bytes spares one at each row, unless the rows use few of them.
+    boolean isAscii = data.length <= 256L * column.size() && Utf8.isAscii(data, 0, data.length);
+    Utf8 text = field.type() == ValueType.STRING && !isAscii ? new Utf8() : null;
     for (int row = 0; row < column.size(); row++) {
       if (column.isNull(row)) {
         continue;
@@ -161,7 +165,7 @@ final class ColumnCheck {
                     field.equals(dataset.batchField()) ? "is the batch ID and " : "",
                     limit));
       }
-      if (text != null && !text.isValid(column.data(), start, end)) {
+      if (text != null && !text.isValid(data, start, end)) {
         return new Fault(row, "the value of " + describe(field) + " is not UTF-8");
       }
     }

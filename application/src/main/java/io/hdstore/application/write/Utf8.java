@@ -1,5 +1,6 @@
 package io.hdstore.application.write;
 
+
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.CharsetDecoder;
@@ -11,12 +12,16 @@ final class Utf8 {
   private final CharsetDecoder decoder = StandardCharsets.UTF_8.newDecoder();
   private final CharBuffer scratch = CharBuffer.allocate(256);
 
-  boolean isValid(byte[] bytes, int start, int end) {
+  static boolean isAscii(byte[] bytes, int start, int end) {
     int bits = 0;
     for (int i = start; i < end; i++) {
       bits |= bytes[i];
     }
-    if (bits >= 0) {
+    return bits >= 0;
+  }
+
+  boolean isValid(byte[] bytes, int start, int end) {
+    if (isAscii(bytes, start, end)) {
       return true;
     }
     ByteBuffer input = ByteBuffer.wrap(bytes, start, end - start);

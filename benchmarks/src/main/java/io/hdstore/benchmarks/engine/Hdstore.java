@@ -82,6 +82,11 @@ public record Hdstore(Path launcher, String javaOptions) implements Engine {
             "load", workload.dataset().id(), file, "--schema", workload.schema(), "--data", data));
   }
 
+  /** Loads files that bring their own schema. */
+  public void load(String dataset, Path files, Path data) throws IOException, InterruptedException {
+    run(command("load", dataset, files, "--data", data));
+  }
+
   /** Runs the statement through the service, in a process of its own. */
   public void sql(String statement, URI service) throws IOException, InterruptedException {
     run(command("sql", statement, "--url", service));

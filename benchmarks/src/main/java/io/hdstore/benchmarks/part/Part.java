@@ -22,6 +22,7 @@ public enum Part {
   YEAR,
   SCALE,
   WIDENED,
+  TRACES,
   GENERAL;
 
   public void run(Setup setup) throws Exception {
@@ -44,6 +45,7 @@ public enum Part {
       case YEAR -> Year.run(setup);
       case SCALE -> Shapes.scale(setup);
       case WIDENED -> Shapes.widened(setup);
+      case TRACES -> Traces.run(setup);
       case GENERAL -> Queries.general(setup);
     }
   }

@@ -97,6 +97,7 @@ public final class ColumnBuilder {
           System.arraycopy(longs.values(), from, low, size, count);
       case Column.Doubles doubles -> System.arraycopy(doubles.values(), from, reals, size, count);
       case Column.Bytes bytes when isUnbroken(bytes, from, to) -> copyUnbroken(bytes, from, to);
+      case Column.Bytes bytes when sharesBytes(bytes, from, to) -> copyShared(bytes, from, to);
       default -> {
         for (int row = from; row < to; row++) {
           addRow(column, row);
@@ -120,8 +121,25 @@ public final class ColumnBuilder {
   }
 
   private void copyUnbroken(Column.Bytes column, int from, int to) {
-    int shift = dataSize - column.starts()[from];
+    copyShifted(column, from, to, dataSize - column.starts()[from]);
     append(column.data(), column.starts()[from], column.ends()[to - 1]);
+  }
+
+  /** Whether the rows' bytes add up to more than the array that they lie in, as a dictionary's do. */
+  private static boolean sharesBytes(Column.Bytes column, int from, int to) {
+    long total = 0;
+    for (int row = from; row < to && total <= column.data().length; row++) {
+      total += column.ends()[row] - column.starts()[row];
+    }
+    return total >= column.data().length;
+  }
+
+  private void copyShared(Column.Bytes column, int from, int to) {
+    copyShifted(column, from, to, dataSize);
+    append(column.data(), 0, column.data().length);
+  }
+
+  private void copyShifted(Column.Bytes column, int from, int to, int shift) {
     for (int row = from, at = size; row < to; row++, at++) {
       starts[at] = column.starts()[row] + shift;
       ends[at] = column.ends()[row] + shift;

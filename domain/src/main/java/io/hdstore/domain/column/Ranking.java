@@ -1,5 +1,6 @@
 package io.hdstore.domain.column;
 
+
 import io.hdstore.domain.value.Kind;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -12,6 +13,7 @@ import java.util.stream.IntStream;
  * @param ranks 0 in a null row
  */
 public record Ranking(Column entries, long[] ranks) {
+  private static final int RECENT = 1 << 11;
   public static Ranking of(Column.Wides column, Kind kind) {
     int[] order = IntStream.range(0, column.size()).filter(row -> !column.isNull(row)).toArray();
     long[] low = new long[column.size()];
@@ -40,9 +42,20 @@ public record Ranking(Column entries, long[] ranks) {
   public static Ranking of(Column.Bytes column) {
     ValueTable table = new ValueTable();
     long[] ranks = new long[column.size()];
+    int[] starts = column.starts();
+    int[] ends = column.ends();
+    boolean[] nulls = column.nulls();
+    // Rows that share their bytes need no hashing: this has the last row for each start, plus 1.
+    int[] recent = new int[Math.min(RECENT, Integer.highestOneBit(column.size() | 1))];
     for (int row = 0; row < column.size(); row++) {
-      if (!column.isNull(row)) {
-        ranks[row] = table.numberOf(column.data(), column.starts()[row], column.ends()[row]);
+      if (nulls == null || !nulls[row]) {
+        int slot = (int) (Hashes.spread(starts[row]) >>> 48) & (recent.length - 1);
+        int earlier = recent[slot] - 1;
+        recent[slot] = row + 1;
+        ranks[row] =
+            earlier >= 0 && starts[earlier] == starts[row] && ends[earlier] == ends[row]
+                ? ranks[earlier]
+                : table.numberOf(column.data(), starts[row], ends[row]);
       }
     }
     Column.Bytes distinct = table.values();
@@ -52,7 +65,7 @@ public record Ranking(Column entries, long[] ranks) {
       rankOf[order[rank]] = rank;
     }
     for (int row = 0; row < ranks.length; row++) {
-      ranks[row] = column.isNull(row) ? 0 : rankOf[(int) ranks[row]];
+      ranks[row] = nulls != null && nulls[row] ? 0 : rankOf[(int) ranks[row]];
     }
     return new Ranking(Columns.take(distinct, order, order.length), ranks);
   }

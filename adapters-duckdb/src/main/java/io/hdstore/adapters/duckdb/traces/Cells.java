@@ -1,5 +1,6 @@
 package io.hdstore.adapters.duckdb.traces;
 
+
 import io.hdstore.domain.column.Column;
 import io.hdstore.domain.column.ValueTable;
 
@@ -10,15 +11,11 @@ import io.hdstore.domain.column.ValueTable;
  * @param rows rising, one for each value
  * @param texts what the values of {@link Form#TEXT} point into
  */
-record Cells(String column, Form form, long[] rows, long[] values, Column.Bytes texts) {
+record Cells(String column, Form form, int count, long[] rows, long[] values, Column.Bytes texts) {
   static final Column.Bytes NO_TEXTS = new ValueTable().values();
 
-  int count() {
-    return rows.length;
-  }
-
   Cells named(String name) {
-    return new Cells(name, form, rows, values, texts);
+    return new Cells(name, form, count, rows, values, texts);
   }
 
   double real(int index) {
@@ -31,11 +28,11 @@ record Cells(String column, Form form, long[] rows, long[] values, Column.Bytes 
       return this;
     }
     ValueTable table = new ValueTable();
-    long[] numbers = new long[count()];
+    long[] numbers = new long[count];
     for (int i = 0; i < numbers.length; i++) {
       byte[] text = Texts.bytes(form == Form.REAL ? "" + real(i) : "" + values[i]);
       numbers[i] = table.numberOf(text, 0, text.length);
     }
-    return new Cells(column, Form.TEXT, rows, numbers, table.values());
+    return new Cells(column, Form.TEXT, count, rows, numbers, table.values());
   }
 }

@@ -1,5 +1,6 @@
 package io.hdstore.adapters.duckdb.traces;
 
+
 import io.hdstore.adapters.duckdb.traces.Tokens.Token;
 import io.hdstore.application.load.Refusal;
 import io.hdstore.application.load.TraceSchema;
@@ -11,7 +12,7 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Parses one chunk: events into pieces, and metadata into findings. */
+/** Parses chunks, one at a time: events into pieces, and metadata into findings. */
 final class ChunkParser {
   /** Bounds the memory that a piece takes once each of its columns has a value for every row. */
   private static final int MAX_CELLS = 1 << 20;
@@ -30,15 +31,16 @@ final class ChunkParser {
               + "\"name\":\"(.*)\",\"value\":\"?(\\w++)\"?}}[,\\s]*+",
           Pattern.DOTALL);
 
-  private final Tokens tokens;
-  private final byte[] text;
-  private final int length;
-  private final Event event;
-  private final ColumnDraft time;
-  private final ColumnDraft phase;
-  private final ColumnDraft category;
-  private final Findings findings = new Findings();
-  private final List<byte[]> pieces = new ArrayList<>();
+  private final Tokens tokens = new Tokens();
+  private final Keys keys = new Keys(tokens);
+  private final Event event = new Event(tokens, keys);
+  private final ColumnDraft time = keys.column(TraceSchema.TIME);
+  private final ColumnDraft phase = keys.column(TraceSchema.PHASE);
+  private final ColumnDraft category = keys.column(TraceSchema.CATEGORY);
+  private byte[] text = {};
+  private int length;
+  private Findings findings = new Findings();
+  private List<byte[]> pieces = List.of();
   private int rows;
 
   /**
@@ -47,17 +49,13 @@ final class ChunkParser {
    */
   record Parsed(List<byte[]> pieces, Findings findings, @Nullable Refusal damage) {}
 
-  ChunkParser(Chunks.Chunk chunk) {
+  Parsed parse(Chunks.Chunk chunk) {
     text = chunk.text();
     length = chunk.length();
-    tokens = new Tokens(text);
-    event = new Event(tokens);
-    time = event.column(TraceSchema.TIME);
-    phase = event.column(TraceSchema.PHASE);
-    category = event.column(TraceSchema.CATEGORY);
-  }
-
-  Parsed parse() {
+    findings = new Findings();
+    pieces = new ArrayList<>();
+    tokens.text = text;
+    tokens.at = 0;
     if (length >= 3 && Arrays.equals(text, 0, 3, BYTE_ORDER_MARK, 0, 3)) {
       tokens.at = 3;
     }
@@ -122,7 +120,7 @@ final class ChunkParser {
     if (event.has(category, OWN_CATEGORY)) {
       readOwnEvent();
     }
-    if (rows * event.columns().size() >= MAX_CELLS) {
+    if (rows * keys.columns().size() >= MAX_CELLS) {
       endPiece();
     }
   }
@@ -182,13 +180,13 @@ final class ChunkParser {
   }
 
   private String text(String column) {
-    return event.text(event.column(column));
+    return event.text(keys.column(column));
   }
 
   private void endPiece() {
     if (rows > 0) {
       List<Cells> cells = new ArrayList<>();
-      event.columns().forEach(column -> column.moveTo(cells));
+      keys.columns().forEach(column -> column.moveTo(cells));
       cells.forEach(findings::add);
       pieces.add(new Piece(rows, cells).pack());
       rows = 0;

@@ -1,5 +1,6 @@
 package io.hdstore.adapters.duckdb.traces;
 
+
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +18,10 @@ final class ColumnDraft {
   private @Nullable Words words;
 
   /** The last event that named this column. */
-  int event = -1;
+  long event = -1;
+
+  /** Its place among the members of that event. */
+  int member;
 
   /** How many members of that event found the column taken. */
   int repeats;
@@ -58,7 +62,7 @@ final class ColumnDraft {
     texts.add(row, words().numberOf(Texts.bytes(text)));
   }
 
-  /** Hands over what has been collected, and starts again. */
+  /** Lends what has been collected until the next value is added, and starts again. */
   void moveTo(List<Cells> cells) {
     move(wholes, Form.WHOLE, cells);
     move(reals, Form.REAL, cells);
@@ -72,8 +76,7 @@ final class ColumnDraft {
           new Cells(
               name,
               form,
-              Arrays.copyOf(from.rows, from.count),
-              Arrays.copyOf(from.values, from.count),
+from.count, from.rows, from.values,
               form == Form.TEXT ? words().values() : Cells.NO_TEXTS));
       from.count = 0;
     }

@@ -1,5 +1,6 @@
 package io.hdstore.adapters.duckdb.traces;
 
+
 import io.hdstore.adapters.duckdb.traces.Tokens.Token;
 import io.hdstore.application.load.Refusal;
 import io.hdstore.application.write.Write;
@@ -15,14 +16,13 @@ import org.jspecify.annotations.Nullable;
 
 /** The members of the event that was read last, as places in a chunk. Reading allocates nothing. */
 final class Event {
+  private static final Pattern FRACTION = Pattern.compile("-?\\d{1,20}\\.\\d{1,20}");
+
   private final Tokens tokens;
-  private final Map<String, ColumnDraft> columns = new LinkedHashMap<>();
-  private final Keys ownKeys = new Keys(ColumnNames::ofKey);
-  private final Keys argumentKeys = new Keys(ColumnNames::ofArgument);
-  private final ColumnDraft arguments = column("args");
+  private final Keys keys;
   private Member[] members = {};
   private int size;
-  private int number;
+  private long number;
 
   static final class Member {
     ColumnDraft column;
@@ -36,76 +36,21 @@ final class Event {
     }
   }
 
-  /** Finds the column of a key. */
-  private final class Keys {
-    private final UnaryOperator<String> naming;
-    private final Words words = new Words();
-    private ColumnDraft[] byNumber = {};
-
-    Keys(UnaryOperator<String> naming) {
-      this.naming = naming;
-    }
-
-    ColumnDraft read() {
-      tokens.string();
-      int key = words.numberOf(tokens.text, tokens.start, tokens.end);
-      tokens.expect(':');
-      return key < byNumber.length ? byNumber[key] : add();
-    }
-
-    private ColumnDraft add() {
-      if (byNumber.length > 2 * Schema.MAX_FIELDS) {
-        throw Refusal.tooManyColumns(null);
-      }
-      String key = Texts.unescape(Texts.decode(tokens.text, tokens.start, tokens.end));
-      byNumber = Arrays.copyOf(byNumber, byNumber.length + 1);
-      return byNumber[byNumber.length - 1] = column(naming.apply(key));
-    }
-  }
-
-  Event(Tokens tokens) {
+  Event(Tokens tokens, Keys keys) {
     this.tokens = tokens;
-  }
-
-  ColumnDraft column(String name) {
-    return columns.computeIfAbsent(name, ColumnDraft::new);
-  }
-
-  Collection<ColumnDraft> columns() {
-    return columns.values();
+    this.keys = keys;
   }
 
   void read() {
     size = 0;
     number++;
-    tokens.expect('{');
-    boolean inArguments = false;
-    for (boolean first = true; ; ) {
-      if (tokens.hasMore('}', first)) {
-        ColumnDraft column = (inArguments ? argumentKeys : ownKeys).read();
-        first = column == arguments && !inArguments && tokens.peek() == '{';
-        if (first) {
-          tokens.at++;
-          inArguments = true;
-        } else {
-          readValue(column);
-        }
-      } else if (inArguments) {
-        inArguments = false;
-        first = false;
-      } else {
-        return;
-      }
+    for (Keys.Key key = keys.after(keys.edge); key != keys.edge; key = keys.after(key)) {
+      readValue(key.column);
     }
   }
 
   @Nullable Member member(ColumnDraft column) {
-    for (int i = 0; i < size; i++) {
-      if (members[i].column == column) {
-        return members[i];
-      }
-    }
-    return null;
+    return column.event == number ? members[column.member] : null;
   }
 
   /** The text of the column's value, or an empty one if it has none. */
@@ -127,15 +72,15 @@ final class Event {
     for (int i = 0; i < size; i++) {
       Member member = members[i];
       ColumnDraft column = member.column;
-      if (member.end - member.start > Write.MAX_VALUE_BYTES) {
+      if (member.token == Token.WHOLE && !column.isText) {
+        column.addWhole(row, member.whole);
+      } else if (member.end - member.start > Write.MAX_VALUE_BYTES) {
         throw new Refusal(
             ErrorCode.LIMIT_EXCEEDED, null, Refusal.quote(column.name) + " is longer than 1 MiB");
-      } else if (column.isText ? isPlain(member) : member.token == Token.PLAIN) {
-        column.addText(row, tokens.text, member.start, member.end);
-      } else if (member.token == Token.WHOLE) {
-        column.addWhole(row, member.whole);
-      } else if (member.token == Token.REAL) {
+      } else if (member.token == Token.REAL && !column.isText) {
         column.addReal(row, real(text(member)));
+      } else if (isPlain(member)) {
+        column.addText(row, tokens.text, member.start, member.end);
       } else {
         column.addText(row, text(member));
       }
@@ -160,14 +105,18 @@ final class Event {
       column = unused(named);
     }
     column.event = number;
+    column.member = size;
     column.repeats = 0;
     if (size == members.length) {
       members = Arrays.copyOf(members, size + 1);
       members[size] = new Member(column);
     }
     Member member = members[size++];
-    member.column = column;
+    // Most events are like the one before, and storing a reference costs more than comparing it.
+    if (member.column != column || member.token != token) {
+ member.column = column;
     member.token = token;
+}
     member.start = tokens.start;
     member.end = tokens.end;
     member.whole = tokens.whole;
@@ -185,8 +134,6 @@ final class Event {
         : Token.PLAIN;
   }
 
-  private static final Pattern FRACTION = Pattern.compile("-?\\d{1,20}\\.\\d{1,20}");
-
   /** The column for a key that the event has had before, perhaps in another letter case. */
   private ColumnDraft unused(ColumnDraft taken) {
     ColumnDraft column = taken;
@@ -194,7 +141,7 @@ final class Event {
       if (size > Schema.MAX_FIELDS) {
         throw Refusal.tooManyColumns(null);
       }
-      column = column(taken.name + "_" + (++taken.repeats + 1));
+      column = keys.column(taken.name + "_" + (++taken.repeats + 1));
     }
     return column;
   }

@@ -1,5 +1,6 @@
 package io.hdstore.adapters.duckdb.traces;
 
+
 import io.hdstore.domain.column.Column;
 import io.hdstore.domain.encoding.ByteSink;
 import io.hdstore.domain.encoding.ByteSource;
@@ -54,7 +55,7 @@ record Piece(int size, List<Cells> cells) {
       }
       int[] ends = Arrays.copyOfRange(offsets, 1, offsets.length);
       Column.Bytes texts = new Column.Bytes(ends.length, section(source), offsets, ends, null);
-      cells.add(new Cells(column, form, rows, values, texts));
+      cells.add(new Cells(column, form, values.length, rows, values, texts));
     }
     return new Piece(size, cells);
   }

@@ -1,5 +1,6 @@
 package io.hdstore.adapters.duckdb.traces;
 
+
 import io.hdstore.application.load.Refusal;
 import io.hdstore.domain.column.Column;
 import io.hdstore.domain.column.ColumnBuilder;
@@ -103,7 +104,7 @@ final class Resolution {
     return new Cells(
         hashed.meanings(),
         Form.TEXT,
-        count == rows.length ? rows : Arrays.copyOf(rows, count),
+        count, rows,
         values,
         (Column.Bytes) texts.build());
   }

@@ -1,5 +1,6 @@
 package io.hdstore.adapters.duckdb.traces;
 
+
 import io.hdstore.application.load.Futures;
 import io.hdstore.application.load.Loader;
 import io.hdstore.application.load.Refusal;
@@ -15,6 +16,7 @@ final class Scan {
   private static final int DEPTH = 4;
 
   private final Findings findings = new Findings();
+  private final Deque<ChunkParser> idle = new ArrayDeque<>();
   private final Executor executor;
 
   /** Takes the packed pieces in the file's order. */
@@ -22,7 +24,7 @@ final class Scan {
     void accept(byte[] piece) throws IOException;
   }
 
-  private record Job(Chunks.Chunk chunk, FutureTask<ChunkParser.Parsed> task) {}
+  private record Job(Chunks.Chunk chunk, ChunkParser parser, FutureTask<ChunkParser.Parsed> task) {}
 
   Scan(Executor executor) {
     this.executor = executor;
@@ -58,7 +60,8 @@ final class Scan {
   }
 
   private Job start(Chunks.Chunk chunk) {
-    Job job = new Job(chunk, new FutureTask<>(() -> new ChunkParser(chunk).parse()));
+    ChunkParser parser = idle.isEmpty() ? new ChunkParser() : idle.pop();
+    Job job = new Job(chunk, parser, new FutureTask<>(() -> parser.parse(chunk)));
     executor.execute(job.task());
     return job;
   }
@@ -70,6 +73,7 @@ final class Scan {
     jobs.stream().takeWhile(_ -> !first.task().isDone()).forEach(job -> job.task().run());
     jobs.removeFirst();
     ChunkParser.Parsed parsed = Futures.resultOf(first.task());
+    idle.push(first.parser());
     if (findings.endsEarly) {
       if (parsed.findings().hasText) {
         throw here(ChunkParser.breaksOff());

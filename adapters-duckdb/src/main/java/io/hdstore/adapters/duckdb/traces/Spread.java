@@ -1,5 +1,6 @@
 package io.hdstore.adapters.duckdb.traces;
 
+
 import io.hdstore.domain.column.Column;
 import io.hdstore.domain.encoding.ByteSink;
 import io.hdstore.domain.value.Kind;
@@ -27,8 +28,8 @@ final class Spread {
     boolean[] nulls = new boolean[size];
     Arrays.fill(nulls, true);
     for (Cells each : cells) {
-      for (long row : each.rows()) {
-        nulls[(int) row] = false;
+      for (int i = 0; i < each.count(); i++) {
+        nulls[(int) each.rows()[i]] = false;
       }
     }
     return nulls;

@@ -1,5 +1,7 @@
 package io.hdstore.adapters.duckdb.traces;
 
+import java.util.stream.LongStream;
+
 import io.hdstore.application.load.Refusal;
 import io.hdstore.domain.error.ErrorCode;
 import java.nio.charset.StandardCharsets;
@@ -12,11 +14,12 @@ import java.util.regex.Pattern;
 final class Tokens {
   private static final long ONES = 0x0101010101010101L;
   private static final long HIGHS = ONES << 7;
+  private static final long[] POWERS = LongStream.iterate(1, it -> 10 * it).limit(9).toArray();
   private static final int MAX_DEPTH = 100;
   private static final Pattern NUMBER =
       Pattern.compile("-?(0|[1-9]\\d*+)(\\.\\d++)?([eE][-+]?\\d++)?|-?(nan|NaN|inf|Infinity)");
 
-  final byte[] text;
+  byte[] text = {};
   int at;
 
   /** The text of the last string or value, without quotes. */
@@ -46,10 +49,6 @@ final class Tokens {
     Unexpected() {
       super(null, null, false, false);
     }
-  }
-
-  Tokens(byte[] text) {
-    this.text = text;
   }
 
   /** The next byte that is not blank, which stays to be read. */
@@ -182,11 +181,22 @@ final class Tokens {
     boolean negative = text[from] == '-';
     int i = negative ? from + 1 : from;
     long value = 0;
-    for (int digit; (digit = text[i] - '0') >= 0 && digit <= 9; i++) {
-      value = 10 * value + digit;
+    for (int count = Long.BYTES; count == Long.BYTES; i += count) {
+      long digits = Words.longAt(text, i) ^ '0' * ONES;
+      count = Long.numberOfTrailingZeros((digits | (digits + (0x80 - 10) * ONES)) & HIGHS) >>> 3;
+      if (count > 0) {
+        value = value * POWERS[count] + decimal(digits << (Long.SIZE - Byte.SIZE * count));
+      }
     }
     whole = negative ? -value : value;
     return i;
+  }
+
+  /** The number whose digits are the bytes, the lowest byte first. It joins them pair by pair. */
+  private static long decimal(long digits) {
+    long pairs = (digits * 10 + (digits >>> 8)) & 0x00ff_00ff_00ff_00ffL;
+    long fours = (pairs * 100 + (pairs >>> 16)) & 0x0000_ffff_0000_ffffL;
+    return (fours * 10_000 + (fours >>> 32)) & 0xffff_ffffL;
   }
 
   private boolean isCanonical(int from, int to) {

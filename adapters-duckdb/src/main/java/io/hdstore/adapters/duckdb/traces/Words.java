@@ -1,5 +1,6 @@
 package io.hdstore.adapters.duckdb.traces;
 
+
 import io.hdstore.domain.column.Column;
 import io.hdstore.domain.column.Hashes;
 import io.hdstore.domain.column.ValueTable;
@@ -50,7 +51,8 @@ final class Words {
     return table.values();
   }
 
-  private static long part(byte[] text, int at, int length) {
+  /** The first eight bytes of a text, with zeros behind its end. */
+  static long part(byte[] text, int at, int length) {
     return longAt(text, at) & (length >= 8 ? -1 : (1L << 8 * length) - 1);
   }
 }
