@@ -1,10 +1,9 @@
 package io.hdstore.application.load;
 
-import io.hdstore.domain.schema.IndexSettings;
-import io.hdstore.domain.schema.StatisticsChoice;
-
 import io.hdstore.domain.schema.Field;
+import io.hdstore.domain.schema.IndexSettings;
 import io.hdstore.domain.schema.Schema;
+import io.hdstore.domain.schema.StatisticsChoice;
 import io.hdstore.domain.schema.ValueType;
 import java.util.List;
 
@@ -34,7 +33,10 @@ public final class TraceSchema {
   private TraceSchema() {}
 
   static Schema of(String id, long interval) {
-    return new Schema(id, id, FIELDS, FIELDS.getFirst(), FIELDS.getFirst(), interval).withIndexes(IndexSettings.DEFAULT.withStatistics(StatisticsChoice.of(DURATION, List.of(NAME, CATEGORY))));
+    return new Schema(id, id, FIELDS, FIELDS.getFirst(), FIELDS.getFirst(), interval)
+        .withIndexes(
+            IndexSettings.DEFAULT.withStatistics(
+                StatisticsChoice.of(DURATION, List.of(NAME, CATEGORY))));
   }
 
   /** Whether events fit it, once it has the fields that they bring. */

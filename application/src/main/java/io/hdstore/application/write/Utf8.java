@@ -1,6 +1,5 @@
 package io.hdstore.application.write;
 
-
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.CharsetDecoder;

@@ -1,21 +1,17 @@
 package io.hdstore.benchmarks.part;
 
-import io.hdstore.benchmarks.workload.Dataset;
 import io.hdstore.benchmarks.engine.Engine;
-import java.nio.file.Files;
-import java.util.HashMap;
 import io.hdstore.benchmarks.engine.Hdstore;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
+import io.hdstore.benchmarks.measure.Answer;
 import io.hdstore.benchmarks.measure.Question;
 import io.hdstore.benchmarks.measure.Samples;
-import io.hdstore.benchmarks.workload.SqlFile;
-import java.util.stream.Stream;
 import io.hdstore.benchmarks.report.Table;
+import io.hdstore.benchmarks.workload.Dataset;
+import io.hdstore.benchmarks.workload.SqlFile;
 import io.hdstore.benchmarks.workload.TraceJob;
-import io.hdstore.benchmarks.measure.Answer;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributeView;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileTime;
@@ -24,6 +20,10 @@ import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 
 /** DFTracer's traces: loading them, percentiles for each name, and loading them again. */
@@ -50,7 +50,8 @@ final class Traces {
       """;
 
   private static final String TOTALS =
-      "SELECT host, file, count(*), sum(dur)::BIGINT, sum(ret)::BIGINT, max(step) FROM %s GROUP BY ALL";
+      "SELECT host, file, count(*), sum(dur)::BIGINT, sum(ret)::BIGINT, max(step) FROM %s GROUP BY"
+          + " ALL";
   private static final String DUCKDB_RESOLVED =
       """
       (WITH hashes AS (SELECT DISTINCT value, name_1 FROM events WHERE ph = 4)
@@ -62,7 +63,8 @@ final class Traces {
   private final TraceJob job;
   private final Table table = new Table("Measure", "hdstore", "DuckDB", "Speed-up");
 
-  private record Peer(double loadMillis, long bytes, double queryMillis, Map<String, double[]> exact) {}
+  private record Peer(
+      double loadMillis, long bytes, double queryMillis, Map<String, double[]> exact) {}
 
   private Traces(Setup setup) {
     this.setup = setup;
@@ -80,7 +82,8 @@ final class Traces {
   private Peer measureDuckDb() throws Exception {
     String load = DUCKDB_LOAD.formatted(SqlFile.quoted(job.traces().resolve("*.pfw.gz")));
     Path data = emptyFolder("duckdb");
-    try (Connection duckdb = DriverManager.getConnection("jdbc:duckdb:" + data.resolve("data.duckdb"));
+    try (Connection duckdb =
+            DriverManager.getConnection("jdbc:duckdb:" + data.resolve("data.duckdb"));
         Statement statement = duckdb.createStatement()) {
       double loadMillis = Samples.millisOf(() -> statement.execute(load));
       checkTotals(duckdb, Engine.DUCKDB, DUCKDB_RESOLVED);
@@ -114,7 +117,8 @@ final class Traces {
       checkTotals(connection, Engine.HDSTORE, DATASET);
       compare("Percentiles for each name, ms", percentileMillis(connection), peer.queryMillis());
       double error =
-          worstError(percentiles(connection, PERCENTILES.formatted("approx_quantile", "")), peer.exact());
+          worstError(
+              percentiles(connection, PERCENTILES.formatted("approx_quantile", "")), peer.exact());
       table.add("Their greatest error", Table.number(100 * error) + "%", "", "");
       table.add("Second load, seconds", Table.number(againMillis / 1000), "", "");
       table.add("Files that it read", readAgain, "", "");
@@ -148,7 +152,8 @@ final class Traces {
   }
 
   private double percentileMillis(Connection connection) throws Exception {
-    Samples.Action ask = () -> percentiles(connection, PERCENTILES.formatted("approx_quantile", ""));
+    Samples.Action ask =
+        () -> percentiles(connection, PERCENTILES.formatted("approx_quantile", ""));
     for (double spent = 0; spent <= setup.timer().warmUp().toMillis(); ) {
       spent += Samples.millisOf(ask);
     }
@@ -183,7 +188,8 @@ final class Traces {
       double[] wanted = entry.getValue();
       double[] given = found.getOrDefault(entry.getKey(), wanted);
       for (int i = 0; i < wanted.length; i++) {
-        worst = Math.max(worst, given[i] == wanted[i] ? 0 : Math.abs(given[i] - wanted[i]) / wanted[i]);
+        worst =
+            Math.max(worst, given[i] == wanted[i] ? 0 : Math.abs(given[i] - wanted[i]) / wanted[i]);
       }
     }
     return worst;
@@ -192,7 +198,8 @@ final class Traces {
   /** A read renews an access time that is older than the file, even under Linux's relatime. */
   private static void markUnread(Path folder) throws IOException {
     for (Path file : filesIn(folder)) {
-      Files.getFileAttributeView(file, BasicFileAttributeView.class).setTimes(null, NEVER_READ, null);
+      Files.getFileAttributeView(file, BasicFileAttributeView.class)
+          .setTimes(null, NEVER_READ, null);
     }
   }
 

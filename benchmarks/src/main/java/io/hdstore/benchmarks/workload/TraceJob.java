@@ -1,16 +1,16 @@
 package io.hdstore.benchmarks.workload;
 
-
 import java.io.BufferedOutputStream;
-import java.nio.file.Files;
-import java.util.zip.GZIPOutputStream;
 import java.io.IOException;
-import java.util.stream.IntStream;
 import java.io.OutputStreamWriter;
-import java.nio.file.Path;
-import java.nio.charset.StandardCharsets;
 import java.io.UncheckedIOException;
 import java.io.Writer;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.IntStream;
+import java.util.zip.GZIPOutputStream;
+
 /** The traces of a made-up training job, a gzipped file for each process. They are made once. */
 public record TraceJob(Path work, long events, long seed) {
   public static final int PROCESSES = 8;
@@ -39,7 +39,8 @@ public record TraceJob(Path work, long events, long seed) {
     Path file = folder.resolve("trace-%d-of-%d.pfw.gz".formatted(rank, PROCESSES));
     try (Writer out =
         new OutputStreamWriter(
-            new BufferedOutputStream(new GZIPOutputStream(Files.newOutputStream(file), 1 << 16), 1 << 16),
+            new BufferedOutputStream(
+                new GZIPOutputStream(Files.newOutputStream(file), 1 << 16), 1 << 16),
             StandardCharsets.UTF_8)) {
       new TracedProcess(out, seed, rank).run((events + rank) / PROCESSES);
     } catch (IOException failure) {

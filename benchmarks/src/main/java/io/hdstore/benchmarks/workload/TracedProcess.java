@@ -1,12 +1,12 @@
 package io.hdstore.benchmarks.workload;
 
-
-import java.util.HexFormat;
 import java.io.IOException;
+import java.io.Writer;
+import java.nio.charset.StandardCharsets;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.SplittableRandom;
-import java.nio.charset.StandardCharsets;
-import java.io.Writer;
+
 /**
  * Writes one process's trace as DFTracer does today. It reads its samples' files one after another.
  * A few names make most events, and each name's durations have a long tail.
@@ -22,12 +22,13 @@ final class TracedProcess {
               .split(" "));
   private static final List<String> REGIONS =
       List.of(
-          ("reader:NPZReader.get_sample reader:NPZReader.read_index data_loader:TorchDataset.__getitem__"
-                  + " reader:FormatReader.preprocess storage:FileStorage.get_uri reader:NPZReader.open"
-                  + " reader:NPZReader.close data_loader:TorchDataLoader.next compute:forward"
-                  + " compute:backward comm:all_reduce device:transfer compute:step comm:barrier"
-                  + " checkpoint:get_tensor checkpoint:save_state storage:FileStorage.walk_node"
-                  + " config:ConfigArguments.reconfigure checkpoint:capture comm:broadcast")
+          ("reader:NPZReader.get_sample reader:NPZReader.read_index"
+               + " data_loader:TorchDataset.__getitem__ reader:FormatReader.preprocess"
+               + " storage:FileStorage.get_uri reader:NPZReader.open reader:NPZReader.close"
+               + " data_loader:TorchDataLoader.next compute:forward compute:backward"
+               + " comm:all_reduce device:transfer compute:step comm:barrier checkpoint:get_tensor"
+               + " checkpoint:save_state storage:FileStorage.walk_node"
+               + " config:ConfigArguments.reconfigure checkpoint:capture comm:broadcast")
               .split(" "));
 
   private final Writer out;
@@ -62,7 +63,8 @@ final class TracedProcess {
     int sample = random.nextInt(FILES);
     if (fileHashes[sample] == null) {
       fileHashes[sample] =
-          define("FH", "/p/lustre3/project/unet3d/data/train/img_%05d_of_20000.npz".formatted(sample));
+          define(
+              "FH", "/p/lustre3/project/unet3d/data/train/img_%05d_of_20000.npz".formatted(sample));
     }
     String file = fileHashes[sample];
     int descriptor = 20 + random.nextInt(8);
@@ -108,7 +110,8 @@ final class TracedProcess {
   }
 
   private long duration(String name) {
-    return Math.round(Math.exp(2 + Math.floorMod(name.hashCode(), 5) + 1.3 * random.nextGaussian()));
+    return Math.round(
+        Math.exp(2 + Math.floorMod(name.hashCode(), 5) + 1.3 * random.nextGaussian()));
   }
 
   private TracedProcess begin(String name, String category, int type, long duration) {
@@ -150,7 +153,9 @@ final class TracedProcess {
   private static String hash(String text) {
     return HexFormat.of()
         .toHexDigits(
-            java.util.UUID.nameUUIDFromBytes(text.getBytes(StandardCharsets.UTF_8))
+            java.util
+                .UUID
+                .nameUUIDFromBytes(text.getBytes(StandardCharsets.UTF_8))
                 .getLeastSignificantBits());
   }
 }

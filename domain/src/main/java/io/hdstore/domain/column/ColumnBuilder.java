@@ -125,7 +125,9 @@ public final class ColumnBuilder {
     append(column.data(), column.starts()[from], column.ends()[to - 1]);
   }
 
-  /** Whether the rows' bytes add up to more than the array that they lie in, as a dictionary's do. */
+  /**
+   * Whether the rows' bytes add up to more than the array that they lie in, as a dictionary's do.
+   */
   private static boolean sharesBytes(Column.Bytes column, int from, int to) {
     long total = 0;
     for (int row = from; row < to && total <= column.data().length; row++) {

@@ -1,6 +1,5 @@
 package io.hdstore.domain.column;
 
-
 import io.hdstore.domain.value.Kind;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -14,6 +13,7 @@ import java.util.stream.IntStream;
  */
 public record Ranking(Column entries, long[] ranks) {
   private static final int RECENT = 1 << 11;
+
   public static Ranking of(Column.Wides column, Kind kind) {
     int[] order = IntStream.range(0, column.size()).filter(row -> !column.isNull(row)).toArray();
     long[] low = new long[column.size()];

@@ -1,6 +1,5 @@
 package io.hdstore.adapters.duckdb.traces;
 
-
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -76,7 +75,9 @@ final class ColumnDraft {
           new Cells(
               name,
               form,
-from.count, from.rows, from.values,
+              from.count,
+              from.rows,
+              from.values,
               form == Form.TEXT ? words().values() : Cells.NO_TEXTS));
       from.count = 0;
     }

@@ -1,16 +1,11 @@
 package io.hdstore.adapters.duckdb.traces;
 
-
 import io.hdstore.adapters.duckdb.traces.Tokens.Token;
 import io.hdstore.application.load.Refusal;
 import io.hdstore.application.write.Write;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.schema.Schema;
 import java.util.Arrays;
-import java.util.Collection;
-import java.util.LinkedHashMap;
-import java.util.Map;
-import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -114,9 +109,9 @@ final class Event {
     Member member = members[size++];
     // Most events are like the one before, and storing a reference costs more than comparing it.
     if (member.column != column || member.token != token) {
- member.column = column;
-    member.token = token;
-}
+      member.column = column;
+      member.token = token;
+    }
     member.start = tokens.start;
     member.end = tokens.end;
     member.whole = tokens.whole;

@@ -1,13 +1,14 @@
 package io.hdstore.adapters.duckdb.traces;
 
+import io.hdstore.application.load.Refusal;
+import io.hdstore.domain.schema.Schema;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import io.hdstore.application.load.Refusal;
-import io.hdstore.domain.schema.Schema;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Reads what lies between an event's values, and finds each value's column. Events are printed from
  * a few patterns, so the bytes behind a value are mostly the ones that followed its key before.

@@ -1,13 +1,11 @@
 package io.hdstore.adapters.duckdb.traces;
 
-
 import io.hdstore.application.load.Refusal;
 import io.hdstore.domain.column.Column;
 import io.hdstore.domain.column.ColumnBuilder;
 import io.hdstore.domain.value.Kind;
 import io.hdstore.domain.value.Value;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -102,11 +100,7 @@ final class Resolution {
       count += text < 0 ? 0 : 1;
     }
     return new Cells(
-        hashed.meanings(),
-        Form.TEXT,
-        count, rows,
-        values,
-        (Column.Bytes) texts.build());
+        hashed.meanings(), Form.TEXT, count, rows, values, (Column.Bytes) texts.build());
   }
 
   /** The last definition before the row, or else the first. */

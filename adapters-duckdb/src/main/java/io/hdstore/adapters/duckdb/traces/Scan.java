@@ -1,6 +1,5 @@
 package io.hdstore.adapters.duckdb.traces;
 
-
 import io.hdstore.application.load.Futures;
 import io.hdstore.application.load.Loader;
 import io.hdstore.application.load.Refusal;

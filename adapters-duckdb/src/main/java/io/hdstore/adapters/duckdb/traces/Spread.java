@@ -1,6 +1,5 @@
 package io.hdstore.adapters.duckdb.traces;
 
-
 import io.hdstore.domain.column.Column;
 import io.hdstore.domain.encoding.ByteSink;
 import io.hdstore.domain.value.Kind;

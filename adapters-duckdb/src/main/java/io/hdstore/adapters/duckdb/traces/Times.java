@@ -1,6 +1,5 @@
 package io.hdstore.adapters.duckdb.traces;
 
-
 import io.hdstore.application.load.Refusal;
 import io.hdstore.application.load.TraceSchema;
 import io.hdstore.domain.schema.ValueType;
@@ -57,7 +56,9 @@ final class Times {
       if (isConverted && each.form() != Form.TEXT) {
         long[] micros = new long[each.count()];
         Arrays.setAll(micros, i -> micros(each, i));
-        all.add(new Cells(each.column(), Form.WHOLE, micros.length, each.rows(), micros, Cells.NO_TEXTS));
+        all.add(
+            new Cells(
+                each.column(), Form.WHOLE, micros.length, each.rows(), micros, Cells.NO_TEXTS));
       }
     }
     return all;

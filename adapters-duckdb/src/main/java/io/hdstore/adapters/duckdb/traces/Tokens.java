@@ -1,11 +1,10 @@
 package io.hdstore.adapters.duckdb.traces;
 
-import java.util.stream.LongStream;
-
 import io.hdstore.application.load.Refusal;
 import io.hdstore.domain.error.ErrorCode;
 import java.nio.charset.StandardCharsets;
 import java.util.regex.Pattern;
+import java.util.stream.LongStream;
 
 /**
  * Reads JSON's values from one line of a chunk, in place. Jackson would make a string of each name

@@ -1,6 +1,5 @@
 package io.hdstore.adapters.duckdb.traces;
 
-
 import io.hdstore.domain.column.Column;
 import io.hdstore.domain.column.Hashes;
 import io.hdstore.domain.column.ValueTable;
@@ -53,6 +52,6 @@ final class Words {
 
   /** The first eight bytes of a text, with zeros behind its end. */
   static long part(byte[] text, int at, int length) {
-    return longAt(text, at) & (length >= 8 ? -1 : (1L << 8 * length) - 1);
+    return longAt(text, at) & (length >= 8 ? -1 : (1L << (8 * length)) - 1);
   }
 }
