@@ -170,7 +170,8 @@ final class CsvCursor {
     long breaks = 0;
     for (int at = 0; at < Long.SIZE; at += Long.BYTES) {
       // The product gathers the top bit of each byte in its top byte.
-      breaks |= (breaksIn((long) WORDS.get(data, from + at)) * 0x0002_0408_1020_4081L >>> 56) << at;
+      breaks |=
+          ((breaksIn((long) WORDS.get(data, from + at)) * 0x0002_0408_1020_4081L) >>> 56) << at;
     }
     return breaks;
   }
