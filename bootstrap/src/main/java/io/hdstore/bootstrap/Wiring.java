@@ -11,6 +11,7 @@ import io.hdstore.bootstrap.command.DescribeCommand;
 import io.hdstore.bootstrap.command.DmsCommand;
 import io.hdstore.bootstrap.command.DropCommand;
 import io.hdstore.bootstrap.command.ExportCommand;
+import io.hdstore.bootstrap.command.IndexCommand;
 import io.hdstore.bootstrap.command.LoadCommand;
 import io.hdstore.bootstrap.command.McpCommand;
 import io.hdstore.bootstrap.command.NodesCommand;
@@ -78,6 +79,7 @@ class Wiring {
             new DeleteCommand(targets, streams, stop),
             new DropCommand(targets, streams, stop),
             new RetentionCommand(targets, streams, stop),
+            new IndexCommand(targets, streams, stop),
             new BackupCommand(BackupCommand.Action.BACKUP, targets, streams, stop),
             new BackupCommand(BackupCommand.Action.RESTORE, targets, streams, stop),
             new BackupCommand(BackupCommand.Action.VERIFY, targets, streams, stop),

@@ -116,6 +116,19 @@ class ClusterTest {
   }
 
   @Test
+  void indexSettingsReachEveryNodeAndAnswersStayTheSame() throws Exception {
+    String sql = "SELECT count(*), sum(t) FROM heavy WHERE n < 1000000";
+    List<String> answer = cluster.api().lines(sql);
+    URI url = cluster.api().url();
+
+    assertThat(Outcome.of("index", "heavy", "--fp-rate", "0.1", "--no-build", "--url", url).out())
+        .contains("Current: 0 segments", "4,000,000 records");
+    assertThat(Outcome.of("index", "heavy", "--columns", "t", "--url", url).out())
+        .contains("Indexed", "built 0 chunks", "In need of work: none");
+    assertThat(cluster.api().lines(sql)).isEqualTo(answer);
+  }
+
+  @Test
   void everyProcessReportsItsHealthAndTheOldStopIsGone() throws Exception {
     JsonNode door = Web.json(cluster.health("door").get("/health"));
 

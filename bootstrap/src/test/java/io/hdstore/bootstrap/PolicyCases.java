@@ -58,6 +58,7 @@ abstract class PolicyCases {
   void aPolicyHoldsFromTheNextStatement() throws Exception {
     assertThat(lines("SELECT count(*) FROM secret")).containsExactly("4");
     otherDatasetsDoNotExist();
+    indexesNeedTheRightToChange();
     aRowFilterLeavesNoTrace();
     assertThat(tool("estimate_query", Map.of("sql", "FROM shared WHERE t > 0")))
         .contains("[[\"shared\",null,null,null,false]]");
@@ -99,6 +100,23 @@ abstract class PolicyCases {
                 ann),
         403,
         "forbidden");
+  }
+
+  private void indexesNeedTheRightToChange() throws Exception {
+    run("policy", "set", "ann", "shared", "--allow", "read,write");
+    for (String change :
+        List.of(
+            "{\"change\": \"build_indexes\"}", "{\"change\": \"set_indexes\", \"indexes\": {}}")) {
+      Web.assertError(api().post("/v1/datasets/shared/changes", change, ann), 403, "forbidden");
+      assertThat(api().post("/v1/datasets/shared/changes", change, root).statusCode())
+          .isEqualTo(200);
+    }
+    api()
+        .post(
+            "/v1/datasets",
+            SCHEMA.formatted("shared").replaceFirst("\\{", "{\"indexes\": {\"columns\": []},"),
+            ann);
+    assertThat(api().get("/v1/datasets/shared", root).body()).doesNotContain("indexes");
   }
 
   private void aRowFilterLeavesNoTrace() throws Exception {

@@ -50,6 +50,7 @@ final class DmsRegistry implements Registry {
   public ChangeReport change(DatasetChange change) {
     if (!(change instanceof DatasetChange.Extend
         || change instanceof DatasetChange.Retain
+        || change instanceof DatasetChange.SetIndexes
         || change instanceof DatasetChange.Drop)) {
       return follower.state().report(change);
     }

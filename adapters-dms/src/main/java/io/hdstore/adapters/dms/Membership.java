@@ -2,6 +2,7 @@ package io.hdstore.adapters.dms;
 
 import io.hdstore.application.access.User;
 import io.hdstore.application.access.UserStore;
+import io.hdstore.application.membership.IndexKeeper;
 import io.hdstore.application.membership.Listener;
 import io.hdstore.application.membership.Peer;
 import io.hdstore.application.membership.RetentionKeeper;
@@ -140,7 +141,7 @@ public final class Membership implements AutoCloseable {
     }
   }
 
-  /** Keeps the retention of the node's datasets as the DMS has it, until this is closed. */
+  /** Keeps retentions and index settings on the node as the DMS has them, until this is closed. */
   public void keepRetention(StorageNode node, Store store) {
     RetentionKeeper keeper = new RetentionKeeper(node, store);
     chores.add(
@@ -151,6 +152,7 @@ public final class Membership implements AutoCloseable {
               // An old state could bring back a shorter retention.
               if (isConnected()) {
                 keeper.reconcile(follower.state());
+                new IndexKeeper(store).reconcile(follower.state());
               }
             }));
   }

@@ -5,6 +5,7 @@ import io.hdstore.adapters.storage.segment.SegmentFolder;
 import io.hdstore.adapters.storage.segment.Selection;
 import io.hdstore.application.dataset.ChangeReport;
 import io.hdstore.application.dataset.DatasetChange;
+import io.hdstore.application.dataset.IndexReport;
 import io.hdstore.application.dataset.Retention;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
@@ -25,13 +26,21 @@ final class Editor {
   private final Flusher flusher;
   private final Merger merger;
   private final Deleter deleter;
+  private final Indexer indexer;
   private final SegmentFolder folder;
   private final Room room;
 
-  Editor(Versions versions, Flusher flusher, Merger merger, SegmentFolder folder, Room room) {
+  Editor(
+      Versions versions,
+      Flusher flusher,
+      Merger merger,
+      Indexer indexer,
+      SegmentFolder folder,
+      Room room) {
     this.versions = versions;
     this.flusher = flusher;
     this.merger = merger;
+    this.indexer = indexer;
     this.deleter = new Deleter(versions, flusher, folder);
     this.folder = folder;
     this.room = room;
@@ -92,6 +101,23 @@ final class Editor {
       }
       case DatasetChange.Retain retain -> retain(dataset, retain.retention(), dry);
       case DatasetChange.Expire _ -> retain(dataset, dataset.retention(), dry);
+      case DatasetChange.SetIndexes set -> {
+        Schema wanted = set.appliedTo(schema);
+        if (!wanted.equals(schema) && !dry) {
+          amend(
+              id, now -> new Dataset(set.appliedTo(now.schema()), now.retention(), now.segments()));
+          // The log's blocks have the old indexes, and get the new ones on their way into a
+          // segment.
+          flushIfPossible(id);
+        }
+        yield report(id, Deleter.Loss.NONE).with(indexer.survey(wanted));
+      }
+      case DatasetChange.BuildIndexes _ -> {
+        boolean due = !dry && indexer.survey(schema).staleSegments() > 0;
+        IndexReport.Work work =
+            due ? merger.excluded(() -> indexer.step(id)) : IndexReport.Work.NONE;
+        yield report(id, Deleter.Loss.NONE).with(indexer.survey(schema).after(work));
+      }
     };
   }
 

@@ -73,7 +73,9 @@ public final class FolderStore implements Store {
     catalog.ledger().deleteOthers(folder);
     flusher = new Flusher(versions, log, settings, tuning.logWrites());
     merger = new Merger(versions, settings, room);
-    editor = new Editor(versions, flusher, merger, segments, room);
+    editor =
+        new Editor(
+            versions, flusher, merger, new Indexer(versions, settings, room), segments, room);
     background = new Background(flusher, merger, editor, tuning.poll());
     parts = new FolderDraft.Parts(ownership, room, versions, settings, executor, this::appendToLog);
   }

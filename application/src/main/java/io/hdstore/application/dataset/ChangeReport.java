@@ -9,6 +9,7 @@ import io.hdstore.domain.error.HdException;
  * @param found whether the dataset existed
  * @param deletedBytes the room on disk that the records took; in a dry run, an estimate
  * @param retention the dataset's retention after the change
+ * @param indexes for a change to indexes, how they stand after it
  */
 public record ChangeReport(
     boolean found,
@@ -16,9 +17,25 @@ public record ChangeReport(
     long deletedBytes,
     long keptRecords,
     long keptBytes,
-    Retention retention) {
+    Retention retention,
+    IndexReport indexes) {
   /** From a node that does not have the dataset. */
   public static final ChangeReport NONE = new ChangeReport(false, 0, 0, 0, 0, Retention.OFF);
+
+  public ChangeReport(
+      boolean found,
+      long deletedRecords,
+      long deletedBytes,
+      long keptRecords,
+      long keptBytes,
+      Retention retention) {
+    this(found, deletedRecords, deletedBytes, keptRecords, keptBytes, retention, IndexReport.NONE);
+  }
+
+  public ChangeReport with(IndexReport report) {
+    return new ChangeReport(
+        found, deletedRecords, deletedBytes, keptRecords, keptBytes, retention, report);
+  }
 
   /** This report, unless no node had the dataset. */
   public ChangeReport requireFound(String datasetId) {
@@ -36,6 +53,7 @@ public record ChangeReport(
         deletedBytes + other.deletedBytes,
         keptRecords + other.keptRecords,
         keptBytes + other.keptBytes,
-        retention.isOff() ? other.retention : retention);
+        retention.isOff() ? other.retention : retention,
+        indexes.plus(other.indexes));
   }
 }

@@ -1,5 +1,6 @@
 package io.hdstore.application.dataset;
 
+import io.hdstore.domain.schema.IndexSettings;
 import io.hdstore.domain.schema.Schema;
 import io.hdstore.domain.value.Range;
 
@@ -58,6 +59,28 @@ public sealed interface DatasetChange {
     @Override
     public Expire aimedAt(String id) {
       return new Expire(id);
+    }
+  }
+
+  /** Stores the index settings with the dataset. Its segments stay as they were indexed. */
+  record SetIndexes(String datasetId, IndexSettings settings) implements DatasetChange {
+    @Override
+    public SetIndexes aimedAt(String id) {
+      return new SetIndexes(id, settings);
+    }
+
+    /** A node may lack the newest fields. The edition never falls, so no rebuild is undone. */
+    public Schema appliedTo(Schema dataset) {
+      return dataset.indexedAs(
+          settings.withEdition(Math.max(settings.edition(), dataset.indexes().edition())));
+    }
+  }
+
+  /** Indexes some of the segments that need it. Repeat it until its report lists none. */
+  record BuildIndexes(String datasetId) implements DatasetChange {
+    @Override
+    public BuildIndexes aimedAt(String id) {
+      return new BuildIndexes(id);
     }
   }
 

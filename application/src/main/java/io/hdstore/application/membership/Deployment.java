@@ -162,8 +162,14 @@ public record Deployment(
         }
         yield with(new Dataset(known.schema(), known.holdings(), retention));
       }
+      case DatasetChange.SetIndexes set ->
+          with(new Dataset(set.appliedTo(known.schema()), known.holdings(), known.retention()));
       case DatasetChange.Drop _ -> with(others(change.datasetId()));
-      case DatasetChange.DeleteRange _, DatasetChange.Expire _, DatasetChange.DryRun _ -> this;
+      case DatasetChange.DeleteRange _,
+          DatasetChange.Expire _,
+          DatasetChange.BuildIndexes _,
+          DatasetChange.DryRun _ ->
+          this;
     };
   }
 

@@ -106,6 +106,11 @@ public final class LocalProxy implements Proxy {
     if (dataset == null) {
       return ChangeReport.NONE;
     }
+    DatasetChange meant = change instanceof DatasetChange.DryRun dry ? dry.change() : change;
+    if (meant instanceof DatasetChange.SetIndexes set) {
+      // Nodes pass over the fields that they lack, so a misspelt name must be refused here.
+      var _ = dataset.withIndexes(set.settings());
+    }
     if (!(change instanceof DatasetChange.DryRun)) {
       checkAllAreUp(dataset, change);
     }

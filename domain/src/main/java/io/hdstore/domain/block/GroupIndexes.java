@@ -8,6 +8,7 @@ import io.hdstore.domain.schema.IndexSettings;
 import io.hdstore.domain.schema.Schema;
 import io.hdstore.domain.value.Kind;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 
@@ -36,17 +37,19 @@ public final class GroupIndexes {
   }
 
   public static Map<ChunkKey, byte[]> write(Schema schema, BlockGroup group) {
+    return write(schema.fields(), schema.indexes(), group);
+  }
+
+  static Map<ChunkKey, byte[]> write(List<Field> fields, IndexSettings settings, BlockGroup group) {
     Map<ChunkKey, byte[]> chunks = new HashMap<>();
     BlockHeader header = Objects.requireNonNull(group.outline()).header();
     if (!suit(group.size(), header.rows())) {
       return chunks;
     }
     Page scratch = new Page();
-    for (Field field : schema.fields()) {
+    for (Field field : fields) {
       ColumnBounds bounds = header.bounds(field);
-      if (cover(field)
-          && schema.indexes().covers(field)
-          && !Objects.equals(bounds.min(), bounds.max())) {
+      if (cover(field) && settings.covers(field) && !Objects.equals(bounds.min(), bounds.max())) {
         BloomBuilder filter = new BloomBuilder(field.kind(), header.rows());
         for (Block block : group.blocks()) {
           ColumnChunk chunk = BlockDecoder.open(block, field);
@@ -56,7 +59,7 @@ public final class GroupIndexes {
         }
         chunks.put(
             new ChunkKey(ChunkKey.Role.INDEX, field.id()),
-            filter.build(falsePositiveRate(schema.indexes())));
+            filter.build(falsePositiveRate(settings)));
       }
     }
     return chunks;

@@ -3,7 +3,6 @@ package io.hdstore.domain.schema;
 import io.hdstore.domain.encoding.ByteSink;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
-import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.UUID;
@@ -25,8 +24,8 @@ public record IndexSettings(
     int valueCountsCap,
     List<StatisticsChoice> statistics,
     int edition) {
-  /** A filter sets eight bits for each value, so outside this range it misses its rate by far. */
-  public static final double MIN_RATE = 0.0005;
+  /** A filter sets eight bits for each value, so only in this range does it keep to its rate. */
+  public static final double MIN_RATE = 0.001;
 
   public static final double MAX_RATE = 0.1;
   public static final int MAX_VALUE_COUNTS_CAP = 1 << 20;
@@ -43,8 +42,7 @@ public record IndexSettings(
             .toList();
     require(
         falsePositiveRate >= MIN_RATE && falsePositiveRate <= MAX_RATE,
-        "the false-positive rate must be %s to %s"
-            .formatted(BigDecimal.valueOf(MIN_RATE).stripTrailingZeros(), MAX_RATE));
+        "the false-positive rate must be %s to %s".formatted(MIN_RATE, MAX_RATE));
     require(
         valueCountsCap >= 0 && valueCountsCap <= MAX_VALUE_COUNTS_CAP,
         "the cap on value counts must be 0 to " + MAX_VALUE_COUNTS_CAP + " bytes");

@@ -2,6 +2,7 @@ package io.hdstore.interchange.schema;
 
 import io.hdstore.application.dataset.ChangeReport;
 import io.hdstore.application.dataset.DatasetChange;
+import io.hdstore.application.dataset.IndexReport;
 import io.hdstore.application.dataset.Retention;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
@@ -26,6 +27,9 @@ public final class ChangeJson {
       case DatasetChange.Drop _ -> tree.put("change", "drop");
       case DatasetChange.Retain retain -> put(tree.put("change", "retain"), retain.retention());
       case DatasetChange.Expire _ -> tree.put("change", "expire");
+      case DatasetChange.SetIndexes set ->
+          tree.put("change", "set_indexes").set("indexes", IndexJson.toTree(set.settings()));
+      case DatasetChange.BuildIndexes _ -> tree.put("change", "build_indexes");
       case DatasetChange.DryRun dry -> toTree(dry.change()).put("dry_run", true);
     };
   }
@@ -65,22 +69,46 @@ public final class ChangeJson {
             allow(tree);
             yield new DatasetChange.Expire(id);
           }
+          case "set_indexes" -> {
+            allow(tree, "indexes");
+            yield new DatasetChange.SetIndexes(id, IndexJson.read(tree.object("indexes")));
+          }
+          case "build_indexes" -> {
+            allow(tree);
+            yield new DatasetChange.BuildIndexes(id);
+          }
           default ->
-              throw tree.invalid("\"change\" must be extend, delete, drop, retain or expire");
+              throw tree.invalid(
+                  "\"change\" must be extend, delete, drop, retain, expire, set_indexes or"
+                      + " build_indexes");
         };
     return tree.flag("dry_run") ? new DatasetChange.DryRun(change) : change;
   }
 
   public static ObjectNode toTree(ChangeReport report) {
-    return put(
-        JsonNodeFactory.instance
-            .objectNode()
-            .put("found", report.found())
-            .put("deleted_records", report.deletedRecords())
-            .put("deleted_bytes", report.deletedBytes())
-            .put("kept_records", report.keptRecords())
-            .put("kept_bytes", report.keptBytes()),
-        report.retention());
+    ObjectNode tree =
+        put(
+            JsonNodeFactory.instance
+                .objectNode()
+                .put("found", report.found())
+                .put("deleted_records", report.deletedRecords())
+                .put("deleted_bytes", report.deletedBytes())
+                .put("kept_records", report.keptRecords())
+                .put("kept_bytes", report.keptBytes()),
+            report.retention());
+    IndexReport indexes = report.indexes();
+    if (indexes.equals(IndexReport.NONE)) {
+      return tree;
+    }
+    tree.putObject("indexes")
+        .put("current_segments", indexes.currentSegments())
+        .put("stale_segments", indexes.staleSegments())
+        .put("stale_records", indexes.staleRecords())
+        .put("bytes", indexes.bytes())
+        .put("indexed_segments", indexes.work().segments())
+        .put("built_chunks", indexes.work().builtChunks())
+        .put("copied_chunks", indexes.work().copiedChunks());
+    return tree;
   }
 
   public static ChangeReport readReport(JsonNode node) {
@@ -91,7 +119,20 @@ public final class ChangeJson {
         amount(tree, "deleted_bytes"),
         amount(tree, "kept_records"),
         amount(tree, "kept_bytes"),
-        retention(tree));
+        retention(tree),
+        tree.has("indexes") ? indexReport(tree.object("indexes")) : IndexReport.NONE);
+  }
+
+  private static IndexReport indexReport(JsonObject tree) {
+    return new IndexReport(
+        amount(tree, "current_segments"),
+        amount(tree, "stale_segments"),
+        amount(tree, "stale_records"),
+        amount(tree, "bytes"),
+        new IndexReport.Work(
+            amount(tree, "indexed_segments"),
+            amount(tree, "built_chunks"),
+            amount(tree, "copied_chunks")));
   }
 
   /** A misspelt key must not turn a dry run into a delete, or a bounded range into an open one. */

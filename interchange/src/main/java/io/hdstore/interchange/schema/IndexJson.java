@@ -43,14 +43,12 @@ public final class IndexJson {
   }
 
   public static IndexSettings read(String json) {
-    return read(
-        new JsonObject(SchemaJson.parse(json), "the index settings"), IndexSettings.DEFAULT);
+    return read(new JsonObject(SchemaJson.parse(json), "the index settings"));
   }
 
-  /**
-   * @param base gives what the object leaves out
-   */
-  public static IndexSettings read(JsonObject tree, IndexSettings base) {
+  /** What the object leaves out has its default. */
+  static IndexSettings read(JsonObject tree) {
+    IndexSettings base = IndexSettings.DEFAULT;
     tree.allowOnly(List.of(COLUMNS, RATE, CAP, STATISTICS, EDITION), Set.of());
     JsonNode node = tree.node();
     if (node.hasNonNull(RATE) && !node.get(RATE).isNumber()) {

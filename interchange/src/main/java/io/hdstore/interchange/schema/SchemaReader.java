@@ -1,7 +1,6 @@
 package io.hdstore.interchange.schema;
 
 import io.hdstore.domain.schema.Field;
-import io.hdstore.domain.schema.IndexSettings;
 import io.hdstore.domain.schema.RecordLayout;
 import io.hdstore.domain.schema.Schema;
 import java.util.ArrayList;
@@ -49,7 +48,7 @@ final class SchemaReader {
     dataset.allowOnly(DATASET_KEYS, IGNORED_DATASET_KEYS);
     Schema schema = withoutIndexes(id, dataset);
     return dataset.has("indexes")
-        ? schema.withIndexes(IndexJson.read(dataset.object("indexes"), IndexSettings.DEFAULT))
+        ? schema.withIndexes(IndexJson.read(dataset.object("indexes")))
         : schema;
   }
 

@@ -4,9 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hdstore.application.dataset.ChangeReport;
 import io.hdstore.application.dataset.DatasetChange;
+import io.hdstore.application.dataset.IndexReport;
 import io.hdstore.application.dataset.Retention;
 import io.hdstore.domain.schema.Field;
+import io.hdstore.domain.schema.IndexSettings;
 import io.hdstore.domain.schema.Schema;
+import io.hdstore.domain.schema.StatisticsChoice;
 import io.hdstore.domain.schema.ValueType;
 import io.hdstore.domain.value.Range;
 import io.hdstore.domain.value.Value;
@@ -28,6 +31,16 @@ class ChangeJsonTest {
             new DatasetChange.DeleteRange("a", "time", new Range(Value.of(-5), false, huge, true)),
             new DatasetChange.DeleteRange("a", "key", Range.above(Value.of("17"), true)),
             new DatasetChange.DeleteRange("a", "key", Range.below(Value.of(""), false)),
+            new DatasetChange.SetIndexes("a", IndexSettings.DEFAULT),
+            new DatasetChange.SetIndexes(
+                "a",
+                new IndexSettings(
+                    List.of(),
+                    0.001,
+                    0,
+                    List.of(new StatisticsChoice("b", "c"), new StatisticsChoice("a", "c")),
+                    3)),
+            new DatasetChange.BuildIndexes("a"),
             new DatasetChange.Drop("a"),
             new DatasetChange.Retain("a", new Retention(60, 1L << 50)),
             new DatasetChange.Expire("a"))) {
@@ -35,7 +48,9 @@ class ChangeJsonTest {
         assertThat(ChangeJson.readChange(throughText(ChangeJson.toTree(each)))).isEqualTo(each);
       }
     }
-    var report = new ChangeReport(true, 1, 2, 3, 1L << 40, new Retention(5, 6));
+    var report =
+        new ChangeReport(true, 1, 2, 3, 1L << 40, new Retention(5, 6))
+            .with(new IndexReport(7, 8, 9, 10, new IndexReport.Work(11, 12, 13)));
     assertThat(ChangeJson.readReport(throughText(ChangeJson.toTree(report)))).isEqualTo(report);
   }
 

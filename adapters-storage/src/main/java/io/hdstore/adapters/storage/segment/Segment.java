@@ -71,8 +71,8 @@ public final class Segment {
   }
 
   /** The same data with another side file, to take this one's place in the catalog. */
-  public Segment with(SideInfo side) {
-    return new Segment(folder, dataset, info.with(side));
+  public Segment with(Schema newer, SideInfo side) {
+    return new Segment(folder, newer, info.with(side));
   }
 
   /**

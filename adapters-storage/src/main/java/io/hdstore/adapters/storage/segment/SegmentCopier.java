@@ -3,11 +3,12 @@ package io.hdstore.adapters.storage.segment;
 import io.hdstore.domain.block.BlockDecoder;
 import io.hdstore.domain.block.BlockEncoder;
 import io.hdstore.domain.block.EncodedBlock;
+import io.hdstore.domain.block.Reindexing;
 import io.hdstore.domain.column.Rows;
 import io.hdstore.domain.schema.Schema;
 import java.util.BitSet;
 import java.util.List;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 
 /** Makes one segment from others by copying their blocks, which costs far less than encoding. */
 public final class SegmentCopier {
@@ -22,9 +23,9 @@ public final class SegmentCopier {
         folder,
         dataset,
         segments,
-        block -> {
+        (block, reindexing) -> {
           checkpoint.run();
-          return List.of(block.copy());
+          return List.of(block.copy(reindexing));
         });
   }
 
@@ -35,9 +36,9 @@ public final class SegmentCopier {
         folder,
         dataset,
         List.of(segment),
-        block ->
+        (block, reindexing) ->
             switch (selection.shareOf(Extent.of(dataset, block.header()))) {
-              case NONE -> List.of(block.copy());
+              case NONE -> List.of(block.copy(reindexing));
               case SOME -> rest(dataset, BlockDecoder.rows(dataset, block), selection);
               case ALL -> List.of();
             });
@@ -58,14 +59,15 @@ public final class SegmentCopier {
       SegmentFolder folder,
       Schema dataset,
       List<Segment> segments,
-      Function<StoredGroup.StoredBlock, List<EncodedBlock>> copier) {
+      BiFunction<StoredGroup.StoredBlock, Reindexing, List<EncodedBlock>> copier) {
     SegmentSequence output = new SegmentSequence(folder, dataset);
     try {
       for (Segment segment : segments) {
         SegmentInfo info = segment.info();
+        Reindexing reindexing = Reindexing.from(info.side().settings(), dataset);
         for (StoredGroup group : segment.open()) {
           for (StoredGroup.StoredBlock block : group.blocks()) {
-            for (EncodedBlock copy : copier.apply(block)) {
+            for (EncodedBlock copy : copier.apply(block, reindexing)) {
               output.current().add(copy);
               output.current().addWeight(copy.header().rows() * info.weight() / info.rows());
             }

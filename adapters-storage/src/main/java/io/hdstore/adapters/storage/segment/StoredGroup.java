@@ -6,6 +6,7 @@ import io.hdstore.domain.block.BlockHeader;
 import io.hdstore.domain.block.ChunkKey;
 import io.hdstore.domain.block.EncodedBlock;
 import io.hdstore.domain.block.GroupIndexes;
+import io.hdstore.domain.block.Reindexing;
 import io.hdstore.domain.index.ColumnIndex;
 import io.hdstore.domain.schema.Field;
 import java.lang.foreign.MemorySegment;
@@ -53,6 +54,11 @@ final class StoredGroup implements BlockGroup {
   /** Drops the cached indexes, which point into the mapped files. */
   void forget(List<Field> fields) {
     blocks.forEach(block -> indexes.forget(block, fields));
+  }
+
+  /** The group's own indexes, as other settings give them. */
+  Map<ChunkKey, byte[]> derive(Reindexing reindexing) {
+    return reindexing.ofGroup(this, () -> side.copy(number, SideFile.OUTLINE));
   }
 
   private synchronized List<StoredBlock> open() {
@@ -111,8 +117,12 @@ final class StoredGroup implements BlockGroup {
       return indexes.get(this, field, () -> Block.super.index(field));
     }
 
-    EncodedBlock copy() {
-      Map<ChunkKey, byte[]> chunks = new HashMap<>(side.copy(number, position));
+    Map<ChunkKey, byte[]> derive(Reindexing reindexing) {
+      return reindexing.ofBlock(block, () -> side.copy(number, position));
+    }
+
+    EncodedBlock copy(Reindexing reindexing) {
+      Map<ChunkKey, byte[]> chunks = new HashMap<>(derive(reindexing));
       chunks.putAll(block.chunks().copy());
       return new EncodedBlock(header(), chunks);
     }
