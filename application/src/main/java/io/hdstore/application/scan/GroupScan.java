@@ -4,6 +4,7 @@ import io.hdstore.domain.aggregation.AggregationPlan;
 import io.hdstore.domain.aggregation.Feeder;
 import io.hdstore.domain.aggregation.Grouping;
 import io.hdstore.domain.aggregation.Sieve;
+import io.hdstore.domain.aggregation.SketchFeeder;
 import io.hdstore.domain.aggregation.Stage;
 import io.hdstore.domain.column.Rows;
 import io.hdstore.domain.evaluation.Symbols;
@@ -11,6 +12,7 @@ import io.hdstore.domain.query.QueryContext;
 import io.hdstore.domain.scan.ScanCounters;
 import io.hdstore.domain.scan.ScanPlan;
 import io.hdstore.domain.scan.TopRows;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Queue;
@@ -39,7 +41,7 @@ final class GroupScan {
     this.crew = crew;
     this.counters = counters;
     this.symbols = plan.newSymbols(context.memoryBudget() / 2);
-    this.stageBudget = context.memoryBudget() / (aggregation.distincts().isEmpty() ? 1 : 2);
+    this.stageBudget = context.memoryBudget() / (aggregation.hasOtherStages() ? 2 : 1);
     this.pass = firstPass(aggregation.main());
   }
 
@@ -117,6 +119,9 @@ final class GroupScan {
   /** Gives a pass of the main stage all its input, and returns how many parts its result has. */
   private int fill(Grouping groups) {
     aggregation.addStandingGroup(groups);
+    for (AggregationPlan.Sketched sketched : aggregation.sketches()) {
+      sketch(sketched, groups);
+    }
     if (aggregation.mainReadsData()) {
       read(aggregation.main(), groups);
     }
@@ -134,11 +139,36 @@ final class GroupScan {
     return groups.seal();
   }
 
-  private void read(Stage stage, Grouping grouping) {
-    // The figures describe the blocks, so only the first reading of them counts.
+  private void sketch(AggregationPlan.Sketched sketched, Grouping groups) {
+    ScanCounters tally = tally();
+    @Nullable SketchFeeder[] feeders = new SketchFeeder[crew.size()];
+    crew.run(
+        0,
+        plan.candidates().size(),
+        (worker, block) -> {
+          SketchFeeder feeder = feeders[worker];
+          if (feeder == null) {
+            feeder = new SketchFeeder(sketched, symbols, context, stageBudget / crew.size());
+            feeders[worker] = feeder;
+          }
+          feeder.feed(plan.candidates().get(block), tally);
+        });
+    List<SketchFeeder> used = Arrays.stream(feeders).filter(Objects::nonNull).toList();
+    if (!used.isEmpty()) {
+      used.subList(1, used.size()).forEach(used.getFirst()::merge);
+      aggregation.keep(sketched, used.getFirst(), symbols, groups);
+    }
+  }
+
+  /** The figures describe the blocks, so only the first reading of them counts. */
+  private ScanCounters tally() {
     ScanCounters tally = counted ? new ScanCounters(plan) : counters;
     counted = true;
-    Crew.Task feed = reader(stage, grouping, tally);
+    return tally;
+  }
+
+  private void read(Stage stage, Grouping grouping) {
+    Crew.Task feed = reader(stage, grouping, tally());
     crew.run(
         0,
         plan.candidates().size(),

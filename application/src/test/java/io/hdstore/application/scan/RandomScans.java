@@ -27,6 +27,7 @@ import io.hdstore.domain.value.Value;
 import io.hdstore.domain.value.ValueSet;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Random;
@@ -154,7 +155,8 @@ final class RandomScans {
   }
 
   private Measure measure() {
-    Measure.Aggregate aggregate = pick(List.of(Measure.Aggregate.values()));
+    Measure.Aggregate aggregate =
+        pick(List.copyOf(EnumSet.range(Measure.Aggregate.COUNT, Measure.Aggregate.AVG)));
     Expression argument =
         switch (aggregate) {
           case COUNT, COUNT_DISTINCT ->

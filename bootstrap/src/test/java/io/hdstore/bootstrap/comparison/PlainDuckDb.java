@@ -1,6 +1,7 @@
 package io.hdstore.bootstrap.comparison;
 
 import io.hdstore.domain.column.Columns;
+import io.hdstore.domain.column.Rows;
 import io.hdstore.domain.schema.Field;
 import io.hdstore.domain.schema.Schema;
 import io.hdstore.domain.schema.SqlType;
@@ -30,7 +31,9 @@ final class PlainDuckDb implements AutoCloseable {
   PlainDuckDb() throws SQLException {
     execute("SET autoinstall_known_extensions = false");
     execute(
-        "CREATE TABLE texts (dataset VARCHAR, " + each(field -> field.name() + " VARCHAR") + ")");
+        "CREATE TABLE texts (dataset VARCHAR, "
+            + each(Tables.FIELDS, field -> field.name() + " VARCHAR")
+            + ")");
     for (Schema dataset : Tables.ALL) {
       execute("CREATE TABLE " + dataset.id() + " AS " + typedRows(dataset));
     }
@@ -41,14 +44,8 @@ final class PlainDuckDb implements AutoCloseable {
     try (DuckDBAppender appender = connection.createAppender("texts")) {
       for (RandomData.Write write : writes) {
         for (int row = 0; row < write.rows().size(); row++) {
-          appender.beginRow().append(write.dataset().id());
-          for (Field field : Tables.FIELDS) {
-            appender.append(
-                text(
-                    field.type(),
-                    Columns.value(write.rows().column(field.id()), field.kind(), row)));
-          }
-          appender.endRow();
+          append(
+              Tables.FIELDS, write.rows(), row, appender.beginRow().append(write.dataset().id()));
         }
       }
     }
@@ -56,6 +53,33 @@ final class PlainDuckDb implements AutoCloseable {
       execute("INSERT INTO " + dataset.id() + " " + typedRows(dataset));
     }
     execute("TRUNCATE texts");
+  }
+
+  /** Adds a table of another shape. */
+  void create(Schema dataset, List<Rows> parts) throws SQLException {
+    List<Field> fields = dataset.fields();
+    execute(
+        "CREATE OR REPLACE TABLE raw (%s)"
+            .formatted(each(fields, field -> field.name() + " VARCHAR")));
+    try (DuckDBAppender appender = connection.createAppender("raw")) {
+      for (Rows rows : parts) {
+        for (int row = 0; row < rows.size(); row++) {
+          append(fields, rows, row, appender.beginRow());
+        }
+      }
+    }
+    execute(
+        "CREATE TABLE %s AS SELECT %s FROM raw"
+            .formatted(dataset.id(), each(fields, PlainDuckDb::typed)));
+  }
+
+  private static void append(List<Field> fields, Rows rows, int row, DuckDBAppender appender)
+      throws SQLException {
+    for (Field field : fields) {
+      appender.append(
+          text(field.type(), Columns.value(rows.column(field.id()), field.kind(), row)));
+    }
+    appender.endRow();
   }
 
   void execute(String sql) throws SQLException {
@@ -93,11 +117,11 @@ final class PlainDuckDb implements AutoCloseable {
 
   private static String typedRows(Schema dataset) {
     return "SELECT %s FROM texts WHERE dataset = '%s'"
-        .formatted(each(PlainDuckDb::typed), dataset.id());
+        .formatted(each(Tables.FIELDS, PlainDuckDb::typed), dataset.id());
   }
 
-  private static String each(Function<Field, String> text) {
-    return Tables.FIELDS.stream().map(text).collect(Collectors.joining(", "));
+  private static String each(List<Field> fields, Function<Field, String> text) {
+    return fields.stream().map(text).collect(Collectors.joining(", "));
   }
 
   private static String text(ValueType type, Value value) {

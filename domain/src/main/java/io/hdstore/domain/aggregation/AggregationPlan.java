@@ -1,8 +1,10 @@
 package io.hdstore.domain.aggregation;
 
 import io.hdstore.domain.column.Column;
+import io.hdstore.domain.column.ColumnBuilder;
 import io.hdstore.domain.column.Rows;
 import io.hdstore.domain.encoding.Page;
+import io.hdstore.domain.evaluation.Spans;
 import io.hdstore.domain.evaluation.Symbols;
 import io.hdstore.domain.expression.Expression;
 import io.hdstore.domain.pruning.Filter;
@@ -12,13 +14,15 @@ import io.hdstore.domain.query.Scan;
 import io.hdstore.domain.query.ScanDeclined;
 import io.hdstore.domain.scan.ScanPlan;
 import io.hdstore.domain.scan.TopRows;
+import io.hdstore.domain.statistics.Sketch;
 import io.hdstore.domain.value.Kind;
+import io.hdstore.domain.value.Value;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -27,11 +31,18 @@ public final class AggregationPlan {
   /** A stage that finds distinct values, and the accumulator of the main stage that counts them. */
   public record Distinct(Stage stage, int accumulator) {}
 
+  /**
+   * A stage that makes a sketch for each group, and the accumulator of the main stage that holds
+   * one more than the symbol of its bytes, or 0 for no values.
+   */
+  public record Sketched(Stage stage, Measure measure, int accumulator) {}
+
   private final ScanPlan plan;
   private final Scan.Aggregation aggregation;
   private final Stage main;
   private final List<Distinct> distincts = new ArrayList<>();
-  private final List<Function<Groups, Column>> measures = new ArrayList<>();
+  private final List<Sketched> sketches = new ArrayList<>();
+  private final List<BiFunction<Groups, Symbols, Column>> measures = new ArrayList<>();
   private final Map<Integer, MeasurePlan> foldedByColumn = new HashMap<>();
   private boolean mainReadsData;
 
@@ -46,10 +57,10 @@ public final class AggregationPlan {
     List<Accumulator> accumulators = new ArrayList<>();
     mainReadsData = aggregation.measures().isEmpty();
     for (Measure measure : aggregation.measures()) {
-      if (measure.aggregate() != Measure.Aggregate.COUNT_DISTINCT) {
+      if (measure.aggregate() != Measure.Aggregate.COUNT_DISTINCT && !measure.isSketch()) {
         MeasurePlan folded = new MeasurePlan(measure, plan, !keys.isEmpty(), accumulators);
         foldedByColumn.put(keys.size() + measures.size(), folded);
-        measures.add(groups -> folded.finish(groups, firstState));
+        measures.add((groups, _) -> folded.finish(groups, firstState));
         mainReadsData = true;
         continue;
       }
@@ -57,8 +68,12 @@ public final class AggregationPlan {
       Expression nothing = new Expression.Constant(Kind.WHOLE, null);
       // It takes nothing from rows, and is unlike every accumulator that measures may share.
       accumulators.add(new Accumulator(Fold.ADD, nothing, Expression.FALSE));
+      if (measure.isSketch()) {
+        addSketch(measure, position, firstState);
+        continue;
+      }
       measures.add(
-          groups ->
+          (groups, _) ->
               Column.Longs.of(
                   Arrays.copyOf(groups.columns()[firstState + position], groups.size())));
       boolean nullable = plan.span(measure.argument()).nullable();
@@ -84,6 +99,32 @@ public final class AggregationPlan {
     main = new Stage(plan, keys, accumulators, Verdict.EVERY_ROW);
   }
 
+  private void addSketch(Measure measure, int position, int firstState) {
+    Kind kind = measure.argument().kind();
+    Spans.require(
+        kind == Kind.WHOLE
+            ? plan.span(measure.argument()).isNarrow()
+            : kind == Kind.REAL && measure.aggregate() == Measure.Aggregate.DISTRIBUTION,
+        "only longs and doubles are sketched");
+    Filter sketched = Filter.of(measure.filter());
+    sketches.add(
+        new Sketched(new Stage(plan, aggregation.keys(), List.of(), sketched), measure, position));
+    mainReadsData |= sketched != Verdict.EVERY_ROW && !aggregation.keys().isEmpty();
+    measures.add(
+        (groups, symbols) -> {
+          ColumnBuilder column = new ColumnBuilder(Kind.BYTES, groups.size());
+          long[] held = groups.columns()[firstState + position];
+          for (int group = 0; group < groups.size(); group++) {
+            if (held[group] == 0) {
+              column.addNull();
+            } else {
+              symbols.copyTo(column, Kind.BYTES, held[group] - 1);
+            }
+          }
+          return column.build();
+        });
+  }
+
   public ScanPlan scanPlan() {
     return plan;
   }
@@ -92,13 +133,21 @@ public final class AggregationPlan {
     return main;
   }
 
-  /** False if the main stage gets all it needs from the distinct values. */
+  /** False if the main stage gets all it needs from the other stages. */
   public boolean mainReadsData() {
     return mainReadsData;
   }
 
   public List<Distinct> distincts() {
     return distincts;
+  }
+
+  public List<Sketched> sketches() {
+    return sketches;
+  }
+
+  public boolean hasOtherStages() {
+    return !distincts.isEmpty() || !sketches.isEmpty();
   }
 
   /** At least as many groups as there are. */
@@ -127,6 +176,22 @@ public final class AggregationPlan {
       int count = Math.min(Page.ROWS, values.size() - from);
       main.keys.copyFrom(values.columns(), from, count, columns);
       grouping.add(worker, columns, 0, count);
+    }
+  }
+
+  /** Hands each group's sketch to its group of the main stage. */
+  public void keep(Sketched sketched, SketchFeeder found, Symbols symbols, Grouping grouping) {
+    Groups groups = found.groups();
+    long[][] columns = main.shape.identities(Math.min(Page.ROWS, groups.size()));
+    long[] held = columns[main.shape.keyWords() + sketched.accumulator()];
+    for (int from = 0; from < groups.size(); from += Page.ROWS) {
+      int count = Math.min(Page.ROWS, groups.size() - from);
+      main.keys.copyFrom(groups.columns(), from, count, columns);
+      for (int i = 0; i < count; i++) {
+        Sketch sketch = found.sketchOf(from + i);
+        held[i] = sketch.isEmpty() ? 0 : 1 + symbols.of(new Value.Bytes(sketch.toBytes()));
+      }
+      grouping.add(0, columns, 0, count);
     }
   }
 
@@ -168,6 +233,6 @@ public final class AggregationPlan {
     int keys = main.keys.size();
     return column < keys
         ? main.keys.unpack(column, groups, symbols)
-        : measures.get(column - keys).apply(groups);
+        : measures.get(column - keys).apply(groups, symbols);
   }
 }

@@ -10,21 +10,17 @@ import io.hdstore.domain.evaluation.Symbols;
 import io.hdstore.domain.evaluation.Vector;
 import io.hdstore.domain.expression.Expression;
 import io.hdstore.domain.pruning.Filter;
-import io.hdstore.domain.pruning.Pruner;
 import io.hdstore.domain.pruning.Verdict;
 import io.hdstore.domain.query.QueryContext;
 import io.hdstore.domain.scan.ScanCounters;
 import io.hdstore.domain.scan.ScanPlan;
 import io.hdstore.domain.scan.Selector;
 import io.hdstore.domain.schema.Field;
-import io.hdstore.domain.schema.Schema;
 import io.hdstore.domain.summary.Summary;
 import io.hdstore.domain.value.Kind;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** One thread's work in a stage: it turns a block's rows, or a summary's cells, into input. */
@@ -62,15 +58,13 @@ public final class Feeder {
 
   public void feed(
       ScanPlan.Candidate candidate, ScanCounters counters, Grouping grouping, int worker) {
-    Schema schema = stage.plan.scan().dataset();
+
     Block block = candidate.block();
-    Filter filter = counters.prune(schema, candidate);
+    Filter filter = stage.filterFor(candidate, counters);
     if (filter == Verdict.NO_ROW) {
       return;
     }
-    if (stage.filter != Verdict.EVERY_ROW) {
-      filter = Filter.allOf(List.of(filter, Pruner.byBounds(schema, block, stage.filter).rest()));
-    }
+
     Summary summary = summaries == null ? null : summaries.find(block, filter, cursor.scratch());
     Node[] inputs = fromRows;
     if (summary == null) {
@@ -85,10 +79,7 @@ public final class Feeder {
       inputs = fromCells;
     }
     long[] constantWords = new long[stage.shape.keyWords()];
-    int[] varying =
-        IntStream.range(0, keys.length)
-            .filter(key -> !stage.keys.packIfConstant(key, block.header(), constantWords))
-            .toArray();
+    int[] varying = stage.keys.packConstants(block.header(), constantWords);
     Node[] chosen = inputs;
     selector.forEachPage(
         filter,
@@ -98,7 +89,7 @@ public final class Feeder {
           } else if (!sieve.isFilled()) {
             sieve.add(worker, columns, fill(constantWords, varying, roughKeys, chosen, count));
           } else {
-            packKeys(constantWords, varying, roughKeys, count);
+            stage.keys.pack(constantWords, varying, roughKeys, columns, count);
             if (count == Page.rowsIn(page, cursor.rows())) {
               Page.selectAll(positions, count);
             }
@@ -126,20 +117,11 @@ public final class Feeder {
     return nodes;
   }
 
-  private void packKeys(long[] constantWords, int[] varyingKeys, Node[] nodes, int count) {
-    for (int word = 0; word < constantWords.length; word++) {
-      Arrays.fill(columns[word], 0, count, constantWords[word]);
-    }
-    for (int key : varyingKeys) {
-      stage.keys.pack(key, nodes[key].evaluate(), columns, count);
-    }
-  }
-
   /** Fills the columns, and returns their rows: only one, if all the rows are in one group. */
   private int fill(
       long[] constantWords, int[] varyingKeys, Node[] keyNodes, Node[] inputs, int count) {
     int rows = varyingKeys.length == 0 ? 1 : count;
-    packKeys(constantWords, varyingKeys, keyNodes, rows);
+    stage.keys.pack(constantWords, varyingKeys, keyNodes, columns, rows);
     for (int i = 0; i < inputs.length; i++) {
       Vector input = inputs[i].evaluate();
       long[] values = input.hasNulls() ? replaceNulls(i, input, count) : input.values;

@@ -32,6 +32,11 @@ final class HashTable {
     return new Groups(state, size);
   }
 
+  /** The group of each row that was last added, if those were at most a page. */
+  int[] groupsOfLastRows() {
+    return groupOfRow;
+  }
+
   void clear() {
     Arrays.fill(slots, 0);
     for (int i = 0; i < shape.folds().size(); i++) {

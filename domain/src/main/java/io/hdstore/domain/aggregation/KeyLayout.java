@@ -6,6 +6,7 @@ import io.hdstore.domain.column.ColumnBuilder;
 import io.hdstore.domain.encoding.IntegerCoding;
 import io.hdstore.domain.encoding.RealCoding;
 import io.hdstore.domain.evaluation.Buckets;
+import io.hdstore.domain.evaluation.Node;
 import io.hdstore.domain.evaluation.Span;
 import io.hdstore.domain.evaluation.Spans;
 import io.hdstore.domain.evaluation.Symbols;
@@ -14,7 +15,9 @@ import io.hdstore.domain.expression.Expression;
 import io.hdstore.domain.scan.ScanPlan;
 import io.hdstore.domain.value.Kind;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * Packs grouping keys into as few longs as their spans allow. Each key is an offset from its least
@@ -92,9 +95,24 @@ final class KeyLayout {
   }
 
   /**
-   * Adds a key that has one value in all of a block's rows, unless that is a symbol or a double.
+   * Adds the keys that have one value in all of a block's rows, unless that is a symbol or a
+   * double. Returns the other keys.
    */
-  boolean packIfConstant(int number, BlockHeader block, long[] words) {
+  int[] packConstants(BlockHeader block, long[] words) {
+    return IntStream.range(0, size()).filter(key -> !packIfConstant(key, block, words)).toArray();
+  }
+
+  /** Packs the keys of the selected rows, from what {@link #packConstants} found. */
+  void pack(long[] constantWords, int[] varyingKeys, Node[] nodes, long[][] words, int count) {
+    for (int word = 0; word < constantWords.length; word++) {
+      Arrays.fill(words[word], 0, count, constantWords[word]);
+    }
+    for (int key : varyingKeys) {
+      pack(key, nodes[key].evaluate(), words, count);
+    }
+  }
+
+  private boolean packIfConstant(int number, BlockHeader block, long[] words) {
     Key key = keys.get(number);
     if (key.symbolic() || key.expression().kind() == Kind.REAL) {
       return false;
@@ -108,7 +126,7 @@ final class KeyLayout {
   }
 
   /** Adds a key's values to words in which its bits are still zeros. */
-  void pack(int number, Vector vector, long[][] words, int count) {
+  private void pack(int number, Vector vector, long[][] words, int count) {
     Key key = keys.get(number);
     long[] values = vector.values;
     long[] word = words[key.value().word()];

@@ -58,8 +58,7 @@ final class MeasurePlan {
               kind == Kind.REAL
                   ? List.of(Accumulator.of(Fold.ADD_REAL, input, schema))
                   : limbs(Accumulator.of(Fold.ADD, input, schema), plan);
-          case COUNT_DISTINCT ->
-              throw new IllegalArgumentException("Distinct values are grouped, not folded");
+          case COUNT_DISTINCT, DISTRIBUTION, TIMELINE -> throw notFolded();
         };
     states =
         needed.stream().mapToInt(accumulator -> positionOf(accumulator, accumulators)).toArray();
@@ -81,7 +80,7 @@ final class MeasurePlan {
                   && measure.kind() == Kind.WHOLE
                   && states.length == 1
                   && plan.span(measure.argument()).low() >= 0;
-          case COUNT_DISTINCT, MIN, MAX, AVG -> false;
+          case COUNT_DISTINCT, MIN, MAX, AVG, DISTRIBUTION, TIMELINE -> false;
         };
     return rises ? states[0] : -1;
   }
@@ -138,7 +137,8 @@ final class MeasurePlan {
     }
     boolean real = measure.argument().kind() == Kind.REAL;
     return switch (measure.aggregate()) {
-      case COUNT, COUNT_DISTINCT -> new Column.Longs(size, values, null);
+      case COUNT_DISTINCT, DISTRIBUTION, TIMELINE -> throw notFolded();
+      case COUNT -> new Column.Longs(size, values, null);
       case MIN, MAX ->
           (real ? RealCoding.DOUBLES : IntegerCoding.WHOLE).decode(values, size, nulls);
       case SUM -> {
@@ -162,6 +162,10 @@ final class MeasurePlan {
         yield new Column.Doubles(size, means, nulls);
       }
     };
+  }
+
+  private IllegalArgumentException notFolded() {
+    return new IllegalArgumentException(measure.aggregate() + " has a stage of its own");
   }
 
   private Column wideSums(Groups groups, int firstState, boolean @Nullable [] nulls) {

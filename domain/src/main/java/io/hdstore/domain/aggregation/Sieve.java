@@ -56,7 +56,7 @@ public final class Sieve {
         || scan.limit() > MAX_LIMIT
         || stage.shape.keyBits() <= ArrayTable.MAX_KEY_BITS
         || stage.plan.rows() < 4L * MANY_GROUPS
-        || !aggregation.distincts().isEmpty()) {
+        || aggregation.hasOtherStages()) {
       return null;
     }
     int accumulator = aggregation.risingAccumulator(scan.order().getFirst());

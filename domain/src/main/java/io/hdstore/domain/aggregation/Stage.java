@@ -3,13 +3,17 @@ package io.hdstore.domain.aggregation;
 import io.hdstore.domain.encoding.Page;
 import io.hdstore.domain.expression.Expression;
 import io.hdstore.domain.pruning.Filter;
+import io.hdstore.domain.pruning.Pruner;
 import io.hdstore.domain.pruning.Verdict;
+import io.hdstore.domain.scan.ScanCounters;
 import io.hdstore.domain.scan.ScanPlan;
+import io.hdstore.domain.schema.Schema;
 import java.util.List;
 
 /**
  * One reading of the data that fills a {@link Grouping}. An aggregation has one for its folded
- * measures, and one for each count of distinct values, which groups by the value too.
+ * measures, one for each sketch, and one for each count of distinct values, which groups by the
+ * value too.
  */
 public final class Stage {
   final ScanPlan plan;
@@ -30,6 +34,15 @@ public final class Stage {
             : accumulators.indexOf(Accumulator.counting(Expression.TRUE, plan.scan().dataset()));
     this.shape = this.keys.shape(accumulators.stream().map(Accumulator::fold).toList(), rowCounter);
     this.filter = filter;
+  }
+
+  /** What the bounds and indexes of a block leave open of the scan's filter and of this stage's. */
+  Filter filterFor(ScanPlan.Candidate candidate, ScanCounters counters) {
+    Schema schema = plan.scan().dataset();
+    Filter rest = counters.prune(schema, candidate);
+    return rest == Verdict.NO_ROW || filter == Verdict.EVERY_ROW
+        ? rest
+        : Filter.allOf(List.of(rest, Pruner.byBounds(schema, candidate.block(), filter).rest()));
   }
 
   public Grouping firstPass(int workers, long memoryBudget, boolean useSummaries) {

@@ -10,6 +10,7 @@ import io.hdstore.domain.encoding.Page;
 import io.hdstore.domain.index.ColumnIndex;
 import io.hdstore.domain.schema.Field;
 import io.hdstore.domain.schema.Schema;
+import io.hdstore.domain.statistics.StatisticsWriter;
 import io.hdstore.domain.summary.SummaryWriter;
 import io.hdstore.domain.value.Kind;
 import java.util.Collections;
@@ -94,6 +95,7 @@ public final class BlockEncoder {
     IdentityHashMap<Column, Stored> done = new IdentityHashMap<>();
     IdentityHashMap<Column, byte[]> indexes = new IdentityHashMap<>();
     SummaryWriter summaries = new SummaryWriter(schema, batchEnds);
+    StatisticsWriter statistics = new StatisticsWriter(schema, rows);
     for (int position = 0; position < schema.fields().size(); position++) {
       Field field = schema.fields().get(position);
       Column column = columns.apply(position);
@@ -120,8 +122,12 @@ public final class BlockEncoder {
         chunks.put(new ChunkKey(ChunkKey.Role.INDEX, field.id()), index);
       }
       summaries.add(field, column, coded);
+      statistics.add(field, column, coded);
     }
     summaries.write().forEach((field, table) -> chunks.put(summaryKey(schema, field), table));
+    statistics
+        .write()
+        .forEach((id, table) -> chunks.put(new ChunkKey(ChunkKey.Role.STATISTICS, id), table));
     return new EncodedBlock(new BlockHeader(rows, bounds), Collections.unmodifiableMap(chunks));
   }
 

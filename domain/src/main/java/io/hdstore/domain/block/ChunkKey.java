@@ -11,7 +11,9 @@ public record ChunkKey(Role role, int fieldId) {
     /** Counts, sums and bounds for each batch and each value of a column. */
     SUMMARY,
     /** Counts, sums and bounds for each batch, under the batch field's ID. */
-    TOTALS
+    TOTALS,
+    /** Sketches of a measure, in total or for each value of a column, under their choice's ID. */
+    STATISTICS
   }
 
   /** Whether the chunk can be made again from the block's data. */

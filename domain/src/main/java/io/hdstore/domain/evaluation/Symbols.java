@@ -92,7 +92,7 @@ public final class Symbols {
   }
 
   /** The long that a vector holds for a constant. */
-  long of(Value value) {
+  public long of(Value value) {
     return switch (value) {
       case Value.Whole whole -> whole.low();
       case Value.Real real -> Double.doubleToRawLongBits(real.value());

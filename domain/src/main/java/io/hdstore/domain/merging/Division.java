@@ -35,7 +35,7 @@ public final class Division {
 
   static List<Measure> partialsOf(Measure measure) {
     return switch (measure.aggregate()) {
-      case COUNT, SUM, MIN, MAX -> List.of(measure);
+      case COUNT, SUM, MIN, MAX, DISTRIBUTION, TIMELINE -> List.of(measure);
       case AVG ->
           List.of(
               new Measure(Measure.Aggregate.SUM, measure.argument(), measure.filter()),

@@ -20,7 +20,7 @@ public final class MergedGroups {
   private final Division division;
   private final long memoryBudget;
   private final GroupNumbers groups;
-  private final List<MergedMeasure> partials;
+  private final List<MergedPartials> partials;
   private final List<Distinct> distincts;
 
   /** The pairs of a group and a value that have been seen, and how many each group has. */
@@ -30,7 +30,7 @@ public final class MergedGroups {
     this.division = division;
     this.memoryBudget = memoryBudget;
     groups = new GroupNumbers(division.keys().stream().map(Expression::kind).toList());
-    partials = division.partials().stream().map(MergedMeasure::new).toList();
+    partials = division.partials().stream().map(MergedPartials::of).toList();
     distincts =
         division.distincts().stream()
             .map(
@@ -93,13 +93,14 @@ public final class MergedGroups {
   }
 
   private Column finish(Measure measure) {
-    List<MergedMeasure> own =
+    List<MergedPartials> own =
         Division.partialsOf(measure).stream()
             .map(partial -> partials.get(division.partials().indexOf(partial)))
             .toList();
     return switch (measure.aggregate()) {
-      case COUNT, SUM, MIN, MAX -> own.getFirst().finish(groups.size());
-      case AVG -> own.getFirst().means(own.getLast(), groups.size());
+      case COUNT, SUM, MIN, MAX, DISTRIBUTION, TIMELINE -> own.getFirst().finish(groups.size());
+      case AVG ->
+          ((MergedMeasure) own.getFirst()).means((MergedMeasure) own.getLast(), groups.size());
       case COUNT_DISTINCT ->
           distincts.get(division.distincts().indexOf(measure.input())).counts.finish(groups.size());
     };
@@ -107,7 +108,7 @@ public final class MergedGroups {
 
   private long bytes() {
     return groups.bytes()
-        + partials.stream().mapToLong(MergedMeasure::bytes).sum()
+        + partials.stream().mapToLong(MergedPartials::bytes).sum()
         + distincts.stream().mapToLong(each -> each.pairs.bytes() + each.counts.bytes()).sum();
   }
 }

@@ -8,7 +8,7 @@ import io.hdstore.domain.value.Value;
 import java.util.Arrays;
 
 /** A count, sum, minimum or maximum for each group, folded from those of the nodes. */
-final class MergedMeasure {
+final class MergedMeasure implements MergedPartials {
   private final Measure measure;
   private final boolean real;
   private long[] low = {};
@@ -23,11 +23,13 @@ final class MergedMeasure {
     this.real = measure.kind() == Kind.REAL;
   }
 
-  long bytes() {
+  @Override
+  public long bytes() {
     return 17L * low.length;
   }
 
-  void add(Column partial, int[] groups, int groupCount) {
+  @Override
+  public void add(Column partial, int[] groups, int groupCount) {
     reserve(groupCount);
     for (int row = 0; row < groups.length; row++) {
       if (!partial.isNull(row)) {
@@ -44,7 +46,8 @@ final class MergedMeasure {
     }
   }
 
-  Column finish(int groupCount) {
+  @Override
+  public Column finish(int groupCount) {
     reserve(groupCount);
     ColumnBuilder column = new ColumnBuilder(measure.kind(), groupCount);
     for (int group = 0; group < groupCount; group++) {
@@ -81,7 +84,7 @@ final class MergedMeasure {
     switch (measure.aggregate()) {
       case MIN -> low[group] = present[group] ? Math.min(low[group], moreLow) : moreLow;
       case MAX -> low[group] = present[group] ? Math.max(low[group], moreLow) : moreLow;
-      case COUNT, COUNT_DISTINCT, SUM, AVG -> {
+      default -> {
         low[group] += moreLow;
         high[group] += moreHigh + (Long.compareUnsigned(low[group], moreLow) < 0 ? 1 : 0);
       }
@@ -95,7 +98,7 @@ final class MergedMeasure {
         switch (measure.aggregate()) {
           case MIN -> Double.compare(more, known) < 0 ? more : known;
           case MAX -> Double.compare(more, known) > 0 ? more : known;
-          case COUNT, COUNT_DISTINCT, SUM, AVG -> present[group] ? known + more : more;
+          default -> present[group] ? known + more : more;
         };
     low[group] = Double.doubleToRawLongBits(folded);
   }

@@ -1,6 +1,10 @@
 package io.hdstore.domain.query;
 
 import io.hdstore.domain.expression.Expression;
+import io.hdstore.domain.statistics.Distribution;
+import io.hdstore.domain.statistics.Sketch;
+import io.hdstore.domain.statistics.TimeScale;
+import io.hdstore.domain.statistics.Timeline;
 import io.hdstore.domain.value.Kind;
 
 /**
@@ -17,7 +21,11 @@ public record Measure(Aggregate aggregate, Expression argument, Expression filte
     SUM,
     MIN,
     MAX,
-    AVG
+    AVG,
+    /** The bytes of a {@link Distribution} of longs or doubles. */
+    DISTRIBUTION,
+    /** The bytes of a {@link Timeline} of longs. */
+    TIMELINE
   }
 
   public static Measure of(Aggregate aggregate, Expression argument) {
@@ -36,6 +44,18 @@ public record Measure(Aggregate aggregate, Expression argument, Expression filte
       case COUNT, COUNT_DISTINCT -> Kind.WHOLE;
       case SUM, MIN, MAX -> argument.kind();
       case AVG -> Kind.REAL;
+      case DISTRIBUTION, TIMELINE -> Kind.BYTES;
     };
+  }
+
+  public boolean isSketch() {
+    return aggregate == Aggregate.DISTRIBUTION || aggregate == Aggregate.TIMELINE;
+  }
+
+  /** The state of a group with no rows, for a measure that is a sketch. */
+  public Sketch newSketch() {
+    return aggregate == Aggregate.TIMELINE
+        ? new Timeline(TimeScale.of(argument))
+        : new Distribution(argument.kind() == Kind.REAL);
   }
 }

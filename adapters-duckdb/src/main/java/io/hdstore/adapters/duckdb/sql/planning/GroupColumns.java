@@ -1,7 +1,9 @@
 package io.hdstore.adapters.duckdb.sql.planning;
 
+import io.hdstore.adapters.duckdb.sql.syntax.Approximations;
 import io.hdstore.adapters.duckdb.sql.syntax.Build;
 import io.hdstore.adapters.duckdb.sql.syntax.Nodes;
+import io.hdstore.adapters.duckdb.sql.syntax.Selects;
 import io.hdstore.adapters.duckdb.sql.translation.Term;
 import io.hdstore.adapters.duckdb.sql.translation.Translator;
 import io.hdstore.domain.expression.Expression;
@@ -12,6 +14,7 @@ import io.hdstore.domain.schema.Decimal;
 import io.hdstore.domain.schema.Field;
 import io.hdstore.domain.schema.SqlType;
 import io.hdstore.domain.schema.SqlType.Name;
+import io.hdstore.domain.statistics.TimeScale;
 import io.hdstore.domain.value.Kind;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -75,6 +78,9 @@ final class GroupColumns {
    * @param merging whether DuckDB will merge several of the scan's groups into one
    */
   @Nullable ObjectNode measure(ObjectNode call, Translator translator, boolean merging) {
+    if (Approximations.isCall(call)) {
+      return sketched(call, translator, merging);
+    }
     List<ObjectNode> arguments = Nodes.arguments(call);
     Aggregate aggregate = aggregate(call);
     if (aggregate == null
@@ -85,8 +91,7 @@ final class GroupColumns {
         arguments.isEmpty()
             ? Term.of(Expression.TRUE, Name.INTEGER)
             : translator.key(arguments.getFirst());
-    Expression filter =
-        call.has("filter") ? translator.condition(Nodes.child(call, "filter")) : Expression.TRUE;
+    Expression filter = filter(call, translator);
     SqlType type = argument == null ? null : resultType(aggregate, argument);
     if (argument == null || filter == null || type == null) {
       return null;
@@ -111,10 +116,51 @@ final class GroupColumns {
             keepsRows);
   }
 
+  private @Nullable ObjectNode sketched(ObjectNode call, Translator translator, boolean merging) {
+    List<ObjectNode> arguments = Nodes.arguments(call);
+    if (!Nodes.isPlainCall(call)
+        || Nodes.flag(call, "distinct")
+        || arguments.stream().skip(1).anyMatch(Selects::readsRows)) {
+      return null;
+    }
+    Term argument = translator.translate(arguments.getFirst());
+    Expression filter = filter(call, translator);
+    Aggregate aggregate = argument == null ? null : sketchFor(call, argument);
+    if (argument == null || filter == null || aggregate == null) {
+      return null;
+    }
+    Measure measure = new Measure(aggregate, argument.expression(), filter);
+    ObjectNode sketch = Objects.requireNonNull(column(measure, SqlType.of(Name.BYTES), call));
+    return Approximations.fromSketches(
+        call, Build.call(merging ? "list" : "list_value", sketch), argument.type());
+  }
+
+  /** Null unless a scan's sketch would be the one that DuckDB's values make. */
+  private static @Nullable Aggregate sketchFor(ObjectNode call, Term argument) {
+    if (argument.isConstant()) {
+      return null;
+    }
+    if (!Nodes.function(call).equals(Approximations.TIME_HISTOGRAM)) {
+      return argument.isInteger() || argument.expression().kind() == Kind.REAL
+          ? Aggregate.DISTRIBUTION
+          : null;
+    }
+    TimeScale scale = TimeScale.of(argument.expression());
+    boolean same =
+        argument.isInteger()
+            ? scale == Approximations.scaleOf(call)
+            : argument.name() == Name.TIMESTAMPTZ && scale == TimeScale.MICROSECONDS;
+    return same ? Aggregate.TIMELINE : null;
+  }
+
+  private static @Nullable Expression filter(ObjectNode call, Translator translator) {
+    return call.has("filter") ? translator.condition(Nodes.child(call, "filter")) : Expression.TRUE;
+  }
+
   private @Nullable ObjectNode merged(
       Measure measure, SqlType type, Term argument, ObjectNode call) {
     return switch (measure.aggregate()) {
-      case COUNT_DISTINCT -> null;
+      case COUNT_DISTINCT, DISTRIBUTION, TIMELINE -> null;
       case SUM, MIN, MAX -> {
         ObjectNode column = column(measure, type, call);
         yield column == null ? null : Build.call(Nodes.function(call), column);
@@ -172,7 +218,7 @@ final class GroupColumns {
       case COUNT, COUNT_DISTINCT -> SqlType.of(Name.BIGINT);
       case MIN, MAX -> decimal ? argument.type() : null;
       case SUM -> decimal ? SqlType.decimal(Decimal.MAX_PRECISION, argument.type().scale()) : null;
-      case AVG -> null;
+      case AVG, DISTRIBUTION, TIMELINE -> null;
     };
   }
 
@@ -186,6 +232,7 @@ final class GroupColumns {
       case MIN, MAX -> argument.name();
       case SUM -> argument.isInteger() ? Name.HUGEINT : real ? Name.DOUBLE : null;
       case AVG -> argument.isInteger() || real ? Name.DOUBLE : null;
+      case DISTRIBUTION, TIMELINE -> null;
     };
   }
 }

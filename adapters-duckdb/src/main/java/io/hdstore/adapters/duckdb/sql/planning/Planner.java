@@ -1,6 +1,7 @@
 package io.hdstore.adapters.duckdb.sql.planning;
 
 import io.hdstore.adapters.duckdb.sql.runtime.Feed;
+import io.hdstore.adapters.duckdb.sql.syntax.Approximations;
 import io.hdstore.adapters.duckdb.sql.syntax.Build;
 import io.hdstore.adapters.duckdb.sql.syntax.CodeColumns;
 import io.hdstore.adapters.duckdb.sql.syntax.NetworkJoins;
@@ -35,6 +36,7 @@ final class Planner {
     if (direct != null) {
       return direct;
     }
+    Approximations.leaveToDuckDb(query);
     NetworkJoins.apply(query, planning.tools().functions());
     new Workarounds(planning.tools().functions()).apply(query);
     return new Plan.Rewritten(planning.tools().syntax().render(query), feeds);

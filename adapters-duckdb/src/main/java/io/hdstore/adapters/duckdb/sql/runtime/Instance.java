@@ -70,6 +70,8 @@ final class Instance implements AutoCloseable {
       NetworkFunctions.register(utility.pointer(), this::checkRunning);
       AddressLabels.register(utility.pointer());
       FlagFunctions.register(utility);
+      SketchFunctions.register(utility);
+      QuantileFunctions.register(utility);
       ChessFunctions.register(utility.pointer());
       CodeFunction.register(utility.pointer());
       feedFunction.register(utility.pointer());

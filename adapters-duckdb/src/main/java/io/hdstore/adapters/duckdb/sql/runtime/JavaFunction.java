@@ -33,16 +33,18 @@ record JavaFunction(
   private static final int IMPLICIT_CAST_COST = 500;
 
   void registerAs(String name, long connection) {
-    long function = CApi.CREATE_SCALAR_FUNCTION.call();
-    NativeLibrary.passText(CApi.SCALAR_FUNCTION_SET_NAME, function, name);
-    for (NativeType argument : arguments) {
-      argument.withLogicalType(type -> CApi.SCALAR_FUNCTION_ADD_PARAMETER.call(function, type));
-    }
-    result.withLogicalType(type -> CApi.SCALAR_FUNCTION_SET_RETURN_TYPE.call(function, type));
-    CApi.SCALAR_FUNCTION_SET_EXTRA_INFO.call(function, Handles.hold(this), Handles.RELEASE);
-    CApi.SCALAR_FUNCTION_SET_FUNCTION.call(function, CALL);
-    CApi.REGISTER_SCALAR_FUNCTION.require(connection, function);
-    CApi.DESTROY_SCALAR_FUNCTION.release(function);
+    ColumnFunction.register(
+        name,
+        connection,
+        this,
+        CALL,
+        function -> {
+          for (NativeType argument : arguments) {
+            argument.withLogicalType(
+                type -> CApi.SCALAR_FUNCTION_ADD_PARAMETER.call(function, type));
+          }
+          result.withLogicalType(type -> CApi.SCALAR_FUNCTION_SET_RETURN_TYPE.call(function, type));
+        });
   }
 
   void registerAsCast(boolean implicit, long connection) {

@@ -72,6 +72,9 @@ final class Dialect {
 
   static void call(ObjectNode call, List<Meaning> meanings) {
     String name = Nodes.function(call);
+    if (Approximations.isCall(call)) {
+      Approximations.prepare(call, meanings);
+    }
     if (TAKE_TIME_SECOND.contains(name)
         && meanings.size() > 1
         && meanings.get(1) == Meaning.UNIX_SECONDS) {

@@ -15,7 +15,8 @@ public final class Selects {
 
   /** Whether it calls one of the aggregates that a scan can work out. */
   public static boolean isCommonAggregate(JsonNode node) {
-    return COMMON_AGGREGATES.contains(Nodes.function(node));
+    return COMMON_AGGREGATES.contains(Nodes.function(node))
+        || (Approximations.isCall(node) && Nodes.is(node, "FUNCTION"));
   }
 
   /** Whether the expression is anything but a constant. */

@@ -1,0 +1,151 @@
+package io.hdstore.adapters.duckdb.sql.syntax;
+
+import io.hdstore.adapters.duckdb.sql.runtime.QuantileFunctions;
+import io.hdstore.adapters.duckdb.sql.runtime.SketchFunctions;
+import io.hdstore.domain.error.ErrorCode;
+import io.hdstore.domain.error.HdException;
+import io.hdstore.domain.schema.SqlType;
+import io.hdstore.domain.statistics.TimeScale;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * The aggregates that sketches answer. A call that no scan takes over is put in terms of DuckDB's
+ * own aggregates, and gives the same result.
+ */
+public final class Approximations {
+  public static final String QUANTILE = "approx_quantile";
+  public static final String STATISTICS = "approx_statistics";
+  public static final String TIME_HISTOGRAM = "approx_time_histogram";
+
+  private static final Set<String> NAMES = Set.of(QUANTILE, STATISTICS, TIME_HISTOGRAM);
+
+  /** Marks a call whose argument counts Unix seconds. DuckDB ignores the member. */
+  private static final String OF_SECONDS = "of_seconds";
+
+  private static final Pattern MAKES_LIST =
+      Pattern.compile("(list|array)(_(?!extract|element).*)?|range|generate_series|apply|\\|\\|");
+
+  private Approximations() {}
+
+  /** Whether it calls one of them, as an aggregate or as a window function. */
+  public static boolean isCall(JsonNode node) {
+    return node.has("function_name") && NAMES.contains(name(node));
+  }
+
+  /** The scale of a call's argument, if that is a whole number. */
+  public static TimeScale scaleOf(ObjectNode call) {
+    return call.has(OF_SECONDS) ? TimeScale.SECONDS : TimeScale.PLAIN;
+  }
+
+  /**
+   * What stands for a call whose groups a scan has sketched.
+   *
+   * @param sketches a list of the sketches that make up the group
+   * @param type that of the call's argument
+   */
+  public static ObjectNode fromSketches(ObjectNode call, ObjectNode sketches, SqlType type) {
+    if (!name(call).equals(QUANTILE)) {
+      return shown(call, sketches);
+    }
+    boolean real = type.name() == SqlType.Name.DOUBLE || type.name() == SqlType.Name.REAL;
+    ObjectNode wanted = Nodes.arguments(call).getLast();
+    ObjectNode quantiles =
+        Build.call(
+            real ? QuantileFunctions.OF_REALS : QuantileFunctions.OF_WHOLES,
+            sketches,
+            fractions(wanted));
+    return shapedAs(wanted, Build.cast(quantiles, SqlType.listOf(type)));
+  }
+
+  /** Checks a call, before it is planned. */
+  static void prepare(ObjectNode call, List<Meaning> arguments) {
+    boolean quantile = name(call).equals(QUANTILE);
+    if (arguments.size() != (quantile ? 2 : 1)) {
+      String usage = quantile ? "(x, fraction) or " + QUANTILE + "(x, [fraction, …])" : "(x)";
+      throw new HdException(ErrorCode.INVALID_STATEMENT, "Call it as " + name(call) + usage);
+    }
+    if (arguments.getFirst() == Meaning.UNIX_SECONDS) {
+      if (quantile) {
+        // One percent of a Unix time is half a year.
+        rename(call, "quantile_disc");
+      } else {
+        call.put(OF_SECONDS, true);
+      }
+    }
+  }
+
+  /** Rewrites the calls that are left after planning. */
+  public static void leaveToDuckDb(ObjectNode query) {
+    for (ObjectNode node : Nodes.all(query).reversed()) {
+      if (isCall(node)) {
+        Build.wrap(node, call -> name(call).equals(QUANTILE) ? fromExact(call) : fromValues(call));
+      }
+    }
+  }
+
+  private static ObjectNode fromExact(ObjectNode call) {
+    ObjectNode wanted = Nodes.arguments(call).getLast();
+    ObjectNode fractions = fractions(wanted);
+    ((ObjectNode) call.path("arguments").get(call.path("arguments").size() - 1))
+        .set("expression", Build.call(QuantileFunctions.PROBES, fractions));
+    rename(call, "quantile_disc");
+    return shapedAs(wanted, Build.call(QuantileFunctions.ESTIMATES, call, fractions.deepCopy()));
+  }
+
+  private static ObjectNode fromValues(ObjectNode call) {
+    ObjectNode values = Build.unnamed(call);
+    rename(values, "list");
+    ObjectNode sketch =
+        name(call).equals(STATISTICS)
+            ? Build.call(SketchFunctions.DISTRIBUTION, values)
+            : Build.call(SketchFunctions.TIMELINE, values, Build.string(scaleOf(call).name()));
+    return shown(call, Build.call("list_value", sketch));
+  }
+
+  private static ObjectNode shown(ObjectNode call, ObjectNode sketches) {
+    String function =
+        name(call).equals(STATISTICS)
+            ? SketchFunctions.SHOW_DISTRIBUTION
+            : SketchFunctions.SHOW_TIMELINE;
+    return Build.cast(Build.call(function, sketches), SqlType.Name.JSON);
+  }
+
+  /** One fraction or several, as a list that is not null. */
+  private static ObjectNode fractions(ObjectNode wanted) {
+    ObjectNode copy = wanted.deepCopy();
+    if (!isList(wanted)) {
+      return Build.call("list_value", Build.cast(copy, SqlType.Name.DOUBLE));
+    }
+    if (Nodes.literalText(wanted).startsWith("{")) {
+      copy = Build.string(ArrayText.asList(Nodes.literalText(wanted)));
+    }
+    ObjectNode list = Build.cast(copy, SqlType.listOf(SqlType.of(SqlType.Name.DOUBLE)));
+    return Build.operator("OPERATOR_COALESCE", list, Build.call("list_value"));
+  }
+
+  private static ObjectNode shapedAs(ObjectNode wanted, ObjectNode quantiles) {
+    return isList(wanted) ? quantiles : Build.call("list_extract", quantiles, Build.integer(1));
+  }
+
+  private static boolean isList(ObjectNode wanted) {
+    return Nodes.hasType(wanted, "ARRAY_CONSTRUCTOR")
+        || Nodes.hasType(wanted, "ARRAY_SLICE")
+        || Nodes.castType(wanted).equals("LIST")
+        || Nodes.castType(wanted).equals("ARRAY")
+        || Nodes.literalText(wanted).startsWith("{")
+        || Nodes.literalText(wanted).startsWith("[")
+        || MAKES_LIST.matcher(Nodes.function(wanted)).matches();
+  }
+
+  private static void rename(ObjectNode call, String name) {
+    call.put("function_name", name).remove(List.of("qualified_name", "schema", "catalog"));
+  }
+
+  private static String name(JsonNode call) {
+    return Nodes.lower(Nodes.text(call, "function_name"));
+  }
+}
