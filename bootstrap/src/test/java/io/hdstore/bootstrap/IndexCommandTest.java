@@ -53,7 +53,8 @@ class IndexCommandTest {
     assertThat(succeeds("sql", SEARCH)).contains("Rows scanned: 0");
 
     assertThat(succeeds("index", "web", "--force")).contains("Indexed 1 segment", "copied 0");
-    assertThat(succeeds("index", "web", "--schema", schema)).contains(BORN, "built 0 chunks");
+    assertThat(succeeds("index", "web", "--statistics", "none")).contains("built 0 chunks");
+    assertThat(succeeds("index", "web", "--schema", schema)).contains(BORN, "built 2 chunks");
   }
 
   @Test

@@ -26,6 +26,7 @@ public final class Reindexing {
   private final IndexSettings now;
   private final Page scratch = new Page();
   private final boolean reuses;
+  private final StatisticsChange statistics;
   private long copied;
   private long built;
 
@@ -34,6 +35,7 @@ public final class Reindexing {
     this.before = before;
     this.now = schema.indexes();
     this.reuses = reuses;
+    this.statistics = new StatisticsChange(before, schema);
   }
 
   public static Reindexing from(IndexSettings before, Schema schema) {
@@ -63,7 +65,9 @@ public final class Reindexing {
       return together(Map.of(), BlockEncoder.derive(schema, block));
     }
     Map<ChunkKey, byte[]> kept = new HashMap<>(earlier.get());
-    Map<ChunkKey, byte[]> made = new HashMap<>();
+    kept.keySet().removeIf(statistics::drops);
+    Map<ChunkKey, byte[]> made = statistics.add(block, scratch);
+    made.keySet().removeAll(kept.keySet());
     for (Field field : schema.fields()) {
       ChunkKey key = new ChunkKey(ChunkKey.Role.INDEX, field.id());
       if (!now.covers(field)) {

@@ -87,6 +87,9 @@ class ReindexingTest {
         .containsExactly("host", "path", "agent", "size", "same_size");
     assertThat(read(DEFAULT, DEFAULT.withValueCountsCap(10_000))).containsExactly("agent");
     assertThat(read(DEFAULT, DEFAULT.withValueCountsCap(100))).containsExactly("ratio");
+    IndexSettings ofSize = DEFAULT.withStatistics(StatisticsChoice.of("size", List.of("kind")));
+    assertThat(read(DEFAULT, ofSize)).containsExactlyInAnyOrder("size", "kind", "time");
+    assertThat(read(ofSize, ofSize.withColumns(List.of()))).isEmpty();
     assertThat(read(hostOnly, hostOnly.withEdition(1))).hasSize(FIELDS.size() - 1);
   }
 
@@ -158,7 +161,17 @@ class ReindexingTest {
   private static Map<ChunkKey, String> hex(Map<ChunkKey, byte[]> chunks) {
     return chunks.entrySet().stream()
         .collect(
-            Collectors.toMap(Map.Entry::getKey, each -> HexFormat.of().formatHex(each.getValue())));
+            Collectors.toMap(
+                Map.Entry::getKey,
+                each -> isOverall(each.getKey()) ? "" : HexFormat.of().formatHex(each.getValue())));
+  }
+
+  /** These may be merged from the statistics for each value, so their last digits can differ. */
+  private static boolean isOverall(ChunkKey key) {
+    return key.role() == ChunkKey.Role.STATISTICS
+        && FIELDS.stream()
+            .anyMatch(
+                field -> new StatisticsChoice(field.name(), null).chunkId(SCHEMA) == key.fieldId());
   }
 
   private static Field field(String name, ValueType type, IntFunction<Value> values) {
