@@ -24,6 +24,7 @@ final class Product implements AutoCloseable {
     if (List.of(namesAndValues).contains("HD_COLLECT_ADDRESSES")) {
       collecting = service.collect(settings.collector(folder));
     }
+    settings.kafka().ifPresent(service::consume);
     service.listen(settings.bindings(), Service.TakenPort.FAIL);
   }
 

@@ -1,6 +1,8 @@
 package io.hdstore.bootstrap.command;
 
 import io.hdstore.adapters.collector.CollectorSettings;
+import io.hdstore.adapters.kafka.Feed;
+import io.hdstore.adapters.kafka.KafkaSettings;
 import io.hdstore.application.membership.Role;
 import io.hdstore.bootstrap.cluster.Casting;
 import io.hdstore.bootstrap.service.Endpoint;
@@ -15,6 +17,7 @@ import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import org.springframework.shell.core.command.CommandOption;
 
@@ -60,6 +63,10 @@ public final class ServeCommand extends HdCommand {
     if (!isDoor && invocation.option(COLLECT).isPresent()) {
       throw new UsageException("--collect needs the role sql");
     }
+    Optional<KafkaSettings> kafka = settings.kafka();
+    if (!isDoor && kafka.isPresent()) {
+      throw new UsageException("HD_KAFKA_TOPICS needs the role sql");
+    }
     List<Binding> bindings =
         settings.bindings().stream().filter(each -> isDoor || each.door() == Door.HEALTH).toList();
     CollectorSettings collecting =
@@ -73,6 +80,7 @@ public final class ServeCommand extends HdCommand {
             },
             () -> new Service(folder, settings, casting))) {
       List<InetSocketAddress> udp = collecting == null ? List.of() : service.collect(collecting);
+      kafka.ifPresent(service::consume);
       // Several members may share a machine, and only a door's ports are known to users.
       service.listen(bindings, isDoor ? Service.TakenPort.FAIL : Service.TakenPort.MOVE_IF_DEFAULT);
       service.notices().forEach(streams::notice);
@@ -90,6 +98,9 @@ public final class ServeCommand extends HdCommand {
                     "Flow collector",
                     host.contains(":") ? "[" + host + "]" : host,
                     address.getPort()));
+      }
+      for (Feed feed : kafka.map(KafkaSettings::feeds).orElse(List.of())) {
+        streams.result("%-20s%s into %s".formatted("Kafka topic", feed.topic(), feed.dataset()));
       }
       streams.result("Ready, serving " + folder.toAbsolutePath());
       service.warmUp(settings);

@@ -2,8 +2,11 @@ package io.hdstore.bootstrap.service;
 
 import io.hdstore.adapters.collector.Collector;
 import io.hdstore.adapters.collector.CollectorSettings;
+import io.hdstore.adapters.duckdb.files.JsonMessages;
 import io.hdstore.adapters.flight.FlightSettings;
 import io.hdstore.adapters.flight.FlightSqlServer;
+import io.hdstore.adapters.kafka.KafkaInput;
+import io.hdstore.adapters.kafka.KafkaSettings;
 import io.hdstore.adapters.pgwire.PostgresServer;
 import io.hdstore.adapters.pgwire.PostgresSettings;
 import io.hdstore.adapters.storage.UserFile;
@@ -111,6 +114,14 @@ public final class Service implements AutoCloseable {
                 settings, core.proxy(), Identity.LOCAL, metrics.scraped(), Clock.systemUTC()));
     notices.addAll(collector.notices());
     return collector.addresses();
+  }
+
+  /** Starts to read Kafka. It comes before the doors. */
+  public void consume(KafkaSettings settings) {
+    var input =
+        new KafkaInput(
+            settings, new JsonMessages(), core.proxy(), Identity.LOCAL, metrics.scraped());
+    metrics.problems(resources.add(input)::problems);
   }
 
   /** Opens the doors. The health check comes last, so that it answers only when all else does. */

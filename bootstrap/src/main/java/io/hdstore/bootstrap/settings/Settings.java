@@ -1,6 +1,7 @@
 package io.hdstore.bootstrap.settings;
 
 import io.hdstore.adapters.collector.CollectorSettings;
+import io.hdstore.adapters.kafka.KafkaSettings;
 import io.hdstore.application.access.Credentials;
 import io.hdstore.application.access.Gateways;
 import io.hdstore.application.sql.SqlSettings;
@@ -134,6 +135,13 @@ public record Settings(Variables variables) {
 
   public CollectorSettings collector(Path folder) {
     return Collecting.read(variables, folder);
+  }
+
+  /** Empty unless Kafka is to be read. */
+  public Optional<KafkaSettings> kafka() {
+    return variables.text(Consuming.TOPICS).isEmpty() && variables.text(Consuming.BROKERS).isEmpty()
+        ? Optional.empty()
+        : Optional.of(Consuming.read(variables));
   }
 
   /** The listeners that are enabled. */
