@@ -115,6 +115,10 @@ class ModuleRulesTest {
       onlyFrom("org.duckdb..", "io.hdstore.adapters.duckdb..");
 
   @ArchTest
+  static final ArchRule KAFKA_STAYS_IN_ITS_ADAPTER =
+      onlyFrom("org.apache.kafka..", "io.hdstore.adapters.kafka..");
+
+  @ArchTest
   static final ArchRule JDBC_STAYS_IN_THE_DUCKDB_ADAPTER =
       onlyFrom("java.sql..", "io.hdstore.adapters.duckdb..");
 

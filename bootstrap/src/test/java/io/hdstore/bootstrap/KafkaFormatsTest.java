@@ -1,6 +1,5 @@
 package io.hdstore.bootstrap;
 
-import org.apache.arrow.vector.compression.NoCompressionCodec;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -33,6 +32,7 @@ import org.apache.arrow.vector.BigIntVector;
 import org.apache.arrow.vector.UInt4Vector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.compression.CompressionUtil.CodecType;
+import org.apache.arrow.vector.compression.NoCompressionCodec;
 import org.apache.arrow.vector.ipc.ArrowStreamWriter;
 import org.apache.arrow.vector.ipc.message.IpcOption;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -227,7 +227,9 @@ class KafkaFormatsTest {
               null,
               Channels.newChannel(bytes),
               IpcOption.DEFAULT,
-              codec == CodecType.NO_COMPRESSION ? NoCompressionCodec.Factory.INSTANCE : CommonsCompressionFactory.INSTANCE,
+              codec == CodecType.NO_COMPRESSION
+                  ? NoCompressionCodec.Factory.INSTANCE
+                  : CommonsCompressionFactory.INSTANCE,
               codec)) {
         writer.writeBatch();
       }

@@ -57,6 +57,16 @@ public record Hdstore(Path launcher, String javaOptions) implements Engine {
     return new Server(workload, data, true, _ -> {});
   }
 
+  /** A server that also reads Kafka. */
+  public interface Consuming extends Collecting {
+    void create(String schema) throws IOException, InterruptedException;
+  }
+
+  public Consuming consume(Workload workload, Path data, Map<String, String> settings)
+      throws IOException, InterruptedException {
+    return serve(workload, data, serve -> serve.environment().putAll(settings));
+  }
+
   /** A server that SDK programs can reach, and a connection to it. */
   public IngestTarget ingest(Workload workload, Path data)
       throws IOException, InterruptedException {
@@ -112,7 +122,7 @@ public record Hdstore(Path launcher, String javaOptions) implements Engine {
     }
   }
 
-  final class Server implements HttpInstance, Collecting {
+  final class Server implements HttpInstance, Consuming {
     private final Workload workload;
     private final Path data;
     private final String postgresAddress;
@@ -162,6 +172,13 @@ public record Hdstore(Path launcher, String javaOptions) implements Engine {
     @Override
     public void load(Path file) throws IOException, InterruptedException {
       Hdstore.this.load(workload, file, data);
+    }
+
+    @Override
+    public void create(String schema) throws IOException, InterruptedException {
+      fetch(
+          HttpRequest.newBuilder(uri("/v1/datasets"))
+              .POST(HttpRequest.BodyPublishers.ofString(schema)));
     }
 
     @Override

@@ -13,6 +13,7 @@ import io.hdstore.benchmarks.workload.HeldRows;
 import io.hdstore.benchmarks.workload.SqlFile;
 import io.hdstore.benchmarks.workload.Workload;
 import io.hdstore.domain.schema.Field;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -61,10 +62,7 @@ final class Ingest {
   }
 
   static void run(Setup setup) throws Exception {
-    Dataset all = setup.flows().dataset();
-    Workload workload =
-        new Workload(
-            all.resized(all.rows() / SHARE_OF_ROWS, all.seconds() / SHARE_OF_ROWS), setup.work());
+    Workload workload = workload(setup);
     try (HeldRows rows = hold(workload)) {
       Ingest part = new Ingest(workload, rows);
       double ours = Double.NaN;
@@ -86,7 +84,14 @@ final class Ingest {
     }
   }
 
-  private static HeldRows hold(Workload workload) throws Exception {
+  /** As many of the flows as memory holds with ease. */
+  static Workload workload(Setup setup) throws IOException {
+    Dataset all = setup.flows().dataset();
+    return new Workload(
+        all.resized(all.rows() / SHARE_OF_ROWS, all.seconds() / SHARE_OF_ROWS), setup.work());
+  }
+
+  static HeldRows hold(Workload workload) throws Exception {
     Path scratch = Files.createDirectories(workload.folder().resolve("reading"));
     try (BufferAllocator allocator = new RootAllocator();
         var duckdb = (Engine.ArrowInstance) new DuckDb().start(workload, scratch);
@@ -169,7 +174,7 @@ final class Ingest {
     }
   }
 
-  private static void require(Statement sql, String figure, String flows, long expected)
+  static void require(Statement sql, String figure, String flows, long expected)
       throws SQLException {
     long found = number(sql, figure, flows);
     if (found != expected) {
@@ -177,7 +182,7 @@ final class Ingest {
     }
   }
 
-  private static long number(Statement sql, String figure, String flows) throws SQLException {
+  static long number(Statement sql, String figure, String flows) throws SQLException {
     try (ResultSet result = sql.executeQuery("SELECT " + figure + " FROM " + flows)) {
       return result.next() ? result.getLong(1) : 0;
     }

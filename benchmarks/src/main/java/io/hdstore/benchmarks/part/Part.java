@@ -18,6 +18,7 @@ public enum Part {
   CLUSTER,
   INGEST,
   COLLECT,
+  KAFKA,
   NFDUMP,
   YEAR,
   SCALE,
@@ -41,6 +42,7 @@ public enum Part {
       case CLUSTER -> Cluster.run(setup);
       case INGEST -> Ingest.run(setup);
       case COLLECT -> CollectorRate.run(setup);
+      case KAFKA -> KafkaRate.run(setup);
       case NFDUMP -> AgainstNfdump.run(setup);
       case YEAR -> Year.run(setup);
       case SCALE -> Shapes.scale(setup);

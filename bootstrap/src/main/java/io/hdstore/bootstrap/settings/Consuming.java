@@ -18,7 +18,6 @@ import java.util.Properties;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Reads the settings of the Kafka input. */
 final class Consuming {
@@ -64,7 +63,8 @@ final class Consuming {
 
   private static Feed feed(String text, Variables variables) {
     String[] parts = text.split(":", -1);
-    List<String> labels = Stream.of(MessageFormat.values()).map(MessageFormat::label).toList();
+    List<MessageFormat> formats = List.of(MessageFormat.values());
+    List<String> labels = formats.stream().map(MessageFormat::label).toList();
     if (parts.length < 2
         || parts.length > 3
         || !TOPIC.matcher(parts[0]).matches()
@@ -74,7 +74,7 @@ final class Consuming {
           "TOPIC:FORMAT or TOPIC:FORMAT:DATASET, apart by commas, where FORMAT is one of "
               + String.join(", ", labels));
     }
-    MessageFormat format = MessageFormat.values()[labels.indexOf(parts[1])];
+    MessageFormat format = formats.get(labels.indexOf(parts[1]));
     String dataset =
         parts.length == 3 ? parts[2] : format.holdsFlows() ? FlowDatasets.FLOWS.id() : parts[0];
     // Making any schema checks its ID.
