@@ -1,5 +1,6 @@
 package io.hdstore.application.write;
 
+
 import io.hdstore.domain.batch.BatchId;
 import io.hdstore.domain.column.Column;
 import io.hdstore.domain.column.Columns;
@@ -148,6 +149,9 @@ final class ColumnCheck {
     // One look at all the bytes spares one at each row, unless the rows use few of them.
     boolean isAscii = data.length <= 256L * column.size() && Utf8.isAscii(data, 0, data.length);
     Utf8 text = field.type() == ValueType.STRING && !isAscii ? new Utf8() : null;
+    if (text == null && data.length <= limit) {
+      return null;
+    }
     for (int row = 0; row < column.size(); row++) {
       if (column.isNull(row)) {
         continue;

@@ -1,5 +1,6 @@
 package io.hdstore.domain.column;
 
+
 import io.hdstore.domain.value.Kind;
 import io.hdstore.domain.value.Value;
 import java.util.Arrays;
@@ -110,8 +111,9 @@ public final class Columns {
       case Column.Lists lists -> 4L * column.size() + bytes(lists.elements());
       case Column.Bytes bytes -> {
         long total = 8L * bytes.size();
+        boolean[] nulls = bytes.nulls();
         for (int row = 0; row < bytes.size(); row++) {
-          total += bytes.isNull(row) ? 0 : bytes.ends()[row] - bytes.starts()[row];
+          total += nulls != null && nulls[row] ? 0 : bytes.ends()[row] - bytes.starts()[row];
         }
         yield total;
       }

@@ -1,5 +1,7 @@
 package io.hdstore.domain.column;
 
+import java.util.Arrays;
+
 import io.hdstore.domain.value.Kind;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -12,7 +14,7 @@ import java.util.stream.IntStream;
  * @param ranks 0 in a null row
  */
 public record Ranking(Column entries, long[] ranks) {
-  private static final int RECENT = 1 << 11;
+  private static final int RECENT = 1 << 9;
 
   public static Ranking of(Column.Wides column, Kind kind) {
     int[] order = IntStream.range(0, column.size()).filter(row -> !column.isNull(row)).toArray();
@@ -41,23 +43,8 @@ public record Ranking(Column entries, long[] ranks) {
 
   public static Ranking of(Column.Bytes column) {
     ValueTable table = new ValueTable();
-    long[] ranks = new long[column.size()];
-    int[] starts = column.starts();
-    int[] ends = column.ends();
+    long[] ranks = numbers(column, table);
     boolean[] nulls = column.nulls();
-    // Rows that share their bytes need no hashing: this has the last row for each start, plus 1.
-    int[] recent = new int[Math.min(RECENT, Integer.highestOneBit(column.size() | 1))];
-    for (int row = 0; row < column.size(); row++) {
-      if (nulls == null || !nulls[row]) {
-        int slot = (int) (Hashes.spread(starts[row]) >>> 48) & (recent.length - 1);
-        int earlier = recent[slot] - 1;
-        recent[slot] = row + 1;
-        ranks[row] =
-            earlier >= 0 && starts[earlier] == starts[row] && ends[earlier] == ends[row]
-                ? ranks[earlier]
-                : table.numberOf(column.data(), starts[row], ends[row]);
-      }
-    }
     Column.Bytes distinct = table.values();
     int[] order = orderOf(distinct);
     int[] rankOf = new int[order.length];
@@ -68,6 +55,30 @@ public record Ranking(Column entries, long[] ranks) {
       ranks[row] = nulls != null && nulls[row] ? 0 : rankOf[(int) ranks[row]];
     }
     return new Ranking(Columns.take(distinct, order, order.length), ranks);
+  }
+
+  /** Each row's number in the table. Rows that share their bytes mostly need no hashing. */
+  private static long[] numbers(Column.Bytes column, ValueTable table) {
+    long[] numbers = new long[column.size()];
+    int[] starts = column.starts();
+    int[] ends = column.ends();
+    boolean[] nulls = column.nulls();
+    int slots = Math.min(RECENT, Integer.highestOneBit(column.size() | 1));
+    // Pairs of where some bytes lie and their number.
+    long[] recent = new long[2 * slots];
+    Arrays.fill(recent, -1);
+    for (int row = 0; row < numbers.length; row++) {
+      if (nulls == null || !nulls[row]) {
+        long place = ((long) starts[row] << Integer.SIZE) | ends[row];
+        int slot = 2 * ((starts[row] ^ (starts[row] >>> 9)) & (slots - 1));
+        if (recent[slot] != place) {
+          recent[slot] = place;
+          recent[slot + 1] = table.numberOf(column.data(), starts[row], ends[row]);
+        }
+        numbers[row] = recent[slot + 1];
+      }
+    }
+    return numbers;
   }
 
   /** Sorts distinct strings seven bytes at a time, going on only where those tie. */

@@ -1,5 +1,6 @@
 package io.hdstore.adapters.duckdb.traces;
 
+
 import io.hdstore.domain.column.Column;
 import io.hdstore.domain.column.ValueTable;
 
@@ -7,7 +8,7 @@ import io.hdstore.domain.column.ValueTable;
  * The values of one form that one column has in a piece. Most arguments are in few events, so only
  * those take room.
  *
- * @param rows rising, one for each value
+ * @param rows rising, one for each value; until they are packed, unset if every event has one
  * @param texts what the values of {@link Form#TEXT} point into
  */
 record Cells(String column, Form form, int count, long[] rows, long[] values, Column.Bytes texts) {

@@ -1,5 +1,6 @@
 package io.hdstore.adapters.duckdb.traces;
 
+
 import io.hdstore.adapters.duckdb.traces.Tokens.Token;
 import io.hdstore.application.load.Refusal;
 import io.hdstore.application.load.TraceSchema;
@@ -185,7 +186,7 @@ final class ChunkParser {
   private void endPiece() {
     if (rows > 0) {
       List<Cells> cells = new ArrayList<>();
-      keys.columns().forEach(column -> column.moveTo(cells));
+      keys.columns().forEach(column -> column.moveTo(rows, cells));
       cells.forEach(findings::add);
       pieces.add(new Piece(rows, cells).pack());
       rows = 0;

@@ -1,5 +1,6 @@
 package io.hdstore.adapters.duckdb.traces;
 
+
 import io.hdstore.adapters.duckdb.files.Refusals;
 import io.hdstore.application.load.Refusal;
 import io.hdstore.domain.error.ErrorCode;
@@ -16,7 +17,7 @@ final class Chunks {
   static final int PADDING = 32;
 
   private static final int FIRST_SIZE = 1 << 16;
-  private static final int SIZE = 2 << 20;
+  private static final int SIZE = 1 << 20;
   private static final int MAX_LINE = Refusals.MAX_RECORD;
 
   private final TraceBytes bytes;

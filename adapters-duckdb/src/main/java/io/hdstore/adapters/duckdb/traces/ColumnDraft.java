@@ -1,5 +1,6 @@
 package io.hdstore.adapters.duckdb.traces;
 
+
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -30,13 +31,23 @@ final class ColumnDraft {
     long[] values = {};
     int count;
 
+    /** How many rows are noted. Until an event lacks the column, its rows need not be. */
+    int noted;
+
     void add(int row, long value) {
       if (count == rows.length) {
-        rows = Arrays.copyOf(rows, 4 * count + 16);
-        values = Arrays.copyOf(values, rows.length);
+        grow();
       }
-      rows[count] = row;
+      if (row != count) {
+        rows[count] = row;
+        noted++;
+      }
       values[count++] = value;
+    }
+
+    private void grow() {
+      rows = Arrays.copyOf(rows, 2 * count + 100);
+      values = Arrays.copyOf(values, rows.length);
     }
   }
 
@@ -62,15 +73,18 @@ final class ColumnDraft {
   }
 
   /** Lends what has been collected until the next value is added, and starts again. */
-  void moveTo(List<Cells> cells) {
-    move(wholes, Form.WHOLE, cells);
-    move(reals, Form.REAL, cells);
-    move(texts, Form.TEXT, cells);
+  void moveTo(int size, List<Cells> cells) {
+    move(wholes, Form.WHOLE, size, cells);
+    move(reals, Form.REAL, size, cells);
+    move(texts, Form.TEXT, size, cells);
     words = null;
   }
 
-  private void move(Values from, Form form, List<Cells> cells) {
+  private void move(Values from, Form form, int size, List<Cells> cells) {
     if (from.count > 0) {
+      for (int row = 0; from.count < size && row < from.count - from.noted; row++) {
+ from.rows[row] = row;
+}
       cells.add(
           new Cells(
               name,
@@ -80,6 +94,7 @@ final class ColumnDraft {
               from.values,
               form == Form.TEXT ? words().values() : Cells.NO_TEXTS));
       from.count = 0;
+from.noted = 0;
     }
   }
 
