@@ -1,5 +1,6 @@
 package io.hdstore.application.load;
 
+
 import io.hdstore.domain.schema.Field;
 import io.hdstore.domain.schema.IndexSettings;
 import io.hdstore.domain.schema.Schema;
@@ -35,7 +36,7 @@ public final class TraceSchema {
   static Schema of(String id, long interval) {
     return new Schema(id, id, FIELDS, FIELDS.getFirst(), FIELDS.getFirst(), interval)
         .withIndexes(
-            IndexSettings.DEFAULT.withStatistics(
+            IndexSettings.DEFAULT.withColumns(List.of(NAME, CATEGORY, "pid", "tid", HOST, FILE)).withStatistics(
                 StatisticsChoice.of(DURATION, List.of(NAME, CATEGORY))));
   }
 

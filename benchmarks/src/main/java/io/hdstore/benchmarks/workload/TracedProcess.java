@@ -1,5 +1,7 @@
 package io.hdstore.benchmarks.workload;
 
+
+import java.util.UUID;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.charset.StandardCharsets;

@@ -1,5 +1,6 @@
 package io.hdstore.domain.block;
 
+
 import io.hdstore.domain.column.Column;
 import io.hdstore.domain.column.Parts;
 import io.hdstore.domain.column.Rows;
@@ -40,8 +41,8 @@ public final class BlockEncoder {
 
   /** A column's chunks. Fields that have the same column share them. */
   private record Stored(CodedColumn coded, byte[] data) {
-    static @Nullable Stored of(Column column, Kind kind) {
-      CodedColumn coded = CodedColumn.of(column, kind);
+    static @Nullable Stored of(Column column, Kind kind, boolean indexed) {
+      CodedColumn coded = CodedColumn.of(column, kind, indexed);
       return coded == null ? null : new Stored(coded, ColumnChunk.write(coded));
     }
   }
@@ -93,16 +94,18 @@ public final class BlockEncoder {
     Map<Integer, ColumnBounds> bounds = new HashMap<>();
     Map<ChunkKey, byte[]> chunks = new LinkedHashMap<>();
     IdentityHashMap<Column, Stored> done = new IdentityHashMap<>();
+    IdentityHashMap<Column, Stored> doneUnindexed = new IdentityHashMap<>();
     IdentityHashMap<Column, byte[]> indexes = new IdentityHashMap<>();
     SummaryWriter summaries = new SummaryWriter(schema, batchEnds);
     StatisticsWriter statistics = new StatisticsWriter(schema, rows);
     for (int position = 0; position < schema.fields().size(); position++) {
       Field field = schema.fields().get(position);
       Column column = columns.apply(position);
+      boolean indexed = schema.indexes().covers(field);
       Stored stored =
           column == null
               ? null
-              : done.computeIfAbsent(column, _ -> Stored.of(column, field.kind()));
+              : (indexed ? done : doneUnindexed).computeIfAbsent(column, _ -> Stored.of(column, field.kind(), indexed));
       if (column == null || stored == null) {
         continue;
       }
@@ -114,7 +117,7 @@ public final class BlockEncoder {
               coding.value(coded.minCode()), coding.value(coded.maxCode()), coded.nullCount()));
       chunks.put(new ChunkKey(ChunkKey.Role.DATA, field.id()), stored.data());
       byte[] index =
-          schema.indexes().covers(field)
+          indexed
               ? indexes.computeIfAbsent(
                   column, _ -> ColumnIndex.write(coded, field.kind(), schema.indexes()))
               : null;

@@ -1,5 +1,6 @@
 package io.hdstore.domain.encoding;
 
+
 import io.hdstore.domain.column.Column;
 import io.hdstore.domain.column.Extremes;
 import io.hdstore.domain.column.Ranking;
@@ -33,6 +34,13 @@ public record CodedColumn(
 
   /** Chooses the coding. It returns null for a column that has only nulls. */
   public static @Nullable CodedColumn of(Column column, Kind kind) {
+    return of(column, kind, true);
+  }
+
+  /**
+   * @param indexed if not, {@link #distinct} may be only some thousands of the distinct codes
+   */
+  public static @Nullable CodedColumn of(Column column, Kind kind, boolean indexed) {
     int size = column.size();
     int nullCount = 0;
     boolean[] marks = column.nulls();
@@ -42,7 +50,7 @@ public record CodedColumn(
     if (nullCount == size) {
       return null;
     }
-    Coder coder = new Coder(kind, size, nullCount == 0 ? null : marks, nullCount);
+    Coder coder = new Coder(kind, size, nullCount == 0 ? null : marks, nullCount, indexed ? size : MAX_DICTIONARY);
     return switch (column) {
       case Column.Longs longs ->
           coder.numbers(
@@ -72,7 +80,7 @@ public record CodedColumn(
         : coding.decode(distinct, distinct.length, null);
   }
 
-  private record Coder(Kind kind, int size, boolean @Nullable [] nulls, int nullCount) {
+  private record Coder(Kind kind, int size, boolean @Nullable [] nulls, int nullCount, int mostListed) {
     CodedColumn numbers(long[] codes, Coding coding) {
       fillNulls(codes);
       long[] pageBounds = PackedLongs.pageBounds(codes, size);
@@ -91,7 +99,7 @@ public record CodedColumn(
             new long[] {only},
             places(new char[size], 1));
       }
-      DistinctLongs found = new DistinctLongs(codes, size, extremes.min(), extremes.max());
+      DistinctLongs found = new DistinctLongs(codes, size, extremes.min(), extremes.max(), mostListed);
       long[] distinct = found.values();
       int count = distinct.length;
       boolean narrower =

@@ -1,5 +1,6 @@
 package io.hdstore.domain.encoding;
 
+
 import io.hdstore.domain.column.Hashes;
 import java.util.Arrays;
 
@@ -20,7 +21,10 @@ final class DistinctLongs {
   private int hashed;
   private int rowsBeyondWindow;
 
-  DistinctLongs(long[] values, int size, long min, long max) {
+  /**
+   * @param enough it may stop once it has found more values than this
+   */
+  DistinctLongs(long[] values, int size, long min, long max, int enough) {
     this.min = min;
     int most = Math.min(WINDOW, 16 * size);
     boolean allNear = Long.compareUnsigned(max - min, most) < 0;
@@ -28,7 +32,7 @@ final class DistinctLongs {
     if (allNear) {
       markAll(values, size);
     } else {
-      markOrHash(values, size);
+      markOrHash(values, size, enough);
     }
   }
 
@@ -38,7 +42,7 @@ final class DistinctLongs {
     }
   }
 
-  private void markOrHash(long[] values, int size) {
+  private void markOrHash(long[] values, int size, int enough) {
     long previous = 0;
     for (int i = 0; i < size; i++) {
       long offset = values[i] - min;
@@ -49,6 +53,9 @@ final class DistinctLongs {
         if (offset != previous) {
           add(offset);
           previous = offset;
+ if (hashed > enough) {
+ return;
+}
         }
       }
     }

@@ -1,5 +1,6 @@
 package io.hdstore.domain.summary;
 
+
 import io.hdstore.domain.column.Column;
 import io.hdstore.domain.encoding.Page;
 import io.hdstore.domain.encoding.RealCoding;
@@ -34,6 +35,10 @@ final class Cells {
   }
 
   void addRows(Column column, int[] cellOfRow) {
+    if (column instanceof Column.Longs longs && longs.nulls() instanceof boolean[] nulls) {
+      addLongs(longs.values(), nulls, cellOfRow);
+      return;
+    }
     for (int row = 0; row < cellOfRow.length; row++) {
       if (!column.isNull(row)) {
         long value =
@@ -41,6 +46,17 @@ final class Cells {
                 ? RealCoding.orderedBits(doubles.values()[row])
                 : ((Column.Longs) column).values()[row];
         add(cellOfRow[row], 1, value, value, value);
+      }
+    }
+  }
+
+  private void addLongs(long[] values, boolean[] nulls, int[] cellOfRow) {
+    for (int row = 0; row < cellOfRow.length; row++) {
+      if (!nulls[row]) {
+        int at = STRIDE * cellOfRow[row];
+        state[at + COUNT]++;
+        state[at + SUM] += values[row];
+        widen(state, at, values[row]);
       }
     }
   }

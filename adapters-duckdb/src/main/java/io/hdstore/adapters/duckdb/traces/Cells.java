@@ -1,6 +1,9 @@
 package io.hdstore.adapters.duckdb.traces;
 
+import java.util.stream.IntStream;
 
+
+import java.util.function.LongPredicate;
 import io.hdstore.domain.column.Column;
 import io.hdstore.domain.column.ValueTable;
 
@@ -18,6 +21,18 @@ record Cells(String column, Form form, int count, long[] rows, long[] values, Co
     return new Cells(name, form, count, rows, values, texts);
   }
 
+  /** The same rows with other texts. */
+  Cells pointing(long[] places, Column.Bytes into) {
+    return new Cells(column, Form.TEXT, count, rows, places, into);
+  }
+
+  Cells where(LongPredicate wanted) {
+    int[] kept = IntStream.range(0, count).filter(i -> wanted.test(values[i])).toArray();
+    long[] keptRows = IntStream.of(kept).mapToLong(i -> rows[i]).toArray();
+    long[] keptValues = IntStream.of(kept).mapToLong(i -> values[i]).toArray();
+    return new Cells(column, form, kept.length, keptRows, keptValues, texts);
+  }
+
   double real(int index) {
     return form == Form.REAL ? Double.longBitsToDouble(values[index]) : (double) values[index];
   }
@@ -33,6 +48,6 @@ record Cells(String column, Form form, int count, long[] rows, long[] values, Co
       byte[] text = Texts.bytes(form == Form.REAL ? "" + real(i) : "" + values[i]);
       numbers[i] = table.numberOf(text, 0, text.length);
     }
-    return new Cells(column, Form.TEXT, count, rows, numbers, table.values());
+    return pointing(numbers, table.values());
   }
 }

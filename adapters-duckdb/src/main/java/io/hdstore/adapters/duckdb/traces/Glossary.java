@@ -1,5 +1,7 @@
 package io.hdstore.adapters.duckdb.traces;
 
+
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -55,7 +57,7 @@ final class Glossary {
   List<Definition> find(String tables, String hash) {
     List<Definition> found = findAsWritten(tables, hash);
     if (found.isEmpty() && DECIMAL.matcher(hash).matches()) {
-      found = findAsWritten(tables, "%016x".formatted(new java.math.BigInteger(hash)));
+      found = findAsWritten(tables, "%016x".formatted(new BigInteger(hash)));
     }
     if (found.isEmpty() && HEX.matcher(hash).matches()) {
       long number = Long.parseUnsignedLong(hash.replace("0x", ""), 16);

@@ -1,5 +1,10 @@
 package io.hdstore.adapters.duckdb.traces;
 
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.stream.IntStream;
+
+import java.util.function.IntPredicate;
 import io.hdstore.application.load.Refusal;
 import io.hdstore.domain.column.Column;
 import io.hdstore.domain.column.ColumnBuilder;
@@ -15,7 +20,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 
-/** Gives each column of hashes a column with what they stand for. */
+/** Replaces hashes by what they stand for. One stays where that is not certain. */
 final class Resolution {
   private final Findings findings;
   private final Glossary glossary;
@@ -29,18 +34,18 @@ final class Resolution {
     return references(count -> count == 0);
   }
 
-  /** Adds the columns that {@link #resolve} will give, each before its hashes. */
+  /** The columns that {@link #resolve} will give. */
   Map<String, Findings.Shape> shapes() {
     Map<String, Findings.Shape> shapes = new LinkedHashMap<>();
     findings.shapes.forEach(
         (column, shape) -> {
           ColumnNames.Hashed hashed = ColumnNames.hashed(column);
-          if (hashed != null
-              && findings.hashes.getOrDefault(column, Set.of()).stream()
-                  .anyMatch(hash -> !glossary.find(hashed.tables(), hash).isEmpty())) {
-            shapes.merge(hashed.meanings(), Findings.Shape.of(Form.TEXT), Findings.Shape::plus);
+          if (hashed != null && !hashesOf(column, count -> count > 0).isEmpty()) {
+            shapes.merge(hashed.meanings(), shape, Findings.Shape::plus);
           }
-          shapes.merge(column, shape, Findings.Shape::plus);
+          if (hashed == null || !hashesOf(column, count -> stays(hashed, count)).isEmpty()) {
+            shapes.merge(column, shape, Findings.Shape::plus);
+          }
         });
     return shapes;
   }
@@ -51,16 +56,23 @@ final class Resolution {
    * @param before the number of events before the piece
    */
   List<Cells> resolve(List<Cells> cells, long before) {
-    List<Cells> all = new ArrayList<>();
+    Deque<Cells> all = new ArrayDeque<>();
     for (Cells each : cells) {
       ColumnNames.Hashed hashed = ColumnNames.hashed(each.column());
-      Cells meanings = hashed == null ? null : meanings(each, hashed, before);
-      if (meanings != null && meanings.count() > 0) {
-        all.add(meanings);
+      if (hashed == null) {
+        all.add(each);
+        continue;
+      }
+      List<List<Glossary.Definition>> found =
+          IntStream.range(0, each.texts().size())
+              .mapToObj(hash -> glossary.find(hashed.tables(), Texts.at(each.texts(), hash)))
+              .toList();
+      all.addFirst(meanings(each, found, before).named(hashed.meanings()));
+      if (found.stream().anyMatch(definitions -> stays(hashed, definitions.size()))) {
+        all.add(each.where(hash -> stays(hashed, found.get((int) hash).size())));
       }
     }
-    all.addAll(cells);
-    return all;
+    return all.stream().filter(each -> each.count() > 0).toList();
   }
 
   List<String> notices() {
@@ -76,31 +88,31 @@ final class Resolution {
     return notices;
   }
 
-  private Cells meanings(Cells hashes, ColumnNames.Hashed hashed, long before) {
-    ColumnBuilder texts = new ColumnBuilder(Kind.BYTES, hashes.texts().size());
-    List<List<Glossary.Definition>> found = new ArrayList<>();
-    int[] only = new int[hashes.texts().size()];
-    for (int hash = 0; hash < only.length; hash++) {
-      found.add(glossary.find(hashed.tables(), Texts.at(hashes.texts(), hash)));
-      only[hash] = found.getLast().size() == 1 ? add(texts, found.getLast().getFirst()) : -1;
+  private boolean stays(ColumnNames.Hashed hashed, int definitions) {
+    return definitions != 1 || findings.shapes.containsKey(hashed.meanings());
+  }
+
+  /**
+   * @param found the definitions of each distinct hash
+   */
+  private static Cells meanings(Cells all, List<List<Glossary.Definition>> found, long before) {
+    ColumnBuilder texts = new ColumnBuilder(Kind.BYTES, found.size());
+    found.forEach(each -> texts.add(Value.of(each.size() == 1 ? each.getFirst().text() : "")));
+    if (found.stream().allMatch(each -> each.size() == 1)) {
+      return all.pointing(all.values(), (Column.Bytes) texts.build());
     }
+    Cells hashes = all.where(hash -> !found.get((int) hash).isEmpty());
     Map<Glossary.Definition, Integer> shared = new HashMap<>();
-    long[] rows = new long[hashes.count()];
-    long[] values = new long[hashes.count()];
-    int count = 0;
-    for (int i = 0; i < rows.length; i++) {
-      int hash = (int) hashes.values()[i];
-      int text = only[hash];
-      if (text < 0 && !found.get(hash).isEmpty()) {
-        Glossary.Definition inForce = inForce(found.get(hash), before + hashes.rows()[i]);
-        text = shared.computeIfAbsent(inForce, it -> add(texts, it));
+    long[] values = hashes.values().clone();
+    for (int i = 0; i < hashes.count(); i++) {
+      List<Glossary.Definition> definitions = found.get((int) values[i]);
+      if (definitions.size() > 1) {
+        values[i] =
+            shared.computeIfAbsent(
+                inForce(definitions, before + hashes.rows()[i]), it -> add(texts, it));
       }
-      rows[count] = hashes.rows()[i];
-      values[count] = text;
-      count += text < 0 ? 0 : 1;
     }
-    return new Cells(
-        hashed.meanings(), Form.TEXT, count, rows, values, (Column.Bytes) texts.build());
+    return hashes.pointing(values, (Column.Bytes) texts.build());
   }
 
   /** The last definition before the row, or else the first. */
@@ -116,18 +128,26 @@ final class Resolution {
     return texts.size() - 1;
   }
 
-  /** The hashes in use that have such a number of definitions. */
-  private Set<String> references(java.util.function.IntPredicate definitions) {
+  private Set<String> references(IntPredicate definitions) {
     Set<String> references = new TreeSet<>();
-    findings.hashes.forEach(
-        (column, used) -> {
-          String tables = Objects.requireNonNull(ColumnNames.hashed(column)).tables();
-          used.stream()
-              .filter(hash -> !Glossary.isNone(hash))
-              .filter(hash -> definitions.test(glossary.find(tables, hash).size()))
-              .forEach(hash -> references.add(Glossary.reference(tables, hash)));
-        });
+    for (String column : findings.hashes.keySet()) {
+      hashesOf(column, definitions).stream()
+          .filter(hash -> !Glossary.isNone(hash))
+          .forEach(hash -> references.add(Glossary.reference(tablesOf(column), hash)));
+    }
     return references;
+  }
+
+  /** The column's hashes that have such a number of definitions. */
+  private List<String> hashesOf(String column, IntPredicate definitions) {
+    String tables = tablesOf(column);
+    return findings.hashes.getOrDefault(column, Set.of()).stream()
+        .filter(hash -> definitions.test(glossary.find(tables, hash).size()))
+        .toList();
+  }
+
+  private static String tablesOf(String column) {
+    return Objects.requireNonNull(ColumnNames.hashed(column)).tables();
   }
 
   private static void describe(Set<String> references, String sentence, List<String> notices) {

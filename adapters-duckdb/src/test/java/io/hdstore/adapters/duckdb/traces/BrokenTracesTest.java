@@ -1,9 +1,11 @@
 package io.hdstore.adapters.duckdb.traces;
 
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -137,7 +139,7 @@ class BrokenTracesTest {
 
   private static String unpacked(byte[] cut) {
     ByteArrayOutputStream text = new ByteArrayOutputStream();
-    try (InputStream in = new GZIPInputStream(new java.io.ByteArrayInputStream(cut))) {
+    try (InputStream in = new GZIPInputStream(new ByteArrayInputStream(cut))) {
       in.transferTo(text);
     } catch (IOException _) {
       // What came before the cut is the answer.

@@ -1,5 +1,6 @@
 package io.hdstore.adapters.duckdb.traces;
 
+
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -58,7 +59,7 @@ class EventsTest {
     assertThat(read.column("file")).containsExactly("/a", "/a", "/b", null);
     assertThat(read.events().get(1)).containsAllEntriesOf(Map.of("command", "run", "cmd", "2"));
     assertThat(read.events().get(2)).containsAllEntriesOf(Map.of("cwd", "run", "newpath", "/a"));
-    assertThat(read.events().get(3)).containsEntry("fhash", "77");
+    assertThat(read.column("fhash")).containsExactly(null, null, null, "77");
     assertThat(read.notices()).singleElement().asString().contains("the hash \"77\"");
   }
 
@@ -69,6 +70,7 @@ class EventsTest {
         Read.of(folder, use + define("FH", "5", "/a") + use + define("FH", "5", "/b") + use);
 
     assertThat(read.column("file")).containsExactly("/a", "/a", "/b");
+    assertThat(read.column("fhash")).containsOnly("5");
     assertThat(read.notices()).singleElement().asString().contains("several meanings");
   }
 
