@@ -1,6 +1,5 @@
 package io.hdstore.application.load;
 
-
 import io.hdstore.domain.schema.Field;
 import io.hdstore.domain.schema.IndexSettings;
 import io.hdstore.domain.schema.Schema;
@@ -36,8 +35,9 @@ public final class TraceSchema {
   static Schema of(String id, long interval) {
     return new Schema(id, id, FIELDS, FIELDS.getFirst(), FIELDS.getFirst(), interval)
         .withIndexes(
-            IndexSettings.DEFAULT.withColumns(List.of(NAME, CATEGORY, "pid", "tid", HOST, FILE)).withStatistics(
-                StatisticsChoice.of(DURATION, List.of(NAME, CATEGORY))));
+            IndexSettings.DEFAULT
+                .withColumns(List.of(NAME, CATEGORY, "pid", "tid", HOST, FILE))
+                .withStatistics(StatisticsChoice.of(DURATION, List.of(NAME, CATEGORY))));
   }
 
   /** Whether events fit it, once it has the fields that they bring. */

@@ -1,6 +1,5 @@
 package io.hdstore.application.write;
 
-
 import io.hdstore.domain.batch.BatchId;
 import io.hdstore.domain.column.Column;
 import io.hdstore.domain.column.Columns;

@@ -92,9 +92,15 @@ public record Hdstore(Path launcher, String javaOptions) implements Engine {
             "load", workload.dataset().id(), file, "--schema", workload.schema(), "--data", data));
   }
 
-  /** Loads files that bring their own schema. */
-  public void load(String dataset, Path files, Path data) throws IOException, InterruptedException {
-    run(command("load", dataset, files, "--data", data));
+  /** A server for files that bring their own schema. */
+  public interface Loading extends Instance {
+    void load(String dataset, Path files) throws IOException, InterruptedException;
+
+    Duration cpu();
+  }
+
+  public Loading loading(Workload workload, Path data) throws IOException, InterruptedException {
+    return new Server(workload, data, false, _ -> {});
   }
 
   /** Runs the statement through the service, in a process of its own. */
@@ -122,7 +128,7 @@ public record Hdstore(Path launcher, String javaOptions) implements Engine {
     }
   }
 
-  final class Server implements HttpInstance, Consuming {
+  final class Server implements HttpInstance, Consuming, Loading {
     private final Workload workload;
     private final Path data;
     private final String postgresAddress;
@@ -179,6 +185,11 @@ public record Hdstore(Path launcher, String javaOptions) implements Engine {
       fetch(
           HttpRequest.newBuilder(uri("/v1/datasets"))
               .POST(HttpRequest.BodyPublishers.ofString(schema)));
+    }
+
+    @Override
+    public void load(String dataset, Path files) throws IOException, InterruptedException {
+      run(command("load", dataset, files, "--data", data));
     }
 
     @Override

@@ -57,7 +57,7 @@ final class AgainstNfdump {
       try (Hdstore.Collecting collector = hdstore.collect(workload, folder);
           Connection connection = collector.connect()) {
         fill(collector, datagrams, PATIENCE);
-        CollectorRate.cpuOnceIdle(collector);
+        CollectorRate.cpuOnceIdle(collector::cpu);
         setup
             .timer()
             .medians(questions(workload, queries, hdstore.name()), (sql, _) -> ask(connection, sql))

@@ -10,6 +10,7 @@ import io.hdstore.benchmarks.workload.Datagrams;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.function.Supplier;
 import org.apache.commons.io.FileUtils;
 
 /** The highest rate of NetFlow v9 at which a collector stores every flow. */
@@ -123,7 +124,7 @@ final class CollectorRate {
       Thread.sleep(GLANCE);
       inTime = collector.storedFlows() - before == flows && Instant.now().isBefore(deadline);
     }
-    double cpuNanos = (double) cpuOnceIdle(collector).minus(cpuBefore).toNanos() / flows;
+    double cpuNanos = (double) cpuOnceIdle(collector::cpu).minus(cpuBefore).toNanos() / flows;
     long stored = collector.storedFlows() - before;
     Trial trial = new Trial(1000 * flows / millis, inTime && stored == flows, cpuNanos);
     System.err.printf(
@@ -133,13 +134,13 @@ final class CollectorRate {
   }
 
   /** Work in the background, such as merging, counts too, and must not reach the next trial. */
-  static Duration cpuOnceIdle(FlowCollector collector) throws InterruptedException {
+  static Duration cpuOnceIdle(Supplier<Duration> spent) throws InterruptedException {
     Duration earlier;
-    Duration cpu = collector.cpu();
+    Duration cpu = spent.get();
     do {
       earlier = cpu;
       Thread.sleep(GLANCE.multipliedBy(3));
-      cpu = collector.cpu();
+      cpu = spent.get();
     } while (cpu.minus(earlier).compareTo(GLANCE.dividedBy(3)) > 0);
     return cpu;
   }

@@ -4,6 +4,7 @@ import io.hdstore.benchmarks.engine.Engine;
 import io.hdstore.benchmarks.engine.Hdstore;
 import io.hdstore.benchmarks.measure.Answer;
 import io.hdstore.benchmarks.measure.Question;
+import io.hdstore.benchmarks.measure.ReadWatch;
 import io.hdstore.benchmarks.measure.Samples;
 import io.hdstore.benchmarks.report.Table;
 import io.hdstore.benchmarks.workload.Dataset;
@@ -12,16 +13,12 @@ import io.hdstore.benchmarks.workload.TraceJob;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.BasicFileAttributeView;
-import java.nio.file.attribute.BasicFileAttributes;
-import java.nio.file.attribute.FileTime;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
@@ -30,10 +27,13 @@ import org.apache.commons.io.FileUtils;
 final class Traces {
   private static final String DATASET = "events";
   private static final double TOLERANCE = 0.01;
-  private static final FileTime NEVER_READ = FileTime.fromMillis(0);
+  private static final String INTRODUCTION =
+      "%,d events in %d gzipped files. Only hdstore resolves hashes, and its loads include the"
+          + " start of its command.";
   private static final String PERCENTILES =
       "SELECT name, %s(dur, [0.5, 0.9, 0.99]) FROM events%s GROUP BY name ORDER BY name";
-  private static final String COMPLETE = " WHERE ph = 1";
+  private static final String APPROXIMATE = PERCENTILES.formatted("approx_quantile", "");
+  private static final String EXACT = PERCENTILES.formatted("quantile_disc", " WHERE ph = 1");
 
   /** The fastest load: DuckDB is told every column, keeps no order, and resolves no hash. */
   private static final String DUCKDB_LOAD =
@@ -64,7 +64,9 @@ final class Traces {
   private final Table table = new Table("Measure", "hdstore", "DuckDB", "Speed-up");
 
   private record Peer(
-      double loadMillis, long bytes, double queryMillis, Map<String, double[]> exact) {}
+      double loadMillis, double bytesPerEvent, double queryMillis, Map<String, double[]> exact) {}
+
+  private record Load(double millis, String filesRead) {}
 
   private Traces(Setup setup) {
     this.setup = setup;
@@ -89,50 +91,45 @@ final class Traces {
       checkTotals(duckdb, Engine.DUCKDB, DUCKDB_RESOLVED);
       // The timed statement has no filter, so the metadata's three names stay in its answer.
       return new Peer(
-          loadMillis,
-          FileUtils.sizeOfDirectory(data.toFile()),
-          percentileMillis(duckdb),
-          percentiles(duckdb, PERCENTILES.formatted("quantile_disc", COMPLETE)));
+          loadMillis, bytesPerEvent(data), percentileMillis(duckdb), percentiles(duckdb, EXACT));
     }
   }
 
   private void measure(Hdstore hdstore, Peer peer) throws Exception {
-    Path traces = job.traces();
     Path data = emptyFolder("hdstore");
-    markUnread(traces);
-    double loadMillis = Samples.millisOf(() -> hdstore.load(DATASET, traces, data));
-    long readFirst = countRead(traces);
-    compare("Load, seconds", loadMillis / 1000, peer.loadMillis() / 1000);
-    compare(
-        "Bytes an event",
-        (double) FileUtils.sizeOfDirectory(data.toFile()) / job.events(),
-        (double) peer.bytes() / job.events());
     Files.createDirectories(setup.flows().folder());
-    try (Engine.Instance service = hdstore.start(setup.flows(), data);
+    try (Hdstore.Loading service = hdstore.loading(setup.flows(), data);
         Connection connection = service.connect()) {
-      markUnread(traces);
-      double againMillis = Samples.millisOf(() -> hdstore.load(DATASET, traces, data));
-      // The first load shows whether this file system records reads at all.
-      String readAgain = readFirst == TraceJob.PROCESSES ? "" + countRead(traces) : "unknown";
+      Load first = load(service);
+      compare("Load, seconds", first.millis() / 1000, peer.loadMillis() / 1000);
+      compare("Bytes an event", bytesPerEvent(data), peer.bytesPerEvent());
+      CollectorRate.cpuOnceIdle(service::cpu);
+      Load again = load(service);
       checkTotals(connection, Engine.HDSTORE, DATASET);
       compare("Percentiles for each name, ms", percentileMillis(connection), peer.queryMillis());
-      double error =
-          worstError(
-              percentiles(connection, PERCENTILES.formatted("approx_quantile", "")), peer.exact());
+      double error = worstError(percentiles(connection, APPROXIMATE), peer.exact());
       table.add("Their greatest error", Table.number(100 * error) + "%", "", "");
-      table.add("Second load, seconds", Table.number(againMillis / 1000), "", "");
-      table.add("Files that it read", readAgain, "", "");
+      table.add("Second load, seconds", Table.number(again.millis() / 1000), "", "");
+      table.add("Files read, first load", first.filesRead(), "", "");
+      table.add("Files read, second load", again.filesRead(), "", "");
       setup
           .report()
-          .section(
-              "Traces",
-              "%,d events in %d gzipped files. Only hdstore resolves hashes, and its loads include the start of its command."
-                  .formatted(job.events(), TraceJob.PROCESSES),
-              table);
+          .section("Traces", INTRODUCTION.formatted(job.events(), TraceJob.PROCESSES), table);
       if (!(error <= TOLERANCE)) {
         throw new IllegalStateException("A percentile is more than 1% from the exact one");
       }
     }
+  }
+
+  private Load load(Hdstore.Loading service) throws Exception {
+    Path traces = job.traces();
+    try (ReadWatch watch = new ReadWatch(traces)) {
+      return new Load(Samples.millisOf(() -> service.load(DATASET, traces)), watch.filesRead());
+    }
+  }
+
+  private double bytesPerEvent(Path data) {
+    return (double) FileUtils.sizeOfDirectory(data.toFile()) / job.events();
   }
 
   private void compare(String measure, double own, double peer) {
@@ -152,8 +149,7 @@ final class Traces {
   }
 
   private double percentileMillis(Connection connection) throws Exception {
-    Samples.Action ask =
-        () -> percentiles(connection, PERCENTILES.formatted("approx_quantile", ""));
+    Samples.Action ask = () -> percentiles(connection, APPROXIMATE);
     for (double spent = 0; spent <= setup.timer().warmUp().toMillis(); ) {
       spent += Samples.millisOf(ask);
     }
@@ -193,28 +189,5 @@ final class Traces {
       }
     }
     return worst;
-  }
-
-  /** A read renews an access time that is older than the file, even under Linux's relatime. */
-  private static void markUnread(Path folder) throws IOException {
-    for (Path file : filesIn(folder)) {
-      Files.getFileAttributeView(file, BasicFileAttributeView.class)
-          .setTimes(null, NEVER_READ, null);
-    }
-  }
-
-  private static long countRead(Path folder) throws IOException {
-    long read = 0;
-    for (Path file : filesIn(folder)) {
-      FileTime accessed = Files.readAttributes(file, BasicFileAttributes.class).lastAccessTime();
-      read += accessed.equals(NEVER_READ) ? 0 : 1;
-    }
-    return read;
-  }
-
-  private static List<Path> filesIn(Path folder) throws IOException {
-    try (Stream<Path> files = Files.list(folder)) {
-      return files.toList();
-    }
   }
 }

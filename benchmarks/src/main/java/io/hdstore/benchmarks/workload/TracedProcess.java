@@ -1,13 +1,12 @@
 package io.hdstore.benchmarks.workload;
 
-
-import java.util.UUID;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.UUID;
 
 /**
  * Writes one process's trace as DFTracer does today. It reads its samples' files one after another.
@@ -155,9 +154,7 @@ final class TracedProcess {
   private static String hash(String text) {
     return HexFormat.of()
         .toHexDigits(
-            java.util
-                .UUID
-                .nameUUIDFromBytes(text.getBytes(StandardCharsets.UTF_8))
+            UUID.nameUUIDFromBytes(text.getBytes(StandardCharsets.UTF_8))
                 .getLeastSignificantBits());
   }
 }

@@ -1,6 +1,5 @@
 package io.hdstore.domain.block;
 
-
 import io.hdstore.domain.column.Column;
 import io.hdstore.domain.column.Parts;
 import io.hdstore.domain.column.Rows;
@@ -105,7 +104,8 @@ public final class BlockEncoder {
       Stored stored =
           column == null
               ? null
-              : (indexed ? done : doneUnindexed).computeIfAbsent(column, _ -> Stored.of(column, field.kind(), indexed));
+              : (indexed ? done : doneUnindexed)
+                  .computeIfAbsent(column, _ -> Stored.of(column, field.kind(), indexed));
       if (column == null || stored == null) {
         continue;
       }

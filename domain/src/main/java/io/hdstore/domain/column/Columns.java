@@ -1,6 +1,5 @@
 package io.hdstore.domain.column;
 
-
 import io.hdstore.domain.value.Kind;
 import io.hdstore.domain.value.Value;
 import java.util.Arrays;

@@ -1,9 +1,8 @@
 package io.hdstore.domain.column;
 
-import java.util.Arrays;
-
 import io.hdstore.domain.value.Kind;
 import java.util.ArrayDeque;
+import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
 import java.util.stream.IntStream;

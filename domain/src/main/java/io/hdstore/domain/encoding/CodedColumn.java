@@ -1,6 +1,5 @@
 package io.hdstore.domain.encoding;
 
-
 import io.hdstore.domain.column.Column;
 import io.hdstore.domain.column.Extremes;
 import io.hdstore.domain.column.Ranking;
@@ -50,7 +49,9 @@ public record CodedColumn(
     if (nullCount == size) {
       return null;
     }
-    Coder coder = new Coder(kind, size, nullCount == 0 ? null : marks, nullCount, indexed ? size : MAX_DICTIONARY);
+    Coder coder =
+        new Coder(
+            kind, size, nullCount == 0 ? null : marks, nullCount, indexed ? size : MAX_DICTIONARY);
     return switch (column) {
       case Column.Longs longs ->
           coder.numbers(
@@ -80,7 +81,8 @@ public record CodedColumn(
         : coding.decode(distinct, distinct.length, null);
   }
 
-  private record Coder(Kind kind, int size, boolean @Nullable [] nulls, int nullCount, int mostListed) {
+  private record Coder(
+      Kind kind, int size, boolean @Nullable [] nulls, int nullCount, int mostListed) {
     CodedColumn numbers(long[] codes, Coding coding) {
       fillNulls(codes);
       long[] pageBounds = PackedLongs.pageBounds(codes, size);
@@ -99,7 +101,8 @@ public record CodedColumn(
             new long[] {only},
             places(new char[size], 1));
       }
-      DistinctLongs found = new DistinctLongs(codes, size, extremes.min(), extremes.max(), mostListed);
+      DistinctLongs found =
+          new DistinctLongs(codes, size, extremes.min(), extremes.max(), mostListed);
       long[] distinct = found.values();
       int count = distinct.length;
       boolean narrower =

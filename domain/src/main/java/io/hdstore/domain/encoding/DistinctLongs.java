@@ -1,6 +1,5 @@
 package io.hdstore.domain.encoding;
 
-
 import io.hdstore.domain.column.Hashes;
 import java.util.Arrays;
 
@@ -53,9 +52,9 @@ final class DistinctLongs {
         if (offset != previous) {
           add(offset);
           previous = offset;
- if (hashed > enough) {
- return;
-}
+          if (hashed > enough) {
+            return;
+          }
         }
       }
     }

@@ -1,6 +1,5 @@
 package io.hdstore.domain.summary;
 
-
 import io.hdstore.domain.column.Column;
 import io.hdstore.domain.encoding.Page;
 import io.hdstore.domain.encoding.RealCoding;
@@ -50,14 +49,31 @@ final class Cells {
     }
   }
 
+  /** Nulls come in no order that a processor could predict, so it lists the other rows first. */
   private void addLongs(long[] values, boolean[] nulls, int[] cellOfRow) {
-    for (int row = 0; row < cellOfRow.length; row++) {
-      if (!nulls[row]) {
-        int at = STRIDE * cellOfRow[row];
-        state[at + COUNT]++;
-        state[at + SUM] += values[row];
-        widen(state, at, values[row]);
-      }
+    int[] present = new int[Page.ROWS];
+    for (int from = 0; from < cellOfRow.length; from += Page.ROWS) {
+      int count = listPresent(nulls, from, Math.min(cellOfRow.length, from + Page.ROWS), present);
+      addLongs(values, present, count, cellOfRow);
+    }
+  }
+
+  private static int listPresent(boolean[] nulls, int from, int to, int[] present) {
+    int count = 0;
+    for (int row = from; row < to; row++) {
+      present[count] = row;
+      count += nulls[row] ? 0 : 1;
+    }
+    return count;
+  }
+
+  private void addLongs(long[] values, int[] rows, int count, int[] cellOfRow) {
+    for (int i = 0; i < count; i++) {
+      int at = STRIDE * cellOfRow[rows[i]];
+      long value = values[rows[i]];
+      state[at + COUNT]++;
+      state[at + SUM] += value;
+      widen(state, at, value);
     }
   }
 

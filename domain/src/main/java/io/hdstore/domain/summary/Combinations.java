@@ -44,8 +44,13 @@ final class Combinations {
     return dimensions;
   }
 
-  long[] rowCounts() {
-    return rowCounts;
+  /** The row counts of the cells that {@link #targets} named. */
+  long[] rowCounts(int[] targets) {
+    long[] merged = new long[targets[targets.length - 1] + 1];
+    for (int cell = 0; cell < targets.length; cell++) {
+      merged[targets[cell]] += rowCounts[cell];
+    }
+    return merged;
   }
 
   List<Cells> cellsOf(List<Measured> measures) {

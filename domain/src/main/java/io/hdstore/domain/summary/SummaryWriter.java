@@ -105,10 +105,7 @@ public final class SummaryWriter {
 
   private byte[] rollUp(Combinations pass, @Nullable Dimension dimension, List<Cells> joint) {
     int[] targets = pass.targets(dimension);
-    long[] rowCounts = new long[targets[targets.length - 1] + 1];
-    for (int cell = 0; cell < targets.length; cell++) {
-      rowCounts[targets[cell]] += pass.rowCounts()[cell];
-    }
+    long[] rowCounts = pass.rowCounts(targets);
     int[] used = IntStream.range(0, rowCounts.length).filter(cell -> rowCounts[cell] > 0).toArray();
 
     Map<Integer, byte[]> chunks = new HashMap<>();

@@ -1,11 +1,9 @@
 package io.hdstore.adapters.duckdb.traces;
 
-import java.util.stream.IntStream;
-
-
-import java.util.function.LongPredicate;
 import io.hdstore.domain.column.Column;
 import io.hdstore.domain.column.ValueTable;
+import java.util.function.LongPredicate;
+import java.util.stream.IntStream;
 
 /**
  * The values of one form that one column has in a piece. Most arguments are in few events, so only
@@ -31,6 +29,15 @@ record Cells(String column, Form form, int count, long[] rows, long[] values, Co
     long[] keptRows = IntStream.of(kept).mapToLong(i -> rows[i]).toArray();
     long[] keptValues = IntStream.of(kept).mapToLong(i -> values[i]).toArray();
     return new Cells(column, form, kept.length, keptRows, keptValues, texts);
+  }
+
+  /** How many bits the values need, without the sign. */
+  int bits() {
+    long all = 0;
+    for (int i = 0; i < count; i++) {
+      all |= values[i] ^ (values[i] >> 63);
+    }
+    return Long.SIZE - Long.numberOfLeadingZeros(all);
   }
 
   double real(int index) {

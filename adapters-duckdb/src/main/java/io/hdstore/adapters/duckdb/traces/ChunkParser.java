@@ -1,6 +1,5 @@
 package io.hdstore.adapters.duckdb.traces;
 
-
 import io.hdstore.adapters.duckdb.traces.Tokens.Token;
 import io.hdstore.application.load.Refusal;
 import io.hdstore.application.load.TraceSchema;

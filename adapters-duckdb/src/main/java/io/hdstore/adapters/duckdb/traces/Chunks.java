@@ -1,6 +1,5 @@
 package io.hdstore.adapters.duckdb.traces;
 
-
 import io.hdstore.adapters.duckdb.files.Refusals;
 import io.hdstore.application.load.Refusal;
 import io.hdstore.domain.error.ErrorCode;

@@ -1,6 +1,5 @@
 package io.hdstore.adapters.duckdb.traces;
 
-
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -83,8 +82,8 @@ final class ColumnDraft {
   private void move(Values from, Form form, int size, List<Cells> cells) {
     if (from.count > 0) {
       for (int row = 0; from.count < size && row < from.count - from.noted; row++) {
- from.rows[row] = row;
-}
+        from.rows[row] = row;
+      }
       cells.add(
           new Cells(
               name,
@@ -94,7 +93,7 @@ final class ColumnDraft {
               from.values,
               form == Form.TEXT ? words().values() : Cells.NO_TEXTS));
       from.count = 0;
-from.noted = 0;
+      from.noted = 0;
     }
   }
 

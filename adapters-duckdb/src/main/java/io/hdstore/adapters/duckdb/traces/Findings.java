@@ -1,7 +1,6 @@
 package io.hdstore.adapters.duckdb.traces;
 
 import io.hdstore.application.load.Refusal;
-import io.hdstore.domain.column.Extremes;
 import io.hdstore.domain.schema.Schema;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -38,25 +37,23 @@ final class Findings {
   /** Whether the event that a process writes first came later than the one that it writes last. */
   @Nullable Boolean isRunning;
 
-  /** The forms of a column's values, and the bounds of its whole numbers. */
-  record Shape(Set<Form> forms, long min, long max) {
+  /**
+   * @param bits how many its whole numbers need, without the sign
+   */
+  record Shape(Set<Form> forms, int bits) {
     static Shape of(Form form) {
-      return new Shape(Set.of(form), 0, 0);
+      return new Shape(Set.of(form), 0);
     }
 
     Shape plus(Shape other) {
       Set<Form> both = EnumSet.copyOf(forms);
       both.addAll(other.forms);
-      return new Shape(both, Math.min(min, other.min), Math.max(max, other.max));
+      return new Shape(both, Math.max(bits, other.bits));
     }
   }
 
   void add(Cells cells) {
-    Shape shape = Shape.of(cells.form());
-    if (cells.form() == Form.WHOLE) {
-      Extremes bounds = Extremes.of(cells.values(), 0, cells.count());
-      shape = new Shape(shape.forms(), bounds.min(), bounds.max());
-    }
+    Shape shape = new Shape(Set.of(cells.form()), cells.form() == Form.WHOLE ? cells.bits() : 0);
     shapes.merge(cells.column(), shape, Shape::plus);
     if (ColumnNames.hashed(cells.column()) != null) {
       Set<String> used = hashes.computeIfAbsent(cells.column(), _ -> new HashSet<>());

@@ -1,6 +1,5 @@
 package io.hdstore.adapters.duckdb.traces;
 
-
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -24,7 +24,7 @@ import java.util.stream.Collectors;
  * their column's field cannot hold get a second one, such as {@code mode_text}.
  */
 final class Layout {
-  private static final long EXACT_IN_DOUBLE = 1L << 53;
+  private static final int BITS_OF_A_DOUBLE = 53;
 
   private final Schema base;
   private final Set<String> columns;
@@ -116,7 +116,7 @@ final class Layout {
       case REAL -> type == ValueType.STRING || type == ValueType.DOUBLE;
       case WHOLE ->
           type == ValueType.DOUBLE
-              ? shape.min() >= -EXACT_IN_DOUBLE && shape.max() <= EXACT_IN_DOUBLE
+              ? shape.bits() <= BITS_OF_A_DOUBLE
               // The write refuses a number beyond the range that a user's schema chose.
               : type == ValueType.STRING || type.isInteger() || field.equals(base.timeField());
     };

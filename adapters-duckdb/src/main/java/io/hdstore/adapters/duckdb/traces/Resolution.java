@@ -1,17 +1,14 @@
 package io.hdstore.adapters.duckdb.traces;
 
-import java.util.ArrayDeque;
-import java.util.Deque;
-import java.util.stream.IntStream;
-
-import java.util.function.IntPredicate;
 import io.hdstore.application.load.Refusal;
 import io.hdstore.domain.column.Column;
 import io.hdstore.domain.column.ColumnBuilder;
 import io.hdstore.domain.value.Kind;
 import io.hdstore.domain.value.Value;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -19,6 +16,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
 
 /** Replaces hashes by what they stand for. One stays where that is not certain. */
 final class Resolution {

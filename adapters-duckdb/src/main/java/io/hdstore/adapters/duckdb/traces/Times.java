@@ -2,8 +2,6 @@ package io.hdstore.adapters.duckdb.traces;
 
 import io.hdstore.application.load.Refusal;
 import io.hdstore.application.load.TraceSchema;
-import io.hdstore.domain.schema.ValueType;
-import io.hdstore.domain.value.Value;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -17,13 +15,16 @@ final class Times {
       Map.of("NS", 1L, "US", 1_000L, "MS", 1_000_000L, "SEC", 1_000_000_000L);
   private static final long MICROSECOND = 1_000;
 
+  /** Enough for the year 9999. */
+  private static final int BITS_OF_MICROSECONDS = 58;
+
   private final long nanos;
   private final List<String> converted = new ArrayList<>();
 
   Times(Findings findings) {
     Findings.Shape time = findings.shapes.get(TraceSchema.TIME);
     // A part of a split trace may lack the event that names the unit.
-    boolean tooLate = time != null && !ValueType.DATETIME.holds(Value.of(time.max()));
+    boolean tooLate = time != null && time.bits() > BITS_OF_MICROSECONDS;
     String unit = findings.unit != null ? findings.unit : tooLate ? "NS" : "US";
     Long known = NANOS.get(unit.toUpperCase(Locale.ROOT));
     if (known == null) {
