@@ -24,6 +24,7 @@ import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 
 /** DFTracer's traces: loading them, percentiles for each name, and loading them again. */
+@SuppressWarnings("InlineFormatString") // The statements read best side by side.
 final class Traces {
   private static final String DATASET = "events";
   private static final double TOLERANCE = 0.01;
@@ -116,7 +117,7 @@ final class Traces {
           .report()
           .section("Traces", INTRODUCTION.formatted(job.events(), TraceJob.PROCESSES), table);
       if (!(error <= TOLERANCE)) {
-        throw new IllegalStateException("A percentile is more than 1% from the exact one");
+        throw new IllegalStateException("A percentile is too far from the exact one");
       }
     }
   }

@@ -34,7 +34,8 @@ final class Cells {
   }
 
   void addRows(Column column, int[] cellOfRow) {
-    if (column instanceof Column.Longs longs && longs.nulls() instanceof boolean[] nulls) {
+    boolean[] nulls = column.nulls();
+    if (column instanceof Column.Longs longs && nulls != null) {
       addLongs(longs.values(), nulls, cellOfRow);
       return;
     }
