@@ -133,11 +133,11 @@ final class KafkaRate {
     produce(format, 0, warm);
     release(format, warm, sql);
     long bytes = produce(format, warm, warm + flows);
-    Duration cpu = CollectorRate.cpuOnceIdle(server);
+    Duration cpu = CollectorRate.cpuOnceIdle(server::cpu);
     Duration brokerCpu = broker.cpu();
     double millis = Samples.millisOf(() -> release(format, warm + flows, sql));
     brokerCpu = broker.cpu().minus(brokerCpu);
-    cpu = CollectorRate.cpuOnceIdle(server).minus(cpu);
+    cpu = CollectorRate.cpuOnceIdle(server::cpu).minus(cpu);
     Ingest.require(sql, "count(*)", format.dataset(), warm + flows);
     Ingest.require(
         sql,
