@@ -7,6 +7,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.hdstore.adapters.storage.backup.Backups;
 import io.hdstore.application.dataset.DatasetChange;
 import io.hdstore.application.dataset.IndexReport;
+import io.hdstore.application.membership.Deployment;
+import io.hdstore.application.membership.IndexKeeper;
+import io.hdstore.application.membership.Topology;
+import io.hdstore.application.registry.Holdings;
 import io.hdstore.application.store.Snapshot;
 import io.hdstore.contract.Events;
 import io.hdstore.domain.block.Block;
@@ -15,13 +19,16 @@ import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.schema.Field;
 import io.hdstore.domain.schema.IndexSettings;
 import io.hdstore.domain.schema.Schema;
+import io.hdstore.domain.schema.ValueType;
 import io.hdstore.domain.value.Range;
 import io.hdstore.domain.value.Value;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -63,6 +70,35 @@ class IndexingTest {
     assertThat(store.datasets()).extracting(Schema::indexes).containsExactly(ROW_ONLY, ROW_ONLY);
     assertThat(status().currentSegments()).isEqualTo(WRITES);
     assertThat(indexed(NOTE)).isZero();
+  }
+
+  @Test
+  void aNodeTakesTheClustersSettingsAsFarAsItHasTheirFields() {
+    store.createDataset(SCHEMA.broadcasts());
+    List<Field> more = new ArrayList<>(SCHEMA.fields());
+    more.add(new Field(4, "later", ValueType.STRING, true));
+    Schema agreed =
+        Schema.byTime("events", more, Events.TIME)
+            .withIndexes(ALL.withColumns(List.of("note", "later")));
+    var state =
+        new Deployment(
+            1,
+            Topology.EMPTY,
+            Set.of(),
+            Set.of(),
+            List.of(new Deployment.Dataset(agreed, Holdings.NONE, null)),
+            Map.of(),
+            Map.of());
+    IndexKeeper keeper = new IndexKeeper(store);
+
+    keeper.reconcile(state);
+    assertThat(store.datasets())
+        .extracting(schema -> schema.indexes().columns())
+        .containsExactly(List.of("note"), List.of("note"));
+
+    store.createDataset(agreed);
+    keeper.reconcile(state);
+    assertThat(store.datasets()).contains(agreed);
   }
 
   @Test
