@@ -20,6 +20,7 @@
     <module>application</module>
     <module>interchange</module>
     <module>adapters-storage</module>
+    <module>adapters-s3</module>
     <module>adapters-duckdb</module>
     <module>adapters-fhdwp</module>
     <module>adapters-pgwire</module>
@@ -40,6 +41,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>25</maven.compiler.release>
     <spring-boot.version>4.2.0</spring-boot.version>
+    <aws.version>2.49.6</aws.version>
     <jvm.flags>--add-opens=java.base/java.nio=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow --enable-native-access=ALL-UNNAMED</jvm.flags>
     <errorprone.flags>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-sources/.* -Xep:ArrayRecordComponent:OFF -Xep:MissingSummary:OFF</errorprone.flags>
   </properties>

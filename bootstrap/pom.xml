@@ -24,6 +24,11 @@
     </dependency>
     <dependency>
       <groupId>io.hdstore</groupId>
+      <artifactId>hdstore-adapters-s3</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.hdstore</groupId>
       <artifactId>hdstore-adapters-duckdb</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -14,7 +14,7 @@ class LocalRegistryTest extends RegistryContract {
 
   @BeforeEach
   void open(@TempDir Path folder) {
-    store = FolderStore.open(folder, Runnable::run, 1 << 20);
+    store = FolderStore.open(folder, Runnable::run, 1 << 20, null);
   }
 
   @AfterEach

@@ -119,6 +119,10 @@ class ModuleRulesTest {
       onlyFrom("org.apache.kafka..", "io.hdstore.adapters.kafka..");
 
   @ArchTest
+  static final ArchRule THE_AWS_SDK_STAYS_IN_ITS_ADAPTER =
+      onlyFrom("software.amazon..", "io.hdstore.adapters.s3..");
+
+  @ArchTest
   static final ArchRule JDBC_STAYS_IN_THE_DUCKDB_ADAPTER =
       onlyFrom("java.sql..", "io.hdstore.adapters.duckdb..");
 

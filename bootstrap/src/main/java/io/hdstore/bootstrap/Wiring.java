@@ -2,6 +2,7 @@ package io.hdstore.bootstrap;
 
 import io.hdstore.bootstrap.command.AlterCommand;
 import io.hdstore.bootstrap.command.BackupCommand;
+import io.hdstore.bootstrap.command.BucketCommand;
 import io.hdstore.bootstrap.command.CancelCommand;
 import io.hdstore.bootstrap.command.ConsoleCommand;
 import io.hdstore.bootstrap.command.DatasetsCommand;
@@ -60,7 +61,7 @@ class Wiring {
   OneShotRunner runner(Settings settings, Targets targets, Streams streams, Stop stop) {
     return new OneShotRunner(
         List.of(
-            new DemoCommand(settings, streams, stop),
+            new DemoCommand(settings.bucket().without(), streams, stop),
             new ServeCommand(settings, targets, streams, stop),
             new LoadCommand(targets, streams, stop),
             new ConsoleCommand(
@@ -80,9 +81,11 @@ class Wiring {
             new DropCommand(targets, streams, stop),
             new RetentionCommand(targets, streams, stop),
             new IndexCommand(targets, streams, stop),
-            new BackupCommand(BackupCommand.Action.BACKUP, targets, streams, stop),
-            new BackupCommand(BackupCommand.Action.RESTORE, targets, streams, stop),
-            new BackupCommand(BackupCommand.Action.VERIFY, targets, streams, stop),
+            new BackupCommand(BackupCommand.Action.BACKUP, settings, targets, streams, stop),
+            new BackupCommand(BackupCommand.Action.RESTORE, settings, targets, streams, stop),
+            new BackupCommand(BackupCommand.Action.VERIFY, settings, targets, streams, stop),
+            new BucketCommand(BucketCommand.Action.REBUILD, settings, targets, streams, stop),
+            new BucketCommand(BucketCommand.Action.TAKE_OVER, settings, targets, streams, stop),
             new ExportCommand(targets, streams, stop),
             new DmsCommand(targets, streams, stop),
             new PolicyCommand(targets, streams),

@@ -11,6 +11,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
 
 /**
  * Runs flushes, merges and retention on threads of their own, so that a long merge delays no flush.
@@ -31,10 +32,16 @@ final class Background implements AutoCloseable {
   private final Set<StoreStatus.Problem> failing = ConcurrentHashMap.newKeySet();
   private final Flusher flusher;
   private final Merger merger;
+  private final BooleanSupplier retired;
   private final Runnable flush;
   private final AtomicBoolean flushQueued = new AtomicBoolean();
 
-  Background(Flusher flusher, Merger merger, Editor editor, Duration poll) {
+  /**
+   * @param retired whether the folder has lost its bucket, and so must stay as it is
+   */
+  Background(
+      Flusher flusher, Merger merger, Editor editor, Duration poll, BooleanSupplier retired) {
+    this.retired = retired;
     this.flusher = flusher;
     this.merger = merger;
     flush = pausingAfterFailure(Job.FLUSH, flusher::poll);
@@ -106,7 +113,9 @@ final class Background implements AutoCloseable {
   /** A failure here loses nothing: the records stay where they were. */
   private boolean succeeds(Job job, Runnable work) {
     try {
-      work.run();
+      if (!retired.getAsBoolean()) {
+        work.run();
+      }
       failing.remove(job.problem);
       return true;
     } catch (HdException e) {

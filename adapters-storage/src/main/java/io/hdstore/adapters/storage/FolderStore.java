@@ -1,6 +1,8 @@
 package io.hdstore.adapters.storage;
 
 import io.hdstore.adapters.storage.backup.Archive;
+import io.hdstore.adapters.storage.bucket.BucketOptions;
+import io.hdstore.adapters.storage.bucket.Claim;
 import io.hdstore.adapters.storage.catalog.Catalog;
 import io.hdstore.adapters.storage.catalog.LedgerEntry;
 import io.hdstore.adapters.storage.file.Disk;
@@ -26,6 +28,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.Executor;
@@ -42,15 +45,25 @@ public final class FolderStore implements Store {
   private final Editor editor;
   private final Background background;
   private final FolderDraft.Parts parts;
+  private final @Nullable Tier tier;
   private boolean closed;
 
   private FolderStore(
-      Path folder, FolderLock ownership, Executor executor, Tuning tuning, Surroundings system) {
+      Path folder,
+      FolderLock ownership,
+      Executor executor,
+      Tuning tuning,
+      Surroundings system,
+      @Nullable Tier tier) {
     this.ownership = ownership;
+    this.tier = tier;
     room = new Room(folder, system.freeSpace());
     SegmentFolder segments =
         new SegmentFolder(
-            folder.resolve(SegmentFolder.FOLDER), tuning.indexCacheBytes(), system.clock());
+            folder.resolve(SegmentFolder.FOLDER),
+            tuning.indexCacheBytes(),
+            system.clock(),
+            tier == null ? null : tier.coldStore());
     Path logFolder = folder.resolve(WriteLog.FOLDER);
     Catalog catalog = recoverCatalog(folder, logFolder, segments);
     var settings =
@@ -76,8 +89,12 @@ public final class FolderStore implements Store {
     editor =
         new Editor(
             versions, flusher, merger, new Indexer(versions, settings, room), segments, room);
-    background = new Background(flusher, merger, editor, tuning.poll());
+    background =
+        new Background(flusher, merger, editor, tuning.poll(), () -> tier != null && tier.isLost());
     parts = new FolderDraft.Parts(ownership, room, versions, settings, executor, this::appendToLog);
+    if (tier != null) {
+      tier.start(versions, segments, room, tuning.poll());
+    }
   }
 
   /**
@@ -90,10 +107,12 @@ public final class FolderStore implements Store {
     return open(folder, executor, Tuning.forHeap(Runtime.getRuntime().maxMemory()));
   }
 
-  /** Opens the folder with an index cache of this many bytes. */
-  public static FolderStore open(Path folder, Executor executor, long indexCacheBytes) {
+  /** Opens the folder with an index cache of this many bytes, and perhaps an object store. */
+  public static FolderStore open(
+      Path folder, Executor executor, long indexCacheBytes, @Nullable BucketOptions bucket) {
     Tuning tuning = Tuning.forHeap(Runtime.getRuntime().maxMemory());
-    return open(folder, executor, tuning.withIndexCache(indexCacheBytes));
+    return open(
+        folder, executor, tuning.withIndexCache(indexCacheBytes), Surroundings.SYSTEM, bucket);
   }
 
   static FolderStore open(Path folder, Executor executor, Tuning tuning) {
@@ -101,13 +120,32 @@ public final class FolderStore implements Store {
   }
 
   static FolderStore open(Path folder, Executor executor, Tuning tuning, Surroundings system) {
-    Archive.requireDataFolder(folder);
-    Disk.createFolder(folder);
-    FolderLock ownership = FolderLock.acquire(folder);
+    return open(folder, executor, tuning, system, null);
+  }
+
+  static FolderStore open(
+      Path folder,
+      Executor executor,
+      Tuning tuning,
+      Surroundings system,
+      @Nullable BucketOptions bucket) {
+    FolderLock ownership = null;
     try {
-      return new FolderStore(folder, ownership, executor, tuning, system);
+      Archive.requireDataFolder(folder);
+      Disk.createFolder(folder);
+      ownership = FolderLock.acquire(folder);
+      if (bucket == null) {
+        Claim.requireNone(folder);
+      }
+      Tier tier = bucket == null ? null : new Tier(folder, ownership, bucket, system.clock());
+      return new FolderStore(folder, ownership, executor, tuning, system, tier);
     } catch (RuntimeException | Error e) {
-      ownership.close();
+      if (bucket != null) {
+        bucket.store().close();
+      }
+      if (ownership != null) {
+        ownership.close();
+      }
       throw e;
     }
   }
@@ -169,6 +207,9 @@ public final class FolderStore implements Store {
     if (!ownership.isWritable()) {
       problems.add(StoreStatus.Problem.WRITES_REFUSED);
     }
+    if (tier != null) {
+      problems.addAll(tier.problems());
+    }
     if (merger.hasMetDamage()) {
       problems.add(StoreStatus.Problem.MERGE_FAILED);
     }
@@ -179,11 +220,19 @@ public final class FolderStore implements Store {
             .segments()
             .mapToLong(SegmentInfo::bytes)
             .summaryStatistics();
-    return new StoreStatus(sizes.getSum(), sizes.getCount(), room.free(), problems);
+    return new StoreStatus(
+        sizes.getSum(),
+        sizes.getCount(),
+        room.free(),
+        problems,
+        tier == null ? null : tier.status());
   }
 
   @Override
   public Snapshot snapshot() {
+    if (tier != null) {
+      tier.checkReadable();
+    }
     return versions.pin();
   }
 
@@ -195,8 +244,12 @@ public final class FolderStore implements Store {
     closed = true;
     try (ownership;
         versions;
-        log) {
+        log;
+        Tier _ = tier) {
       try {
+        if (tier != null) {
+          tier.hurry();
+        }
         background.close();
       } finally {
         ownership.beginClosing();
@@ -209,6 +262,11 @@ public final class FolderStore implements Store {
     flusher.flush();
     editor.expireWhereDue();
     merger.mergeWhileDue();
+  }
+
+  /** Uploads now, and then shrinks the cache. */
+  void upload() {
+    Objects.requireNonNull(tier).upload(true);
   }
 
   private void checkWritable(Schema dataset) {

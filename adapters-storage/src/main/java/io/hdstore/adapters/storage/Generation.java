@@ -5,6 +5,7 @@ import io.hdstore.adapters.storage.segment.SegmentInfo;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.schema.Schema;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class Generation {
   private final Map<String, Dataset> datasets;
   private final List<Schema> schemas;
+  private final List<Runnable> releases = new ArrayList<>();
   private final AtomicInteger pins = new AtomicInteger(1);
 
   /** The creator has the first pin. */
@@ -25,7 +27,7 @@ final class Generation {
     datasets = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     for (Dataset dataset : all) {
       datasets.put(dataset.schema().id(), dataset);
-      dataset.segments().forEach(Segment::hold);
+      dataset.segments().forEach(segment -> releases.add(segment.hold()));
     }
     schemas = datasets.values().stream().map(Dataset::schema).toList();
   }
@@ -106,7 +108,7 @@ final class Generation {
 
   void unpin() {
     if (pins.decrementAndGet() == 0) {
-      datasets.values().forEach(dataset -> dataset.segments().forEach(Segment::release));
+      releases.forEach(Runnable::run);
     }
   }
 }

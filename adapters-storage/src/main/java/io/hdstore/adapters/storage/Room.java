@@ -54,7 +54,12 @@ final class Room {
 
   /** Whether this much can be written before the margin begins. */
   boolean has(long bytes) {
-    return free() - bytes >= margin();
+    return spare() >= bytes;
+  }
+
+  /** The free space beyond the margin. */
+  long spare() {
+    return free() - margin();
   }
 
   void checkForWrite() {

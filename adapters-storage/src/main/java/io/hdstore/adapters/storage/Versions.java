@@ -44,6 +44,7 @@ final class Versions implements AutoCloseable {
   private Catalog catalog;
   private volatile Version current;
   private volatile boolean closed;
+  private volatile Runnable listener = () -> {};
 
   Versions(
       Path folder,
@@ -76,6 +77,36 @@ final class Versions implements AutoCloseable {
     return holding(gate.writeLock(), step);
   }
 
+  /** Runs a step while the catalog does not change. */
+  <T> T betweenCommits(Supplier<T> step) {
+    synchronized (committing) {
+      return step.get();
+    }
+  }
+
+  /**
+   * Runs a step that changes how segments are read. Later pins see it, and earlier ones need not.
+   */
+  void renew(Runnable step) {
+    Generation previous;
+    synchronized (committing) {
+      previous = current.generation();
+      step.run();
+      switchTo(
+          new Generation(
+              previous.datasets().stream()
+                  .map(old -> new Dataset(old.schema(), old.retention(), old.segments()))
+                  .toList()),
+          catalog.firstLog());
+    }
+    previous.unpin();
+  }
+
+  /** Has this run after each change that is durable. */
+  void onChange(Runnable newListener) {
+    listener = newListener;
+  }
+
   Ledger ledger() {
     return ledger;
   }
@@ -100,6 +131,7 @@ final class Versions implements AutoCloseable {
     List<Logged> logged = new ArrayList<>(current.logged());
     logged.addAll(records);
     current = Version.of(current.generation(), logged);
+    listener.run();
     records.stream()
         .map(entry -> entry.write().ledgerEntry())
         .filter(Objects::nonNull)
@@ -125,6 +157,7 @@ final class Versions implements AutoCloseable {
       try {
         Disk.syncFolder(folder);
         switchTo(new Generation(datasets), catalog.firstLog());
+        listener.run();
         updateLedger.run();
         change.writeIds().forEach(ledger::remember);
       } catch (RuntimeException | Error e) {

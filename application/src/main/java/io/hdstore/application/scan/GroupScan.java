@@ -12,11 +12,13 @@ import io.hdstore.domain.query.QueryContext;
 import io.hdstore.domain.scan.ScanCounters;
 import io.hdstore.domain.scan.ScanPlan;
 import io.hdstore.domain.scan.TopRows;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One reading of a scan that aggregates. */
@@ -87,15 +89,15 @@ final class GroupScan {
 
   /** Whether the sieve has been filled and is of use. One block tells whether that is likely. */
   private boolean fillSieve(Sieve empty) {
-    int blocks = plan.candidates().size();
-    int sample = blocks / 2;
-    Crew.Task add =
-        reader(aggregation.main(), Objects.requireNonNull(pass), new ScanCounters(plan));
-    crew.run(sample, sample + 1, add);
-    if (!empty.suits(plan.candidates().get(sample).block())) {
+    Stage stage = aggregation.main();
+    List<ScanPlan.Candidate> others = new ArrayList<>(plan.candidates());
+    ScanPlan.Candidate sample = others.remove(others.size() / 2);
+    Arrivals.Reader add = reader(stage, Objects.requireNonNull(pass), new ScanCounters(plan));
+    arrivals(stage, List.of(sample)).readAll(add);
+    if (!empty.suits(sample.block())) {
       return false;
     }
-    crew.run(0, blocks - 1, (worker, block) -> add.run(worker, block < sample ? block : block + 1));
+    arrivals(stage, others).readAll(add);
     return empty.findHeavyBuckets();
   }
 
@@ -142,17 +144,18 @@ final class GroupScan {
   private void sketch(AggregationPlan.Sketched sketched, Grouping groups) {
     ScanCounters tally = tally();
     @Nullable SketchFeeder[] feeders = new SketchFeeder[crew.size()];
-    crew.run(
-        0,
-        plan.candidates().size(),
-        (worker, block) -> {
-          SketchFeeder feeder = feeders[worker];
-          if (feeder == null) {
-            feeder = new SketchFeeder(sketched, symbols, context, stageBudget / crew.size());
-            feeders[worker] = feeder;
-          }
-          feeder.feed(plan.candidates().get(block), tally);
-        });
+    Supplier<SketchFeeder> newFeeder =
+        () -> new SketchFeeder(sketched, symbols, context, stageBudget / crew.size());
+    new Arrivals(plan.candidates(), () -> newFeeder.get()::need, crew, context)
+        .readAll(
+            (worker, _, candidate) -> {
+              SketchFeeder feeder = feeders[worker];
+              if (feeder == null) {
+                feeder = newFeeder.get();
+                feeders[worker] = feeder;
+              }
+              feeder.feed(candidate, tally);
+            });
     List<SketchFeeder> used = Arrays.stream(feeders).filter(Objects::nonNull).toList();
     if (!used.isEmpty()) {
       used.subList(1, used.size()).forEach(used.getFirst()::merge);
@@ -168,25 +171,29 @@ final class GroupScan {
   }
 
   private void read(Stage stage, Grouping grouping) {
-    Crew.Task feed = reader(stage, grouping, tally());
-    crew.run(
-        0,
-        plan.candidates().size(),
-        (worker, block) -> {
-          grouping.advanceTo((block + 1.0) / plan.candidates().size());
-          feed.run(worker, block);
-        });
+    Arrivals.Reader feed = reader(stage, grouping, tally());
+    arrivals(stage, plan.candidates())
+        .readAll(
+            (worker, place, candidate) -> {
+              grouping.advanceTo((place + 1.0) / plan.candidates().size());
+              feed.read(worker, place, candidate);
+            });
   }
 
-  private Crew.Task reader(Stage stage, Grouping grouping, ScanCounters tally) {
+  private Arrivals arrivals(Stage stage, List<ScanPlan.Candidate> candidates) {
+    return new Arrivals(
+        candidates, () -> new Feeder(stage, symbols, context, null)::need, crew, context);
+  }
+
+  private Arrivals.Reader reader(Stage stage, Grouping grouping, ScanCounters tally) {
     @Nullable Feeder[] feeders = new Feeder[crew.size()];
-    return (worker, block) -> {
+    return (worker, _, candidate) -> {
       Feeder feeder = feeders[worker];
       if (feeder == null) {
         feeder = new Feeder(stage, symbols, context, sieve);
         feeders[worker] = feeder;
       }
-      feeder.feed(plan.candidates().get(block), tally, grouping, worker);
+      feeder.feed(candidate, tally, grouping, worker);
     };
   }
 

@@ -8,6 +8,7 @@ import io.hdstore.domain.pruning.Pruner;
 import io.hdstore.domain.pruning.Verdict;
 import io.hdstore.domain.query.QueryContext;
 import io.hdstore.domain.query.Scan;
+import io.hdstore.domain.scan.Need;
 import io.hdstore.domain.scan.Projector;
 import io.hdstore.domain.scan.ScanCounters;
 import io.hdstore.domain.scan.ScanPlan;
@@ -23,6 +24,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One reading of a scan that gives records. */
@@ -41,6 +43,7 @@ final class RowScan {
 
   private final @Nullable Projector[] projectors;
   private final AtomicLong found = new AtomicLong();
+  private @Nullable Arrivals inStoredOrder;
   private int nextBlock;
 
   RowScan(
@@ -66,15 +69,18 @@ final class RowScan {
     Map<Integer, List<Rows>> byBlock = Collections.synchronizedMap(new TreeMap<>());
     // The first block alone often fills a limit.
     int end = nextBlock == 0 && scan.limit() != Scan.NO_LIMIT ? 1 : candidates.size();
+    if (inStoredOrder == null) {
+      inStoredOrder = arrivals(candidates, Candidate::filter);
+    }
     nextBlock =
-        crew.run(
+        inStoredOrder.read(
             nextBlock,
             end,
             () -> found.get() < enough && bytes.get() < BYTES_AHEAD,
-            (worker, block) ->
+            (worker, block, candidate) ->
                 read(
                     worker,
-                    candidates.get(block),
+                    candidate,
                     rows -> {
                       byBlock.computeIfAbsent(block, _ -> new ArrayList<>()).add(rows);
                       found.addAndGet(rows.size());
@@ -100,10 +106,12 @@ final class RowScan {
     if (limited) {
       candidates.sort(byPromise(key, top.firstKey()));
     }
-    Crew.Task task =
-        (worker, block) -> {
-          Candidate candidate = candidates.get(block);
-          Filter rest = Filter.allOf(List.of(candidate.filter(), withinLimit(top, key, candidate)));
+    Function<Candidate, Filter> narrowed =
+        candidate -> Filter.allOf(List.of(candidate.filter(), withinLimit(top, key, candidate)));
+    Arrivals arrivals = arrivals(candidates, narrowed);
+    Arrivals.Reader task =
+        (worker, _, candidate) -> {
+          Filter rest = narrowed.apply(candidate);
           if (rest == Verdict.NO_ROW) {
             counters.skippedByLimit(1);
           } else {
@@ -112,7 +120,7 @@ final class RowScan {
         };
     // The first block alone often sets a cutoff that no other block reaches.
     int started = limited ? 1 : 0;
-    crew.run(0, started, task);
+    arrivals.read(0, started, () -> true, task);
     int promising = candidates.size();
     for (int low = started; low < promising; ) {
       int middle = (low + promising) >>> 1;
@@ -123,9 +131,25 @@ final class RowScan {
       }
     }
     counters.skippedByLimit((long) candidates.size() - promising);
-    crew.run(started, promising, task);
+    arrivals.read(started, promising, () -> true, task);
     nextBlock = candidates.size();
     return List.of(top.result());
+  }
+
+  /**
+   * @param filter a block's filter, which may grow narrower between its fetch and its reading
+   */
+  private Arrivals arrivals(List<Candidate> candidates, Function<Candidate, Filter> filter) {
+    Function<Candidate, Need> needs =
+        candidate ->
+            Need.of(
+                Pruner.byIndexes(scan.dataset(), candidate.block(), filter.apply(candidate)).rest(),
+                fields);
+    Arrivals arrivals = new Arrivals(candidates, () -> needs, crew, context);
+    if (scan.limit() != Scan.NO_LIMIT) {
+      arrivals.startSlowly();
+    }
+    return arrivals;
   }
 
   private Filter withinLimit(TopRows top, Field key, Candidate candidate) {

@@ -1,6 +1,7 @@
 package io.hdstore.bootstrap.command;
 
 import io.hdstore.adapters.storage.backup.Backups;
+import io.hdstore.bootstrap.settings.Settings;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
 import java.io.IOException;
@@ -33,7 +34,8 @@ public final class BackupCommand extends HdCommand {
     }
   }
 
-  public BackupCommand(Action action, Targets targets, Streams streams, Stop stop) {
+  public BackupCommand(
+      Action action, Settings settings, Targets targets, Streams streams, Stop stop) {
     super(
         action.word(),
         action.usage,
@@ -43,7 +45,7 @@ public final class BackupCommand extends HdCommand {
     this.action = action;
     this.targets = targets;
     this.streams = streams;
-    this.backups = new Backups(stop::check, streams::notice);
+    this.backups = new Backups(stop::check, streams::notice, () -> settings.bucket().open(false));
   }
 
   @Override

@@ -4,6 +4,7 @@ import io.hdstore.adapters.dms.PolicyFile;
 import io.hdstore.adapters.duckdb.files.LocalFileReader;
 import io.hdstore.adapters.duckdb.sql.DuckDbEngine;
 import io.hdstore.adapters.storage.FolderStore;
+import io.hdstore.adapters.storage.bucket.BucketOptions;
 import io.hdstore.adapters.web.health.Metrics;
 import io.hdstore.application.dispatch.LocalResults;
 import io.hdstore.application.dispatch.ResultListener;
@@ -81,7 +82,8 @@ public final class Core implements AutoCloseable {
           resources.add(
               new ThreadPoolExecutor(
                   cores, cores, 0, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), threads("work")));
-      store = resources.add(FolderStore.open(folder, executor, settings.indexCache()));
+      BucketOptions bucket = settings.bucket().open(/* rescues= */ metrics == null);
+      store = resources.add(FolderStore.open(folder, executor, settings.indexCache(), bucket));
       clearScratch();
       resources.add(this::clearScratch);
       scanner = new Scanner(executor, cores, System::nanoTime);

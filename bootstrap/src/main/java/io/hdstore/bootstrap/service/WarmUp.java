@@ -84,7 +84,7 @@ final class WarmUp implements AutoCloseable {
       return;
     }
     Path folder = served.scratch().resolve("warm-up");
-    try (Core core = new Core(folder, settings, casting, null);
+    try (Core core = new Core(folder, settings.bucket().without(), casting, null);
         SqlSession session = core.sql().openSession(Identity.LOCAL)) {
       Random random = new Random(0);
       fill(core, random);

@@ -105,6 +105,10 @@ public record Settings(Variables variables) {
     return variables.number("HD_TIME_INDEX_INTERVAL", Schema.DEFAULT_INTERVAL, 1, 86_400);
   }
 
+  public BucketSettings bucket() {
+    return new BucketSettings(variables);
+  }
+
   public ClusterSettings cluster() {
     return new ClusterSettings(variables);
   }

@@ -66,7 +66,7 @@ class DmsRegistryTest extends RegistryContract {
   void retentionReachesANodeThatGetsTheDatasetLaterOrMissedTheChange() {
     registry().createDataset(FLOWS);
     registry().change(new DatasetChange.Retain("flows", new Retention(3600, 0)));
-    try (Store store = FolderStore.open(folder.resolve("node"), Runnable::run, 1 << 20)) {
+    try (Store store = FolderStore.open(folder.resolve("node"), Runnable::run, 1 << 20, null)) {
       var scanner = new Scanner(Runnable::run, 1, System::nanoTime);
       member.keepRetention(new LocalStorageNode("a", store, scanner, new LocalResults()), store);
       var asking = new DatasetChange.DryRun(new DatasetChange.Expire("flows"));

@@ -12,6 +12,7 @@ import io.hdstore.domain.expression.Expression;
 import io.hdstore.domain.pruning.Filter;
 import io.hdstore.domain.pruning.Verdict;
 import io.hdstore.domain.query.QueryContext;
+import io.hdstore.domain.scan.Need;
 import io.hdstore.domain.scan.ScanCounters;
 import io.hdstore.domain.scan.ScanPlan;
 import io.hdstore.domain.scan.Selector;
@@ -58,7 +59,6 @@ public final class Feeder {
 
   public void feed(
       ScanPlan.Candidate candidate, ScanCounters counters, Grouping grouping, int worker) {
-
     Block block = candidate.block();
     Filter filter = stage.filterFor(candidate, counters);
     if (filter == Verdict.NO_ROW) {
@@ -100,6 +100,18 @@ public final class Feeder {
             }
           }
         });
+  }
+
+  /** What {@link #feed} will read of the candidate's data. */
+  public Need need(ScanPlan.Candidate candidate) {
+    Block block = candidate.block();
+    Filter filter = stage.filterFor(candidate, new ScanCounters(stage.plan));
+    if (filter == Verdict.NO_ROW
+        || (summaries != null && summaries.find(block, filter, cursor.scratch()) != null)) {
+      return Need.NOTHING;
+    }
+    int[] varying = stage.keys.packConstants(block.header(), new long[stage.shape.keyWords()]);
+    return stage.need(filter, varying, stage.accumulators.stream().map(Accumulator::fromRows));
   }
 
   /** A key that may compare symbols needs the true ones. */

@@ -13,6 +13,7 @@ import io.hdstore.domain.pruning.Filter;
 import io.hdstore.domain.pruning.Verdict;
 import io.hdstore.domain.query.Measure;
 import io.hdstore.domain.query.QueryContext;
+import io.hdstore.domain.scan.Need;
 import io.hdstore.domain.scan.ScanCounters;
 import io.hdstore.domain.scan.ScanPlan;
 import io.hdstore.domain.scan.Selector;
@@ -21,6 +22,7 @@ import io.hdstore.domain.statistics.StatisticsTable;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One thread's sketch of a measure for each group, from blocks' statistics or from their rows. */
@@ -65,8 +67,7 @@ public final class SketchFeeder {
     Block block = candidate.block();
     long[] constantWords = new long[words.length];
     int[] varying = stage.keys.packConstants(block.header(), constantWords);
-    List<Expression> varyingKeys = IntStream.of(varying).mapToObj(stage.keys::expression).toList();
-    StatisticsTable table = statistics == null ? null : statistics.find(block, filter, varyingKeys);
+    StatisticsTable table = tableFor(block, filter, varying);
     if (table == null) {
       counters.scanned(block);
       cursor.open(block);
@@ -94,6 +95,16 @@ public final class SketchFeeder {
         });
   }
 
+  /** What {@link #feed} will read of the candidate's data. */
+  public Need need(ScanPlan.Candidate candidate) {
+    Block block = candidate.block();
+    Filter filter = stage.filterFor(candidate, new ScanCounters(stage.plan));
+    int[] varying = stage.keys.packConstants(block.header(), new long[words.length]);
+    return filter == Verdict.NO_ROW || tableFor(block, filter, varying) != null
+        ? Need.NOTHING
+        : stage.need(filter, varying, Stream.of(measure.argument()));
+  }
+
   /** Takes over what another thread has found. */
   public void merge(SketchFeeder other) {
     Groups theirs = other.groups.groups();
@@ -117,6 +128,11 @@ public final class SketchFeeder {
 
   Sketch sketchOf(int group) {
     return sketches[group];
+  }
+
+  private @Nullable StatisticsTable tableFor(Block block, Filter filter, int[] varying) {
+    List<Expression> varyingKeys = IntStream.of(varying).mapToObj(stage.keys::expression).toList();
+    return statistics == null ? null : statistics.find(block, filter, varyingKeys);
   }
 
   private void addRows(Vector values, int[] groupOfRow, int count) {

@@ -5,10 +5,16 @@ import io.hdstore.domain.expression.Expression;
 import io.hdstore.domain.pruning.Filter;
 import io.hdstore.domain.pruning.Pruner;
 import io.hdstore.domain.pruning.Verdict;
+import io.hdstore.domain.scan.Need;
 import io.hdstore.domain.scan.ScanCounters;
 import io.hdstore.domain.scan.ScanPlan;
+import io.hdstore.domain.schema.Field;
 import io.hdstore.domain.schema.Schema;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * One reading of the data that fills a {@link Grouping}. An aggregation has one for its folded
@@ -43,6 +49,14 @@ public final class Stage {
     return rest == Verdict.NO_ROW || filter == Verdict.EVERY_ROW
         ? rest
         : Filter.allOf(List.of(rest, Pruner.byBounds(schema, candidate.block(), filter).rest()));
+  }
+
+  /** What it takes to read a block's rows for the keys that vary in it, and for some inputs. */
+  Need need(Filter rest, int[] varyingKeys, Stream<Expression> inputs) {
+    Set<Field> fields = new HashSet<>();
+    Stream.concat(IntStream.of(varyingKeys).mapToObj(keys::expression), inputs)
+        .forEach(expression -> Expression.collectFields(expression, fields));
+    return Need.of(rest, fields);
   }
 
   public Grouping firstPass(int workers, long memoryBudget, boolean useSummaries) {

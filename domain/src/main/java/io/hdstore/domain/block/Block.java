@@ -16,6 +16,11 @@ public interface Block {
 
   BlockHeader header();
 
+  /** The rows in its data chunks: fewer than the header's if only some pages were fetched. */
+  default int dataRows() {
+    return header().rows();
+  }
+
   /** The chunk's bytes, known to be undamaged, or null if the block has no such chunk. */
   @Nullable MemorySegment chunk(ChunkKey key);
 

@@ -21,13 +21,13 @@ import org.jspecify.annotations.Nullable;
  * The details of real codes are their form; those of a dictionary are its entries.
  */
 public final class ColumnChunk {
-  private static final int INTEGERS = 0;
+  static final int INTEGERS = 0;
   private static final int REALS = 1;
   private static final int LONG_DICTIONARY = 2;
   private static final int REAL_DICTIONARY = 3;
   private static final int WIDE_DICTIONARY = 4;
   private static final int BYTES_DICTIONARY = 5;
-  private static final int DUAL_STACK = 6;
+  static final int DUAL_STACK = 6;
 
   private final Kind kind;
   private final int tag;
@@ -128,16 +128,19 @@ public final class ColumnChunk {
   /** The coding. A dictionary is read on the first call. */
   public Coding coding(Page scratch) {
     if (coding == null) {
-      ByteSource source = new ByteSource(details);
-      coding =
-          switch (tag) {
-            case INTEGERS -> IntegerCoding.of(kind);
-            case REALS -> new RealCoding(source.readByte());
-            case DUAL_STACK -> new DualStackCoding(details);
-            default -> new DictionaryCoding(kind, readEntries(source, scratch));
-          };
+      coding = coding(tag, details, kind, scratch);
     }
     return coding;
+  }
+
+  static Coding coding(int tag, MemorySegment details, Kind kind, Page scratch) {
+    ByteSource source = new ByteSource(details);
+    return switch (tag) {
+      case INTEGERS -> IntegerCoding.of(kind);
+      case REALS -> new RealCoding(source.readByte());
+      case DUAL_STACK -> new DualStackCoding(details);
+      default -> new DictionaryCoding(kind, readEntries(tag, source, scratch));
+    };
   }
 
   /** Every row's value. */
@@ -157,7 +160,7 @@ public final class ColumnChunk {
     return coding(scratch).decode(rowCodes, rowCodes.length, flags);
   }
 
-  private Column readEntries(ByteSource source, Page scratch) {
+  private static Column readEntries(int tag, ByteSource source, Page scratch) {
     long[] first = new PackedLongs(source.readSection()).toArray(scratch);
     int size = first.length;
     return switch (tag) {

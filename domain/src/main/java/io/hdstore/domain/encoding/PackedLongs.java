@@ -3,7 +3,11 @@ package io.hdstore.domain.encoding;
 import io.hdstore.domain.column.Extremes;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.function.IntFunction;
 
 /**
  * Longs in pages of 1,024, each page as offsets from its own minimum. The few offsets that need
@@ -152,6 +156,37 @@ public final class PackedLongs {
         : set.keep(codes, positions, count);
   }
 
+  /** The count and the directory. */
+  MemorySegment directory() {
+    return bytes.asSlice(0, entry(Page.countFor(size)));
+  }
+
+  /** The page's offsets and patches. */
+  MemorySegment data(int page) {
+    long end =
+        page + 1 == Page.countFor(size) ? bytes.byteSize() - BitPacking.PADDING : offset(page + 1);
+    return bytes.asSlice(offset(page), end - offset(page));
+  }
+
+  /** Only these pages, packed. It reads the directory alone, and is given each page's data. */
+  byte[] excerpt(BitSet pages, IntFunction<MemorySegment> data) {
+    List<MemorySegment> kept = new ArrayList<>();
+    ByteSink sink = new ByteSink(4096);
+    sink.writeInt(pages.stream().map(page -> Page.rowsIn(page, size)).sum());
+    long offset = entry(pages.cardinality());
+    for (int page : pages.stream().toArray()) {
+      sink.writeLong(min(page));
+      sink.writeLong(max(page));
+      sink.writeInt((int) offset);
+      sink.writeInt(shape(page));
+      kept.add(data.apply(page));
+      offset += kept.getLast().byteSize();
+    }
+    kept.forEach(page -> ChunkMap.append(sink, page));
+    sink.writeLong(0);
+    return sink.toBytes();
+  }
+
   private void readPage(int page, long[] out, int at, Page scratch) {
     int rows = Page.rowsIn(page, size);
     int shape = shape(page);
@@ -206,7 +241,7 @@ public final class PackedLongs {
     return scratch.bytes;
   }
 
-  private long offset(int page) {
+  long offset(int page) {
     return bytes.get(ByteSource.INT, entry(page) + OFFSET);
   }
 

@@ -33,7 +33,7 @@ public final class Cursor {
   }
 
   public void open(Block block) {
-    open(block.header().rows(), field -> BlockDecoder.open(block, field));
+    open(block.dataRows(), field -> BlockDecoder.open(block, field));
   }
 
   /** Selects rows of a page. The positions are not looked at if the count is all of them. */

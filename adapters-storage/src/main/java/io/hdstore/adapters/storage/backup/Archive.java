@@ -31,6 +31,9 @@ public final class Archive {
   /** Lies in a data folder until its restore has finished. */
   static final String RESTORING = "hdstore.restoring";
 
+  /** The same for a rebuild from a bucket. */
+  static final String REBUILDING = "hdstore.rebuilding";
+
   private Archive() {}
 
   /** Refuses a folder that looks like a data folder and must not be used as one. */
@@ -40,6 +43,9 @@ public final class Archive {
     }
     if (Files.exists(folder.resolve(RESTORING))) {
       throw refusal("The restore into %s did not finish. Run it again".formatted(folder));
+    }
+    if (Files.exists(folder.resolve(REBUILDING))) {
+      throw refusal("The rebuild of %s did not finish. Run it again".formatted(folder));
     }
   }
 
@@ -55,7 +61,7 @@ public final class Archive {
     Map<String, byte[]> files = new TreeMap<>();
     for (int left = source.readCount(); left > 0; left--) {
       String name = Frames.readText(source);
-      if (Path.of(name).isAbsolute() || Path.of(name).normalize().startsWith("..")) {
+      if (leadsOutside(name)) {
         throw Disk.damaged(file, "it names a file outside the data folder");
       }
       files.put(name, source.readSection().toArray(ValueLayout.JAVA_BYTE));
@@ -82,6 +88,18 @@ public final class Archive {
         });
     Disk.replacePrivately(backup.resolve(NAME), FileKind.BACKUP.header(0), Frames.frame(sink));
     Disk.syncFolder(backup);
+  }
+
+  /** The file that has this path in a data folder. */
+  static Path inside(Path data, String name) {
+    if (leadsOutside(name)) {
+      throw Disk.damaged(Path.of(name), "it lies outside the data folder");
+    }
+    return data.toAbsolutePath().resolve(name);
+  }
+
+  private static boolean leadsOutside(String name) {
+    return Path.of(name).isAbsolute() || Path.of(name).normalize().startsWith("..");
   }
 
   static HdException refusal(String message) {

@@ -1,6 +1,7 @@
 package io.hdstore.adapters.storage.backup;
 
 import io.hdstore.adapters.storage.UserFile;
+import io.hdstore.adapters.storage.bucket.BucketOptions;
 import io.hdstore.adapters.storage.catalog.Catalog;
 import io.hdstore.adapters.storage.file.Disk;
 import io.hdstore.adapters.storage.file.FolderLock;
@@ -15,13 +16,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Takes, restores and verifies backups. None of these holds up a service that is running. */
 public final class Backups {
   private final Runnable checkpoint;
   private final Consumer<String> notices;
+  private final Supplier<@Nullable BucketOptions> bucket;
 
   /**
    * @param bytes the size of all its files
@@ -38,8 +43,30 @@ public final class Backups {
    * @param checkpoint runs before each file, and throws to give up
    */
   public Backups(Runnable checkpoint, Consumer<String> notices) {
+    this(checkpoint, notices, () -> null);
+  }
+
+  /**
+   * @param bucket is asked only for a data folder that has one
+   */
+  public Backups(
+      Runnable checkpoint, Consumer<String> notices, Supplier<@Nullable BucketOptions> bucket) {
+    this.bucket = bucket;
     this.checkpoint = checkpoint;
     this.notices = notices;
+  }
+
+  /** The catalog, the ledger, the log and the other state, by their paths in the folder. */
+  public static Map<String, byte[]> smallFilesOf(Path data) {
+    try (Image image = Image.of(data, /* withSegments= */ false)) {
+      image.requireSound();
+      return image.smallFiles();
+    }
+  }
+
+  /** A text that changes when the users, the policies or a cluster's state do. */
+  public static String stampOfState(Path data) {
+    return Image.stampOfState(data);
   }
 
   /**
@@ -53,14 +80,23 @@ public final class Backups {
     }
     Disk.createFolder(backup);
     try (FolderLock _ = FolderLock.acquire(backup, Archive.LOCK);
-        Image image = Image.of(data)) {
-      image.requireSound();
-      Catalog catalog = Archive.catalogOf(data, image.smallFiles());
-      requireSameStore(catalog, backup);
-      Copy copy = copySegments(image, backup);
-      Archive.write(backup, image.smallFiles());
-      SegmentFolder.deleteAllBut(backup.resolve(SegmentFolder.FOLDER), catalog.segmentFiles());
-      return copy;
+        ColdFiles cold = new ColdFiles(data, bucket, checkpoint)) {
+      while (true) {
+        try (Image image = Image.of(data)) {
+          image.requireSound();
+          Catalog catalog = Archive.catalogOf(data, image.smallFiles());
+          requireSameStore(catalog, backup);
+          OptionalLong coldBytes = cold.copy(image.cold(), backup.resolve(SegmentFolder.FOLDER));
+          if (coldBytes.isPresent()) {
+            Copy copy = copySegments(image, backup);
+            Archive.write(backup, image.smallFiles());
+            SegmentFolder.deleteAllBut(
+                backup.resolve(SegmentFolder.FOLDER), catalog.segmentFiles());
+            return new Copy(
+                copy.bytes() + coldBytes.getAsLong(), copy.copiedBytes() + cold.copiedBytes());
+          }
+        }
+      }
     }
   }
 
@@ -92,13 +128,14 @@ public final class Backups {
     }
   }
 
-  /** Reads every file of a data folder or a backup, and changes nothing. */
+  /** Reads every file of a data folder and its bucket, or of a backup, and changes nothing. */
   public Findings verify(Path folder) {
     if (!Archive.isBackup(folder)) {
       Archive.requireDataFolder(folder);
       requireStore(folder);
     }
-    try (Image image = Image.of(folder)) {
+    try (Image image = Image.of(folder);
+        ColdFiles cold = new ColdFiles(folder, bucket, checkpoint)) {
       List<String> damage = new ArrayList<>();
       image.damage().values().forEach(failure -> damage.add(failure.getMessage()));
       image
@@ -112,7 +149,8 @@ public final class Backups {
         damage.add(e.getMessage());
       }
       int small = Archive.isBackup(folder) ? 1 : image.smallFiles().size();
-      return new Findings(small + image.segments().size() + image.damage().size(), damage);
+      int remote = cold.verify(image.cold(), damage::add);
+      return new Findings(small + image.segments().size() + image.damage().size() + remote, damage);
     }
   }
 
@@ -154,7 +192,11 @@ public final class Backups {
   }
 
   private void leaveOut(HdException damagedSideFile) {
-    notices.accept(damagedSideFile.getMessage() + ". It is left out, and a query builds it again");
+    notices.accept(leftOut(damagedSideFile));
+  }
+
+  static String leftOut(HdException damagedSideFile) {
+    return damagedSideFile.getMessage() + ". It is left out, and a query builds it again";
   }
 
   private static void writeSmall(Path file, byte[] content) {
@@ -164,13 +206,13 @@ public final class Backups {
     Disk.syncFolder(folder);
   }
 
-  private static void requireStore(Path data) {
+  static void requireStore(Path data) {
     if (!Image.holdsAnything(data)) {
       throw Archive.refusal(data + " holds no hdstore data");
     }
   }
 
-  private static void requireEmpty(Path folder, String advice) {
+  static void requireEmpty(Path folder, String advice) {
     Set<String> harmless = Set.of("lost+found", FolderLock.NAME);
     if (Files.exists(folder)
         && !Disk.list(folder).stream()

@@ -1,5 +1,6 @@
 package io.hdstore.adapters.storage.backup;
 
+import io.hdstore.adapters.storage.bucket.Claim;
 import io.hdstore.adapters.storage.catalog.Catalog;
 import io.hdstore.adapters.storage.catalog.LedgerFile;
 import io.hdstore.adapters.storage.file.Disk;
@@ -17,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.BiConsumer;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -35,22 +37,29 @@ final class Image implements AutoCloseable {
 
   private static final Pattern STATE =
       Pattern.compile(
-          "hdstore\\.(?!(catalog|contact|scratch|reserve)$)(?!(.*\\.)?(lock|tmp|new)$).*");
+          "hdstore\\.(?!(bucket|catalog|contact|scratch|reserve)$)(?!(.*\\.)?(lock|tmp|new)$).*");
 
   private final Path folder;
+  private final boolean withSegments;
   private final Map<String, byte[]> smallFiles = new TreeMap<>();
   private final Map<Path, MemorySegment> segments = new TreeMap<>();
+  private final Set<Path> cold = new TreeSet<>();
   private final Map<Path, HdException> damage = new TreeMap<>();
 
   @SuppressWarnings("MustBeClosedChecker") // Closing the image closes it.
   private final Arena arena = Arena.ofConfined();
 
-  private Image(Path folder) {
+  private Image(Path folder, boolean withSegments) {
+    this.withSegments = withSegments;
     this.folder = folder;
   }
 
   static Image of(Path folder) {
-    Image image = new Image(folder);
+    return of(folder, true);
+  }
+
+  static Image of(Path folder, boolean withSegments) {
+    Image image = new Image(folder, withSegments);
     try {
       for (int attempt = 0, damaged = 0; attempt < MAX_ATTEMPTS; attempt++) {
         if (image.tryToTake() && (image.damage.isEmpty() || ++damaged == ATTEMPTS_ON_DAMAGE)) {
@@ -75,6 +84,11 @@ final class Image implements AutoCloseable {
     return segments;
   }
 
+  /** The segment files that lie only in the folder's bucket. */
+  Set<Path> cold() {
+    return cold;
+  }
+
   /** The files that are missing, and the small ones that are damaged. */
   Map<Path, HdException> damage() {
     return damage;
@@ -97,6 +111,17 @@ final class Image implements AutoCloseable {
 
   static boolean holdsAnything(Path folder) {
     return hasStore(folder) || !stateIn(folder).isEmpty();
+  }
+
+  /** A text that changes when one of the files besides the store's own does. */
+  static String stampOfState(Path folder) {
+    return stateIn(folder).stream().sorted().map(Image::stampOf).collect(Collectors.joining());
+  }
+
+  private static String stampOf(Path path) {
+    return Files.isDirectory(path)
+        ? list(path).stream().sorted().map(Image::stampOf).collect(Collectors.joining())
+        : path + " " + path.toFile().lastModified() + " " + path.toFile().length() + "\n";
   }
 
   private static boolean hasStore(Path folder) {
@@ -138,7 +163,9 @@ final class Image implements AutoCloseable {
 
   private void takeNamedBy(Catalog catalog, boolean backup) {
     Path segmentFolder = folder.resolve(SegmentFolder.FOLDER);
-    map(catalog.segmentFiles().stream().map(segmentFolder::resolve).collect(Collectors.toSet()));
+    if (withSegments) {
+      map(catalog.segmentFiles().stream().map(segmentFolder::resolve).collect(Collectors.toSet()));
+    }
     if (!backup) {
       LedgerFile ledger = catalog.ledger();
       if (ledger.length() > 0) {
@@ -165,8 +192,17 @@ final class Image implements AutoCloseable {
   /** What an earlier attempt mapped stays, so that the next is quick enough to succeed. */
   private void map(Set<Path> files) {
     segments.keySet().retainAll(files);
+    cold.clear();
+    boolean hasBucket = Files.exists(folder.resolve(Claim.NAME));
     for (Path file : files) {
-      note(file, () -> segments.computeIfAbsent(file, _ -> Disk.map(file, arena)));
+      if (hasBucket
+          && SegmentFolder.isData(file)
+          && !segments.containsKey(file)
+          && Files.notExists(file)) {
+        cold.add(file);
+      } else {
+        note(file, () -> segments.computeIfAbsent(file, _ -> Disk.map(file, arena)));
+      }
     }
   }
 

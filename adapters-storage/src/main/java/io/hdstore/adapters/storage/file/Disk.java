@@ -120,7 +120,12 @@ public final class Disk {
     replace(file, true, out -> writeAll(out, content));
   }
 
-  private interface Content {
+  /** The same, for content that comes in pieces. */
+  public static void replacePrivately(Path file, Content content) {
+    replace(file, true, content);
+  }
+
+  public interface Content {
     void writeTo(OutputStream out) throws IOException;
   }
 
@@ -141,6 +146,9 @@ public final class Disk {
     } catch (IOException e) {
       delete(temporary);
       throw failed("write", temporary, e);
+    } catch (HdException e) {
+      delete(temporary);
+      throw e;
     }
     rename(temporary, file);
   }

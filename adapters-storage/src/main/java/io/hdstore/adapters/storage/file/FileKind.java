@@ -14,6 +14,9 @@ public enum FileKind {
   LOG("HDLG", 2),
   SEGMENT("HDSG", 2),
   SIDE("HDSD", 2),
+  STUB("HDST", 1),
+  CLAIM("HDCL", 1),
+  STATE("HDOS", 1),
   BACKUP("HDBK", 1);
 
   public static final int HEADER_BYTES = 16;

@@ -78,6 +78,11 @@ public final class FolderLock implements AutoCloseable {
             cause);
   }
 
+  /** Refuses all further changes, for a reason that a restart does not cure. */
+  public void refuse(HdException reason) {
+    refusal = reason;
+  }
+
   /** Refuses all further changes, because the owner is leaving. */
   public void beginClosing() {
     refusal = new HdException(ErrorCode.STORAGE_FAILED, "The store is closed");

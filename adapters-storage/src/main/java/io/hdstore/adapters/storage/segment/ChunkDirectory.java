@@ -105,15 +105,20 @@ final class ChunkDirectory implements Chunks {
   }
 
   @Override
-  @SuppressWarnings("EnumOrdinal")
   public Map<ChunkKey, byte[]> copy() {
     Map<ChunkKey, byte[]> chunks = new HashMap<>();
+    List<ChunkKey> keys = keys();
     for (int slot = 0; slot < ranks.length; slot++) {
-      chunks.put(
-          new ChunkKey(ChunkKey.Role.values()[(int) (ranks[slot] >> 32)], (int) ranks[slot]),
-          verify(slot).toArray(ValueLayout.JAVA_BYTE));
+      chunks.put(keys.get(slot), verify(slot).toArray(ValueLayout.JAVA_BYTE));
     }
     return chunks;
+  }
+
+  @SuppressWarnings("EnumOrdinal")
+  List<ChunkKey> keys() {
+    return Arrays.stream(ranks)
+        .mapToObj(rank -> new ChunkKey(ChunkKey.Role.values()[(int) (rank >> 32)], (int) rank))
+        .toList();
   }
 
   @Override

@@ -11,32 +11,41 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** A group of blocks in a mapped segment file, without their indexes and summaries. */
+/** A group of blocks in a mapped segment file or its stub, without their indexes and summaries. */
 final class DataGroup implements BlockGroup {
   private final ChunkDirectory directory;
+  private final Function<ChunkDirectory, Chunks> data;
   private final int size;
   private final DataBlock outline;
   private volatile @Nullable List<DataBlock> blocks;
 
-  record DataBlock(BlockHeader header, ChunkDirectory chunks) implements Block {
+  record DataBlock(BlockHeader header, Chunks chunks) implements Block {
     @Override
     public @Nullable MemorySegment chunk(ChunkKey key) {
       return chunks.chunk(key);
     }
   }
 
-  private DataGroup(ChunkDirectory directory) {
+  private DataGroup(ChunkDirectory directory, Function<ChunkDirectory, Chunks> data) {
     ByteSource header = new ByteSource(directory.header());
     this.directory = directory;
+    this.data = data;
     this.size = header.readCount();
     this.outline = new DataBlock(BlockHeader.read(header.readSection()), directory);
   }
 
   static List<DataGroup> map(Path file, long id, Arena arena) {
     return ChunkDirectory.groups(file, Disk.map(file, arena), FileKind.SEGMENT, id).stream()
-        .map(DataGroup::new)
+        .map(group -> new DataGroup(group, block -> block))
+        .toList();
+  }
+
+  static List<DataGroup> mapStub(Path file, long id, ColdStore store, Arena arena) {
+    return ChunkDirectory.groups(file, Disk.map(file, arena), FileKind.STUB, id).stream()
+        .map(group -> new DataGroup(group, block -> new ColdChunks(store, id, block)))
         .toList();
   }
 
@@ -56,7 +65,7 @@ final class DataGroup implements BlockGroup {
     if (known == null) {
       known =
           directory.blocks().stream()
-              .map(chunks -> new DataBlock(BlockHeader.read(chunks.header()), chunks))
+              .map(chunks -> new DataBlock(BlockHeader.read(chunks.header()), data.apply(chunks)))
               .toList();
       blocks = known;
     }

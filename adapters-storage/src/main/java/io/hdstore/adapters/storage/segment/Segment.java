@@ -1,11 +1,11 @@
 package io.hdstore.adapters.storage.segment;
 
+import io.hdstore.adapters.storage.file.Disk;
 import io.hdstore.domain.block.Block;
 import io.hdstore.domain.block.BlockGroup;
 import io.hdstore.domain.schema.Schema;
 import java.lang.foreign.Arena;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -14,11 +14,29 @@ public final class Segment {
   private final SegmentFolder folder;
   private final Schema dataset;
   private final SegmentInfo info;
-  private final AtomicInteger holders = new AtomicInteger();
-  private @Nullable Arena arena;
-  private List<StoredGroup> groups = List.of();
+  private Mapping mapping = new Mapping();
+  private int holders;
+  private @Nullable Boolean cold;
   private boolean replaced;
-  private @Nullable Segment successor;
+  private @Nullable Runnable releaseSuccessor;
+
+  /** The segment's files in memory. An eviction starts another, and holders keep the old one. */
+  private final class Mapping {
+    @Nullable Arena arena;
+    List<StoredGroup> groups = List.of();
+    int holders;
+    long lingeringBytes;
+
+    void close() {
+      if (arena != null) {
+        groups.forEach(group -> group.forget(dataset.fields()));
+        arena.close();
+        arena = null;
+      }
+      folder.addLingering(-lingeringBytes);
+      lingeringBytes = 0;
+    }
+  }
 
   public Segment(SegmentFolder folder, Schema dataset, SegmentInfo info) {
     this.folder = folder;
@@ -42,26 +60,45 @@ public final class Segment {
 
   @SuppressWarnings("MustBeClosedChecker") // The last release closes the arena.
   synchronized List<StoredGroup> open() {
-    if (arena == null) {
+    if (mapping.arena == null) {
       Arena opened = Arena.ofShared();
       try {
-        groups = map(opened);
+        mapping.groups = map(opened);
       } catch (RuntimeException e) {
         opened.close();
         throw e;
       }
-      arena = opened;
+      mapping.arena = opened;
     }
-    return groups;
+    return mapping.groups;
   }
 
-  public void hold() {
-    holders.incrementAndGet();
+  /** Keeps the segment readable until the result is run. */
+  public synchronized Runnable hold() {
+    Mapping held = mapping;
+    held.holders++;
+    holders++;
+    return () -> release(held);
   }
 
-  public void release() {
-    if (holders.decrementAndGet() == 0) {
-      dispose();
+  /** Whether its data lies only in the object store. */
+  public synchronized boolean isCold() {
+    if (cold == null) {
+      cold = folder.isCold(info.id());
+    }
+    return cold;
+  }
+
+  /** Deletes the data file, which the object store must have. Groups that are open stay valid. */
+  public synchronized void evict() {
+    if (holders > 0 && !isCold()) {
+      Disk.delete(folder.segmentFile(info.id()));
+      if (mapping.arena != null) {
+        mapping.lingeringBytes = info.bytes() - info.side().bytes();
+        folder.addLingering(mapping.lingeringBytes);
+      }
+      mapping = new Mapping();
+      cold = true;
     }
   }
 
@@ -80,25 +117,30 @@ public final class Segment {
    * side file, and until then holds the other, which owns the data file.
    */
   public synchronized void markSucceededBy(Segment other) {
-    other.hold();
-    successor = other;
+    releaseSuccessor = other.hold();
   }
 
-  private synchronized void dispose() {
-    if (arena != null) {
-      groups.forEach(group -> group.forget(dataset.fields()));
-      arena.close();
+  private synchronized void release(Mapping held) {
+    if (--held.holders == 0 && !held.equals(mapping)) {
+      held.close();
     }
+    if (--holders == 0) {
+      dispose();
+    }
+  }
+
+  private void dispose() {
+    mapping.close();
     if (replaced) {
       folder.delete(List.of(info));
-    } else if (successor != null) {
+    } else if (releaseSuccessor != null) {
       folder.delete(info.side());
-      successor.release();
+      releaseSuccessor.run();
     }
   }
 
   private List<StoredGroup> map(Arena into) {
-    List<DataGroup> data = DataGroup.map(folder.segmentFile(info.id()), info.id(), into);
+    List<DataGroup> data = folder.map(info.id(), into);
     long sideId = info.side().id();
     SideFile side =
         new SideFile(

@@ -1,5 +1,6 @@
 package io.hdstore.adapters.storage.segment;
 
+import io.hdstore.application.scan.RemoteBlock;
 import io.hdstore.domain.block.Block;
 import io.hdstore.domain.block.BlockGroup;
 import io.hdstore.domain.block.BlockHeader;
@@ -7,13 +8,17 @@ import io.hdstore.domain.block.ChunkKey;
 import io.hdstore.domain.block.EncodedBlock;
 import io.hdstore.domain.block.GroupIndexes;
 import io.hdstore.domain.block.Reindexing;
+import io.hdstore.domain.encoding.ChunkMap;
 import io.hdstore.domain.index.ColumnIndex;
+import io.hdstore.domain.query.QueryLifecycle;
 import io.hdstore.domain.schema.Field;
 import java.lang.foreign.MemorySegment;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -63,9 +68,15 @@ final class StoredGroup implements BlockGroup {
 
   private synchronized List<StoredBlock> open() {
     if (blocks.isEmpty()) {
-      blocks = IntStream.range(0, size()).mapToObj(StoredBlock::new).toList();
+      blocks = IntStream.range(0, size()).mapToObj(this::open).toList();
     }
     return blocks;
+  }
+
+  private StoredBlock open(int position) {
+    return data.blocks().get(position).chunks() instanceof ColdChunks chunks
+        ? new ColdBlock(position, chunks)
+        : new StoredBlock(position);
   }
 
   private final class Outline implements Block {
@@ -87,7 +98,34 @@ final class StoredGroup implements BlockGroup {
     }
   }
 
-  final class StoredBlock implements Block {
+  private final class ColdBlock extends StoredBlock implements RemoteBlock {
+    private final ColdChunks chunks;
+
+    ColdBlock(int position, ColdChunks chunks) {
+      super(position);
+      this.chunks = chunks;
+    }
+
+    @Override
+    public int bytes(Field field) {
+      ChunkStub stub = chunks.stub(field);
+      return stub == null ? 0 : stub.whole().length();
+    }
+
+    @Override
+    public @Nullable ChunkMap map(Field field) {
+      ChunkStub stub = chunks.stub(field);
+      return stub == null ? null : stub.map();
+    }
+
+    @Override
+    public CompletableFuture<Map<Field, MemorySegment>> fetch(
+        List<Field> fields, @Nullable BitSet pages, QueryLifecycle lifecycle) {
+      return chunks.fetch(fields, pages, lifecycle);
+    }
+  }
+
+  class StoredBlock implements Block {
     private final DataGroup.DataBlock block;
     private final int position;
 

@@ -21,10 +21,13 @@ import io.prometheus.metrics.model.registry.PrometheusRegistry;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpMethod;
 import org.springframework.http.MediaType;
 import org.springframework.web.reactive.function.server.RouterFunction;
@@ -47,6 +50,8 @@ public final class Metrics implements AutoCloseable {
   private volatile Supplier<Map<String, String>> facts = Map::of;
   private final List<Supplier<? extends Collection<String>>> otherProblems =
       new CopyOnWriteArrayList<>();
+
+  private volatile @Nullable UploadMetrics upload;
 
   public Metrics() {
     List.of(
@@ -78,6 +83,11 @@ public final class Metrics implements AutoCloseable {
     Gauge.builder("hdstore.storage.bytes", () -> store.get().bytes()).register(registry);
     Gauge.builder("hdstore.storage.segments", () -> store.get().segments()).register(registry);
     Gauge.builder("hdstore.storage.free.bytes", () -> store.get().freeBytes()).register(registry);
+    if (store.get().upload() != null) {
+      UploadMetrics figures = new UploadMetrics(() -> Objects.requireNonNull(store.get().upload()));
+      figures.bindTo(registry);
+      upload = figures;
+    }
     for (StoreStatus.Problem problem : StoreStatus.Problem.values()) {
       Gauge.builder("hdstore.storage.problem", () -> problems.get().contains(problem) ? 1 : 0)
           .tag("problem", problem.label())
@@ -130,6 +140,7 @@ public final class Metrics implements AutoCloseable {
       found.forEach(health.putArray("problems")::add);
     }
     member.forEach(health::put);
+    Optional.ofNullable(upload).ifPresent(figures -> figures.addTo(health));
     return health + "\n";
   }
 

@@ -1,0 +1,67 @@
+package io.hdstore.adapters.s3;
+
+import io.hdstore.domain.error.ErrorCode;
+import io.hdstore.domain.error.HdException;
+import java.io.IOException;
+import java.util.Optional;
+import java.util.Set;
+import software.amazon.awssdk.awscore.exception.AwsErrorDetails;
+import software.amazon.awssdk.awscore.exception.AwsServiceException;
+import software.amazon.awssdk.core.exception.ApiCallAttemptTimeoutException;
+
+/** Sorts the SDK's failures by whether another attempt may succeed. */
+final class Failures {
+  /** A time-out, a race between conditional writes, and throttling. */
+  private static final Set<Integer> PASSING_STATUSES = Set.of(408, 409, 429);
+
+  /** Codes that come with the status 400 when a request was damaged or held up on its way. */
+  private static final Set<String> PASSING_CODES =
+      Set.of("BadDigest", "IncompleteBody", "RequestTimeout", "XAmzContentSHA256Mismatch");
+
+  private static final int NOT_IMPLEMENTED = 501;
+  private static final int RANGE_NOT_SATISFIABLE = 416;
+
+  private Failures() {}
+
+  static HdException explain(String attempt, RuntimeException failure) {
+    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+      switch (cause) {
+        case HdException known -> {
+          return known;
+        }
+        case AwsServiceException answer -> {
+          return refused(attempt, answer);
+        }
+        case IOException _, ApiCallAttemptTimeoutException _ -> {
+          return new HdException(ErrorCode.UPSTREAM_UNAVAILABLE, attempt + ": " + cause, failure);
+        }
+        default -> {}
+      }
+    }
+    // A listing that was cut off or damaged cannot be parsed.
+    boolean garbled = String.valueOf(failure.getMessage()).contains("unmarshall");
+    return new HdException(
+        garbled ? ErrorCode.UPSTREAM_UNAVAILABLE : ErrorCode.STORAGE_FAILED,
+        attempt + ": " + failure.getMessage(),
+        failure);
+  }
+
+  private static HdException refused(String attempt, AwsServiceException answer) {
+    int status = answer.statusCode();
+    Optional<AwsErrorDetails> details = Optional.ofNullable(answer.awsErrorDetails());
+    String code = details.map(AwsErrorDetails::errorCode).orElse("");
+    if (code.equals("NoSuchKey") || status == RANGE_NOT_SATISFIABLE) {
+      return new HdException(ErrorCode.DAMAGED_FILE, attempt + ": it is missing or cut short");
+    }
+    boolean passing =
+        (status >= 500 && status != NOT_IMPLEMENTED)
+            || PASSING_STATUSES.contains(status)
+            || PASSING_CODES.contains(code);
+    return new HdException(
+        passing ? ErrorCode.UPSTREAM_UNAVAILABLE : ErrorCode.STORAGE_FAILED,
+        "%s: the server answered %d %s. %s"
+            .formatted(attempt, status, code, details.map(AwsErrorDetails::errorMessage).orElse(""))
+            .strip(),
+        answer);
+  }
+}
