@@ -15,6 +15,7 @@ import io.hdstore.contract.Events;
 import io.hdstore.contract.StoreContract;
 import io.hdstore.domain.block.Block;
 import io.hdstore.domain.error.ErrorCode;
+import io.hdstore.domain.schema.IndexSettings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -186,6 +187,31 @@ class ColdStoreTest extends StoreContract {
     }
     Events.assertFails(
         ErrorCode.INVALID_REQUEST, () -> new Backups(() -> {}, _ -> {}).verify(folder));
+  }
+
+  @Test
+  void indexingReachesTheBucketWhetherTheDataIsEvictedBeforeOrAfter() {
+    store.createDataset(SCHEMA.withIndexes(IndexSettings.DEFAULT.withColumns(List.of())));
+    Events.write(store, 1, 600);
+    upload();
+    Events.write(store, 2, 600);
+    var build = new DatasetChange.BuildIndexes(SCHEMA.id());
+    try (Snapshot before = store.snapshot()) {
+      store.change(new DatasetChange.SetIndexes(SCHEMA.id(), IndexSettings.DEFAULT));
+      assertThat(store.change(build).indexes().work().segments()).isEqualTo(2);
+      upload();
+      assertThat(Folders.files(folder, ".seg")).isEmpty();
+      assertThat(Events.census(before.blocks(SCHEMA))).isEqualTo(Map.of(1, 600, 2, 600));
+    }
+    upload();
+    assertThat(bucket.orphans(folder)).isZero();
+
+    try (FolderStore rebuilt = bucket.rebuild(other);
+        Snapshot snapshot = rebuilt.snapshot()) {
+      assertThat(rebuilt.change(new DatasetChange.DryRun(build)).indexes().currentSegments())
+          .isEqualTo(2);
+      assertThat(snapshot.blocks(SCHEMA)).allMatch(block -> block.index(Events.NOTE) != null);
+    }
   }
 
   @Test

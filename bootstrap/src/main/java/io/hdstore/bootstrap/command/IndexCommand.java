@@ -1,5 +1,6 @@
 package io.hdstore.bootstrap.command;
 
+import io.hdstore.application.dataset.ChangeReport;
 import io.hdstore.application.dataset.DatasetChange;
 import io.hdstore.application.dataset.IndexReport;
 import io.hdstore.bootstrap.settings.WholeNumbers;
@@ -66,12 +67,19 @@ public final class IndexCommand extends HdCommand {
     boolean dry = options.has(DRY_RUN);
     var change = new DatasetChange.SetIndexes(id, wanted);
     boolean asked = options.changeSettings() || options.has(IndexOptions.FORCE);
-    IndexReport report =
-        target.change(asked && !dry ? change : new DatasetChange.DryRun(change)).indexes();
+    ChangeReport answer = target.change(asked && !dry ? change : new DatasetChange.DryRun(change));
+    IndexReport report = answer.indexes();
     streams.result(
         "%s %s the settings %016x: %s"
             .formatted(
                 id, asked && dry ? "would have" : "has", wanted.hash(), IndexOptions.show(wanted)));
+    if (report.equals(IndexReport.NONE)) {
+      streams.result(
+          "  It has no segment yet, and "
+              + Amounts.records(answer.keptRecords())
+              + " in the write log");
+      return;
+    }
     if (report.staleSegments() > 0 && !dry && !options.has(NO_BUILD)) {
       report = build(target, id, report);
     }
