@@ -138,6 +138,7 @@ class KafkaFormatsTest {
         MessageDecoder.ofRecords(new ArrowMessages(), numbered),
         numbered,
         arrow(0, 5, CodecType.NO_COMPRESSION));
+    check(MessageDecoder.ofRecords(new ArrowMessages(), numbered), numbered, arrow(0, 5, CodecType.ZSTD));
     Schema flows = FlowDatasets.FLOWS;
     check(
         MessageDecoder.ofGoflow2(new JsonMessages(), flows),

@@ -3,6 +3,7 @@ package io.hdstore.adapters.kafka;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
+import org.apache.kafka.clients.consumer.CooperativeStickyAssignor;
 import org.apache.kafka.clients.admin.AdminClientConfig;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.producer.ProducerConfig;
@@ -73,6 +74,10 @@ public final class ClientProperties {
     Map<String, Object> properties = over(CONSUMER_DEFAULTS);
     properties.computeIfPresent("client.id", (_, name) -> name + "-" + topic);
     properties.computeIfPresent("group.instance.id", (_, name) -> name + "-" + topic);
+    if (!given.getOrDefault("group.protocol", "").strip().equalsIgnoreCase("consumer")) {
+      // Partitions that stay with their consumer then go on through a rebalance.
+      properties.putIfAbsent("partition.assignment.strategy", CooperativeStickyAssignor.class.getName());
+    }
     return properties;
   }
 

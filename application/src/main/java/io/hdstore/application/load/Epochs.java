@@ -17,9 +17,9 @@ final class Epochs {
   /** 1 for seconds, 1000 for milliseconds and so on to nanoseconds, or 0 if it is none of them. */
   static long perSecond(long number) {
     for (long unit = 1; unit <= NANOS_PER_SECOND; unit *= 1000) {
-      long seconds = number / unit;
-      if (seconds < END_SECOND) {
-        return seconds >= FIRST_SECOND ? unit : 0;
+      // No long reaches the end in nanoseconds.
+      if (unit == NANOS_PER_SECOND || number < END_SECOND * unit) {
+        return number >= FIRST_SECOND * unit ? unit : 0;
       }
     }
     return 0;

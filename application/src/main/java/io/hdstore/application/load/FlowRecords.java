@@ -11,7 +11,6 @@ import io.hdstore.domain.flow.Protocols;
 import io.hdstore.domain.schema.Field;
 import io.hdstore.domain.schema.ValueType;
 import java.math.BigDecimal;
-import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -236,10 +235,14 @@ final class FlowRecords {
 
   /** The cells of the rows that are still to be set. What the others hold does not matter. */
   private Cells whereNull(Cells cells, FlowColumn target) {
-    int[] rows = IntStream.range(0, source.size()).toArray();
-    if (Arrays.stream(rows).allMatch(target::isNull)) {
+    int unset = 0;
+    while (unset < source.size() && target.isNull(unset)) {
+      unset++;
+    }
+    if (unset == source.size()) {
       return cells;
     }
+    int[] rows = IntStream.range(0, source.size()).toArray();
     boolean[] nulls = new boolean[rows.length];
     for (int row : rows) {
       nulls[row] = !target.isNull(row) || cells.values().isNull(row);
@@ -252,8 +255,11 @@ final class FlowRecords {
     boolean neverZero = NEVER_ZERO.contains(field);
     for (String name : names) {
       Cells cells = columns.apply(name);
-      Column values = cells == null ? null : read(whereNull(cells, target), field.field().type());
-      for (int row = 0; values != null && row < source.size(); row++) {
+      if (cells == null || Columns.isAllNull(cells.values())) {
+        continue;
+      }
+      Column values = read(whereNull(cells, target), field.field().type());
+      for (int row = 0; row < source.size(); row++) {
         if (target.isNull(row)) {
           target.copy(row, values, row);
           if (neverZero && target.isZero(row)) {

@@ -14,6 +14,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** Collects the members of some JSON objects as columns of text, one for each key. */
 final class JsonPiece {
@@ -21,12 +23,29 @@ final class JsonPiece {
   private static final int MAX_CELLS = 1 << 20;
   private static final int MAX_BYTES = 8 << 20;
 
-  private final Map<String, Member> bySpelling = new HashMap<>();
+  private final Predicate<String> wanted;
+  private final Map<String, Key> bySpelling = new HashMap<>();
   private final Map<String, Member> byName = new LinkedHashMap<>();
   private long[] lines = new long[16];
   private int size;
   private long bytes;
   private long bytesBeforeRow;
+  private Key lastKey = new Key("", false);
+
+  /** One spelling of a key. */
+  static final class Key {
+    final String text;
+    final boolean isWanted;
+    private @Nullable Member member;
+
+    /** The key that last came after it, and most likely will again. */
+    private @Nullable Key next;
+
+    private Key(String text, boolean isWanted) {
+      this.text = text;
+      this.isWanted = isWanted;
+    }
+  }
 
   private static final class Member {
     final String name;
@@ -42,6 +61,13 @@ final class JsonPiece {
         values.addNull();
       }
     }
+  }
+
+  /**
+   * @param wanted the keys whose values are of use
+   */
+  JsonPiece(Predicate<String> wanted) {
+    this.wanted = wanted;
   }
 
   int size() {
@@ -60,18 +86,30 @@ final class JsonPiece {
     bytesBeforeRow = bytes;
   }
 
-  void addNull(String key) {
+  Key key(String text) {
+    Key key = lastKey.next;
+    if (key == null || !key.text.equals(text)) {
+      key = bySpelling.get(text);
+      if (key == null) {
+        count(text.length());
+        key = new Key(text, wanted.test(text));
+        bySpelling.put(text, key);
+      }
+      lastKey.next = key;
+    }
+    lastKey = key;
+    return key;
+  }
+
+  void addNull(Key key) {
     member(key).values.addNull();
   }
 
   /**
    * @param string whether the text is anything but a number or a boolean
    */
-  void add(String key, byte[] text, int length, boolean string) {
-    bytes += length;
-    if (bytes - bytesBeforeRow > Refusals.MAX_RECORD) {
-      throw Refusals.tooLong(lines[size - 1], "");
-    }
+  void add(Key key, byte[] text, int length, boolean string) {
+    count(length);
     Member member = member(key);
     member.strings |= string;
     member.values.addBytes(text, 0, length);
@@ -87,19 +125,28 @@ final class JsonPiece {
     return new SourceRows(size, columns, row -> Refusals.line(lines[row]), null);
   }
 
+  private void count(int length) {
+    bytes += length;
+    if (bytes - bytesBeforeRow > Refusals.MAX_RECORD) {
+      throw Refusals.tooLong(lines[size - 1], "");
+    }
+  }
+
   /** The key's column, ready for the current row's value. */
-  private Member member(String key) {
-    Member member = bySpelling.get(key);
+  private Member member(Key key) {
+    Member member = key.member;
     if (member == null) {
-      member = byName.computeIfAbsent(key.strip().toLowerCase(Locale.ROOT), _ -> new Member(key));
-      bySpelling.put(key, member);
+      member =
+          byName.computeIfAbsent(
+              key.text.strip().toLowerCase(Locale.ROOT), _ -> new Member(key.text));
+      key.member = member;
       if (byName.size() > Schema.MAX_FIELDS) {
         throw Refusal.tooManyColumns(Refusals.line(lines[size - 1]));
       }
     }
     if (member.values.size() == size) {
       throw new Refusal(
-          Refusals.line(lines[size - 1]), "it has the key " + Refusal.quote(key) + " twice");
+          Refusals.line(lines[size - 1]), "it has the key " + Refusal.quote(key.text) + " twice");
     }
     member.padTo(size - 1);
     return member;

@@ -10,7 +10,6 @@ import java.nio.CharBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import tools.jackson.core.JacksonException;
@@ -44,7 +43,6 @@ final class JsonRecords implements AutoCloseable {
 
   private final JsonParser parser;
   private final Set<String> opened;
-  private final Predicate<String> wanted;
   private byte[] ascii = new byte[64];
   private long line;
   private boolean inRecord;
@@ -54,21 +52,15 @@ final class JsonRecords implements AutoCloseable {
    *     there are any, other objects are passed over
    */
   static JsonRecords of(InputStream text, Set<String> opened) {
-    return new JsonRecords(
-        () -> JSON.createParser(ObjectReadContext.empty(), text), opened, _ -> true);
+    return new JsonRecords(() -> JSON.createParser(ObjectReadContext.empty(), text), opened);
   }
 
-  /**
-   * @param wanted the keys that become columns
-   */
-  static JsonRecords of(byte[] text, Predicate<String> wanted) {
-    return new JsonRecords(
-        () -> JSON.createParser(ObjectReadContext.empty(), text), Set.of(), wanted);
+  static JsonRecords of(byte[] text) {
+    return new JsonRecords(() -> JSON.createParser(ObjectReadContext.empty(), text), Set.of());
   }
 
-  private JsonRecords(Supplier<JsonParser> parser, Set<String> opened, Predicate<String> wanted) {
+  private JsonRecords(Supplier<JsonParser> parser, Set<String> opened) {
     this.opened = opened;
-    this.wanted = wanted;
     try {
       this.parser = parser.get();
     } catch (JacksonException failure) {
@@ -117,14 +109,14 @@ final class JsonRecords implements AutoCloseable {
 
   private void readMembers(JsonPiece piece, String prefix) {
     for (String name = parser.nextName(); name != null; name = parser.nextName()) {
-      String key = prefix.isEmpty() ? name : prefix + name;
+      JsonPiece.Key key = piece.key(prefix.isEmpty() ? name : prefix + name);
       JsonToken token = parser.nextToken();
-      if (!wanted.test(key)) {
+      if (!key.isWanted) {
         parser.skipChildren();
       } else if (token == JsonToken.VALUE_NULL) {
         piece.addNull(key);
-      } else if (token == JsonToken.START_OBJECT && opened.contains(key)) {
-        readMembers(piece, key + ".");
+      } else if (token == JsonToken.START_OBJECT && opened.contains(key.text)) {
+        readMembers(piece, key.text + ".");
       } else if (token == JsonToken.START_OBJECT && !opened.isEmpty()) {
         parser.skipChildren();
       } else if (token.isStructStart()) {
@@ -136,7 +128,7 @@ final class JsonRecords implements AutoCloseable {
     }
   }
 
-  private void addScalar(JsonPiece piece, String key, boolean string) {
+  private void addScalar(JsonPiece piece, JsonPiece.Key key, boolean string) {
     char[] letters = parser.getStringCharacters();
     int offset = parser.getStringOffset();
     int length = parser.getStringLength();
@@ -160,7 +152,7 @@ final class JsonRecords implements AutoCloseable {
       piece.add(key, bytes, bytes.length, true);
     } catch (CharacterCodingException loneSurrogate) {
       throw new Refusal(
-          Refusals.line(line), Refusal.quote(key) + " holds half of a surrogate pair");
+          Refusals.line(line), Refusal.quote(key.text) + " holds half of a surrogate pair");
     }
   }
 

@@ -18,7 +18,7 @@ final class JsonSource implements Source {
 
   @Override
   public @Nullable SourceRows next() {
-    JsonPiece piece = new JsonPiece();
+    JsonPiece piece = new JsonPiece(_ -> true);
     records.fill(piece);
     if (piece.size() == 0 && begun) {
       return null;
