@@ -26,12 +26,14 @@ class ModuleRulesTest {
   private static final String ADAPTERS = "io.hdstore.adapters..";
   private static final String SDK = "io.hdstore.sdk..";
   private static final String BOOTSTRAP = "io.hdstore.bootstrap..";
+  private static final String TEST_SERVERS = "io.hdstore.testservers..";
 
   @ArchTest
   static final ArchRule EVERY_CLASS_BELONGS_TO_A_MODULE =
       classes()
           .should()
-          .resideInAnyPackage(DOMAIN, APPLICATION, INTERCHANGE, ADAPTERS, SDK, BOOTSTRAP);
+          .resideInAnyPackage(
+              DOMAIN, APPLICATION, INTERCHANGE, ADAPTERS, SDK, BOOTSTRAP, TEST_SERVERS);
 
   @ArchTest
   static final ArchRule DOMAIN_USES_ONLY_THE_JDK =

@@ -2,11 +2,13 @@ package io.hdstore.bootstrap;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.hdstore.adapters.duckdb.files.JsonMessages;
 import io.hdstore.adapters.kafka.format.ArrowMessages;
 import io.hdstore.adapters.kafka.format.Goflow2Messages;
 import io.hdstore.application.load.MessageDecoder;
+import io.hdstore.application.load.Refusal;
 import io.hdstore.domain.column.Columns;
 import io.hdstore.domain.column.Rows;
 import io.hdstore.domain.flow.FlowDatasets;
@@ -138,7 +140,10 @@ class KafkaFormatsTest {
         MessageDecoder.ofRecords(new ArrowMessages(), numbered),
         numbered,
         arrow(0, 5, CodecType.NO_COMPRESSION));
-    check(MessageDecoder.ofRecords(new ArrowMessages(), numbered), numbered, arrow(0, 5, CodecType.ZSTD));
+    check(
+        MessageDecoder.ofRecords(new ArrowMessages(), numbered),
+        numbered,
+        arrow(0, 5, CodecType.ZSTD));
     Schema flows = FlowDatasets.FLOWS;
     check(
         MessageDecoder.ofGoflow2(new JsonMessages(), flows),
@@ -148,6 +153,26 @@ class KafkaFormatsTest {
         MessageDecoder.ofGoflow2(new Goflow2Messages(), flows),
         flows,
         Goflow2Protobuf.of(FLOWS.getFirst(), true));
+  }
+
+  @Test
+  void damagedCompressedArrowLeavesNoMemoryBehind() throws Exception {
+    for (CodecType codec : List.of(CodecType.ZSTD, CodecType.LZ4_FRAME)) {
+      byte[] good = arrow(0, 5, codec);
+      for (int at = 0; at < good.length; at++) {
+        byte[] damaged = good.clone();
+        damaged[at] ^= 0x14;
+        // Arrow's allocator complains of a leak when it is closed.
+        Throwable failure =
+            catchThrowable(() -> new ArrowMessages().read(List.of(damaged), _ -> true, _ -> {}));
+        if (failure != null) {
+          assertThat(failure)
+              .as(codec + " at " + at)
+              .isInstanceOf(Refusal.class)
+              .hasNoSuppressedExceptions();
+        }
+      }
+    }
   }
 
   @Test

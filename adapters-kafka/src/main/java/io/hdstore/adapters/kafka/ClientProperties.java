@@ -3,9 +3,9 @@ package io.hdstore.adapters.kafka;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
-import org.apache.kafka.clients.consumer.CooperativeStickyAssignor;
 import org.apache.kafka.clients.admin.AdminClientConfig;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.consumer.CooperativeStickyAssignor;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
@@ -76,7 +76,8 @@ public final class ClientProperties {
     properties.computeIfPresent("group.instance.id", (_, name) -> name + "-" + topic);
     if (!given.getOrDefault("group.protocol", "").strip().equalsIgnoreCase("consumer")) {
       // Partitions that stay with their consumer then go on through a rebalance.
-      properties.putIfAbsent("partition.assignment.strategy", CooperativeStickyAssignor.class.getName());
+      properties.putIfAbsent(
+          "partition.assignment.strategy", CooperativeStickyAssignor.class.getName());
     }
     return properties;
   }

@@ -5,12 +5,8 @@ import io.hdstore.application.load.SourceRows;
 import io.hdstore.domain.error.HdException;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.nio.channels.Channels;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.arrow.flatbuf.Message;
@@ -18,14 +14,9 @@ import org.apache.arrow.flatbuf.MessageHeader;
 import org.apache.arrow.flatbuf.RecordBatch;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.OutOfMemoryException;
-import org.apache.arrow.memory.ReferenceManager;
-import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.compression.CompressionCodec;
 import org.apache.arrow.vector.ipc.ArrowReader;
 import org.apache.arrow.vector.ipc.ArrowStreamReader;
-import org.apache.arrow.vector.ipc.ReadChannel;
-import org.apache.arrow.vector.ipc.message.MessageChannelReader;
-import org.apache.arrow.vector.ipc.message.MessageResult;
 import org.jspecify.annotations.Nullable;
 
 /** Reads an Arrow IPC stream that lies whole in memory, and may be damaged. */
@@ -52,10 +43,10 @@ public final class HeldStream {
 
   public void read(byte[] bytes, int start, int length, Consumer<SourceRows> sink) {
     checkLengths(ByteBuffer.wrap(bytes, start, length).order(ByteOrder.LITTLE_ENDIAN));
-    try (BufferAllocator allocator = new RootAllocator(maxMemory);
-        Messages messages =
-            new Messages(new ByteArrayInputStream(bytes, start, length), allocator);
-        ArrowReader reader = new ArrowStreamReader(messages, allocator, codecs)) {
+    try (BufferAllocator allocator = new ReleasingAllocator(maxMemory);
+        ArrowReader reader =
+            new ArrowStreamReader(
+                new ByteArrayInputStream(bytes, start, length), allocator, codecs)) {
       ArrowRecords records = new ArrowRecords(reader);
       for (SourceRows rows = next(records); rows != null; rows = next(records)) {
         sink.accept(rows);
@@ -122,33 +113,5 @@ public final class HeldStream {
             && message.header(new RecordBatch()) instanceof RecordBatch batch
         ? batch.length()
         : 0;
-  }
-
-  /** Arrow leaks the body of a message that it finds damaged, so this releases what is left. */
-  private static final class Messages extends MessageChannelReader {
-    private final List<ReferenceManager> bodies = new ArrayList<>();
-
-    Messages(InputStream bytes, BufferAllocator allocator) {
-      super(new ReadChannel(Channels.newChannel(bytes)), allocator);
-    }
-
-    @Override
-    public @Nullable MessageResult readNext() throws IOException {
-      MessageResult next = super.readNext();
-      if (next != null && next.getBodyBuffer() != null) {
-        bodies.add(next.getBodyBuffer().getReferenceManager());
-      }
-      return next;
-    }
-
-    /** The reader calls this after it has closed its vectors. */
-    @Override
-    public void close() {
-      for (ReferenceManager body : bodies) {
-        if (body.getRefCount() > 0) {
-          body.release(body.getRefCount());
-        }
-      }
-    }
   }
 }

@@ -5,6 +5,7 @@ import io.hdstore.application.load.Source;
 import io.hdstore.application.load.SourceRows;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.interchange.arrow.ArrowRecords;
+import io.hdstore.interchange.arrow.ReleasingAllocator;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.util.Objects;
@@ -13,7 +14,6 @@ import java.util.regex.Pattern;
 import org.apache.arrow.compression.CommonsCompressionFactory;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.OutOfMemoryException;
-import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.compression.CompressionCodec;
 import org.apache.arrow.vector.ipc.ArrowFileReader;
 import org.apache.arrow.vector.ipc.ArrowReader;
@@ -60,7 +60,7 @@ final class ArrowSource implements Source {
   }
 
   static BufferAllocator allocator(Input input) {
-    return input.own(new RootAllocator(MAX_BATCH_BYTES));
+    return input.own(new ReleasingAllocator(MAX_BATCH_BYTES));
   }
 
   /** For a fault that a library found in the file. */
