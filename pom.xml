@@ -32,7 +32,9 @@
     <module>adapters-proxy</module>
     <module>sdk</module>
     <module>test-servers-kafka</module>
+    <module>spark-connector</module>
     <module>bootstrap</module>
+    <module>spark-tests</module>
     <module>architecture-tests</module>
     <module>benchmarks</module>
   </modules>

@@ -219,6 +219,16 @@
             </configuration>
           </execution>
           <execution>
+            <id>classpath-for-spark-tests</id>
+            <phase>process-test-resources</phase>
+            <goals><goal>build-classpath</goal></goals>
+            <configuration>
+              <skip>${skipTests}</skip>
+              <includeScope>runtime</includeScope>
+              <outputFile>${project.build.directory}/classpath</outputFile>
+            </configuration>
+          </execution>
+          <execution>
             <id>clients</id>
             <phase>process-test-resources</phase>
             <goals><goal>copy</goal></goals>
@@ -270,4 +280,21 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Has the connector built before the archive. The launcher's quick build needs no Spark. -->
+    <profile>
+      <id>spark</id>
+      <activation><property><name>!quick</name></property></activation>
+      <dependencies>
+        <dependency>
+          <groupId>io.hdstore</groupId>
+          <artifactId>hdstore-spark-connector</artifactId>
+          <version>${project.version}</version>
+          <type>pom</type>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>

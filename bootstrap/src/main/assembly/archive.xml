@@ -25,6 +25,13 @@
       <directory>${project.build.directory}/duckdb</directory>
       <outputDirectory>lib</outputDirectory>
     </fileSet>
+    <fileSet>
+      <directory>${project.basedir}/../spark-connector/target</directory>
+      <outputDirectory>spark</outputDirectory>
+      <includes>
+        <include>hdstore-spark-connector-${project.version}.jar</include>
+      </includes>
+    </fileSet>
   </fileSets>
 
   <dependencySets>

@@ -46,6 +46,13 @@ class ArchiveIT {
   }
 
   @Test
+  void holdsSparksConnectorButNotSpark() {
+    assertThat(home.resolve("spark"))
+        .isDirectoryContaining("glob:**/hdstore-spark-connector-*.jar");
+    assertThat(home.resolve("lib").toFile().list()).noneMatch(name -> name.contains("spark"));
+  }
+
+  @Test
   void runsTheDemoThroughALink() throws Exception {
     try (Program demo = start(Fixtures.freePorts(), "demo", "--rows", 10_000)) {
       assertThat(new Web(demo.ready().url(Door.HTTP)).count("ipflow")).isEqualTo(10_000);

@@ -108,6 +108,12 @@ public record Hdstore(Path launcher, String javaOptions) implements Engine {
     run(command("sql", statement, "--url", service));
   }
 
+  /** Exports the dataset through the service. */
+  public void export(Workload workload, Path folder, URI service)
+      throws IOException, InterruptedException {
+    run(command("export", workload.dataset().id(), folder, "--url", service));
+  }
+
   Server serve(Workload workload, Path data, Consumer<ProcessBuilder> adjust)
       throws IOException, InterruptedException {
     return new Server(workload, data, false, adjust);

@@ -24,6 +24,7 @@ public enum Part {
   SCALE,
   WIDENED,
   TRACES,
+  SPARK,
   GENERAL;
 
   public void run(Setup setup) throws Exception {
@@ -48,6 +49,7 @@ public enum Part {
       case SCALE -> Shapes.scale(setup);
       case WIDENED -> Shapes.widened(setup);
       case TRACES -> Traces.run(setup);
+      case SPARK -> SparkSources.run(setup);
       case GENERAL -> Queries.general(setup);
     }
   }

@@ -1,0 +1,56 @@
+package io.hdstore.spark.client;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.net.http.HttpClient;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
+import java.security.cert.Certificate;
+import java.security.cert.CertificateFactory;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.TrustManagerFactory;
+
+/** This JVM's HTTP clients, so that tasks reuse connections. */
+final class Clients {
+  private static final Map<String, HttpClient> BY_AUTHORITIES = new ConcurrentHashMap<>();
+
+  private Clients() {}
+
+  static HttpClient trusting(String authorities) {
+    return BY_AUTHORITIES.computeIfAbsent(authorities, Clients::create);
+  }
+
+  private static HttpClient create(String authorities) {
+    // A body's buffers are only queued, which costs less than a switch of threads.
+    HttpClient.Builder client =
+        HttpClient.newBuilder()
+            .version(HttpClient.Version.HTTP_1_1)
+            .connectTimeout(Duration.ofSeconds(20))
+            .executor(Runnable::run);
+    return (authorities.isEmpty() ? client : client.sslContext(tls(authorities))).build();
+  }
+
+  private static SSLContext tls(String authorities) {
+    try {
+      KeyStore trusted = KeyStore.getInstance(KeyStore.getDefaultType());
+      trusted.load(null, null);
+      for (Certificate certificate :
+          CertificateFactory.getInstance("X.509")
+              .generateCertificates(new ByteArrayInputStream(authorities.getBytes(UTF_8)))) {
+        trusted.setCertificateEntry("authority-" + trusted.size(), certificate);
+      }
+      var trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
+      trust.init(trusted);
+      SSLContext context = SSLContext.getInstance("TLS");
+      context.init(null, trust.getTrustManagers(), null);
+      return context;
+    } catch (GeneralSecurityException | IOException e) {
+      throw new HdstoreException("invalid_request", "Cannot read the caFile as PEM: " + e, e);
+    }
+  }
+}
