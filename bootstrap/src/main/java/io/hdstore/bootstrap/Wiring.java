@@ -1,5 +1,6 @@
 package io.hdstore.bootstrap;
 
+import io.hdstore.bootstrap.command.StatsCommand;
 import io.hdstore.bootstrap.command.AlterCommand;
 import io.hdstore.bootstrap.command.BackupCommand;
 import io.hdstore.bootstrap.command.BucketCommand;
@@ -72,6 +73,7 @@ class Wiring {
             new SqlCommand(targets, streams, stop),
             new DatasetsCommand(targets, streams),
             new DescribeCommand(targets, streams),
+new StatsCommand(targets, streams),
             new QueriesCommand(targets, streams),
             new CancelCommand(targets, streams),
             new NodesCommand(targets, streams),

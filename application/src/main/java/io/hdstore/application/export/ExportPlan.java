@@ -1,5 +1,6 @@
 package io.hdstore.application.export;
 
+import io.hdstore.application.sql.WindowClause;
 import io.hdstore.application.sql.Quote;
 import io.hdstore.domain.schema.ArrayOf;
 import io.hdstore.domain.schema.Enumeration;
@@ -38,7 +39,7 @@ public record ExportPlan(Schema dataset, Range window) {
                   .formatted(
                       name,
                       Quote.name(dataset.id()),
-                      where(window),
+                      WindowClause.of(dataset, window),
                       isMicros ? "date_trunc('minute', " + name + ")" : name + " // 60",
                       pieceRecords,
                       isMicros ? "epoch_us(min(first))" : "min(first)");
@@ -54,31 +55,11 @@ public record ExportPlan(Schema dataset, Range window) {
     List<String> pieces = new ArrayList<>();
     Value from = window.low();
     for (Value cut : cuts) {
-      pieces.add(select + where(new Range(from, true, cut, false)));
+      pieces.add(select + WindowClause.of(dataset, new Range(from, true, cut, false)));
       from = cut;
     }
-    pieces.add(select + where(new Range(from, true, window.high(), false)));
+    pieces.add(select + WindowClause.of(dataset, new Range(from, true, window.high(), false)));
     return pieces;
-  }
-
-  /**
-   * It always names the time, since a service's look-back would limit a statement that does not.
-   */
-  private String where(Range times) {
-    Field time = dataset.timeField();
-    if (time == null) {
-      return "";
-    }
-    String name = Quote.name(time);
-    Value low = times.low();
-    Value high = times.high();
-    return " WHERE "
-        + (low == null ? name + " IS NOT NULL" : name + " >= " + literal(time, low))
-        + (high == null ? "" : " AND " + name + " < " + literal(time, high));
-  }
-
-  private static String literal(Field time, Value value) {
-    return time.type() == ValueType.DATETIME ? "make_timestamptz(" + value + ")" : value.toString();
   }
 
   /** A field as SQL shows it, unless that would lose something on the way. */
