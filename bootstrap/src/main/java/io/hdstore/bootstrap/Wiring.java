@@ -1,6 +1,5 @@
 package io.hdstore.bootstrap;
 
-import io.hdstore.bootstrap.command.StatsCommand;
 import io.hdstore.bootstrap.command.AlterCommand;
 import io.hdstore.bootstrap.command.BackupCommand;
 import io.hdstore.bootstrap.command.BucketCommand;
@@ -23,6 +22,7 @@ import io.hdstore.bootstrap.command.QueriesCommand;
 import io.hdstore.bootstrap.command.RetentionCommand;
 import io.hdstore.bootstrap.command.ServeCommand;
 import io.hdstore.bootstrap.command.SqlCommand;
+import io.hdstore.bootstrap.command.StatsCommand;
 import io.hdstore.bootstrap.command.Stop;
 import io.hdstore.bootstrap.command.Streams;
 import io.hdstore.bootstrap.command.Targets;
@@ -73,7 +73,7 @@ class Wiring {
             new SqlCommand(targets, streams, stop),
             new DatasetsCommand(targets, streams),
             new DescribeCommand(targets, streams),
-new StatsCommand(targets, streams),
+            new StatsCommand(targets, streams),
             new QueriesCommand(targets, streams),
             new CancelCommand(targets, streams),
             new NodesCommand(targets, streams),

@@ -1,7 +1,7 @@
 package io.hdstore.application.export;
 
-import io.hdstore.application.sql.WindowClause;
 import io.hdstore.application.sql.Quote;
+import io.hdstore.application.sql.WindowClause;
 import io.hdstore.domain.schema.ArrayOf;
 import io.hdstore.domain.schema.Enumeration;
 import io.hdstore.domain.schema.Field;

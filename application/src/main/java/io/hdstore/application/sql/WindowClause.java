@@ -10,7 +10,9 @@ import io.hdstore.domain.value.Value;
 public final class WindowClause {
   private WindowClause() {}
 
-  /** It always names the time, since a service's look-back would limit a statement that does not. */
+  /**
+   * It always names the time, since a service's look-back would limit a statement that does not.
+   */
   public static String of(Schema dataset, Range times) {
     Field time = dataset.timeField();
     if (time == null) {

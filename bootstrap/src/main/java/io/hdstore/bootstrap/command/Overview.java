@@ -9,7 +9,8 @@ final class Overview {
   private static final List<Group> GROUPS =
       List.of(
           new Group("Start", List.of("demo", "serve", "load")),
-          new Group("Ask", List.of("console", "sql", "datasets", "describe", "stats", "export", "mcp")),
+          new Group(
+              "Ask", List.of("console", "sql", "datasets", "describe", "stats", "export", "mcp")),
           new Group(
               "Keep",
               List.of("alter", "delete", "drop", "retention", "backup", "restore", "verify")),

@@ -66,7 +66,9 @@ public final class StatsCommand extends HdCommand {
       String source =
           Quote.name(dataset.id())
               + WindowClause.of(dataset, TimeOptions.window(invocation, dataset, FROM, BEFORE))
-              + value.map(text -> " AND " + Quote.name(by.orElseThrow()) + " = " + Quote.string(text)).orElse("");
+              + value
+                  .map(text -> " AND " + Quote.name(by.orElseThrow()) + " = " + Quote.string(text))
+                  .orElse("");
       StatsReport report = new StatsReport(target, source, streams);
       for (Field measure : measures) {
         if (report.showOverall(measure) && value.isEmpty()) {
@@ -123,6 +125,7 @@ public final class StatsCommand extends HdCommand {
   private static Field field(Schema dataset, String name) {
     return dataset
         .field(name)
-        .orElseThrow(() -> new UsageException(dataset.id() + " has no field named \"" + name + "\""));
+        .orElseThrow(
+            () -> new UsageException(dataset.id() + " has no field named \"" + name + "\""));
   }
 }

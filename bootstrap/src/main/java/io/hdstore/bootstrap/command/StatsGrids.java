@@ -32,7 +32,8 @@ final class StatsGrids {
 
   /** The values come commonest first. */
   static Grid byValue(String field, List<String> values, List<JsonNode> statistics) {
-    List<Grid.Heading> headings = new ArrayList<>(List.of(new Grid.Heading(field, Grid.Content.TEXT)));
+    List<Grid.Heading> headings =
+        new ArrayList<>(List.of(new Grid.Heading(field, Grid.Content.TEXT)));
     FIGURES.forEach(name -> headings.add(numbers(name)));
     headings.add(words(""));
     Grid grid = new Grid(headings);
@@ -82,8 +83,10 @@ final class StatsGrids {
 
   private static Stream<String> figures(JsonNode statistics) {
     JsonNode variance = statistics.path("variance");
-    String deviation = variance.isNull() ? "" : real(Math.sqrt(Double.parseDouble(variance.asString())));
-    return FIGURES.stream().map(name -> name.equals("stddev") ? deviation : number(statistics.path(name)));
+    String deviation =
+        variance.isNull() ? "" : real(Math.sqrt(Double.parseDouble(variance.asString())));
+    return FIGURES.stream()
+        .map(name -> name.equals("stddev") ? deviation : number(statistics.path(name)));
   }
 
   /** A round bracket excludes its end. */
@@ -91,8 +94,13 @@ final class StatsGrids {
     if (!from.isNumber() || from.doubleValue() == 0) {
       return number(from);
     }
-    String end = from.isIntegralNumber() ? from.bigIntegerValue().shiftLeft(1).toString() : real(2 * from.doubleValue());
-    return from.doubleValue() > 0 ? "[" + number(from) + ".." + end + ")" : "(" + end + ".." + number(from) + "]";
+    String end =
+        from.isIntegralNumber()
+            ? from.bigIntegerValue().shiftLeft(1).toString()
+            : real(2 * from.doubleValue());
+    return from.doubleValue() > 0
+        ? "[" + number(from) + ".." + end + ")"
+        : "(" + end + ".." + number(from) + "]";
   }
 
   private static String time(BigInteger time, TimeScale scale) {
@@ -116,7 +124,9 @@ final class StatsGrids {
     if (Math.abs(value) >= 1e5 && Math.abs(value) < 1e15) {
       return Long.toString(Math.round(value));
     }
-    return Math.abs(value) >= 1 && Math.abs(value) < 1e15 ? rounded.toPlainString() : rounded.toString();
+    return Math.abs(value) >= 1 && Math.abs(value) < 1e15
+        ? rounded.toPlainString()
+        : rounded.toString();
   }
 
   private static long count(JsonNode holder) {

@@ -37,14 +37,18 @@ final class StatsReport {
 
   /** Returns whether the measure has any values. */
   boolean showOverall(Field measure) throws IOException {
-    JsonNode answer = ask("SELECT approx_statistics(%s)::VARCHAR FROM %s".formatted(Quote.name(measure), source));
+    JsonNode answer =
+        ask("SELECT approx_statistics(%s)::VARCHAR FROM %s".formatted(Quote.name(measure), source));
     JsonNode found = answer.at("/rows/0/0");
     if (found.isNull()) {
       show(measure.name() + " has no values", answer, List.of());
       return false;
     }
     JsonNode statistics = JSON.readTree(found.stringValue());
-    show(measure.name(), answer, List.of(StatsGrids.overall(statistics), StatsGrids.log2Histogram(statistics)));
+    show(
+        measure.name(),
+        answer,
+        List.of(StatsGrids.overall(statistics), StatsGrids.log2Histogram(statistics)));
     return true;
   }
 
@@ -59,20 +63,30 @@ final class StatsReport {
                 .formatted(Quote.name(by), Quote.name(measure), source, top));
     List<JsonNode> rows = answer.path("rows").valueStream().toList();
     long values = answer.at("/rows/0/2").asLong(0);
-    String part = rows.size() < values ? ", the %d commonest of %d values".formatted(rows.size(), values) : "";
+    String part =
+        rows.size() < values
+            ? ", the %d commonest of %d values".formatted(rows.size(), values)
+            : "";
     Grid grid =
         StatsGrids.byValue(
             by.name(),
-            rows.stream().map(row -> row.get(0).isNull() ? "NULL" : row.get(0).stringValue()).toList(),
+            rows.stream()
+                .map(row -> row.get(0).isNull() ? "NULL" : row.get(0).stringValue())
+                .toList(),
             rows.stream().map(row -> JSON.readTree(row.get(1).stringValue())).toList());
     show(measure.name() + " by " + by.name() + part, answer, List.of(grid));
   }
 
   void showTimeline(Field time) throws IOException {
-    JsonNode answer = ask("SELECT approx_time_histogram(%s)::VARCHAR FROM %s".formatted(Quote.name(time), source));
+    JsonNode answer =
+        ask(
+            "SELECT approx_time_histogram(%s)::VARCHAR FROM %s"
+                .formatted(Quote.name(time), source));
     JsonNode found = answer.at("/rows/0/0");
     if (!found.isNull()) {
-      Grid grid = StatsGrids.timeline(JSON.readTree(found.stringValue()), TimeScale.of(Expression.of(time)));
+      Grid grid =
+          StatsGrids.timeline(
+              JSON.readTree(found.stringValue()), TimeScale.of(Expression.of(time)));
       show("Records over time", answer, List.of(grid));
     }
   }
@@ -89,7 +103,8 @@ final class StatsReport {
     long stored = answer.at("/stats/summarized").asLong();
     long read = answer.at("/stats/scanned").asLong();
     readBlocks |= read > 0;
-    String origin = stored + read == 0 ? "" : " (blocks: %d from statistics, %d read)".formatted(stored, read);
+    String origin =
+        stored + read == 0 ? "" : " (blocks: %d from statistics, %d read)".formatted(stored, read);
     streams.result((begun ? "\n" : "") + title + origin);
     begun = true;
     for (Grid grid : grids) {

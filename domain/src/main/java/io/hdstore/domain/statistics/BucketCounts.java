@@ -2,6 +2,7 @@ package io.hdstore.domain.statistics;
 
 import io.hdstore.domain.encoding.ByteSink;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,10 +16,23 @@ final class BucketCounts {
   private static final int RUN_BITS = 6;
   private static final int RUN = 1 << RUN_BITS;
   private static final int SPARE_RUNS = 4;
+  private static final int[] NO_COUNTS = new int[RUN];
+
+  /** A run with this many used buckets lists them all, so that they are added eight at a time. */
+  private static final int DENSE = 16;
+
+  /**
+   * Behind a run's counts lie 16-bit lanes, four in a long, that gather the bytes of dense runs.
+   */
+  private static final int LANE_WORDS = RUN / 4;
+
+  private static final int MERGES_THAT_FIT_A_LANE = 0xffff / 0xff;
+  private static final long EVEN_BYTES = 0x00ff_00ff_00ff_00ffL;
 
   private long[] @Nullable [] runs = {};
   private int firstRun;
   private int usedRuns;
+  private int mergesInLanes;
 
   interface Visitor {
     /** Returns whether to go on. */
@@ -29,8 +43,23 @@ final class BucketCounts {
     run(bucket >> RUN_BITS)[bucket & (RUN - 1)] += count;
   }
 
+  /** Adds to the buckets from {@code first} on. */
+  void addAll(int first, int[] counts) {
+    for (int from = 0, to; from < counts.length; from = to) {
+      int place = (first + from) & (RUN - 1);
+      to = Math.min(counts.length, from + RUN - place);
+      if (!Arrays.equals(counts, from, to, NO_COUNTS, 0, to - from)) {
+        long[] run = run((first + from) >> RUN_BITS);
+        for (int i = from; i < to; i++) {
+          run[place + i - from] += counts[i];
+        }
+      }
+    }
+  }
+
   /** Visits the used buckets in rising order. */
   void forEach(Visitor visitor) {
+    emptyLanes();
     for (int i = 0; i < runs.length; i++) {
       long[] run = runs[i];
       for (int place = 0; run != null && place < RUN; place++) {
@@ -42,10 +71,11 @@ final class BucketCounts {
   }
 
   long heapBytes() {
-    return 8L * runs.length + (16L + 8 * RUN) * usedRuns;
+    return 8L * runs.length + (16L + 8 * (RUN + LANE_WORDS)) * usedRuns;
   }
 
   void write(ByteSink sink) {
+    emptyLanes();
     sink.writeInt(usedRuns);
     byte[] counts = new byte[Long.BYTES * (RUN + 1)];
     for (int i = 0; i < runs.length; i++) {
@@ -65,6 +95,7 @@ final class BucketCounts {
       allBits |= run[place];
     }
     int width = Math.ceilDiv(Long.SIZE - Long.numberOfLeadingZeros(allBits), Byte.SIZE);
+    used = width == 1 && Long.bitCount(used) >= DENSE ? -1 : used;
     ByteBuffer out = Sketch.reader(counts, 0);
     int size = 0;
     for (long left = used; left != 0; left &= left - 1, size += width) {
@@ -76,17 +107,48 @@ final class BucketCounts {
   }
 
   void merge(ByteBuffer in) {
+    if (mergesInLanes == MERGES_THAT_FIT_A_LANE) {
+      emptyLanes();
+    }
+    mergesInLanes++;
     byte[] bytes = in.array();
     for (int left = in.getInt(); left > 0; left--) {
       long[] run = run(in.getInt());
       int width = in.get();
       long used = in.getLong();
-      for (int part = 0; part < width; part++) {
-        addBytes(
-            run, used, bytes, in.arrayOffset() + in.position() + part, width, Byte.SIZE * part);
+      if (used == -1 && width == 1) {
+        addToLanes(run, in);
+      } else {
+        for (int part = 0; part < width; part++) {
+          addBytes(
+              run, used, bytes, in.arrayOffset() + in.position() + part, width, Byte.SIZE * part);
+        }
       }
       in.position(in.position() + width * Long.bitCount(used));
     }
+  }
+
+  private static void addToLanes(long[] run, ByteBuffer in) {
+    int start = in.position();
+    for (int word = 0; word < RUN / Long.BYTES; word++) {
+      long eight = in.getLong(start + Long.BYTES * word);
+      run[RUN + 2 * word] += eight & EVEN_BYTES;
+      run[RUN + 2 * word + 1] += eight >>> Byte.SIZE & EVEN_BYTES;
+    }
+  }
+
+  private void emptyLanes() {
+    for (int i = 0; mergesInLanes > 0 && i < runs.length; i++) {
+      long[] run = runs[i];
+      for (int word = 0; run != null && word < LANE_WORDS; word++) {
+        int place = Long.BYTES * (word / 2) + word % 2;
+        for (long lanes = run[RUN + word]; lanes != 0; lanes >>>= Short.SIZE, place += 2) {
+          run[place] += lanes & 0xffff;
+        }
+        run[RUN + word] = 0;
+      }
+    }
+    mergesInLanes = 0;
   }
 
   /** Adds one byte of each count. Most have no other. */
@@ -115,7 +177,7 @@ final class BucketCounts {
       runs = wider;
       firstRun = first;
     }
-    long[] run = new long[RUN];
+    long[] run = new long[RUN + LANE_WORDS];
     runs[number - firstRun] = run;
     usedRuns++;
     return run;

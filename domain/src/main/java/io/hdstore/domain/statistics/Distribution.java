@@ -1,5 +1,6 @@
 package io.hdstore.domain.statistics;
 
+import io.hdstore.domain.column.Extremes;
 import io.hdstore.domain.encoding.ByteSink;
 import io.hdstore.domain.value.Value;
 import java.math.BigInteger;
@@ -42,6 +43,24 @@ public final class Distribution implements Sketch {
     } else {
       moments.addWhole(value);
       buckets.add(LogBuckets.ofWhole(value), 1);
+    }
+  }
+
+  @Override
+  public void addAll(long[] values, int from, int to) {
+    if (real) {
+      for (int i = from; i < to; i++) {
+        add(values[i]);
+      }
+    } else if (from < to) {
+      Extremes bounds = Extremes.of(values, from, to);
+      moments.addWholes(values, from, to, bounds);
+      int first = LogBuckets.ofWhole(bounds.min());
+      int[] counts = new int[LogBuckets.ofWhole(bounds.max()) - first + 1];
+      for (int i = from; i < to; i++) {
+        counts[LogBuckets.ofWhole(values[i]) - first]++;
+      }
+      buckets.addAll(first, counts);
     }
   }
 

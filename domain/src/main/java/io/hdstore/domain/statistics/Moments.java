@@ -1,5 +1,6 @@
 package io.hdstore.domain.statistics;
 
+import io.hdstore.domain.column.Extremes;
 import io.hdstore.domain.encoding.ByteSink;
 import io.hdstore.domain.encoding.RealCoding;
 import io.hdstore.domain.value.Value;
@@ -63,6 +64,27 @@ public final class Moments {
     add(value, (double) value);
   }
 
+  /** Finds the values' own mean and squared deviations, and then takes one step for them all. */
+  void addWholes(long[] values, int from, int to, Extremes bounds) {
+    long upper = 0;
+    long lower = 0;
+    for (int i = from; i < to; i++) {
+      upper += values[i] >> 32;
+      lower += values[i] & 0xffff_ffffL;
+    }
+    addToSum(upper >> 32, upper << 32);
+    addToSum(0, lower);
+    double theirMean = (0x1p32 * (double) upper + (double) lower) / (to - from);
+    double theirSquares = 0;
+    for (int i = from; i < to; i++) {
+      double deviation = (double) values[i] - theirMean;
+      theirSquares += deviation * deviation;
+    }
+    min = Math.min(min, bounds.min());
+    max = Math.max(max, bounds.max());
+    step(to - from, theirMean, theirSquares);
+  }
+
   void addReal(double value) {
     addToSum(value);
     add(RealCoding.orderedBits(value + 0.0), value);
@@ -77,7 +99,6 @@ public final class Moments {
     squares += deviation * (value - mean);
   }
 
-  /** Chan's form of Welford's step, for many values at once. */
   void merge(ByteBuffer in) {
     long more = in.getLong();
     min = Math.min(min, in.getLong());
@@ -88,11 +109,15 @@ public final class Moments {
     } else {
       addToSum(high, in.getLong());
     }
-    double deviation = in.getDouble() - mean;
-    double moreSquares = in.getDouble();
+    step(more, in.getDouble(), in.getDouble());
+  }
+
+  /** Chan's form of Welford's step, for many values at once. */
+  private void step(long more, double theirMean, double theirSquares) {
     if (more > 0) {
+      double deviation = theirMean - mean;
       double share = (double) more / (double) (count + more);
-      squares += moreSquares + (count == 0 ? 0 : deviation * deviation * (double) count * share);
+      squares += theirSquares + (count == 0 ? 0 : deviation * deviation * (double) count * share);
       mean += deviation * share;
       count += more;
     }

@@ -4,6 +4,7 @@ import io.hdstore.domain.column.Column;
 import io.hdstore.domain.encoding.ByteSink;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.Arrays;
 
 /**
  * A small account of some values. Merging the sketches of any parts gives the sketch of the whole,
@@ -13,20 +14,8 @@ public sealed interface Sketch permits Distribution, Timeline {
   /** Adds a whole number, or the bits of a double. */
   void add(long value);
 
-  /** Adds the longs or doubles in some rows of a column, but for nulls. */
-  default void addRows(Column column, int[] rows, int from, int to) {
-    boolean[] nulls = column.nulls();
-    long[] wholes = column instanceof Column.Longs longs ? longs.values() : null;
-    for (int i = from; i < to; i++) {
-      int row = rows[i];
-      if (nulls == null || !nulls[row]) {
-        add(
-            wholes != null
-                ? wholes[row]
-                : Double.doubleToRawLongBits(((Column.Doubles) column).values()[row]));
-      }
-    }
-  }
+  /** Adds many values, faster than one at a time. */
+  void addAll(long[] values, int from, int to);
 
   /** Adds the values of a sketch of the same form, which {@link #write} wrote at {@code start}. */
   void merge(byte[] bytes, int start);
@@ -42,6 +31,17 @@ public sealed interface Sketch permits Distribution, Timeline {
     ByteSink sink = new ByteSink(256);
     write(sink);
     return sink.toBytes();
+  }
+
+  /** The longs or doubles of a column, as sketches take them. Do not change them. */
+  static long[] valuesOf(Column column) {
+    if (column instanceof Column.Longs longs) {
+      return longs.values();
+    }
+    double[] doubles = ((Column.Doubles) column).values();
+    long[] bits = new long[column.size()];
+    Arrays.setAll(bits, row -> Double.doubleToRawLongBits(doubles[row]));
+    return bits;
   }
 
   static ByteBuffer reader(byte[] bytes, int start) {

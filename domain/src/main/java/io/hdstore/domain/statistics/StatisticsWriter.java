@@ -28,6 +28,7 @@ public final class StatisticsWriter {
   private final int rows;
   private final Map<Integer, Column> columns = new HashMap<>();
   private final Map<Integer, CodedColumn> codes = new HashMap<>();
+  private long[] sorted = {};
 
   /** The sketches of a table's cells, and those of all its rows. */
   private record Sketches(byte[] cells, byte[] total) {}
@@ -78,7 +79,7 @@ public final class StatisticsWriter {
     }
     tables.put(
         choice.chunkId(schema),
-        table(cells.ends().length, cells.values(), distributions.cells(), timelines.cells()));
+        table(cells.count(), cells.values(), distributions.cells(), timelines.cells()));
     tables.putIfAbsent(
         new StatisticsChoice(choice.measure(), null).chunkId(schema),
         table(1, new byte[0], distributions.total(), timelines.total()));
@@ -93,12 +94,16 @@ public final class StatisticsWriter {
     return coded == null || coded.distinct().length > most ? null : ValueCells.of(coded);
   }
 
-  private static Sketches sketches(ValueCells cells, Column column, Supplier<Sketch> empty) {
-    int[] ends = new int[cells.ends().length];
+  private Sketches sketches(ValueCells cells, Column column, Supplier<Sketch> empty) {
+    if (sorted.length == 0) {
+      sorted = new long[rows];
+    }
+    int[] valueEnds = cells.sort(column, sorted);
+    int[] ends = new int[cells.count()];
     ByteSink sink = new ByteSink(256 * ends.length);
     for (int cell = 0; cell < ends.length; cell++) {
       Sketch sketch = empty.get();
-      sketch.addRows(column, cells.rows(), cells.start(cell), cells.ends()[cell]);
+      sketch.addAll(sorted, cells.starts()[cell], valueEnds[cell]);
       sketch.write(sink);
       ends[cell] = sink.size();
     }

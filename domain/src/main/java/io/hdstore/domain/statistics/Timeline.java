@@ -1,5 +1,6 @@
 package io.hdstore.domain.statistics;
 
+import io.hdstore.domain.column.Extremes;
 import io.hdstore.domain.encoding.ByteSink;
 import io.hdstore.domain.value.Value;
 import java.nio.ByteBuffer;
@@ -53,6 +54,26 @@ public final class Timeline implements Sketch {
   }
 
   @Override
+  public void addAll(long[] times, int from, int to) {
+    if (from == to) {
+      return;
+    }
+    Extremes bounds = Extremes.of(times, from, to);
+    addToBin(Math.floorDiv(bounds.min(), width), 0);
+    addToBin(Math.floorDiv(bounds.max(), width), 0);
+    // Neighbours mostly share a bin, which spares the division.
+    for (int start = from, end; start < to; start = end) {
+      long bin = Math.floorDiv(times[start], width);
+      long offset = times[start] - bin * width;
+      end = start + 1;
+      while (end < to && isInBin(times[end], times[start], offset)) {
+        end++;
+      }
+      counts[(int) (bin - first)] += end - start;
+    }
+  }
+
+  @Override
   public void merge(byte[] bytes, int start) {
     int otherLevel = bytes[start + 1];
     while (level < otherLevel) {
@@ -90,6 +111,11 @@ public final class Timeline implements Sketch {
   @Override
   public long heapBytes() {
     return 64 + 8L * MAX_BINS;
+  }
+
+  /** Whether a time is in the bin of another, which lies so far into it. */
+  private boolean isInBin(long time, long other, long offset) {
+    return (time ^ other) >= 0 && Long.compareUnsigned(time - other + offset, width) < 0;
   }
 
   private void addToBin(long bin, long count) {

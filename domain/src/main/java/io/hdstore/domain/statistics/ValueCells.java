@@ -1,6 +1,6 @@
 package io.hdstore.domain.statistics;
 
-import io.hdstore.domain.column.RadixSort;
+import io.hdstore.domain.column.Column;
 import io.hdstore.domain.encoding.CodedColumn;
 import io.hdstore.domain.encoding.ColumnChunk;
 import io.hdstore.domain.encoding.DictionaryCoding;
@@ -10,16 +10,16 @@ import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 
 /**
- * A block's rows, sorted into a cell for each value of a column, and a last one for null.
+ * A block's rows, divided into a cell for each value of a column, and a last one for null.
  *
- * @param rows the rows of each cell in turn
- * @param ends where each cell ends among them
+ * @param places the cell of each row
+ * @param starts where each cell begins when the rows are sorted by cell
  * @param values a data chunk with each cell's value
  */
-record ValueCells(int[] rows, int[] ends, byte[] values) {
+record ValueCells(char[] places, int[] starts, byte[] values) {
   /** All rows in one cell. */
-  static ValueCells single(int size) {
-    return new ValueCells(RadixSort.identity(size), new int[] {size}, new byte[0]);
+  static ValueCells single(int rows) {
+    return new ValueCells(new char[rows], new int[1], new byte[0]);
   }
 
   static ValueCells of(CodedColumn column) {
@@ -27,16 +27,12 @@ record ValueCells(int[] rows, int[] ends, byte[] values) {
     Arrays.sort(codes);
     char[] places = column.hasFewValues() ? column.places() : places(column, codes);
     int cells = codes.length + (column.nulls() == null ? 0 : 1);
-    int[] next = new int[cells + 1];
+    int[] starts = new int[cells + 1];
     for (int row = 0; row < column.size(); row++) {
-      next[places[row] + 1]++;
+      starts[places[row] + 1]++;
     }
-    for (int cell = 0; cell < cells; cell++) {
-      next[cell + 1] += next[cell];
-    }
-    int[] rows = new int[column.size()];
-    for (int row = 0; row < rows.length; row++) {
-      rows[next[places[row]]++] = row;
+    for (int cell = 1; cell < cells; cell++) {
+      starts[cell] += starts[cell - 1];
     }
     long[] cellCodes = Arrays.copyOf(codes, cells);
     boolean[] nulls = null;
@@ -46,13 +42,26 @@ record ValueCells(int[] rows, int[] ends, byte[] values) {
       nulls[cells - 1] = true;
     }
     return new ValueCells(
-        rows,
-        Arrays.copyOf(next, cells),
+        places,
+        Arrays.copyOf(starts, cells),
         ColumnChunk.write(column.coding(), PackedLongs.pack(cellCodes, cells), cells, nulls));
   }
 
-  int start(int cell) {
-    return cell == 0 ? 0 : ends[cell - 1];
+  int count() {
+    return starts.length;
+  }
+
+  /** Sorts a column's values by cell, without its nulls, and returns where each cell's end. */
+  int[] sort(Column column, long[] sorted) {
+    long[] unsorted = Sketch.valuesOf(column);
+    boolean[] nulls = column.nulls();
+    int[] ends = starts.clone();
+    for (int row = 0; row < column.size(); row++) {
+      if (nulls == null || !nulls[row]) {
+        sorted[ends[places[row]]++] = unsorted[row];
+      }
+    }
+    return ends;
   }
 
   private static char[] places(CodedColumn column, long[] sortedCodes) {

@@ -134,6 +134,20 @@ class SketchesTest {
   }
 
   @Test
+  void manyMergesOfFullBucketsLoseNoCount() {
+    long[] values = LongStream.range(0, 255 * 64).map(i -> 64 + i % 64).toArray();
+    byte[] part = filled(values, new Distribution(false)).toBytes();
+    Distribution sketch = new Distribution(false);
+    for (int merge = 0; merge < 1000; merge++) {
+      sketch.merge(part, 0);
+    }
+
+    assertThat(sketch.log2Histogram())
+        .containsExactly(new Distribution.Bin(Value.of(64), 1000L * values.length));
+    assertThat(sketch.quantile(new Fraction(new BigDecimal("0.3")))).isEqualTo(Value.of(64 + 19));
+  }
+
+  @Test
   void aMergedTimelineIsThatOfOnePassAndCountsEachBinExactly() {
     for (int round = 0; round < ROUNDS; round++) {
       TimeScale scale = List.of(TimeScale.values()).get(round % 3);
@@ -155,7 +169,11 @@ class SketchesTest {
   /** Sketches random pieces, and merges random pairs of them until one is left. */
   private <S extends Sketch> S merged(long[] values, Supplier<S> empty) {
     if (random.nextInt(4) == 0 || values.length < 2) {
-      return filled(values, empty.get());
+      S sketch = empty.get();
+      int half = values.length / 2;
+      sketch.addAll(values, 0, half);
+      sketch.addAll(values, half, values.length);
+      return sketch;
     }
     int cut = random.nextInt(values.length);
     S sketch = merged(Arrays.copyOfRange(values, 0, cut), empty);

@@ -117,7 +117,7 @@ public final class SketchFunctions {
   }
 
   private static @Nullable Value filled(Sketch sketch, Column values, int[] rows) {
-    sketch.addRows(values, rows, 0, rows.length);
+    sketch.addAll(Sketch.valuesOf(Columns.take(values, rows, rows.length)), 0, rows.length);
     return bytesOf(sketch);
   }
 
