@@ -62,6 +62,7 @@ abstract class PolicyCases {
     aRowFilterLeavesNoTrace();
     assertThat(tool("estimate_query", Map.of("sql", "FROM shared WHERE t > 0")))
         .contains("[[\"shared\",null,null,null,false]]");
+    statisticsShowNoHiddenRow();
     aRowFilterBoundsWrites();
     aWindowIsLimited();
     run("policy", "clear", "ann");
@@ -163,6 +164,29 @@ abstract class PolicyCases {
                   .replace("4000000000", "4100000000"))
           .isEqualTo(api().query(explain.formatted("4100000000"), ann).body())
           .contains("Blocks: 0", "Rows scanned: 0", "2 found");
+    }
+  }
+
+  private void statisticsShowNoHiddenRow() throws Exception {
+    String schema =
+        SCHEMA
+            .formatted("kept")
+            .replace(
+                "\"fields\"",
+                "\"indexes\": {\"statistics\": [{\"measure\": \"n\", \"by\": [\"tenant\"]}]},"
+                    + " \"fields\"");
+    assertThat(api().post("/v1/datasets", schema, root).statusCode()).isBetween(200, 201);
+    write(root, "kept", "t,tenant,ip,n\n" + "60,a,10.0.0.1,1\n61,b,10.1.0.1,99\n".repeat(300));
+    String statement =
+        "SELECT approx_quantile(n, 1), approx_statistics(n).count::INTEGER,"
+            + " approx_time_histogram(t).counts[0]::INTEGER FROM kept";
+    assertThat(Web.json(api().query(statement, root)).at("/stats/summarized").asInt()).isOne();
+
+    for (String filter : List.of("tenant = 'a'", "ip = '10.0.0.1'")) {
+      run("policy", "set", "ann", "kept", "--where", filter);
+      assertThat(lines(statement)).containsExactly("1,300,300");
+      assertThat(lines("SELECT tenant, approx_quantile(n + 1, 1) FROM kept GROUP BY 1"))
+          .containsExactly("a,2");
     }
   }
 

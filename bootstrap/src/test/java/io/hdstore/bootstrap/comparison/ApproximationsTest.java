@@ -20,6 +20,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
@@ -94,6 +95,10 @@ class ApproximationsTest {
     SELECT id, Q(n, 0.5) OVER (PARTITION BY name ORDER BY id ROWS 9 PRECEDING), Q(x, 0.9) OVER () FROM calls WHERE port = 1
     SELECT name, Q(Q(n, 0.5), 0.5) OVER () FROM calls GROUP BY 1 HAVING Q(n, 1) > 0
     SELECT name, count(*), Q(n, 0.5) FROM calls GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT 3
+    SELECT * FROM (PIVOT (SELECT name, port, n FROM calls) ON port IN (1, 2) USING Q(n, 0.5))
+    SELECT Q(COLUMNS('^(n|x|port)$'), 0.5), Q(sqrt(abs(n)), 0.5) FILTER (name LIKE '%1') FROM calls
+    SELECT Q(v, 0.2), Q(v, 0.6) FROM (VALUES (-170141183460469231731687303715884105727 - 1), (170141183460469231731687303715884105727)) l(v)
+    SELECT Q(to_timestamp(t), 0.5), Q(name, 0.5) FROM calls
     SELECT name, (SELECT Q(n, 0.5) FROM calls b WHERE b.name = a.name) FROM calls a GROUP BY 1
     SELECT name, count(*), count(n), sum(n), min(n), max(n), Q(n, 0.5) FROM calls GROUP BY 1
     """
@@ -141,6 +146,34 @@ class ApproximationsTest {
                       .formatted(window))),
           "SELECT name, count(n), sum(n), min(n), max(n), avg(n), var_samp(n), true" + window,
           1e-9);
+    }
+  }
+
+  @Test
+  void anExactVarianceBesideASketchComesFromTheStatisticsToo() {
+    String spreads =
+        "SELECT name, stddev(n), var_pop(n), variance(n) FILTER (name > 'call 5')%s FROM calls"
+            + " GROUP BY ALL";
+    try (Session session = new Session(core.sql(), "hd_pushdown = on")) {
+      Outcome found = session.ask(Sql.unordered(spreads.formatted(", approx_quantile(n, 1)")));
+
+      assertClose(found, spreads.formatted(", max(n)"), 1e-9);
+      assertThat(session.stats().scanned()).isZero();
+    }
+  }
+
+  @Test
+  void aQuantileThatDuckDbFindsTakesNoMemoryForEachRow(@TempDir Path folder) {
+    try (Core small = Core.open(folder, Settings.of(Map.of("HD_SQL_QUERY_MEMORY_MB", "16")));
+        Session session = new Session(small.sql(), "hd_pushdown = on")) {
+      String median = "SELECT %s(range, 0.5) FROM range(3000000)";
+
+      assertThat(session.ask(Sql.fallible(median.formatted("quantile_disc"))))
+          .isInstanceOf(Outcome.Failure.class);
+      assertClose(
+          session.ask(Sql.unordered(median.formatted("approx_quantile"))),
+          "SELECT 1500000::BIGINT",
+          0.01);
     }
   }
 
@@ -274,7 +307,7 @@ class ApproximationsTest {
           Arrays.asList(
               Value.of(start + random.nextInt(3600)),
               random.nextInt(20) == 0 ? null : Value.of("call " + random.nextInt(12)),
-              Value.of(random.nextInt(3) == 0 ? random.nextInt(300) : random.nextInt(6)),
+              Value.of(random.nextInt(8) == 0 ? random.nextInt(300) : random.nextInt(6)),
               Value.of(start * ROWS + row),
               random.nextInt(9) == 0 ? null : Value.of(n),
               random.nextInt(9) == 0

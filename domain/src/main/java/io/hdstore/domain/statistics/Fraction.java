@@ -8,7 +8,7 @@ import java.math.RoundingMode;
 public record Fraction(BigDecimal value) {
 
   /** The place of the quantile among so many sorted values, from 1, as in {@code quantile_disc}. */
-  long rankAmong(long count) {
+  public long rankAmong(long count) {
     BigDecimal share = value.multiply(BigDecimal.valueOf(count));
     return Math.max(1, share.setScale(0, RoundingMode.CEILING).longValueExact());
   }

@@ -9,7 +9,7 @@ import java.math.BigInteger;
  * is within 1/128 of all its values, and no bucket spans a power of two. Numbers rise with values,
  * and zero has the number 0.
  */
-final class LogBuckets {
+public final class LogBuckets {
   /** The bits that count after the leading one. */
   private static final int PRECISION = 6;
 
@@ -39,19 +39,41 @@ final class LogBuckets {
     return value < 0 ? -bucket : bucket;
   }
 
+  /** The value in the same bucket that is nearest to zero, which a double holds exactly. */
+  public static double truncate(long value) {
+    return (double) innermostWhole(ofWhole(value));
+  }
+
+  public static double truncate(double value) {
+    return innermostReal(ofReal(value));
+  }
+
+  public static double truncate(Value.Whole value) {
+    BigInteger number = value.toBigInteger();
+    int shift = Math.max(0, number.abs().bitLength() - 1 - PRECISION);
+    return Math.scalb(number.signum() * number.abs().shiftRight(shift).doubleValue(), shift);
+  }
+
   /** The bucket's value that is nearest to zero. */
   static Value innermost(int bucket, boolean real) {
+    return real ? Value.of(innermostReal(bucket)) : Value.of(innermostWhole(bucket));
+  }
+
+  private static long innermostWhole(int bucket) {
     int number = Math.abs(bucket);
     int shift = Math.max(0, (number >> PRECISION) - 1);
-    long whole = (long) (number - (shift << PRECISION)) << shift;
-    if (!real) {
-      return Value.of(bucket < 0 ? -whole : whole);
-    }
-    boolean subnormal = number < ofWhole(LEAST_NORMAL);
+    long magnitude = (long) (number - (shift << PRECISION)) << shift;
+    return bucket < 0 ? -magnitude : magnitude;
+  }
+
+  private static double innermostReal(int bucket) {
+    int number = Math.abs(bucket);
     double magnitude =
         Double.longBitsToDouble(
-            subnormal ? whole : (long) (number - NORMAL_OFFSET) << DROPPED_BITS);
-    return Value.of(bucket < 0 ? -magnitude : magnitude);
+            number < ofWhole(LEAST_NORMAL)
+                ? innermostWhole(number)
+                : (long) (number - NORMAL_OFFSET) << DROPPED_BITS);
+    return bucket < 0 ? -magnitude : magnitude;
   }
 
   /** The middle of the value's bucket, or the nearest bound if that lies outside the bounds. */

@@ -78,7 +78,7 @@ final class GroupColumns {
    * @param merging whether DuckDB will merge several of the scan's groups into one
    */
   @Nullable ObjectNode measure(ObjectNode call, Translator translator, boolean merging) {
-    if (Approximations.isCall(call)) {
+    if (Approximations.isCall(call) || Approximations.isSpread(call)) {
       return sketched(call, translator, merging);
     }
     List<ObjectNode> arguments = Nodes.arguments(call);
@@ -119,6 +119,7 @@ final class GroupColumns {
   private @Nullable ObjectNode sketched(ObjectNode call, Translator translator, boolean merging) {
     List<ObjectNode> arguments = Nodes.arguments(call);
     if (!Nodes.isPlainCall(call)
+        || (Approximations.isSpread(call) && arguments.size() != 1)
         || Nodes.flag(call, "distinct")
         || arguments.stream().skip(1).anyMatch(Selects::readsRows)) {
       return null;
@@ -140,7 +141,7 @@ final class GroupColumns {
     if (argument.isConstant()) {
       return null;
     }
-    if (!Nodes.function(call).equals(Approximations.TIME_HISTOGRAM)) {
+    if (!Approximations.isTimeHistogram(call)) {
       return argument.isInteger() || argument.expression().kind() == Kind.REAL
           ? Aggregate.DISTRIBUTION
           : null;

@@ -1,6 +1,7 @@
 package io.hdstore.adapters.duckdb.sql.planning;
 
 import io.hdstore.adapters.duckdb.sql.runtime.AddressLabels;
+import io.hdstore.adapters.duckdb.sql.syntax.Approximations;
 import io.hdstore.adapters.duckdb.sql.syntax.Build;
 import io.hdstore.adapters.duckdb.sql.syntax.Functions;
 import io.hdstore.adapters.duckdb.sql.syntax.Nodes;
@@ -49,6 +50,10 @@ final class Grouping {
   private final Translator translator;
   private final GroupColumns columns;
   private final List<ObjectNode> items;
+
+  /** Whether the scan makes sketches anyway. For a variance alone they would cost too much. */
+  private final boolean sketches;
+
   private boolean merging;
 
   /** Where an expression stands, which decides what a name in it means. */
@@ -67,6 +72,7 @@ final class Grouping {
     this.translator = source.translator(Subqueries.Policy.NEVER);
     this.columns = new GroupColumns(source);
     this.items = Nodes.list(select, "select_list");
+    this.sketches = Nodes.contains(select, Approximations::isCall);
   }
 
   /** Null if the SELECT does not aggregate, or not in a way that a scan can help with. */
@@ -86,6 +92,7 @@ final class Grouping {
 
   private static boolean aggregates(JsonNode node) {
     return Selects.isCommonAggregate(node)
+        || Approximations.isSpread(node)
         || (!Nodes.hasType(node, "SELECT_NODE")
             && Nodes.children(node).stream().anyMatch(Grouping::aggregates));
   }
@@ -173,7 +180,7 @@ final class Grouping {
 
   /** Makes the expression read the scan's columns, and returns whether it could. */
   private boolean rewrite(ObjectNode node, Place place) {
-    if (Selects.isCommonAggregate(node)) {
+    if (Selects.isCommonAggregate(node) || (sketches && Approximations.isSpread(node))) {
       return place != Place.ROW && replace(node, columns.measure(node, translator, merging));
     }
     if (node.has("class")

@@ -1,12 +1,12 @@
 package io.hdstore.adapters.duckdb.sql.planning;
 
 import io.hdstore.adapters.duckdb.sql.runtime.Feed;
-import io.hdstore.adapters.duckdb.sql.syntax.Approximations;
 import io.hdstore.adapters.duckdb.sql.syntax.Build;
 import io.hdstore.adapters.duckdb.sql.syntax.CodeColumns;
 import io.hdstore.adapters.duckdb.sql.syntax.NetworkJoins;
 import io.hdstore.adapters.duckdb.sql.syntax.Nodes;
 import io.hdstore.adapters.duckdb.sql.syntax.Tables;
+import io.hdstore.adapters.duckdb.sql.syntax.UnsketchedCalls;
 import io.hdstore.adapters.duckdb.sql.syntax.Workarounds;
 import io.hdstore.domain.expression.Expression;
 import io.hdstore.domain.query.Scan;
@@ -36,7 +36,7 @@ final class Planner {
     if (direct != null) {
       return direct;
     }
-    Approximations.leaveToDuckDb(query);
+    UnsketchedCalls.rewrite(query, planning.tools().functions());
     NetworkJoins.apply(query, planning.tools().functions());
     new Workarounds(planning.tools().functions()).apply(query);
     return new Plan.Rewritten(planning.tools().syntax().render(query), feeds);

@@ -72,6 +72,7 @@ final class Instance implements AutoCloseable {
       FlagFunctions.register(utility);
       SketchFunctions.register(utility);
       QuantileFunctions.register(utility);
+      BucketFunctions.register(utility);
       ChessFunctions.register(utility.pointer());
       CodeFunction.register(utility.pointer());
       feedFunction.register(utility.pointer());

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The two ways to {@code approx_quantile}, which give the same values: from a scan's sketches, and
- * by moving DuckDB's exact quantiles to the middle of their buckets.
+ * by moving the quantiles that DuckDB finds to the middle of their buckets.
  */
 public final class QuantileFunctions {
   /** These take a list of sketches and a list of fractions. */
@@ -47,7 +47,7 @@ public final class QuantileFunctions {
       CREATE MACRO hd_estimates(exact, q) AS list_transform([exact], lambda hd_found: CASE
         WHEN hd_is_whole(hd_found)
           THEN cast_to_type(hd_estimates_whole(CAST(hd_found AS HUGEINT[]), q), hd_found)
-        WHEN typeof(hd_found) IN ('FLOAT[]', 'DOUBLE[]')
+        WHEN hd_is_real(hd_found)
           THEN cast_to_type(hd_estimates_real(CAST(hd_found AS DOUBLE[]), q), hd_found)
         ELSE hd_found[2:-2] END)[1]
       """;
@@ -55,7 +55,7 @@ public final class QuantileFunctions {
   private QuantileFunctions() {}
 
   /** One row's quantile for the fraction at a place in its list. */
-  private interface Quantiles {
+  interface Quantiles {
     Value at(int place, Fraction fraction);
   }
 
@@ -103,7 +103,8 @@ public final class QuantileFunctions {
                 value.apply(first + 1 + place), value.apply(first), value.apply(last));
   }
 
-  private static Column quantiles(Rows rows, Kind kind, IntFunction<@Nullable Quantiles> source) {
+  /** A list of quantiles for each row, whose last column is its fractions. */
+  static Column quantiles(Rows rows, Kind kind, IntFunction<@Nullable Quantiles> source) {
     Map<Double, Fraction> known = new HashMap<>();
     return lists(
         rows.size(),
@@ -114,7 +115,7 @@ public final class QuantileFunctions {
             return null;
           }
           List<@Nullable Value> values = new ArrayList<>();
-          for (Fraction fraction : fractions((Column.Lists) rows.column(1), row, known)) {
+          for (Fraction fraction : fractions((Column.Lists) rows.columns().getLast(), row, known)) {
             values.add(fraction == null ? null : quantiles.at(values.size(), fraction));
           }
           return values;

@@ -4,6 +4,8 @@ import io.hdstore.domain.column.Column;
 import io.hdstore.domain.column.ColumnBuilder;
 import io.hdstore.domain.column.Columns;
 import io.hdstore.domain.column.Rows;
+import io.hdstore.domain.error.ErrorCode;
+import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.schema.SqlType;
 import io.hdstore.domain.schema.SqlType.Name;
 import io.hdstore.domain.statistics.Distribution;
@@ -25,6 +27,9 @@ public final class SketchFunctions {
 
   public static final String SHOW_TIMELINE = "hd_show_timeline";
 
+  /** Takes a list of sketches, and whether they are of a population and not of a sample. */
+  public static final String VARIANCE = "hd_variance";
+
   /** Takes a list of numbers. */
   public static final String DISTRIBUTION = "hd_distribution";
 
@@ -37,6 +42,7 @@ public final class SketchFunctions {
       """
       CREATE MACRO hd_is_whole(l) AS typeof(l) IN ('TINYINT[]', 'SMALLINT[]', 'INTEGER[]',
         'BIGINT[]', 'HUGEINT[]', 'UTINYINT[]', 'USMALLINT[]', 'UINTEGER[]', 'UBIGINT[]');
+      CREATE MACRO hd_is_real(l) AS typeof(l) IN ('FLOAT[]', 'DOUBLE[]');
       CREATE MACRO hd_distribution(l) AS list_transform([l], lambda hd_all: CASE
         WHEN hd_is_whole(hd_all) THEN hd_distribution_whole(CAST(hd_all AS HUGEINT[]))
         ELSE hd_distribution_real(CAST(hd_all AS DOUBLE[])) END)[1];
@@ -67,6 +73,11 @@ public final class SketchFunctions {
         .registerAs("hd_distribution_real", to);
     perRow(List.of(listOf(Name.BIGINT), text), sketch, SketchFunctions::timeline)
         .registerAs("hd_timeline_whole", to);
+    perRow(
+            List.of(SKETCHES, SqlType.of(Name.BOOLEAN)),
+            SqlType.of(Name.DOUBLE),
+            SketchFunctions::variance)
+        .registerAs(VARIANCE, to);
     connection.run(MACROS);
   }
 
@@ -89,6 +100,21 @@ public final class SketchFunctions {
       Rows rows, int row, BiFunction<byte[], Integer, S> reader, Function<S, String> json) {
     S merged = merged((Column.Lists) rows.column(0), row, reader);
     return merged == null ? null : Value.of(json.apply(merged));
+  }
+
+  /** As in DuckDB, a variance that is not finite is an error. */
+  private static @Nullable Value variance(Rows rows, int row) {
+    Distribution merged = merged((Column.Lists) rows.column(0), row, Distribution::read);
+    boolean ofAll = ((Column.Longs) rows.column(1)).values()[row] != 0;
+    if (merged == null || merged.moments().count() == 1) {
+      return merged != null && ofAll ? Value.of(0.0) : null;
+    }
+    double count = (double) merged.moments().count();
+    double variance = merged.moments().variance() * (ofAll ? (count - 1) / count : 1);
+    if (!Double.isFinite(variance)) {
+      throw new HdException(ErrorCode.EVALUATION_FAILED, "The variance is out of range");
+    }
+    return Value.of(variance);
   }
 
   /** Whole numbers count as doubles if any of them needs more than 64 bits. */
@@ -141,7 +167,8 @@ public final class SketchFunctions {
         arguments,
         result,
         rows -> {
-          ColumnBuilder results = new ColumnBuilder(Kind.BYTES, rows.size());
+          ColumnBuilder results =
+              new ColumnBuilder(result.isNumber() ? Kind.REAL : Kind.BYTES, rows.size());
           for (int row = 0; row < rows.size(); row++) {
             results.add(body.apply(rows, row));
           }

@@ -12,16 +12,16 @@ import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/**
- * The aggregates that sketches answer. A call that no scan takes over is put in terms of DuckDB's
- * own aggregates, and gives the same result.
- */
+/** The aggregates that sketches answer. */
 public final class Approximations {
-  public static final String QUANTILE = "approx_quantile";
-  public static final String STATISTICS = "approx_statistics";
-  public static final String TIME_HISTOGRAM = "approx_time_histogram";
+  private static final String QUANTILE = "approx_quantile";
+  private static final String STATISTICS = "approx_statistics";
+  private static final String TIME_HISTOGRAM = "approx_time_histogram";
 
   private static final Set<String> NAMES = Set.of(QUANTILE, STATISTICS, TIME_HISTOGRAM);
+
+  private static final Set<String> SPREADS =
+      Set.of("variance", "var_samp", "var_pop", "stddev", "stddev_samp", "stddev_pop");
 
   /** Marks a call whose argument counts Unix seconds. DuckDB ignores the member. */
   private static final String OF_SECONDS = "of_seconds";
@@ -36,6 +36,19 @@ public final class Approximations {
     return node.has("function_name") && NAMES.contains(name(node));
   }
 
+  public static boolean isTimeHistogram(JsonNode node) {
+    return name(node).equals(TIME_HISTOGRAM);
+  }
+
+  static boolean isQuantile(JsonNode node) {
+    return name(node).equals(QUANTILE);
+  }
+
+  /** Whether it is an exact variance or standard deviation, which a sketch also holds. */
+  public static boolean isSpread(JsonNode node) {
+    return SPREADS.contains(Nodes.function(node));
+  }
+
   /** The scale of a call's argument, if that is a whole number. */
   public static TimeScale scaleOf(ObjectNode call) {
     return call.has(OF_SECONDS) ? TimeScale.SECONDS : TimeScale.PLAIN;
@@ -48,7 +61,12 @@ public final class Approximations {
    * @param type that of the call's argument
    */
   public static ObjectNode fromSketches(ObjectNode call, ObjectNode sketches, SqlType type) {
-    if (!name(call).equals(QUANTILE)) {
+    if (isSpread(call)) {
+      ObjectNode ofAll = Build.literal("BOOLEAN", Boolean.toString(name(call).endsWith("_pop")));
+      ObjectNode variance = Build.call(SketchFunctions.VARIANCE, sketches, ofAll);
+      return name(call).startsWith("var") ? variance : Build.call("sqrt", variance);
+    }
+    if (!isQuantile(call)) {
       return shown(call, sketches);
     }
     boolean real = type.name() == SqlType.Name.DOUBLE || type.name() == SqlType.Name.REAL;
@@ -63,7 +81,7 @@ public final class Approximations {
 
   /** Checks a call, before it is planned. */
   static void prepare(ObjectNode call, List<Meaning> arguments) {
-    boolean quantile = name(call).equals(QUANTILE);
+    boolean quantile = isQuantile(call);
     if (arguments.size() != (quantile ? 2 : 1)) {
       String usage = quantile ? "(x, fraction) or " + QUANTILE + "(x, [fraction, …])" : "(x)";
       throw new HdException(ErrorCode.INVALID_STATEMENT, "Call it as " + name(call) + usage);
@@ -78,35 +96,7 @@ public final class Approximations {
     }
   }
 
-  /** Rewrites the calls that are left after planning. */
-  public static void leaveToDuckDb(ObjectNode query) {
-    for (ObjectNode node : Nodes.all(query).reversed()) {
-      if (isCall(node)) {
-        Build.wrap(node, call -> name(call).equals(QUANTILE) ? fromExact(call) : fromValues(call));
-      }
-    }
-  }
-
-  private static ObjectNode fromExact(ObjectNode call) {
-    ObjectNode wanted = Nodes.arguments(call).getLast();
-    ObjectNode fractions = fractions(wanted);
-    ((ObjectNode) call.path("arguments").get(call.path("arguments").size() - 1))
-        .set("expression", Build.call(QuantileFunctions.PROBES, fractions));
-    rename(call, "quantile_disc");
-    return shapedAs(wanted, Build.call(QuantileFunctions.ESTIMATES, call, fractions.deepCopy()));
-  }
-
-  private static ObjectNode fromValues(ObjectNode call) {
-    ObjectNode values = Build.unnamed(call);
-    rename(values, "list");
-    ObjectNode sketch =
-        name(call).equals(STATISTICS)
-            ? Build.call(SketchFunctions.DISTRIBUTION, values)
-            : Build.call(SketchFunctions.TIMELINE, values, Build.string(scaleOf(call).name()));
-    return shown(call, Build.call("list_value", sketch));
-  }
-
-  private static ObjectNode shown(ObjectNode call, ObjectNode sketches) {
+  static ObjectNode shown(ObjectNode call, ObjectNode sketches) {
     String function =
         name(call).equals(STATISTICS)
             ? SketchFunctions.SHOW_DISTRIBUTION
@@ -115,7 +105,7 @@ public final class Approximations {
   }
 
   /** One fraction or several, as a list that is not null. */
-  private static ObjectNode fractions(ObjectNode wanted) {
+  static ObjectNode fractions(ObjectNode wanted) {
     ObjectNode copy = wanted.deepCopy();
     if (!isList(wanted)) {
       return Build.call("list_value", Build.cast(copy, SqlType.Name.DOUBLE));
@@ -127,7 +117,7 @@ public final class Approximations {
     return Build.operator("OPERATOR_COALESCE", list, Build.call("list_value"));
   }
 
-  private static ObjectNode shapedAs(ObjectNode wanted, ObjectNode quantiles) {
+  static ObjectNode shapedAs(ObjectNode wanted, ObjectNode quantiles) {
     return isList(wanted) ? quantiles : Build.call("list_extract", quantiles, Build.integer(1));
   }
 
@@ -141,7 +131,7 @@ public final class Approximations {
         || MAKES_LIST.matcher(Nodes.function(wanted)).matches();
   }
 
-  private static void rename(ObjectNode call, String name) {
+  static void rename(ObjectNode call, String name) {
     call.put("function_name", name).remove(List.of("qualified_name", "schema", "catalog"));
   }
 
