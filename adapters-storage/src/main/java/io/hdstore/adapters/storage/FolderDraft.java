@@ -61,7 +61,7 @@ final class FolderDraft implements Draft {
   @Override
   public void append(Rows rows) {
     store.ownership().checkWritable();
-    Rows missing = earlier == null ? rows : missing(rows, earlier);
+    Rows missing = earlier == null ? notPresent(rows) : missing(rows, earlier);
     if (missing.size() > 0) {
       store.room().checkForWrite();
       writer.append(missing);
@@ -156,6 +156,12 @@ final class FolderDraft implements Draft {
               Change.adding(dataset, writer.finish(), entry == null ? List.of() : List.of(entry)));
     }
     return new Write.Receipt(added, false);
+  }
+
+  private Rows notPresent(Rows rows) {
+    return move == null || move.present() <= offered
+        ? rows
+        : rows.slice((int) Math.min(rows.size(), move.present() - offered), rows.size());
   }
 
   private Rows missing(Rows rows, LedgerEntry repeated) {

@@ -47,7 +47,7 @@ class PositionsTest {
         delete(store, from, from + 2000);
         expected.subSet(from, true, from + 2000, true).clear();
       } else if (choice == 7) {
-        move(store, new Move(SOURCE, "" + end, true), 0, end += 2);
+        move(store, new Move(SOURCE, "" + end, true, 0), 0, end += 2);
         IntStream.range(0, end).forEach(row -> expected.add(time(row)));
       } else if (choice == 8) {
         store.settle();
@@ -74,7 +74,7 @@ class PositionsTest {
       assertThat(store.positions(SCHEMA.id(), ""))
           .containsExactly(new Position(SOURCE, "5", Position.Kept.NONE));
       Events.assertFails(
-          ErrorCode.INVALID_REQUEST, () -> move(store, new Move(SOURCE, "5", true), 0, 4));
+          ErrorCode.INVALID_REQUEST, () -> move(store, new Move(SOURCE, "5", true, 0), 0, 4));
       move(store, new Move(SOURCE, "5"), 5, 5);
       store.change(new DatasetChange.Drop(SCHEMA.id()));
     }

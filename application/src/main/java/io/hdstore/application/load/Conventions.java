@@ -22,6 +22,14 @@ record Conventions(boolean point, boolean comma, boolean dayFirst, boolean month
         traits.contains(Trait.MONTH_FIRST));
   }
 
+  static Conventions ofBits(int bits) {
+    return new Conventions((bits & 1) != 0, (bits & 2) != 0, (bits & 4) != 0, (bits & 8) != 0);
+  }
+
+  int bits() {
+    return (point ? 1 : 0) | (comma ? 2 : 0) | (dayFirst ? 4 : 0) | (monthFirst ? 8 : 0);
+  }
+
   /** Whether 1.234 is a fraction. Only between semicolons does that need showing. */
   boolean readsPoint(Notation notation) {
     return !(notation instanceof Notation.Text text && text.isCell())

@@ -2,19 +2,25 @@ package io.hdstore.application.load;
 
 import io.hdstore.application.dispatch.LocalResults;
 import io.hdstore.application.dispatch.ResultListener;
+import io.hdstore.application.follow.ChangedFile;
+import io.hdstore.application.follow.FollowedFile;
+import io.hdstore.application.follow.Origin;
+import io.hdstore.application.follow.StartAgain;
 import io.hdstore.application.gather.Caller;
-import io.hdstore.application.lookup.Replacement;
 import io.hdstore.application.proxy.Identity;
 import io.hdstore.application.proxy.Proxy;
 import io.hdstore.application.write.Write;
+import io.hdstore.domain.error.ErrorCode;
+import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.schema.Schema;
-import java.nio.file.Path;
 import java.util.Optional;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /** Loads files through the proxy, into the schema of the dataset, of the request or of the data. */
 public final class FileLoader implements Loader {
+  private static final int ATTEMPTS = 8;
+
   private final Proxy proxy;
   private final Caller caller;
   private final FileReader files;
@@ -41,31 +47,55 @@ public final class FileLoader implements Loader {
 
   @Override
   public Outcome load(Identity identity, Request request, Progress progress) {
-    try {
-      Schema schema = knownSchema(identity, request);
-      String timeField = request.timeField();
-      if (schema != null && timeField != null) {
-        SchemaAgreement.requireTimeField(timeField, schema);
-      }
-      String version = files.version(request.file());
-      SchemaAgreement.requireWayOfLoading(request.repeat(), schema);
-      String writeId = schema != null && schema.isLookup() ? null : writeId(request);
-      Target target = new Target(identity, request.file(), version, writeId);
-      if (schema != null && writeId != null) {
-        try (Write write = target.begin(schema)) {
-          Optional<Write.Receipt> earlier = write.earlierReceipt();
-          if (earlier.isPresent()) {
-            return new Outcome(schema, false, earlier.get().records(), true);
-          }
+    for (int attempt = 1; ; attempt++) {
+      try {
+        return attempt(identity, request, progress);
+      } catch (Refusal refusal) {
+        throw refusal.naming(request.name());
+      } catch (ChangedFile changed) {
+        throw new Refusal(ErrorCode.FILE_CHANGED, null, changed.getMessage())
+            .naming(request.name());
+      } catch (HdException failure) {
+        // Another load of the same file has come first, and has left less to do.
+        if (failure.code() != ErrorCode.POSITION_CONFLICT || attempt == ATTEMPTS) {
+          throw failure;
         }
       }
-      if (traces.takes(request, schema)) {
-        return traces.load(identity, request, schema, progress, target);
-      }
-      return new Load(files, executor, request, schema, interval, progress).run(target);
-    } catch (Refusal refusal) {
-      throw refusal.naming(request.name());
     }
+  }
+
+  private Outcome attempt(Identity identity, Request request, Progress progress) {
+    Schema schema = knownSchema(identity, request);
+    String timeField = request.timeField();
+    if (schema != null && timeField != null) {
+      SchemaAgreement.requireTimeField(timeField, schema);
+    }
+    WholeFile whole = new WholeFile(proxy, caller, identity, files, request);
+    SchemaAgreement.requireWayOfLoading(request.repeat(), schema);
+    if (schema != null && request.repeat() instanceof Repeat.ByKey) {
+      try (Write write = whole.begin(schema, _ -> true)) {
+        Optional<Write.Receipt> earlier = write.earlierReceipt();
+        if (earlier.isPresent()) {
+          return new Outcome(schema, false, earlier.get().records(), true);
+        }
+      }
+    }
+    Destination destination = whole;
+    if (request.repeat() instanceof Repeat.ByContent(var _, Origin origin)
+        && (schema == null || !schema.isLookup())) {
+      FollowedFile followed = new FollowedFile(proxy, identity, request.datasetId(), origin);
+      destination = new NewRecords(followed, origin, whole, files, request);
+    }
+    for (int reading = 0; reading < ATTEMPTS; reading++) {
+      try {
+        return traces.takes(request, schema)
+            ? traces.load(identity, request, schema, progress, destination)
+            : new Load(executor, request, schema, interval, progress, destination).run();
+      } catch (StartAgain wiser) {
+        progress.advanced(0, -1);
+      }
+    }
+    throw Refusal.changedWhileRead();
   }
 
   private @Nullable Schema knownSchema(Identity identity, Request request) {
@@ -88,45 +118,5 @@ public final class FileLoader implements Loader {
                 given.batchField(),
                 given.interval())
             .withIndexes(given.indexes());
-  }
-
-  private @Nullable String writeId(Request request) {
-    return switch (request.repeat()) {
-      case Repeat.ByContent _ -> Write.FILE_ID_PREFIX + files.fingerprint(request.file(), executor);
-      case Repeat.ByKey byKey -> Write.KEY_ID_PREFIX + byKey.key();
-      case Repeat.Never _, Repeat.Replace _ -> null;
-    };
-  }
-
-  /**
-   * Commits only what the fingerprint stands for, since a file that grew would be doubled later.
-   */
-  private final class Target implements Load.Target {
-    private final Identity identity;
-    private final Path file;
-    private final String version;
-    private final @Nullable String writeId;
-
-    Target(Identity identity, Path file, String version, @Nullable String writeId) {
-      this.identity = identity;
-      this.file = file;
-      this.version = version;
-      this.writeId = writeId;
-    }
-
-    @Override
-    public Write begin(Schema dataset) {
-      return dataset.isLookup()
-          ? new Replacement(proxy, caller, identity, dataset)
-          : proxy.beginWrite(identity, dataset, writeId);
-    }
-
-    @Override
-    public Write.Receipt commit(Write write) {
-      if (!files.version(file).equals(version)) {
-        throw new Refusal(null, "it changed while it was read; load it once it is complete");
-      }
-      return write.commit();
-    }
   }
 }

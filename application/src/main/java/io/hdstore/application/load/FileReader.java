@@ -1,8 +1,8 @@
 package io.hdstore.application.load;
 
+import io.hdstore.application.follow.Ending;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,9 +13,6 @@ public interface FileReader {
   /** The file itself, or the data files in a folder and its subfolders, ordered by name. */
   List<Path> filesIn(Path path);
 
-  /** Differs between files unless their bytes are equal. The work is spread over the executor. */
-  String fingerprint(Path file, Executor executor);
-
   /** Something cheap that changes when the file does. */
   String version(Path file);
 
@@ -25,5 +22,14 @@ public interface FileReader {
    * @param format null to tell it from the content and the name
    * @param name the name that its owner knows the file by
    */
-  Source open(Path file, String name, @Nullable FileFormat format);
+  default Source open(Path file, String name, @Nullable FileFormat format) {
+    return open(file, name, format, Ending.FINISHED, -1);
+  }
+
+  /**
+   * Opens a file that may grow. Only the bytes that it has now are read.
+   *
+   * @param size the length at which the ending was judged. A file of another is {@link Ending#OPEN}
+   */
+  Source open(Path file, String name, @Nullable FileFormat format, Ending ending, long size);
 }

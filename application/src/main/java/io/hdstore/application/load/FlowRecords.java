@@ -230,7 +230,7 @@ final class FlowRecords {
         column(FlowField.ICMP_CODE).setNull(row);
       }
     }
-    return flows.rows();
+    return flows.rowsInOrder();
   }
 
   /** The cells of the rows that are still to be set. What the others hold does not matter. */

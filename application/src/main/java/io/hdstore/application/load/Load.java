@@ -11,6 +11,8 @@ import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.function.Function;
 import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * value counts the same wherever it stands, and yet most files are read once.
  */
 final class Load {
-  private final FileReader files;
+  private final Destination destination;
   private final Executor executor;
   private final Loader.Request request;
   private final @Nullable FlowFormat flowFormat;
@@ -31,24 +33,17 @@ final class Load {
   private record Step(
       Conversion.Result result, List<ColumnSurvey> shown, IntFunction<String> places) {}
 
-  /** Where the rows go. */
-  interface Target {
-    Write begin(Schema dataset);
-
-    Write.Receipt commit(Write write);
-  }
-
   /**
    * @param schema null to infer one
    */
   Load(
-      FileReader files,
       Executor executor,
       Loader.Request request,
       @Nullable Schema schema,
       long interval,
-      Loader.Progress progress) {
-    this.files = files;
+      Loader.Progress progress,
+      Destination destination) {
+    this.destination = destination;
     this.executor = executor;
     this.request = request;
     this.flowFormat = FlowFormats.named(request.format());
@@ -57,26 +52,25 @@ final class Load {
     this.inference = new Inference(request, interval);
   }
 
-  Loader.Outcome run(Target target) {
+  Loader.Outcome run() {
     try (Source source = open()) {
       SourceRows first = first(source);
       FlowFormat shown = flowFormat == null ? FlowFormats.shownBy(first, request, schema) : null;
       if (shown != null) {
         return new Load(
-                files,
                 executor,
                 request.in(shown.format()),
                 schema,
                 Schema.DEFAULT_INTERVAL,
-                progress)
-            .run(target);
+                progress,
+                destination)
+            .run();
       }
       refuseIfNothingShows(first);
       Survey sample = new Survey();
       sample.add(survey(cellsOf(first)));
       Plan guess = guess(sample);
-      Loader.Outcome outcome =
-          guess == null ? null : write(source, first, guess, sample, true, target);
+      Loader.Outcome outcome = guess == null ? null : write(source, first, guess, sample, true);
       if (outcome != null) {
         return outcome;
       }
@@ -84,7 +78,7 @@ final class Load {
     Survey whole = surveyAll();
     Plan plan = plan(whole);
     try (Source source = open()) {
-      return Objects.requireNonNull(write(source, first(source), plan, whole, false, target));
+      return Objects.requireNonNull(write(source, first(source), plan, whole, false));
     }
   }
 
@@ -94,7 +88,7 @@ final class Load {
    * @return null if the file overturned the sample, and nothing was written
    */
   private Loader.@Nullable Outcome write(
-      Source source, SourceRows first, Plan plan, Survey survey, boolean isSample, Target target) {
+      Source source, SourceRows first, Plan plan, Survey survey, boolean isSample) {
     Converter conversion =
         flowFormat == null
             ? new Conversion(plan.schema(), plan.conventions())
@@ -106,10 +100,10 @@ final class Load {
           List<ColumnSurvey> shown = watched == null ? List.of() : survey(cells);
           return new Step(conversion.convert(rows, cells), shown, rows.places());
         };
-    Set<String> notices = new LinkedHashSet<>(source.notices());
+    Set<String> notices = new LinkedHashSet<>();
     long records = 0;
-    try (Write write = target.begin(plan.schema());
-        ReadAhead<Step> steps = new ReadAhead<>(source, first, executor, work)) {
+    try (Write write = destination.begin(plan.schema(), _ -> true);
+        ReadAhead<Step> steps = new ReadAhead<>(source, withoutOpening(first), executor, work)) {
       for (Step step = steps.next(); step != null; step = steps.next()) {
         if (watched != null && watched.add(step.shown()) && !stillHolds(plan, watched)) {
           return null;
@@ -134,13 +128,16 @@ final class Load {
       if (schema == null) {
         survey.columns().forEach(column -> column.mixture().ifPresent(notices::add));
       }
-      Write.Receipt receipt = target.commit(write);
-      return new Loader.Outcome(
-          plan.schema(),
-          schema == null && !receipt.duplicate(),
-          receipt.records(),
-          receipt.duplicate(),
-          List.copyOf(notices));
+      return destination.commit(
+          write,
+          new Destination.Read(
+              plan.schema(),
+              schema == null,
+              request.format(),
+              plan.conventions(),
+              source.finish(),
+              source.bookmark(),
+              Stream.concat(source.notices().stream(), notices.stream()).toList()));
     }
   }
 
@@ -181,9 +178,19 @@ final class Load {
     }
   }
 
+  private SourceRows withoutOpening(SourceRows first) {
+    return destination.repeated() == 0
+        ? first
+        : first.take(IntStream.range(destination.repeated(), first.size()).toArray());
+  }
+
   private Plan plan(Survey survey) {
     if (schema == null) {
       return inference.plan(survey);
+    }
+    Conventions known = destination.excerptConventions();
+    if (known != null) {
+      return new Plan(schema, known);
     }
     return flowFormat == null
         ? Plan.of(schema, survey)
@@ -191,7 +198,7 @@ final class Load {
   }
 
   private Source open() {
-    return files.open(request.file(), request.name(), request.format());
+    return destination.open(request.format());
   }
 
   private static SourceRows first(Source source) {

@@ -1,5 +1,6 @@
 package io.hdstore.application.load;
 
+import io.hdstore.application.follow.Origin;
 import io.hdstore.application.proxy.Identity;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
@@ -65,13 +66,13 @@ public interface Loader {
     }
 
     /**
-     * By a fingerprint of the file's bytes.
+     * By its records, of which only the new ones are added.
      *
      * @param oneOfSeveral whether other files are to go into the dataset with it
      */
-    record ByContent(boolean oneOfSeveral) implements Repeat {
+    record ByContent(boolean oneOfSeveral, Origin origin) implements Repeat {
       public ByContent() {
-        this(false);
+        this(false, Origin.UNKNOWN);
       }
     }
 
@@ -89,13 +90,34 @@ public interface Loader {
    * @param inferred whether this load created the dataset with a schema taken from the data
    * @param duplicate whether the records were already there, so that nothing was added
    * @param notices sentences to show the user, such as which lines above the header were left out
+   * @param reached null unless the file is known by its content
    */
   record Outcome(
-      Schema schema, boolean inferred, long records, boolean duplicate, List<String> notices) {
+      Schema schema,
+      boolean inferred,
+      long records,
+      boolean duplicate,
+      List<String> notices,
+      @Nullable Reached reached) {
     public Outcome(Schema schema, boolean inferred, long records, boolean duplicate) {
-      this(schema, inferred, records, duplicate, List.of());
+      this(schema, inferred, records, duplicate, List.of(), null);
     }
   }
+
+  /**
+   * How far a file has been taken, for a caller that follows it.
+   *
+   * @param first the hash of its first record
+   * @param rows how many it has given, in this load and earlier ones
+   * @param cut whether its last record was left for later
+   * @param format the one that it was read in, if its first records showed that
+   */
+  record Reached(
+      long first,
+      long rows,
+      boolean cut,
+      @Nullable FileFormat format,
+      @Nullable Bookmark bookmark) {}
 
   /** Hears how far a load has come, from any thread. */
   interface Progress {

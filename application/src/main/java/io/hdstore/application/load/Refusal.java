@@ -36,6 +36,10 @@ public final class Refusal extends RuntimeException {
     return new Refusal(code, newPlace, String.valueOf(getMessage()));
   }
 
+  public static Refusal changedWhileRead() {
+    return new Refusal(null, "it changed while it was read; load it once it is complete");
+  }
+
   public HdException naming(String file) {
     return new HdException(
         code,

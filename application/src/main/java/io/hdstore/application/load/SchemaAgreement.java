@@ -44,7 +44,8 @@ final class SchemaAgreement {
 
   /** One file replaces a lookup table, and a request that means to add records must not. */
   static void requireWayOfLoading(Loader.Repeat repeat, @Nullable Schema schema) {
-    if (schema == null || repeat.equals(new Loader.Repeat.ByContent())) {
+    if (schema == null
+        || (repeat instanceof Loader.Repeat.ByContent content && !content.oneOfSeveral())) {
       return;
     }
     if (schema.isLookup() != (repeat instanceof Loader.Repeat.Replace)) {

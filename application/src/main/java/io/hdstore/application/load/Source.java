@@ -1,5 +1,6 @@
 package io.hdstore.application.load;
 
+import io.hdstore.application.follow.Finish;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -11,9 +12,19 @@ public interface Source extends AutoCloseable {
   /** How much of the file has been read, from 0 to 1. */
   double fraction();
 
-  /** Sentences about whatever the file holds that is not a record and was left out. */
+  /** Sentences about whatever has been left out so far. */
   default List<String> notices() {
     return List.of();
+  }
+
+  /** How the file ended, once every record has been read. */
+  default Finish finish() {
+    return Finish.SEALED;
+  }
+
+  /** Once every record has been read; null if the file can only be read from its start. */
+  default @Nullable Bookmark bookmark() {
+    return null;
   }
 
   @Override

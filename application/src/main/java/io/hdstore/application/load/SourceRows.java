@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 public record SourceRows(
     int size, List<SourceColumn> columns, IntFunction<String> places, @Nullable String header) {
   /** The rows at these positions. */
-  SourceRows take(int[] positions) {
+  public SourceRows take(int[] positions) {
     List<SourceColumn> taken =
         columns.stream()
             .map(

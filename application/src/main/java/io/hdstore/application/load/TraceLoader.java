@@ -1,5 +1,6 @@
 package io.hdstore.application.load;
 
+import io.hdstore.application.follow.Finish;
 import io.hdstore.application.proxy.Identity;
 import io.hdstore.application.proxy.Proxy;
 import io.hdstore.application.write.InvalidRecord;
@@ -20,6 +21,9 @@ final class TraceLoader {
   private static final double READING = 0.6;
 
   private static final int ATTEMPTS = 5;
+
+  /** Any other field may be resolved from a hash that the trace defines only later. */
+  private static final Set<String> TELLING = Set.of("ts", "dur", "name", "cat", "pid", "tid", "id");
 
   private final Proxy proxy;
   private final TraceReader reader;
@@ -64,7 +68,7 @@ final class TraceLoader {
       Loader.Request request,
       @Nullable Schema schema,
       Loader.Progress progress,
-      Load.Target target) {
+      Destination destination) {
     try (TraceReader.Trace trace =
         reader.read(
             request.file(),
@@ -81,25 +85,30 @@ final class TraceLoader {
               identity,
               schema == null ? TraceSchema.of(request.datasetId(), interval) : schema,
               trace);
-      try (Write write = target.begin(settled.schema())) {
-        append(trace, write, progress);
-        Write.Receipt receipt = target.commit(write);
-        return new Loader.Outcome(
-            settled.schema(),
-            settled.created() && schema == null,
-            receipt.records(),
-            receipt.duplicate(),
-            trace.notices());
+      try (Write write =
+          destination.begin(settled.schema(), field -> TELLING.contains(field.name()))) {
+        append(trace, destination.repeated(), write, progress);
+        return destination.commit(
+            write,
+            new Destination.Read(
+                settled.schema(),
+                settled.created() && schema == null,
+                FileFormat.DFTRACER,
+                Conventions.ofBits(0),
+                Finish.CLEAN,
+                trace.bookmark(),
+                trace.notices()));
       } catch (InvalidRecord invalid) {
         throw new Refusal("event " + (invalid.position() + 1), invalid.reason());
       }
     }
   }
 
-  private static void append(TraceReader.Trace trace, Write write, Loader.Progress progress) {
+  private static void append(
+      TraceReader.Trace trace, int repeated, Write write, Loader.Progress progress) {
     long written = 0;
     for (Rows rows = trace.next(); rows != null; rows = trace.next()) {
-      write.append(rows);
+      write.append(rows.slice(Math.clamp(repeated - written, 0, rows.size()), rows.size()));
       written += rows.size();
       progress.advanced(trace.records(), READING + (1 - READING) * written / trace.records());
     }

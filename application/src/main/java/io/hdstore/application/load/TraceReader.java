@@ -44,6 +44,9 @@ public interface TraceReader {
 
     long records();
 
+    /** Null if the trace can only be read from its start. */
+    @Nullable Bookmark bookmark();
+
     /** Sentences for the user, once every event has been given. */
     List<String> notices();
 

@@ -160,7 +160,9 @@ public final class PolicyProxy implements Proxy {
   private static WriteRequest withOwnId(Identity identity, WriteRequest request) {
     Move move = request.move();
     if (move != null) {
-      Move own = new Move(ownSources(identity) + move.source(), move.from(), move.replay());
+      Move own =
+          new Move(
+              ownSources(identity) + move.source(), move.from(), move.replay(), move.present());
       return new WriteRequest(
           request.dataset(), null, false, request.clusters(), request.verifyHash(), false, own);
     }
@@ -168,9 +170,8 @@ public final class PolicyProxy implements Proxy {
     if (id == null) {
       return request;
     }
-    String kind = id.startsWith(Write.FILE_ID_PREFIX) ? Write.FILE_ID_PREFIX : "user:";
     String own =
-        kind
+        "user:"
             + UUID.nameUUIDFromBytes(
                 (identity.user() + "\n" + id).getBytes(StandardCharsets.UTF_8));
     return new WriteRequest(

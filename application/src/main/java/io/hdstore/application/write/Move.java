@@ -10,8 +10,10 @@ import io.hdstore.domain.error.HdException;
  * @param from the mark of the old position, or {@link #START}
  * @param replay whether the write begins with all the records of the source's earlier writes, in
  *     their order. Of those, only the ones that have been deleted are added
+ * @param present how many first records of a new source are in the dataset by another way. They are
+ *     not added, and a later replay brings back those that have been deleted by then
  */
-public record Move(String source, String from, boolean replay) {
+public record Move(String source, String from, boolean replay, long present) {
   /** The mark of a source that the ledger does not know. */
   public static final String START = "";
 
@@ -22,10 +24,14 @@ public record Move(String source, String from, boolean replay) {
     if (!from.equals(START)) {
       checkMark(from);
     }
+    if (present < 0 || (present > 0 && !from.equals(START))) {
+      throw new HdException(
+          ErrorCode.INVALID_REQUEST, "Only a new source may have records present");
+    }
   }
 
   public Move(String source, String from) {
-    this(source, from, false);
+    this(source, from, false, 0);
   }
 
   public static void checkMark(String mark) {

@@ -12,9 +12,6 @@ public interface Write extends AutoCloseable {
   /** The most characters in a write's ID. */
   int MAX_ID_LENGTH = 512;
 
-  /** Begins an ID that is a file's fingerprint, which the ledger keeps as long as its records. */
-  String FILE_ID_PREFIX = "file:";
-
   /** Begins an ID that is a caller's idempotency key. */
   String KEY_ID_PREFIX = "key:";
 

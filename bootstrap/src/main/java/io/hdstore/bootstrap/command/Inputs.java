@@ -23,7 +23,14 @@ final class Inputs implements AutoCloseable {
   /**
    * @param name what messages call the file
    */
-  record Input(Path path, String name) {}
+  record Input(Path path, String name, Kind kind) {}
+
+  /** How the command came by a file. */
+  enum Kind {
+    NAMED,
+    LISTED,
+    PIPE
+  }
 
   Inputs(InputStream standardInput, Stop stop) {
     this.standardInput = standardInput;
@@ -38,11 +45,12 @@ final class Inputs implements AutoCloseable {
       if (argument.isEmpty()) {
         throw new UsageException("A path is empty");
       } else if (argument.equals("-")) {
-        inputs.add(new Input(copy(() -> standardInput), "standard input"));
+        inputs.add(new Input(copy(() -> standardInput), "standard input", Kind.PIPE));
       } else if (Files.exists(path) && !Files.isRegularFile(path) && !Files.isDirectory(path)) {
-        inputs.add(new Input(copy(() -> Files.newInputStream(path)), argument));
+        inputs.add(new Input(copy(() -> Files.newInputStream(path)), argument, Kind.PIPE));
       } else {
-        filesIn(path).forEach(file -> inputs.add(new Input(file, file.toString())));
+        Kind kind = Files.isDirectory(path) ? Kind.LISTED : Kind.NAMED;
+        filesIn(path).forEach(file -> inputs.add(new Input(file, file.toString(), kind)));
       }
     }
     return inputs;

@@ -1,16 +1,17 @@
 package io.hdstore.bootstrap.command;
 
+import io.hdstore.application.follow.OnChange;
 import io.hdstore.application.load.FileFormat;
-import io.hdstore.application.load.Loader;
-import io.hdstore.bootstrap.settings.WholeNumbers;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.schema.Schema;
-import io.hdstore.interchange.answer.TerminalText;
 import io.hdstore.interchange.schema.SchemaJson;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 import org.springframework.shell.core.command.CommandOption;
 
 /** {@code hdstore load}. */
@@ -26,6 +27,15 @@ public final class LoadCommand extends HdCommand {
   private static final CommandOption LOOKUP =
       flag("lookup", "Makes a new dataset a lookup table, with no time. It takes no value");
 
+  private static final CommandOption WATCH =
+      flag("watch", "Keeps loading what is new, until it is stopped");
+  private static final CommandOption CHANGED =
+      option(
+          "changed",
+          "What to do with a file that has changed: report, or add the rest or all (report)");
+  private static final CommandOption FINISHED =
+      flag("finished", "Takes each file as complete, so that no last line is left for later");
+
   private final Targets targets;
   private final Streams streams;
   private final Stop stop;
@@ -34,12 +44,15 @@ public final class LoadCommand extends HdCommand {
     super(
         "load",
         "DATASET PATH...",
-        "Loads files or folders, and creates the dataset if it is missing",
+        "Loads what is new in files or folders, and creates the dataset if it is missing",
         "hdstore load ipflow flows.csv.gz archive/",
         SCHEMA,
         TIME_FIELD,
         FORMAT,
         LOOKUP,
+        WATCH,
+        CHANGED,
+        FINISHED,
         Targets.DATA,
         Targets.URL);
     this.targets = targets;
@@ -62,52 +75,60 @@ public final class LoadCommand extends HdCommand {
       throw new UsageException("A lookup table has no --time-field");
     }
 
+    LoadOrder order =
+        new LoadOrder(
+            dataset,
+            format,
+            schema,
+            timeField,
+            isLookup,
+            invocation.choice(CHANGED, List.of(OnChange.values())).orElse(OnChange.REPORT),
+            invocation.option(FINISHED).isPresent());
+    List<String> paths = arguments.subList(1, arguments.size());
+    try {
+      if (invocation.option(WATCH).isPresent()) {
+        watch(invocation, order, paths);
+      } else {
+        loadOnce(invocation, order, paths);
+      }
+    } catch (UncheckedIOException failure) {
+      throw Objects.requireNonNull(failure.getCause());
+    }
+  }
+
+  private void loadOnce(Invocation invocation, LoadOrder order, List<String> paths)
+      throws IOException, InterruptedException {
     // Pipes are drained first: the command that feeds one may be holding the data folder.
     try (Inputs inputs = new Inputs(streams.in(), stop)) {
-      List<Inputs.Input> files = inputs.open(arguments.subList(1, arguments.size()));
-      if (isLookup && files.size() > 1) {
+      List<Inputs.Input> files = inputs.open(paths);
+      if (order.isLookup() && files.size() > 1) {
         throw new UsageException("A lookup table is loaded from one file, so join these first");
       }
-      Loader.Repeat repeat =
-          isLookup ? new Loader.Repeat.Replace() : new Loader.Repeat.ByContent(files.size() > 1);
       try (Target target = targets.open(invocation)) {
-        for (Inputs.Input file : files) {
-          load(
-              target,
-              new Loader.Request(
-                  dataset, file.path(), file.name(), format, schema, timeField, repeat));
-        }
+        new SingleLoad(order, new LoadPass(order, target, files, streams, stop), streams)
+            .run(files);
       }
     }
   }
 
-  private void load(Target target, Loader.Request request) throws IOException {
-    stop.check();
-    Loader.Outcome outcome;
-    try (LoadProgress progress = new LoadProgress(request.name(), streams, stop)) {
-      outcome = target.load(request, progress);
+  private void watch(Invocation invocation, LoadOrder order, List<String> names)
+      throws InterruptedException {
+    if (order.finished() || order.onChange() != OnChange.REPORT) {
+      throw new UsageException(
+          "--finished and --changed are for a single load, and not for --watch");
     }
-    String dataset = outcome.schema().id();
-    if (outcome.inferred()) {
-      streams.result("Created " + dataset + " with this inferred schema:");
-      streams.result(SchemaJson.write(outcome.schema()).strip());
+    List<Path> paths = names.stream().map(Path::of).toList();
+    for (Path path : paths) {
+      if (path.toString().isEmpty() || !(Files.isDirectory(path) || Files.isRegularFile(path))) {
+        throw new UsageException("--watch needs files or folders, and \"" + path + "\" is neither");
+      }
     }
-    String name = TerminalText.escape(request.name());
-    outcome.notices().forEach(notice -> streams.notice(name + ": " + notice));
-    if (outcome.duplicate()) {
-      streams.notice(name + " is already loaded into " + dataset + ", so nothing was added");
-    } else {
-      String records = outcome.records() == 1 ? " record" : " records";
-      streams.result(
-          "Loaded "
-              + WholeNumbers.show(outcome.records())
-              + records
-              + " from "
-              + name
-              + " into "
-              + dataset
-              + (outcome.schema().isLookup() ? ", in place of any earlier ones" : ""));
+    if (order.isLookup() && (paths.size() > 1 || Files.isDirectory(paths.getFirst()))) {
+      throw new UsageException("A lookup table is loaded from one file, so watch that");
     }
+    // A wrong option must end the command, and not be reported as a problem that may pass.
+    var _ = targets.service(invocation);
+    new Watch(order, paths, lifecycle -> targets.open(invocation, lifecycle), streams, stop).run();
   }
 
   static Schema schema(String file, String dataset) {

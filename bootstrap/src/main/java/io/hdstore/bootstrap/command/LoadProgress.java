@@ -17,9 +17,13 @@ final class LoadProgress implements Loader.Progress, AutoCloseable {
   private final Stop stop;
   private final @Nullable ProgressBar bar;
 
-  LoadProgress(String name, Streams streams, Stop stop) {
+  /**
+   * @param name null to show nothing
+   */
+  LoadProgress(@Nullable String name, Streams streams, Stop stop) {
     this.stop = stop;
-    this.bar = streams.errIsTerminal() ? bar(TerminalText.escape(name), streams) : null;
+    this.bar =
+        name != null && streams.errIsTerminal() ? bar(TerminalText.escape(name), streams) : null;
   }
 
   @Override

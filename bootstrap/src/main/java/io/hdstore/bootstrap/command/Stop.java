@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import org.jline.utils.Signals;
@@ -50,6 +51,7 @@ public final class Stop implements AutoCloseable {
   /** Breaks off whatever the command left open. */
   @Override
   public void close() {
+    requested.countDown();
     command.cancel();
   }
 
@@ -60,6 +62,11 @@ public final class Stop implements AutoCloseable {
 
   void awaitRequest() throws InterruptedException {
     requested.await();
+  }
+
+  /** Waits for the request no longer than this. */
+  boolean comesWithin(Duration time) throws InterruptedException {
+    return requested.await(time.toNanos(), TimeUnit.NANOSECONDS);
   }
 
   /** Returns whether it was the first. */

@@ -5,6 +5,7 @@ import io.hdstore.application.dataset.ChangeReport;
 import io.hdstore.application.dataset.DatasetChange;
 import io.hdstore.application.load.Loader;
 import io.hdstore.application.proxy.Identity;
+import io.hdstore.application.write.Position;
 import io.hdstore.bootstrap.service.Core;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
@@ -29,6 +30,8 @@ sealed interface Target extends AutoCloseable {
   Loader.Outcome load(Loader.Request request, Loader.Progress progress);
 
   List<Schema> datasets();
+
+  List<Position> positions(String datasetId, String prefix);
 
   default Schema dataset(String id) {
     return Schema.find(datasets(), id)
@@ -55,6 +58,11 @@ sealed interface Target extends AutoCloseable {
     @Override
     public Loader.Outcome load(Loader.Request request, Loader.Progress progress) {
       return core.loader().load(Identity.LOCAL, request, progress);
+    }
+
+    @Override
+    public List<Position> positions(String datasetId, String prefix) {
+      return core.proxy().positions(Identity.LOCAL, datasetId, prefix);
     }
 
     @Override
@@ -87,6 +95,11 @@ sealed interface Target extends AutoCloseable {
     @Override
     public Loader.Outcome load(Loader.Request request, Loader.Progress progress) {
       return asOwner ? client.loadInPlace(request, progress) : client.upload(request, progress);
+    }
+
+    @Override
+    public List<Position> positions(String datasetId, String prefix) {
+      return client.positions(datasetId, prefix);
     }
 
     @Override

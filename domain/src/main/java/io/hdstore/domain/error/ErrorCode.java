@@ -15,6 +15,8 @@ public enum ErrorCode {
   DATASET_EXISTS("42P07", 409),
   /** A source is not at the position from which a write would move it. */
   POSITION_CONFLICT("40001", 409),
+  /** A file no longer begins with the records that were loaded from it. */
+  FILE_CHANGED("55000", 409),
   UNAUTHENTICATED("28P01", 401),
   FORBIDDEN("42501", 403),
   LIMIT_EXCEEDED("54000", 413),

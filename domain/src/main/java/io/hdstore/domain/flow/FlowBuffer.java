@@ -6,10 +6,12 @@ import static io.hdstore.domain.flow.FlowField.RAW_BYTES;
 import static io.hdstore.domain.flow.FlowField.RAW_PACKETS;
 
 import io.hdstore.domain.column.Column;
+import io.hdstore.domain.column.Parts;
 import io.hdstore.domain.column.Rows;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -107,6 +109,27 @@ public final class FlowBuffer {
     return reversed == null ? List.of(forward) : List.of(forward, reversed);
   }
 
+  /** Like {@link #rows}, with each way back right after its record, however records are grouped. */
+  public List<Rows> rowsInOrder() {
+    List<Rows> ways = rows();
+    if (back == null || ways.size() < 2) {
+      return ways;
+    }
+    int[] order = new int[size + ways.getLast().size()];
+    int[] answered = back.answered();
+    for (int row = 0, next = 0; row < size; row++) {
+      order[row + next] = row;
+      if (next < answered.length && answered[next] == row) {
+        order[row + next + 1] = size + next++;
+      }
+    }
+    Parts parts = new Parts(ways);
+    IntFunction<Column> mixed =
+        parts.reordered(parts.all(), order, position -> FIELDS.get(position).field().kind());
+    return List.of(
+        new Rows(order.length, IntStream.range(0, FIELDS.size()).mapToObj(mixed).toList()));
+  }
+
   public void clear() {
     for (int position = 0; position < columns.length; position++) {
       FlowColumn column = columns[position];
@@ -139,13 +162,20 @@ public final class FlowBuffer {
     }
   }
 
+  private int[] answered() {
+    FlowColumn bytes = column(RAW_BYTES);
+    FlowColumn packets = column(RAW_PACKETS);
+    return IntStream.range(0, size)
+        .filter(row -> (bytes.get(row) | packets.get(row)) != 0)
+        .toArray();
+  }
+
   /** The second rows of those records for which this buffer holds reverse counters. */
   private @Nullable Rows wayBack(Rows forward, FlowColumn rates) {
     size = forward.size();
     FlowColumn bytes = column(RAW_BYTES);
     FlowColumn packets = column(RAW_PACKETS);
-    int[] answered =
-        IntStream.range(0, size).filter(row -> (bytes.get(row) | packets.get(row)) != 0).toArray();
+    int[] answered = answered();
     if (answered.length == 0) {
       return null;
     }

@@ -50,8 +50,14 @@ final class ArrowSource implements Source {
     BufferAllocator allocator = allocator(input);
     CompressionCodec.Factory codecs = CommonsCompressionFactory.INSTANCE;
     if (!head.startsWith(Formats.ARROW_FILE)) {
-      ArrowReader reader = new ArrowStreamReader(input.stream(), allocator, codecs);
-      return new ArrowSource(input, "Arrow", reader, _ -> input.fraction());
+      return new ArrowStreams(
+          input,
+          () ->
+              new ArrowSource(
+                  input,
+                  "Arrow",
+                  new ArrowStreamReader(input.watchedStream(), allocator, codecs),
+                  _ -> input.fraction()));
     }
     FileChannel channel = input.own(FileChannel.open(input.seekable()));
     ArrowReader reader = new ArrowFileReader(channel, allocator, codecs);

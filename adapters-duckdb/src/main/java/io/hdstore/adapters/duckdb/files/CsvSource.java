@@ -1,8 +1,12 @@
 package io.hdstore.adapters.duckdb.files;
 
+import io.hdstore.application.follow.Finish;
+import io.hdstore.application.load.Bookmark;
 import io.hdstore.application.load.Source;
 import io.hdstore.application.load.SourceRows;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +22,7 @@ final class CsvSource implements Source {
   private final Input input;
   private final TableDialect dialect;
   private final CsvHeader header;
+  private final byte[] head;
   private byte[] data;
   private int limit;
   private boolean last;
@@ -25,11 +30,18 @@ final class CsvSource implements Source {
   private double rowBytes;
   private boolean begun;
 
+  /** Where the buffer begins in the stream. */
+  private long offset;
+
+  private CsvEnd end = new CsvEnd(0, Finish.CLEAN, 0);
+
   CsvSource(Input input, char usualSeparator) throws IOException {
     this.input = input;
-    byte[] head = input.peek(HEAD);
+    head = input.peek(HEAD);
     dialect = TableDialect.of(head, head.length < HEAD, usualSeparator);
     header = dialect.header();
+
+    offset = header.end();
     input.stream().skipNBytes(header.end());
     rowBytes = 4.0 * header.names().size();
     data = new byte[CsvCursor.SLACK];
@@ -71,16 +83,48 @@ final class CsvSource implements Source {
 
   @Override
   public List<String> notices() {
-    return header.titleLine() == 0
-        ? List.of()
-        : List.of(
-            "The header is on line %d; the text above it, from line %d, was not loaded."
-                .formatted(header.line(), header.titleLine()));
+    List<String> notices = new ArrayList<>();
+    if (header.titleLine() != 0) {
+      notices.add(
+          "The header is on line %d; the text above it, from line %d, was not loaded."
+              .formatted(header.line(), header.titleLine()));
+    }
+    if (finish() == Finish.CUT) {
+      notices.add(
+          Refusals.leftForLater(
+              end.finish() == Finish.CUT ? "Line " + end.line() : "Its gzip data"));
+    }
+    return notices;
+  }
+
+  @Override
+  public Finish finish() {
+    return input.isPackingCut() ? Finish.CUT : end.finish();
+  }
+
+  @Override
+  public @Nullable Bookmark bookmark() {
+    return end.finish() == Finish.UNENDED ? null : input.bookmark(opening(), offset + limit);
   }
 
   @Override
   public void close() {
     input.close();
+  }
+
+  /** The length through the first record, or 0 if that is not whole within the head. */
+  private int opening() {
+    byte[] copy = Arrays.copyOf(head, head.length + CsvCursor.SLACK);
+    CsvCursor lines =
+        new CsvCursor(
+            copy, header.end(), head.length, false, header.separator(), header.nextLine());
+    TableDialect own = dialect.fromTheStart();
+    while (lines.next()) {
+      if (lines.filledCount() > 0 && own.isRecord(lines, lines.line())) {
+        return lines.position();
+      }
+    }
+    return 0;
   }
 
   private int unread() {
@@ -99,6 +143,11 @@ final class CsvSource implements Source {
     }
     data = fresh;
     last = limit < size;
+    offset += cursor.position();
+    if (last) {
+      end = CsvEnd.of(data, limit, cursor.line(), header, input.ending());
+      limit = end.limit();
+    }
     cursor = new CsvCursor(data, 0, limit, last, header.separator(), cursor.line());
   }
 }

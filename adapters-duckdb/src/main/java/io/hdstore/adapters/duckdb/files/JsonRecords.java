@@ -46,6 +46,8 @@ final class JsonRecords implements AutoCloseable {
   private byte[] ascii = new byte[64];
   private long line;
   private boolean inRecord;
+  private long firstEnd;
+  private long lastEnd;
 
   /**
    * @param opened the keys of objects whose members become columns, such as {@code flow.start}. If
@@ -79,6 +81,25 @@ final class JsonRecords implements AutoCloseable {
     }
   }
 
+  /** The offset after the first record, or 0. */
+  long firstEnd() {
+    return firstEnd;
+  }
+
+  /** The offset after the last whole record. */
+  long lastEnd() {
+    return lastEnd;
+  }
+
+  /** Whether a fault has left the piece's last row incomplete. */
+  boolean isInRecord() {
+    return inRecord;
+  }
+
+  long line() {
+    return line;
+  }
+
   @Override
   public void close() {
     parser.close();
@@ -105,6 +126,8 @@ final class JsonRecords implements AutoCloseable {
     piece.beginRow(line);
     readMembers(piece, "");
     inRecord = false;
+    lastEnd = parser.currentTokenLocation().getByteOffset() + 1;
+    firstEnd = firstEnd == 0 ? lastEnd : firstEnd;
   }
 
   private void readMembers(JsonPiece piece, String prefix) {

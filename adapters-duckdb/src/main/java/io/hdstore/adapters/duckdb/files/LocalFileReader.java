@@ -1,46 +1,39 @@
 package io.hdstore.adapters.duckdb.files;
 
 import io.hdstore.adapters.duckdb.traces.LocalTraceReader;
+import io.hdstore.application.follow.Ending;
 import io.hdstore.application.load.FileFormat;
 import io.hdstore.application.load.FileReader;
 import io.hdstore.application.load.Refusal;
 import io.hdstore.application.load.Source;
 import io.hdstore.application.load.TraceReader;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /** Reads files from the local disk. Any thread may use it. */
 public final class LocalFileReader implements FileReader {
   private static final Set<String> EVE_OBJECTS = Set.of("flow", "tcp");
-  private static final byte[] BYTE_ORDER_MARK = "\ufeff".getBytes(StandardCharsets.UTF_8);
 
   @Override
   public List<Path> filesIn(Path path) {
-    try {
-      if (!Files.readAttributes(path, BasicFileAttributes.class).isDirectory()) {
-        return List.of(path);
-      }
-      List<Path> files = Folders.filesIn(path);
-      if (files.isEmpty()) {
-        throw Refusals.request("the folder holds no data files");
-      }
-      return files;
-    } catch (IOException failure) {
-      throw Refusals.unreadable(failure);
+    List<Path> files = filesSoFarIn(path);
+    if (files.isEmpty()) {
+      throw Refusals.request("the folder holds no data files");
     }
+    return files;
   }
 
-  @Override
-  public String fingerprint(Path file, Executor executor) {
+  /** Like {@link #filesIn}, for a folder that may still be empty. */
+  public List<Path> filesSoFarIn(Path path) {
     try {
-      return Fingerprint.of(file, executor);
+      return Files.readAttributes(path, BasicFileAttributes.class).isDirectory()
+          ? Folders.filesIn(path)
+          : List.of(path);
     } catch (IOException failure) {
       throw Refusals.unreadable(failure);
     }
@@ -65,9 +58,10 @@ public final class LocalFileReader implements FileReader {
   }
 
   @Override
-  public Source open(Path file, String name, @Nullable FileFormat format) {
+  public Source open(
+      Path file, String name, @Nullable FileFormat format, Ending ending, long size) {
     try {
-      Input input = new Input(file);
+      Input input = new Input(file, ending, size);
       try {
         return read(input, name, format);
       } catch (IOException | RuntimeException failure) {
@@ -81,9 +75,6 @@ public final class LocalFileReader implements FileReader {
 
   private static Source read(Input input, String name, @Nullable FileFormat given)
       throws IOException {
-    if (input.startsWith(BYTE_ORDER_MARK)) {
-      input.stream().skipNBytes(BYTE_ORDER_MARK.length);
-    }
     String head = Formats.head(input);
     if (head.isEmpty()) {
       throw new Refusal(null, "it is empty");

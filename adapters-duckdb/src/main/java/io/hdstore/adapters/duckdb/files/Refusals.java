@@ -36,6 +36,14 @@ public final class Refusals {
         "the record is longer than " + (MAX_RECORD >> 20) + " MiB" + hint);
   }
 
+  /**
+   * @param what such as "Line 12"
+   */
+  static String leftForLater(String what) {
+    return what
+        + " is unfinished, and is left for a later load. If the file is complete, give --finished.";
+  }
+
   static String line(long number) {
     return "line " + number;
   }

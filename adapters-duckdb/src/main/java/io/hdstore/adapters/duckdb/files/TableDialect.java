@@ -72,6 +72,11 @@ final class TableDialect {
     return new TableDialect(isNfdump ? Tool.NFDUMP : Tool.NONE, header);
   }
 
+  /** The same dialect, for another pass over the lines. */
+  TableDialect fromTheStart() {
+    return new TableDialect(tool, header);
+  }
+
   CsvHeader header() {
     return header;
   }

@@ -52,6 +52,7 @@ final class ChunkParser {
     text = chunk.text();
     length = chunk.length();
     findings = new Findings();
+    findings.context = new Context(length);
     pieces = new ArrayList<>();
     tokens.text = text;
     tokens.at = 0;
@@ -88,9 +89,11 @@ final class ChunkParser {
     Event.Member kind = event.member(phase);
     if (kind != null && letter(kind) == 'M') {
       readMetadata();
+      findings.context.keep(start, tokens.at, false);
     } else {
-      addEvent();
+      addEvent(start);
     }
+    findings.context.reach(tokens.at);
   }
 
   /** The phase's letter, or 0. One that is a number is rewritten as its letter. */
@@ -105,7 +108,7 @@ final class ChunkParser {
     return text[kind.start];
   }
 
-  private void addEvent() {
+  private void addEvent(int start) {
     Event.Member began = event.member(time);
     if (began == null || (began.token != Token.WHOLE && began.token != Token.REAL)) {
       throw new Refusal(
@@ -118,6 +121,7 @@ final class ChunkParser {
     findings.records++;
     if (event.has(category, OWN_CATEGORY)) {
       readOwnEvent();
+      findings.context.keep(start, tokens.at, true);
     }
     if (rows * keys.columns().size() >= MAX_CELLS) {
       endPiece();
@@ -162,6 +166,8 @@ final class ChunkParser {
     if (line.indexOf("\"ph\":") == line.lastIndexOf("\"ph\":") && definition.matches()) {
       define(definition.group(1), definition.group(3), definition.group(2));
       tokens.at = end;
+      findings.context.keep(start, end, false);
+      findings.context.reach(end);
     } else if (fault < end) {
       throw new Refusal(
           null, "it is not valid JSON at " + Refusal.quote(Texts.decode(text, fault, end)));

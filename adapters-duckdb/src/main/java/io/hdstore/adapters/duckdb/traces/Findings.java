@@ -19,6 +19,8 @@ final class Findings {
   final Map<String, Set<String>> hashes = new HashMap<>();
 
   final Glossary glossary = new Glossary();
+  Context context = new Context(0);
+  boolean isGzipped;
   long records;
   long lineBreaks;
 
@@ -71,6 +73,7 @@ final class Findings {
     next.hashes.forEach(
         (column, used) -> hashes.computeIfAbsent(column, _ -> new HashSet<>()).addAll(used));
     glossary.add(next.glossary, records);
+    context.add(next.context);
     records += next.records;
     lineBreaks += next.lineBreaks;
     if (next.unit != null) {

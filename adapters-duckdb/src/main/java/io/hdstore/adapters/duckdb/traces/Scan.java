@@ -53,6 +53,7 @@ final class Scan {
         throw here(obstacle);
       }
       findings.endsEarly |= bytes.wasCutOff();
+      findings.isGzipped = bytes.isGzipped();
     } finally {
       jobs.forEach(job -> job.task().cancel(false));
     }

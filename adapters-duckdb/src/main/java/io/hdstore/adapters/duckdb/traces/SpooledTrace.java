@@ -1,6 +1,7 @@
 package io.hdstore.adapters.duckdb.traces;
 
 import io.hdstore.adapters.duckdb.files.Refusals;
+import io.hdstore.application.load.Bookmark;
 import io.hdstore.application.load.TraceReader;
 import io.hdstore.domain.column.Rows;
 import io.hdstore.domain.encoding.Page;
@@ -67,6 +68,11 @@ final class SpooledTrace implements TraceReader.Trace {
   @Override
   public long records() {
     return findings.records;
+  }
+
+  @Override
+  public @Nullable Bookmark bookmark() {
+    return findings.isGzipped ? null : findings.context.bookmark();
   }
 
   @Override

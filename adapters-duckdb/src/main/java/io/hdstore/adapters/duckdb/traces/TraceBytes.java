@@ -72,6 +72,10 @@ final class TraceBytes implements AutoCloseable {
     return cutOff;
   }
 
+  boolean isGzipped() {
+    return inflater != null;
+  }
+
   double fraction() {
     return (double) position / Math.max(1, end);
   }

@@ -16,7 +16,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -95,19 +94,6 @@ abstract class FileReaderContract {
   }
 
   @Test
-  void fingerprintsEveryByteAndNotTheName() throws IOException {
-    byte[] bytes = new byte[17 << 20];
-    String zeros = fingerprint("a", bytes);
-    assertThat(fingerprint("b", bytes)).isEqualTo(zeros);
-    assertThat(fingerprint("a", Arrays.copyOf(bytes, bytes.length - 1))).isNotEqualTo(zeros);
-    for (int at : new int[] {0, (8 << 20) - 1, 8 << 20, bytes.length - 1}) {
-      bytes[at] = 1;
-      assertThat(fingerprint("a", bytes)).isNotEqualTo(zeros);
-      bytes[at] = 0;
-    }
-  }
-
-  @Test
   void givesAFileThatGrewAnotherVersion() throws IOException {
     Path file = Files.writeString(folder.resolve("a"), "1");
     String before = reader().version(file);
@@ -135,9 +121,5 @@ abstract class FileReaderContract {
     assertThatThrownBy(() -> reader().filesIn(absent)).isInstanceOf(Refusal.class);
     assertThatThrownBy(() -> reader().open(absent, "", null)).hasMessageContaining("no such file");
     assertThatThrownBy(() -> reader().version(folder)).hasMessageContaining("not a plain file");
-  }
-
-  private String fingerprint(String name, byte[] bytes) throws IOException {
-    return reader().fingerprint(Files.write(folder.resolve(name), bytes), Runnable::run);
   }
 }

@@ -3,6 +3,7 @@ package io.hdstore.adapters.duckdb.files;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hdstore.adapters.duckdb.files.Fixtures.Form;
+import io.hdstore.application.load.Loader;
 import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.schema.Schema;
 import java.nio.file.Files;
@@ -101,7 +102,7 @@ class FormatsTest extends LoadFixture {
       bytes[random.nextInt(bytes.length)] ^= (byte) (1 << random.nextInt(8));
       Files.write(file, bytes);
       try {
-        load(file, EVERY_TYPE);
+        load(request(file, EVERY_TYPE, null, new Loader.Repeat.Never()));
       } catch (HdException refusal) {
         assertThat(refusal).hasMessageStartingWith("Cannot load " + file.getFileName());
         refused++;
@@ -109,7 +110,7 @@ class FormatsTest extends LoadFixture {
     }
     assertThat(refused).isPositive();
     Files.write(file, whole);
-    assertThat(load(file, EVERY_TYPE).records())
+    assertThat(load(request(file, EVERY_TYPE, null, new Loader.Repeat.Never())).records())
         .as("an intact file after the damaged ones")
         .isEqualTo(3);
   }

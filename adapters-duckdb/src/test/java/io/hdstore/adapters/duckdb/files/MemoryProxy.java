@@ -32,12 +32,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.TreeMap;
 
 /** The real checks of a write, over rows and a ledger that are kept in memory. */
 final class MemoryProxy implements Proxy, Store {
   private final Map<String, Schema> schemas = new LinkedHashMap<>();
   private final Map<String, List<Rows>> rows = new HashMap<>();
   private final Map<String, Long> ledger = new HashMap<>();
+  private final Map<String, Position> positions = new TreeMap<>();
   final Set<Draft> openDrafts = new HashSet<>();
   int appends;
 
@@ -96,17 +98,17 @@ final class MemoryProxy implements Proxy, Store {
 
   @Override
   public List<Position> positions(Identity identity, String datasetId, String prefix) {
-    return List.of();
+    return positions(datasetId, prefix);
   }
 
   @Override
   public List<Position> positions(String datasetId, String prefix) {
-    return List.of();
+    return positions.values().stream().filter(each -> each.source().startsWith(prefix)).toList();
   }
 
   @Override
   public Draft moving(Schema dataset, Move move) {
-    throw new UnsupportedOperationException();
+    return draft(dataset, null, move);
   }
 
   @Override
@@ -116,7 +118,9 @@ final class MemoryProxy implements Proxy, Store {
 
   @Override
   public Write beginWrite(Identity identity, WriteRequest request) {
-    return new CheckedWrite(this, request.dataset(), request.id());
+    return request.move() == null
+        ? new CheckedWrite(this, request.dataset(), request.id())
+        : new CheckedWrite(this, request.dataset(), request.move());
   }
 
   @Override
@@ -127,9 +131,20 @@ final class MemoryProxy implements Proxy, Store {
 
   @Override
   public Draft draft(Schema dataset, String writeId) {
+    return draft(dataset, writeId, null);
+  }
+
+  private Draft draft(Schema dataset, String writeId, Move move) {
     List<Rows> appended = new ArrayList<>();
     Draft draft =
         new Draft() {
+          private String mark;
+
+          @Override
+          public void moveTo(String to) {
+            mark = to;
+          }
+
           @Override
           public void append(Rows more) {
             appends++;
@@ -142,6 +157,9 @@ final class MemoryProxy implements Proxy, Store {
             createDataset(dataset);
             rows.computeIfAbsent(dataset.id(), _ -> new ArrayList<>()).addAll(appended);
             ledger.put(dataset.id() + "/" + writeId, records);
+            if (move != null) {
+              positions.put(move.source(), new Position(move.source(), mark, Position.Kept.ALL));
+            }
             return new Write.Receipt(records, false);
           }
 

@@ -46,7 +46,10 @@ final class Beginnings {
     Move move = request.move();
     out.putFlag(move != null);
     if (move != null) {
-      out.putText(move.source()).putText(move.from()).putFlag(move.replay());
+      out.putText(move.source())
+          .putText(move.from())
+          .putFlag(move.replay())
+          .putLong(move.present());
     }
     Frame frame = out.frame(FrameType.BEGIN, 0);
     if (frame.cost() > Frame.MAX_FIRST_PAYLOAD) {
@@ -74,7 +77,8 @@ final class Beginnings {
     for (int left = in.getCount(MAX_HEADERS, "headers"); left > 0; left--) {
       headers.put(in.getText().toLowerCase(Locale.ROOT), in.getText());
     }
-    Move move = in.getFlag() ? new Move(in.getText(), in.getText(), in.getFlag()) : null;
+    Move move =
+        in.getFlag() ? new Move(in.getText(), in.getText(), in.getFlag(), in.getLong()) : null;
     in.checkEnd();
     Known known = last;
     if (known == null || !known.json().equals(json)) {

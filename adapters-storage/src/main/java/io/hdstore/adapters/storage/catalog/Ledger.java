@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * #prepare} a change.
  */
 public final class Ledger {
-  /** An ID that is no fingerprint expires once it is this old and enough newer ones are kept. */
+  /** An ID expires once it is this old and enough newer ones are kept. */
   private static final long LEAST_SECONDS = 3600;
 
   /** The file may hold this many outdated entries, and as many as it has current ones. */
@@ -152,7 +152,6 @@ public final class Ledger {
   private List<LedgerEntry.Key> expired(Collection<LedgerEntry> all, long now) {
     return all.stream()
         .filter(entry -> !entry.key().isSource())
-        .filter(entry -> !entry.key().name().startsWith(Write.FILE_ID_PREFIX))
         .collect(
             Collectors.groupingBy(
                 entry ->

@@ -52,6 +52,7 @@ public final class Api implements AutoCloseable {
         .add(HttpMethod.POST, "/v1/datasets/{id}/records", loads::addRecords)
         .add(HttpMethod.PUT, "/v1/datasets/{id}/records", loads::replaceRecords)
         .add(HttpMethod.POST, "/v1/loads", load)
+        .add(HttpMethod.POST, "/v1/positions", datasets::positions)
         .build();
   }
 }

@@ -9,6 +9,8 @@ import io.hdstore.application.access.Credentials;
 import io.hdstore.application.dataset.ChangeReport;
 import io.hdstore.application.dataset.DatasetChange;
 import io.hdstore.application.load.Loader;
+import io.hdstore.application.load.Refusal;
+import io.hdstore.application.write.Position;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.query.QueryLifecycle;
@@ -16,6 +18,7 @@ import io.hdstore.domain.schema.Schema;
 import io.hdstore.interchange.answer.AnswerFormat;
 import io.hdstore.interchange.schema.ChangeJson;
 import io.hdstore.interchange.schema.SchemaJson;
+import io.hdstore.interchange.wire.PositionsJson;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
@@ -115,6 +118,11 @@ public final class ApiClient {
         document(post(path, "application/json", Json.toLine(ChangeJson.toTree(change)), null)));
   }
 
+  public List<Position> positions(String datasetId, String prefix) {
+    return PositionsJson.readAnswer(
+        exchange("/v1/positions", new PositionsJson(datasetId, prefix).toTree()));
+  }
+
   /** Posts a JSON document, and returns the one that answers it. */
   public JsonNode exchange(String path, JsonNode request) {
     return document(post(path, "application/json", Json.toLine(request), null));
@@ -165,7 +173,8 @@ public final class ApiClient {
     try {
       HttpURLConnection call = open(path);
       call.setRequestProperty("Accept", accept);
-      call.setFixedLengthStreamingMode(start.length + (file == null ? 0 : Files.size(file)));
+      long size = file == null ? 0 : Files.size(file);
+      call.setFixedLengthStreamingMode(start.length + size);
       if (file != null) {
         call.setRequestProperty("Expect", "100-continue"); // A refusal then costs no upload.
       }
@@ -173,7 +182,7 @@ public final class ApiClient {
       try (OutputStream out = new BufferedOutputStream(call.getOutputStream(), CHUNK)) {
         out.write(start);
         if (file != null) {
-          Files.copy(file, out);
+          send(file, size, out);
         }
       } catch (ProtocolException refusedInAdvance) {
         throw refusal(call.getResponseCode(), new byte[0]);
@@ -181,6 +190,20 @@ public final class ApiClient {
       return accepted(call);
     } catch (IOException e) {
       throw broken(e);
+    }
+  }
+
+  /** Sends no more than was announced, since the file may be growing. */
+  private static void send(Path file, long size, OutputStream out) throws IOException {
+    try (InputStream in = Files.newInputStream(file)) {
+      byte[] chunk = new byte[CHUNK];
+      for (long left = size; left > 0; left -= CHUNK) {
+        int length = (int) Math.min(CHUNK, left);
+        if (in.readNBytes(chunk, 0, length) < length) {
+          throw Refusal.changedWhileRead().naming(file.toString());
+        }
+        out.write(chunk, 0, length);
+      }
     }
   }
 

@@ -13,6 +13,7 @@ import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.schema.Schema;
 import io.hdstore.interchange.schema.SchemaJson;
+import io.hdstore.interchange.wire.PositionsJson;
 import java.util.List;
 import org.springframework.http.HttpStatus;
 import org.springframework.web.reactive.function.server.ServerRequest;
@@ -36,6 +37,18 @@ final class Datasets {
 
   Mono<ServerResponse> describe(ServerRequest request) {
     return workers.respond(reply -> reply.json(SchemaJson.toTree(named(request))));
+  }
+
+  Mono<ServerResponse> positions(ServerRequest request) {
+    Identity identity = Access.identity(request);
+    return Bodies.document(request)
+        .flatMap(
+            body ->
+                workers.respond(
+                    reply ->
+                        reply.json(
+                            PositionsJson.read(Json.parse(body))
+                                .answer((id, prefix) -> proxy.positions(identity, id, prefix)))));
   }
 
   Mono<ServerResponse> create(ServerRequest request) {

@@ -1,6 +1,7 @@
 package io.hdstore.adapters.web.api;
 
 import io.hdstore.adapters.web.server.Json;
+import io.hdstore.application.follow.Origin;
 import io.hdstore.application.load.FileFormat;
 import io.hdstore.application.load.Loader;
 import io.hdstore.application.load.MissingHashes;
@@ -31,8 +32,8 @@ final class LoadMessages {
     if (request.repeat() instanceof Loader.Repeat.Replace) {
       order.put("lookup", true);
     }
-    if (request.repeat().equals(new Loader.Repeat.ByContent(true))) {
-      order.put("one_of_several", true);
+    if (request.repeat() instanceof Loader.Repeat.ByContent(boolean oneOfSeveral, Origin origin)) {
+      order.put("one_of_several", oneOfSeveral).putPOJO("origin", origin);
     }
     if (request.hashes() == null) {
       order.put("ask_for_hashes", true);
@@ -59,7 +60,11 @@ final class LoadMessages {
         Json.optionalText(order, "time_field"),
         order.path("lookup").asBoolean(false)
             ? new Loader.Repeat.Replace()
-            : new Loader.Repeat.ByContent(order.path("one_of_several").asBoolean(false)),
+            : new Loader.Repeat.ByContent(
+                order.path("one_of_several").asBoolean(false),
+                order.hasNonNull("origin")
+                    ? Json.record(order.get("origin"), Origin.class)
+                    : Origin.UNKNOWN),
         order.path("ask_for_hashes").asBoolean(false) ? null : hashes(order));
   }
 
@@ -97,6 +102,7 @@ final class LoadMessages {
         .put("duplicate", outcome.duplicate())
         .put("inferred", outcome.inferred())
         .putPOJO("notices", outcome.notices())
+        .putPOJO("reached", outcome.reached())
         .set("schema", SchemaJson.toTree(outcome.schema()));
   }
 
@@ -113,7 +119,8 @@ final class LoadMessages {
         line.path("inferred").asBoolean(),
         line.path("records").asLong(),
         line.path("duplicate").asBoolean(),
-        line.path("notices").valueStream().map(JsonNode::asString).toList());
+        line.path("notices").valueStream().map(JsonNode::asString).toList(),
+        line.hasNonNull("reached") ? Json.record(line.get("reached"), Loader.Reached.class) : null);
   }
 
   private static Schema schema(JsonNode holder) {

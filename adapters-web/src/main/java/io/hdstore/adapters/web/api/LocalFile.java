@@ -6,6 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.util.Objects;
 import java.util.Optional;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -21,7 +22,8 @@ record LocalFile(String path, String stamp) {
     Path real = file.toRealPath();
     BasicFileAttributes seen = Files.readAttributes(real, BasicFileAttributes.class);
     return new LocalFile(
-        real.toString(), seen.fileKey() + " " + seen.size() + " " + seen.lastModifiedTime());
+        real.toString(),
+        String.valueOf(Objects.requireNonNullElse(seen.fileKey(), seen.creationTime())));
   }
 
   static Optional<LocalFile> in(JsonNode order) {

@@ -50,6 +50,18 @@ public final class Json {
   }
 
   /** The document on one line, with its line end. */
+  /** The record that a member of a request holds. */
+  public static <T extends Record> T record(JsonNode member, Class<T> type) {
+    try {
+      return MAPPER.treeToValue(member, type);
+    } catch (JacksonException e) {
+      throw new HdException(
+          ErrorCode.INVALID_REQUEST,
+          "Cannot read " + type.getSimpleName() + ": " + e.getOriginalMessage(),
+          e);
+    }
+  }
+
   public static byte[] toLine(JsonNode document) {
     return (MAPPER.writeValueAsString(document) + "\n").getBytes(UTF_8);
   }

@@ -1,0 +1,125 @@
+package io.hdstore.application.follow;
+
+import java.util.Locale;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Tells what a file that has been read is to a dataset.
+ *
+ * @param family of the files that have its first record
+ * @param former of the file that was in its place before, if that had another first record
+ * @param began the time of its first record; null if the dataset has no time
+ */
+record Recognition(Trail trail, Family family, Family former, long place, @Nullable Long began) {
+  Verdict verdict(Finish finish) {
+    Optional<Lineage> continued = family.longest(each -> trail.beginsWith(each.taken()));
+    if (continued.isPresent() && continued.get().rows() == trail.rows()) {
+      return new Verdict.Continues(continued.get());
+    }
+    return earlierState()
+        .or(() -> behind(finish))
+        .or(this::changedInPlace)
+        .or(() -> continued.map(Verdict.Continues::new))
+        .or(this::changedCopy)
+        .or(this::rewritten)
+        .orElseGet(() -> new Verdict.Continues(family.next()));
+  }
+
+  /** What the user should know about a file that begins a new lineage. */
+  Optional<String> doubt() {
+    if (family.longest(each -> !each.isGone()).isPresent()) {
+      return Optional.of(
+          "Another file began with the same record, so that one is now there twice.");
+    }
+    return displaced()
+        .filter(old -> !hasMoved(old))
+        .map(_ -> "It has none of the records that it had before, so it was loaded as a new file.");
+  }
+
+  private Optional<Verdict> earlierState() {
+    return family.sightings().stream()
+        .filter(seen -> seen.held().equals(trail.whole()))
+        .flatMap(seen -> family.lineageOf(seen).stream())
+        .filter(lineage -> !lineage.isGone())
+        .findFirst()
+        .filter(_ -> !wasLonger())
+        .map(Verdict.Within::new);
+  }
+
+  private boolean wasLonger() {
+    return family.seenAt(place).filter(seen -> seen.held().rows() > trail.rows()).isPresent();
+  }
+
+  private Optional<Verdict> behind(Finish finish) {
+    return family
+        .longest(each -> finish == Finish.CUT && !each.isGone() && trail.mayBegin(each))
+        .filter(lineage -> !wasLonger() || lineage.rows() == trail.rows() + 1)
+        .map(_ -> new Verdict.Behind());
+  }
+
+  private Optional<Verdict> changedInPlace() {
+    return family
+        .seenAt(place)
+        .filter(seen -> !trail.beginsWith(seen.held()))
+        .filter(seen -> family.lineageOf(seen).filter(each -> !each.isGone()).isPresent())
+        .map(seen -> changed(seen.held().rows()));
+  }
+
+  /** One record in common may be chance, as when two logs begin in the same second. */
+  private Optional<Verdict> changedCopy() {
+    return family
+        .longest(each -> !each.isGone() && sharesMoreThanTheFirst(each))
+        .map(
+            lineage ->
+                new Verdict.Changed(
+                    family.seenAt(place).map(seen -> seen.held().rows()).orElse(lineage.rows()),
+                    trail.mayBegin(lineage) ? lineage : null,
+                    "it shares records with a file that was loaded, and is %s"
+                        .formatted(
+                            trail.mayBegin(lineage)
+                                ? "shorter"
+                                : "not that file with more at its end")));
+  }
+
+  private boolean sharesMoreThanTheFirst(Lineage lineage) {
+    return trail.rows() == 1
+        || lineage.witnesses().stream().anyMatch(row -> row != family.first() && trail.holds(row));
+  }
+
+  /** A log that was rotated goes on with later records, or is found under its new name. */
+  private Optional<Verdict> rewritten() {
+    return displaced()
+        .filter(
+            old ->
+                old.witnesses().stream().anyMatch(trail::holds)
+                    || (began != null && began <= old.began() && !hasMoved(old)))
+        .map(old -> changed(old.rows()));
+  }
+
+  private Optional<Lineage> displaced() {
+    return former.lineageAt(place).filter(old -> !old.isGone());
+  }
+
+  /** A copy that is as old as the file here is only a copy. */
+  private boolean hasMoved(Lineage old) {
+    long leftAt = former.seenAt(place).orElseThrow().changedAt();
+    return former.sightings().stream()
+        .anyMatch(
+            seen ->
+                seen.place() != place
+                    && seen.lineage() == old.number()
+                    && seen.changedAt() >= leftAt);
+  }
+
+  private Verdict changed(long loaded) {
+    return new Verdict.Changed(
+        loaded,
+        null,
+        String.format(
+            Locale.ROOT,
+            "it has changed since it was loaded, and no longer begins with the %,d %s that it had",
+            loaded,
+            loaded == 1 ? "record" : "records"));
+  }
+}
