@@ -48,7 +48,7 @@ public final class KnownFiles {
   public long former(long place) {
     return at(place)
         .filter(seen -> seen.held().rows() > 0)
-        .max(Comparator.comparing(Sighting::changedAt))
+        .max(Comparator.comparingLong(Sighting::changedAt))
         .map(Sighting::first)
         .orElse(0L);
   }

@@ -53,8 +53,7 @@ public final class FileLoader implements Loader {
       } catch (Refusal refusal) {
         throw refusal.naming(request.name());
       } catch (ChangedFile changed) {
-        throw new Refusal(ErrorCode.FILE_CHANGED, null, changed.getMessage())
-            .naming(request.name());
+        throw new Refusal(ErrorCode.FILE_CHANGED, null, changed.reason()).naming(request.name());
       } catch (HdException failure) {
         // Another load of the same file has come first, and has left less to do.
         if (failure.code() != ErrorCode.POSITION_CONFLICT || attempt == ATTEMPTS) {

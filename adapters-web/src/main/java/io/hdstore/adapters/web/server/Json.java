@@ -49,7 +49,6 @@ public final class Json {
     return document.path(name).asString();
   }
 
-  /** The document on one line, with its line end. */
   /** The record that a member of a request holds. */
   public static <T extends Record> T record(JsonNode member, Class<T> type) {
     try {
@@ -62,6 +61,7 @@ public final class Json {
     }
   }
 
+  /** The document on one line, with its line end. */
   public static byte[] toLine(JsonNode document) {
     return (MAPPER.writeValueAsString(document) + "\n").getBytes(UTF_8);
   }
