@@ -71,7 +71,7 @@ public final class ColumnChunk {
     ByteSink sink = new ByteSink(16);
     sink.writeByte(tag);
     sink.writeSection(details.toBytes());
-    sink.writeSection(nulls == null ? new byte[0] : packMarks(nulls, size));
+    sink.writeSection(nulls == null ? new byte[0] : PackedLongs.pack(nulls, size));
     sink.writeBytes(packed, 0, packed.length);
     return sink.toBytes();
   }
@@ -101,14 +101,6 @@ public final class ColumnChunk {
       }
       case Column.Lists _ -> throw new IllegalArgumentException("Lists cannot be stored");
     };
-  }
-
-  private static byte[] packMarks(boolean[] nulls, int size) {
-    long[] marks = new long[size];
-    for (int row = 0; row < size; row++) {
-      marks[row] = nulls[row] ? 1 : 0;
-    }
-    return PackedLongs.pack(marks, size);
   }
 
   private static byte[] pack(int size, IntToLongFunction value) {

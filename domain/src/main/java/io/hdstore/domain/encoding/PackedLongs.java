@@ -70,6 +70,31 @@ public final class PackedLongs {
     return packer.finish();
   }
 
+  /** With 1 for true. */
+  static byte[] pack(boolean[] marks, int size) {
+    long[] pageBounds = new long[2 * Page.countFor(size)];
+    for (int page = 0; page < pageBounds.length / 2; page++) {
+      int from = page * Page.ROWS;
+      int last = from + Page.rowsIn(page, size) - 1;
+      boolean alike = Arrays.equals(marks, from, last, marks, from + 1, last + 1);
+      pageBounds[2 * page] = alike && marks[from] ? 1 : 0;
+      pageBounds[2 * page + 1] = alike && !marks[from] ? 0 : 1;
+    }
+    PagePacker packer = new PagePacker(size, pageBounds);
+    long[] page = new long[Math.min(Page.ROWS, size)];
+    for (int from = 0; from < size; from += Page.ROWS) {
+      packer.add(widen(marks, from, Math.min(page.length, size - from), page), 0);
+    }
+    return packer.finish();
+  }
+
+  private static long[] widen(boolean[] marks, int from, int count, long[] page) {
+    for (int i = 0; i < count; i++) {
+      page[i] = marks[from + i] ? 1 : 0;
+    }
+    return page;
+  }
+
   private static long[] widen(char[] values, int from, long[] page) {
     for (int i = 0, count = Math.min(page.length, values.length - from); i < count; i++) {
       page[i] = values[from + i];
