@@ -19,6 +19,7 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -98,7 +99,7 @@ class ApproximationsTest {
     SELECT * FROM (PIVOT (SELECT name, port, n FROM calls) ON port IN (1, 2) USING Q(n, 0.5))
     SELECT Q(COLUMNS('^(n|x|port)$'), 0.5), Q(sqrt(abs(n)), 0.5) FILTER (name LIKE '%1') FROM calls
     SELECT Q(v, 0.2), Q(v, 0.6) FROM (VALUES (-170141183460469231731687303715884105727 - 1), (170141183460469231731687303715884105727)) l(v)
-    SELECT Q(to_timestamp(t), 0.5), Q(name, 0.5) FROM calls
+    SELECT Q(to_timestamp(t), 0.5), Q(name, 0.5), calls.n.Q(0.5) FROM calls
     SELECT name, (SELECT Q(n, 0.5) FROM calls b WHERE b.name = a.name) FROM calls a GROUP BY 1
     SELECT name, count(*), count(n), sum(n), min(n), max(n), Q(n, 0.5) FROM calls GROUP BY 1
     """
@@ -225,6 +226,8 @@ class ApproximationsTest {
           approx_quantile(n) | Call it as approx_quantile(x, fraction)
           approx_quantile(n, port / 1000) | constant
           approx_time_histogram(x) | takes times or whole numbers
+          approx_time_histogram(DATE 'infinity') | takes no infinite time
+          approx_statistics(name) | takes numbers
           """)
   void aWrongCallIsRefusedInWords(String call, String words) {
     for (String setting : List.of("hd_pushdown = on", "hd_pushdown = off")) {
@@ -263,8 +266,8 @@ class ApproximationsTest {
     Outcome.Table found = (Outcome.Table) outcome;
     Outcome.Table exact = (Outcome.Table) plain.ask(Sql.unordered(exactStatement));
     assertThat(found.types()).isEqualTo(exact.types());
-    List<List<Object>> unmatched = new ArrayList<>(found.rows());
-    for (List<Object> row : exact.rows()) {
+    List<List<Object>> unmatched = new ArrayList<>(byFirstColumn(found));
+    for (List<Object> row : byFirstColumn(exact)) {
       int match =
           IntStream.range(0, unmatched.size())
               .filter(at -> areClose(unmatched.get(at), row, tolerance))
@@ -273,6 +276,12 @@ class ApproximationsTest {
       unmatched.remove(match);
     }
     assertThat(unmatched).isEmpty();
+  }
+
+  private static List<List<Object>> byFirstColumn(Outcome.Table table) {
+    return table.rows().stream()
+        .sorted(Comparator.comparing(row -> String.valueOf(row.getFirst())))
+        .toList();
   }
 
   private static boolean areClose(List<Object> found, List<Object> exact, double tolerance) {

@@ -45,11 +45,14 @@ public final class SketchFunctions {
       CREATE MACRO hd_is_real(l) AS typeof(l) IN ('FLOAT[]', 'DOUBLE[]');
       CREATE MACRO hd_distribution(l) AS list_transform([l], lambda hd_all: CASE
         WHEN hd_is_whole(hd_all) THEN hd_distribution_whole(CAST(hd_all AS HUGEINT[]))
-        ELSE hd_distribution_real(CAST(hd_all AS DOUBLE[])) END)[1];
+        WHEN regexp_matches(typeof(hd_all), '^(FLOAT|DOUBLE|DECIMAL|BIGNUM|UHUGEINT|"NULL")')
+          THEN hd_distribution_real(CAST(hd_all AS DOUBLE[]))
+        ELSE error('approx_statistics takes numbers') END)[1];
       CREATE MACRO hd_timeline(l, scale) AS list_transform([l], lambda hd_all: CASE
         WHEN hd_is_whole(hd_all) THEN hd_timeline_whole(CAST(hd_all AS BIGINT[]), scale)
         WHEN typeof(hd_all) LIKE 'TIMESTAMP%' OR typeof(hd_all) = 'DATE[]' THEN hd_timeline_whole(
-          list_transform(CAST(hd_all AS TIMESTAMPTZ[]), lambda hd_time: epoch_us(hd_time)),
+          list_transform(CAST(hd_all AS TIMESTAMPTZ[]), lambda hd_time: CASE WHEN isinf(hd_time)
+            THEN error('approx_time_histogram takes no infinite time') ELSE epoch_us(hd_time) END),
           'MICROSECONDS')
         ELSE error('approx_time_histogram takes times or whole numbers') END)[1];
       """;

@@ -79,6 +79,18 @@ public final class Approximations {
     return shapedAs(wanted, Build.cast(quantiles, SqlType.listOf(type)));
   }
 
+  /**
+   * Turns {@code x.approx_quantile(0.5)} into the usual call, with {@code x} as its first argument.
+   */
+  static void unchain(ObjectNode call) {
+    List<String> path = Nodes.strings(call.path("qualified_name"), "path");
+    if (path.size() > 1 && call.path("arguments").size() == (isQuantile(call) ? 1 : 0)) {
+      String[] column = path.subList(0, path.size() - 1).toArray(String[]::new);
+      call.withArrayProperty("arguments").insertObject(0).set("expression", Build.column(column));
+      rename(call, name(call));
+    }
+  }
+
   /** Checks a call, before it is planned. */
   static void prepare(ObjectNode call, List<Meaning> arguments) {
     boolean quantile = isQuantile(call);

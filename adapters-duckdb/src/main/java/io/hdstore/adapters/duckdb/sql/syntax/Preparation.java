@@ -57,6 +57,8 @@ public final class Preparation {
       dropQualifier(node, Tables.CATALOG, 3);
       dropQualifier(node, Tables.SCHEMA, 2);
       stopClock(node, clockWord(node));
+    } else if (Approximations.isCall(node)) {
+      Approximations.unchain(node);
     } else if (Nodes.function(node).equals("ago") && Nodes.arguments(node).size() == 1) {
       ObjectNode interval = Build.cast(Nodes.arguments(node).getFirst(), SqlType.Name.INTERVAL);
       Build.replace(node, Build.call("-", Build.call("now"), interval).put("is_operator", true));
