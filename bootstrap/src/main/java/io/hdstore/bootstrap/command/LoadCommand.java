@@ -1,17 +1,22 @@
 package io.hdstore.bootstrap.command;
 
+import io.hdstore.adapters.duckdb.files.LocalFileReader;
 import io.hdstore.application.follow.OnChange;
 import io.hdstore.application.load.FileFormat;
+import io.hdstore.application.load.TraceReader;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.schema.Schema;
+import io.hdstore.interchange.answer.TerminalText;
 import io.hdstore.interchange.schema.SchemaJson;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Collectors;
 import org.springframework.shell.core.command.CommandOption;
 
 /** {@code hdstore load}. */
@@ -100,7 +105,8 @@ public final class LoadCommand extends HdCommand {
       throws IOException, InterruptedException {
     // Pipes are drained first: the command that feeds one may be holding the data folder.
     try (Inputs inputs = new Inputs(streams.in(), stop)) {
-      List<Inputs.Input> files = inputs.open(paths);
+      List<Inputs.Input> found = inputs.open(paths);
+      List<Inputs.Input> files = order.format() == FileFormat.DFTRACER ? onlyTraces(found) : found;
       if (order.isLookup() && files.size() > 1) {
         throw new UsageException("A lookup table is loaded from one file, so join these first");
       }
@@ -109,6 +115,28 @@ public final class LoadCommand extends HdCommand {
             .run(files);
       }
     }
+  }
+
+  /** A job's folder also holds its logs and results. */
+  private List<Inputs.Input> onlyTraces(List<Inputs.Input> files) {
+    TraceReader reader = new LocalFileReader().traces();
+    Map<Boolean, List<Inputs.Input>> wanted =
+        files.stream()
+            .collect(
+                Collectors.partitioningBy(
+                    file ->
+                        file.kind() != Inputs.Kind.LISTED
+                            || reader.recognizes(file.path(), file.name())));
+    List<Inputs.Input> traces = wanted.getOrDefault(true, List.of());
+    if (traces.isEmpty()) {
+      return files;
+    }
+    wanted
+        .getOrDefault(false, List.of())
+        .forEach(
+            file ->
+                streams.notice(TerminalText.escape(file.name()) + " is no trace, and is left out"));
+    return traces;
   }
 
   private void watch(Invocation invocation, LoadOrder order, List<String> names)

@@ -130,7 +130,8 @@ public final class ApiClient {
 
   /** Loads a file by sending it. */
   public Loader.Outcome upload(Loader.Request request, Loader.Progress progress) {
-    return LoadMessages.outcome(load(LoadMessages.order(request), request.file(), progress));
+    return LoadMessages.outcome(
+        load(LoadMessages.order(request), request, request.file(), progress));
   }
 
   /** Lets the service read the file, and sends it only if that fails. For the folder's owner. */
@@ -141,14 +142,16 @@ public final class ApiClient {
     } catch (IOException e) {
       throw new HdException(ErrorCode.INVALID_REQUEST, "Cannot read " + request.name(), e);
     }
-    JsonNode last = load(file.addTo(LoadMessages.order(request)), null, progress);
+    JsonNode last = load(file.addTo(LoadMessages.order(request)), request, null, progress);
     return last.equals(LoadMessages.sendContent())
         ? upload(request, progress)
         : LoadMessages.outcome(last);
   }
 
-  private JsonNode load(JsonNode order, @Nullable Path file, Loader.Progress progress) {
-    HttpURLConnection call = post("/v1/loads", "*/*", Json.toLine(order), file);
+  private JsonNode load(
+      JsonNode order, Loader.Request request, @Nullable Path file, Loader.Progress progress) {
+    HttpURLConnection call =
+        post("/v1/loads", "*/*", HashLines.write(order, request.hashes()), file);
     try (InputStream in = new BufferedInputStream(call.getInputStream())) {
       for (byte[] bytes = Bodies.line(in); bytes != null; bytes = Bodies.line(in)) {
         if (bytes.length > 0) {

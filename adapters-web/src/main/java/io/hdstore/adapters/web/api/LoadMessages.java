@@ -11,14 +11,14 @@ import io.hdstore.domain.schema.Schema;
 import io.hdstore.interchange.schema.SchemaJson;
 import java.nio.file.Path;
 import java.util.Locale;
-import java.util.Map;
 import java.util.stream.Collectors;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
  * The lines of {@code POST /v1/loads}, for both ends. The request is one line that orders the load,
- * and then the file. The reply is any number of progress lines, and then the outcome.
+ * any {@link HashLines}, and then the file. The reply is any number of progress lines, and then the
+ * outcome.
  */
 final class LoadMessages {
   private LoadMessages() {}
@@ -35,11 +35,9 @@ final class LoadMessages {
     if (request.repeat() instanceof Loader.Repeat.ByContent(boolean oneOfSeveral, Origin origin)) {
       order.put("one_of_several", oneOfSeveral).putPOJO("origin", origin);
     }
-    if (request.hashes() == null) {
-      order.put("ask_for_hashes", true);
-    } else if (!request.hashes().isEmpty()) {
-      order.putPOJO("hashes", request.hashes());
-    }
+    order.put(
+        HashLines.COUNT,
+        request.hashes() == null ? null : Integer.valueOf(request.hashes().size()));
     if (request.format() != null) {
       order.put("format", request.format().label());
     }
@@ -64,18 +62,12 @@ final class LoadMessages {
                 order.path("one_of_several").asBoolean(false),
                 order.hasNonNull("origin")
                     ? Json.record(order.get("origin"), Origin.class)
-                    : Origin.UNKNOWN),
-        order.path("ask_for_hashes").asBoolean(false) ? null : hashes(order));
-  }
-
-  private static Map<String, String> hashes(JsonNode order) {
-    JsonNode hashes = order.path("hashes");
-    return hashes.propertyNames().stream()
-        .collect(Collectors.toMap(hash -> hash, hash -> Json.text(hashes, hash)));
+                    : Origin.UNKNOWN));
   }
 
   /** Ends the reply when a trace needs hashes from the other files of its load. */
   static JsonNode missingHashes(MissingHashes missing) {
+    HashLines.requireWithinLimits(missing.hashes().size(), 0);
     return Json.object().putPOJO("missing_hashes", missing.hashes());
   }
 

@@ -118,12 +118,13 @@ final class Loads {
     reply.headers().setContentType(MediaType.APPLICATION_NDJSON);
     try (InputStream body = Bodies.stream(request, spool.limit())) {
       JsonNode order = Json.parse(Objects.requireNonNullElse(Bodies.line(body), new byte[0]));
+      Map<String, String> hashes = HashLines.read(order, body);
       Function<Path, JsonNode> load =
           file ->
               LoadMessages.outcomeToJson(
                   loader.load(
                       Access.identity(request),
-                      LoadMessages.request(order, file),
+                      LoadMessages.request(order, file).withHashes(hashes),
                       progressTo(reply)));
       Optional<LocalFile> named = LocalFile.in(order);
       if (named.isPresent() && !mayNameFiles) {
