@@ -11,6 +11,7 @@ import io.hdstore.application.load.MissingHashes;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
 import io.hdstore.interchange.upload.Spool;
+import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -116,7 +117,7 @@ final class Loads {
 
   private void load(ServerRequest request, Reply reply, boolean mayNameFiles) throws IOException {
     reply.headers().setContentType(MediaType.APPLICATION_NDJSON);
-    try (InputStream body = Bodies.stream(request, spool.limit())) {
+    try (InputStream body = new BufferedInputStream(Bodies.stream(request, spool.limit()))) {
       JsonNode order = Json.parse(Objects.requireNonNullElse(Bodies.line(body), new byte[0]));
       Map<String, String> hashes = HashLines.read(order, body);
       Function<Path, JsonNode> load =
