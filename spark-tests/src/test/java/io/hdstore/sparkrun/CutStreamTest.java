@@ -53,7 +53,7 @@ class CutStreamTest {
   }
 
   @Test
-  void aFailureAfterManyRowsAndALostSnapshotKeepTheServersReason() throws Exception {
+  void aLateFailureACapAndALostSnapshotGiveTheServersReason() throws Exception {
     Service service =
         new Service(
             URI.create(Shared.server.url() + "/"),
@@ -63,6 +63,10 @@ class CutStreamTest {
     String late = "SELECT 1 // (range - 3000000) FROM range(4000000)";
     assertThatThrownBy(() -> rows(service, late, snapshot))
         .hasMessageContainingAll("evaluation_failed", "Division by zero");
+
+    String pairs = "SELECT a.id FROM kinds a, kinds b WHERE a.ts > 0";
+    assertThatThrownBy(() -> rows(service, pairs, snapshot))
+        .hasMessageContaining("HD_SQL_MAX_ROWS");
 
     service.releaseSnapshot(snapshot);
     assertThatThrownBy(() -> rows(service, "SELECT id FROM kinds", snapshot))

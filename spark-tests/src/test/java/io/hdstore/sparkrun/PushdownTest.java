@@ -37,7 +37,8 @@ class PushdownTest {
         .isEqualTo(
             "struct<i8:smallint,u16:int,packets:bigint,bytes:decimal(20,0),i128:string,ts:bigint,"
                 + "at:timestamp,v4:string,sizes:array<decimal(20,0)>>");
-    assertThat(Shared.server.lines("SELECT max(bytes), min(v4), min(k.at) FROM kinds k"))
+    assertThat(
+            Shared.server.lines("SELECT max(bytes), min(v4), min(k.at) FROM kinds k WHERE ts > 0"))
         .singleElement()
         .asString()
         .startsWith("18446744073709551615,9.0.0.1,0001-01-01");
@@ -109,7 +110,7 @@ class PushdownTest {
   @Test
   void pushdownCanBeSwitchedOff() {
     Dataset<Row> rows = Shared.read().option("pushdown", false).load("kinds").where("id < 5");
-    assertThat(plan(rows)).contains("Filter ").doesNotContain("WHERE");
+    assertThat(plan(rows)).contains("Filter ").doesNotContain("\"id\" <");
   }
 
   /** Returns the plan that reads hdstore. */

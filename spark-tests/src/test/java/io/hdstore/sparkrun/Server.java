@@ -22,7 +22,10 @@ import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
 import org.awaitility.Awaitility;
 
-/** {@code hdstore serve} in a process of its own, with TLS and a password. */
+/**
+ * {@code hdstore serve} in a process of its own, with TLS and a password. Its look-back, which
+ * Spark must not be subject to, leaves out all the tests' rows.
+ */
 final class Server implements AutoCloseable {
   static final String SECRET = "a-secret-of-the-tests";
 
@@ -41,14 +44,26 @@ final class Server implements AutoCloseable {
         .environment()
         .putAll(
             Map.of(
-                "HD_WARM_UP_ENABLED", "false",
-                "HD_SQL_PGWIRE_ENABLED", "false",
-                "HD_SQL_FLIGHTSQL_ENABLED", "false",
-                "HD_SQL_HEALTH_ADDRESS", "127.0.0.1:0",
-                "HD_SQL_HTTP_ADDRESS", "127.0.0.1:0",
-                "HD_SQL_HTTP_PASSWORD_FILE", write("password", SECRET),
-                "HD_TLS_CERT_FILE", certificate().toString(),
-                "HD_TLS_KEY_FILE", folder.resolve("key.pem").toString()));
+                "HD_WARM_UP_ENABLED",
+                "false",
+                "HD_SQL_MAX_ROWS",
+                "50000",
+                "HD_SQL_DEFAULT_LOOKBACK_SEC",
+                "60",
+                "HD_SQL_PGWIRE_ENABLED",
+                "false",
+                "HD_SQL_FLIGHTSQL_ENABLED",
+                "false",
+                "HD_SQL_HEALTH_ADDRESS",
+                "127.0.0.1:0",
+                "HD_SQL_HTTP_ADDRESS",
+                "127.0.0.1:0",
+                "HD_SQL_HTTP_PASSWORD_FILE",
+                write("password", SECRET),
+                "HD_TLS_CERT_FILE",
+                certificate().toString(),
+                "HD_TLS_KEY_FILE",
+                folder.resolve("key.pem").toString()));
     process = serve.redirectOutput(folder.resolve("log").toFile()).start();
   }
 
@@ -74,6 +89,10 @@ final class Server implements AutoCloseable {
 
   String post(String path, String body) throws Exception {
     return send(request(url() + path).POST(HttpRequest.BodyPublishers.ofString(body)));
+  }
+
+  void put(String path, String body) throws Exception {
+    send(request(url() + path).PUT(HttpRequest.BodyPublishers.ofString(body)));
   }
 
   /** The rows as CSV. */

@@ -18,6 +18,7 @@ import org.apache.spark.api.java.function.MapPartitionsFunction;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.RowFactory;
 import org.apache.spark.util.TaskCompletionListener;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -39,7 +40,7 @@ class TasksTest {
     server.post(
         "/v1/datasets/moving/changes",
         "{\"change\": \"retain\", \"max_age_seconds\": 60, \"max_bytes\": 0}");
-    assertThat(server.lines("SELECT count(*) FROM moving")).containsExactly("0");
+    assertThat(server.lines("SELECT count(*) FROM moving WHERE t > 0")).containsExactly("0");
     System.gc();
 
     List<Read> reads = rows.mapPartitions(partition -> readOrFail(partition, 3)).collect();
@@ -99,8 +100,22 @@ class TasksTest {
     Shared.append(rows.mapPartitions(failing, Encoders.row(rows.schema())), "retried");
 
     assertThat(attempts.value()).as("partitions that were retried").isEqualTo(2);
-    assertThat(server.lines("SELECT count(*), count(DISTINCT n) FROM retried"))
+    assertThat(server.lines("SELECT count(*), count(DISTINCT n) FROM retried WHERE t > 0"))
         .containsExactly(ROWS + "," + ROWS);
+  }
+
+  @Test
+  void aLookupTableIsReadAsItsNewestVersion() throws Exception {
+    server.post(
+        "/v1/datasets",
+        "{\"id\": \"names\", \"lookup\": true, \"fields\": [{\"name\": \"name\", \"type\":"
+            + " \"string\"}]}");
+    server.put("/v1/datasets/names/records?format=csv", "name\nold\n");
+    server.put("/v1/datasets/names/records?format=csv", "name\nnew\n");
+    assertThat(Shared.read().load("names").collectAsList())
+        .containsExactly(RowFactory.create("new"));
+    assertThatThrownBy(() -> Shared.append(spark.sql("SELECT 'more' AS name"), "names"))
+        .hasStackTraceContaining("lookup table");
   }
 
   @Test

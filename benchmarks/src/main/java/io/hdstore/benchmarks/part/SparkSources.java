@@ -11,30 +11,55 @@ import io.hdstore.benchmarks.measure.Store;
 import io.hdstore.benchmarks.report.Table;
 import io.hdstore.benchmarks.workload.Query;
 import io.hdstore.benchmarks.workload.SparkDialect;
-import java.net.URI;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import org.apache.commons.io.FileUtils;
 
 /** The flow queries in one Spark: through the connector, and on hdstore's export to Parquet. */
 final class SparkSources {
-  /** Spark needs about half a minute for a round on Parquet. The first round is not measured. */
+  /** After one that warms up. */
   private static final int MEASURED_ROUNDS = 3;
+
+  /** A second or third measured round begins only this early in the part. */
+  private static final Duration LAST_START = Duration.ofSeconds(170);
 
   /** A column that stands for the answer of an export, whose rows stay on the executors. */
   private static final String CHECKED_COLUMN = "packets";
+
+  private record Source(String name, String definition, Map<Query, Samples> times) {
+    Source(String name, String definition) {
+      this(name, definition, new LinkedHashMap<>());
+    }
+
+    double median(Query query) {
+      return Objects.requireNonNull(times.get(query)).median();
+    }
+
+    double mean() {
+      return Samples.geometricMean(times.values().stream().mapToDouble(Samples::median));
+    }
+  }
 
   private SparkSources() {}
 
   static void run(Setup setup) throws Exception {
     for (Hdstore hdstore : setup.hdstore()) {
+      Instant lastStart = Instant.now().plus(LAST_START);
+      int wanted = Math.min(setup.timer().runs(), MEASURED_ROUNDS);
       Store store = setup.flowStore(hdstore);
       Path scratch = setup.flows().folder().resolve("spark");
       Path parquet = scratch.resolve("export");
@@ -43,45 +68,44 @@ final class SparkSources {
       try (var server = (Engine.HttpInstance) store.start();
           Spark spark = new Spark(Path.of(System.getProperty("checkout", ".")), scratch)) {
         hdstore.export(setup.flows(), parquet, server.url());
-        List<Samples> onParquet =
-            time(setup, questions, spark, "Parquet", "parquet OPTIONS (path '" + parquet + "')");
-        List<Samples> onHdstore = time(setup, questions, spark, "hdstore", source(server.url()));
-        askDirectly(setup, questions, server);
-        report(setup, questions, onHdstore, onParquet);
+        Source files = new Source("Parquet", withLongs(spark, parquet));
+        Source connector =
+            new Source(
+                "hdstore", "USING hdstore OPTIONS (dataset 'ipflow', url '" + server.url() + "')");
+        // Splits this small give both executors a share of a window that covers few row groups.
+        spark.ask("SET spark.sql.files.maxPartitionBytes = 32m");
+        // The sources take turns, so that neither gains from the other's warming of Spark.
+        int rounds = 0;
+        do {
+          time(setup, questions, spark, connector, rounds);
+          time(setup, questions, spark, files, rounds);
+        } while (++rounds == 1 || (rounds <= wanted && Instant.now().isBefore(lastStart)));
+        askDirectly(setup, questions, server, rounds - 1);
+        report(setup, connector, files, rounds - 1);
       }
       FileUtils.deleteDirectory(parquet.toFile());
     }
   }
 
-  private static String source(URI service) {
-    return "hdstore OPTIONS (dataset 'ipflow', url '" + service + "')";
-  }
-
-  private static List<Samples> time(
-      Setup setup, List<Question> questions, Spark spark, String name, String source)
+  private static void time(
+      Setup setup, List<Question> questions, Spark spark, Source source, int round)
       throws Exception {
-    spark.ask("CREATE OR REPLACE TEMPORARY VIEW ipflow USING " + source);
-    // Splits this small give both executors a share of a window that covers few row groups.
-    spark.ask("SET spark.sql.files.maxPartitionBytes = 32m");
+    spark.ask("CREATE OR REPLACE TEMPORARY VIEW ipflow " + source.definition());
     Question.Client client =
         (sql, ordered) -> answer(spark.ask(ordered ? sql : "READ " + CHECKED_COLUMN + " " + sql));
-    List<Samples> times = questions.stream().map(_ -> new Samples()).toList();
-    for (int round = 0; round <= rounds(setup); round++) {
-      for (int i = 0; i < questions.size(); i++) {
-        Question question = reworded(questions.get(i), "Spark on " + name, SparkDialect::forSpark);
-        double millis = question.ask(client, round, setup.timer().agreement());
-        System.err.printf(
-            "  %-17s %-20s %9.2f ms%n", question.engine(), question.query().name(), millis);
-        if (round > 0) {
-          times.get(i).add(millis);
-        }
+    for (Question common : questions) {
+      Question question = reworded(common, "Spark on " + source.name(), SparkDialect::forSpark);
+      double millis = question.ask(client, round, setup.timer().agreement());
+      System.err.printf(
+          "  %-17s %-20s %9.2f ms%n", question.engine(), question.query().name(), millis);
+      if (round > 0) {
+        source.times().computeIfAbsent(question.query(), _ -> new Samples()).add(millis);
       }
     }
-    return times;
   }
 
-  private static void askDirectly(Setup setup, List<Question> questions, Engine.Instance server)
-      throws Exception {
+  private static void askDirectly(
+      Setup setup, List<Question> questions, Engine.Instance server, int rounds) throws Exception {
     Agreement agreement = setup.timer().agreement();
     try (Connection connection = server.connect()) {
       String totals = "SELECT count(*), sum(" + CHECKED_COLUMN + ") FROM (%s)";
@@ -89,25 +113,20 @@ final class SparkSources {
           (sql, ordered) -> answer(rows(connection, ordered ? sql : totals.formatted(sql)));
       for (Question question : questions) {
         Question own = reworded(question, Engine.HDSTORE, SparkDialect::withAddressesAsText);
-        for (int round = 1; round <= rounds(setup); round++) {
+        for (int round = 1; round <= rounds; round++) {
           own.ask(client, round, agreement);
         }
       }
     }
   }
 
-  private static void report(
-      Setup setup, List<Question> questions, List<Samples> onHdstore, List<Samples> onParquet)
-      throws Exception {
+  private static void report(Setup setup, Source hdstore, Source parquet, int rounds)
+      throws IOException {
     Table table = new Table("Query", "On hdstore, ms", "On Parquet, ms", "Speed-up");
-    for (int i = 0; i < questions.size(); i++) {
-      add(
-          table,
-          questions.get(i).query().name(),
-          onHdstore.get(i).median(),
-          onParquet.get(i).median());
+    for (Query query : hdstore.times().keySet()) {
+      add(table, query.name(), hdstore.median(query), parquet.median(query));
     }
-    add(table, "**Mean of these " + questions.size() + "**", mean(onHdstore), mean(onParquet));
+    add(table, "**Mean of these " + hdstore.times().size() + "**", hdstore.mean(), parquet.mean());
     setup
         .report()
         .section(
@@ -121,12 +140,16 @@ final class SparkSources {
     table.add(label, Table.number(hdstore), Table.number(parquet), Table.ratio(parquet / hdstore));
   }
 
-  private static double mean(List<Samples> times) {
-    return Samples.geometricMean(times.stream().mapToDouble(Samples::median));
-  }
-
-  private static int rounds(Setup setup) {
-    return Math.min(setup.timer().runs(), MEASURED_ROUNDS);
+  /** Spark reads an unsigned long as a decimal unless it is told otherwise, which is far slower. */
+  private static String withLongs(Spark spark, Path folder) throws IOException {
+    String files = "USING parquet OPTIONS (path '" + folder + "')";
+    spark.ask("CREATE TEMPORARY VIEW exported " + files);
+    return spark.ask("DESCRIBE exported").stream()
+        .map(column -> column.replace("decimal(20,0)", "bigint").split(",", -1))
+        .filter(column -> !column[0].startsWith("#"))
+        .map(column -> column[0] + " " + column[1])
+        .distinct()
+        .collect(Collectors.joining(", ", "(", ") " + files));
   }
 
   private static Question reworded(Question question, String engine, UnaryOperator<String> words) {

@@ -4,6 +4,8 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.ReadableByteChannel;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.ipc.ArrowStreamReader;
@@ -13,11 +15,14 @@ import org.jspecify.annotations.Nullable;
 
 /** A query's batches. A stream that lacks Arrow's end marker is an error. */
 public final class ArrowAnswer implements AutoCloseable {
+  private static final Pattern CAP = Pattern.compile("([0-9]+) rows.{1,4}HD_SQL_MAX_ROWS");
+
   private final Exchange exchange;
   private final BufferAllocator allocator =
       ArrowUtils.rootAllocator().newChildAllocator("hdstore", 0, Long.MAX_VALUE);
   private final ArrowStreamReader reader;
   private boolean ended;
+  private long rows;
 
   ArrowAnswer(Exchange exchange) {
     this.exchange = exchange;
@@ -26,6 +31,22 @@ public final class ArrowAnswer implements AutoCloseable {
 
   /** The next batch, in the same vectors as the last, or null at the end. */
   public @Nullable VectorSchemaRoot next() {
+    VectorSchemaRoot batch = load();
+    if (batch != null) {
+      rows += batch.getRowCount();
+      // A service that caps its answers says so only in a notice.
+      Matcher cap = CAP.matcher(batch.getSchema().getCustomMetadata().getOrDefault("notices", ""));
+      if (cap.find() && rows >= Long.parseLong(cap.group(1))) {
+        throw new HdstoreException(
+            "limit_exceeded",
+            "HD_SQL_MAX_ROWS cuts a partition at %s rows. Raise it, or lower the option partitionRows"
+                .formatted(cap.group(1)));
+      }
+    }
+    return batch;
+  }
+
+  private @Nullable VectorSchemaRoot load() {
     try {
       if (!ended && reader.loadNextBatch()) {
         return reader.getVectorSchemaRoot();

@@ -12,17 +12,26 @@ import java.security.cert.CertificateFactory;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ThreadLocalRandom;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
 
 /** This JVM's HTTP clients, so that tasks reuse connections. */
 final class Clients {
-  private static final Map<String, HttpClient> BY_AUTHORITIES = new ConcurrentHashMap<>();
+  private static final Map<Key, HttpClient> CLIENTS = new ConcurrentHashMap<>();
+
+  /** A client receives and decrypts on one thread, so an executor with many cores needs several. */
+  private static final int LANES =
+      Math.max(1, Math.min(8, Runtime.getRuntime().availableProcessors() / 2));
+
+  private record Key(String authorities, int lane) {}
 
   private Clients() {}
 
   static HttpClient trusting(String authorities) {
-    return BY_AUTHORITIES.computeIfAbsent(authorities, Clients::create);
+    return CLIENTS.computeIfAbsent(
+        new Key(authorities, ThreadLocalRandom.current().nextInt(LANES)),
+        key -> create(authorities));
   }
 
   private static HttpClient create(String authorities) {

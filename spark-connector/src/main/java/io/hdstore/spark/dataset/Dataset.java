@@ -10,14 +10,15 @@ import org.apache.spark.sql.types.StructType;
 /**
  * A dataset, as {@code GET /v1/datasets/{id}} describes it.
  *
- * @param orderedBy the field by whose ranges records are found quickly; a lookup table has none
+ * @param orderedBy the time index or else the batch ID field, which is never null; a lookup table
+ *     has none
  */
 public record Dataset(String id, List<Field> fields, Optional<Field> orderedBy) {
   public static Dataset of(JsonNode schema) {
     List<Field> fields = new ArrayList<>();
     schema.required("fields").forEach(field -> fields.add(Field.of(field, schema.path("enums"))));
     String ordering =
-        schema.path("batch_id_field").path("name").asText(schema.path("time_index_field").asText());
+        schema.path("time_index_field").asText(schema.path("batch_id_field").path("name").asText());
     return new Dataset(schema.required("id").asText(), List.copyOf(fields), find(fields, ordering));
   }
 

@@ -39,8 +39,13 @@ public record Select(
   /** It leaves room for a partition's own condition below the server's limit. */
   private static final int MAX_CHARACTERS = 1_000_000;
 
+  /** It names the time, so that a service's default look-back never narrows it. */
   public static Select all(Dataset dataset) {
-    return new Select(dataset, List.of(), List.of(), new StructType(), -1, List.of(), -1)
+    List<String> anyTime =
+        dataset.orderedBy().stream()
+            .map(time -> Literals.name(time.name()) + " IS NOT NULL")
+            .toList();
+    return new Select(dataset, anyTime, List.of(), new StructType(), -1, List.of(), -1)
         .only(dataset.sparkSchema());
   }
 
