@@ -132,7 +132,9 @@ final class SparkSources {
         .section(
             "Spark",
             "One Spark with two executor processes, through the connector and on the exported"
-                + " files.",
+                + " files. Measured rounds: "
+                + rounds
+                + ".",
             table);
   }
 
