@@ -211,6 +211,22 @@ class ApproximationsTest {
   }
 
   @Test
+  void groupsWhoseSketchesOutgrowTheBudgetAreLeftToDuckDb(@TempDir Path folder) {
+    String statement = "SELECT id, approx_quantile(n, 0.5) FROM calls GROUP BY 1";
+    try (Core small = Core.open(folder, Settings.of(Map.of("HD_SQL_QUERY_MEMORY_MB", "40")));
+        Session session = new Session(small.sql(), "hd_pushdown = on")) {
+      write(small);
+
+      assertClose(session.ask(Sql.unordered(statement)), "SELECT id, n FROM calls", 0);
+      assertThat(session.ask(Sql.unordered("EXPLAIN ANALYZE " + statement)))
+          .isInstanceOfSatisfying(
+              Outcome.Table.class,
+              plan ->
+                  assertThat(plan.rows()).contains(List.of("  Not pushed down: the aggregation")));
+    }
+  }
+
+  @Test
   void aColumnWithVeryManyValuesHasNoStatistics() {
     assertThat(statsOf("SELECT approx_quantile(n, 0.5) FROM calls GROUP BY id").summarized())
         .isZero();

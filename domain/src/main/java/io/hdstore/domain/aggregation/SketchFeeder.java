@@ -7,7 +7,6 @@ import io.hdstore.domain.evaluation.Evaluator;
 import io.hdstore.domain.evaluation.Node;
 import io.hdstore.domain.evaluation.Spans;
 import io.hdstore.domain.evaluation.Symbols;
-import io.hdstore.domain.evaluation.Vector;
 import io.hdstore.domain.expression.Expression;
 import io.hdstore.domain.pruning.Filter;
 import io.hdstore.domain.pruning.Verdict;
@@ -37,6 +36,7 @@ public final class SketchFeeder {
   private final Node argument;
   private final long[][] words;
   private final HashTable groups;
+  private final PendingValues pending = new PendingValues();
   private Sketch[] sketches = {};
   private long heapBytes;
 
@@ -80,19 +80,13 @@ public final class SketchFeeder {
         (page, positions, count) -> {
           stage.keys.pack(constantWords, varying, keys, words, count);
           int[] groupOfRow = groupsOf(words, 0, count);
-          if (table == null) {
-            addRows(argument.evaluate(), groupOfRow, count);
-          } else {
-            boolean all = count == Page.rowsIn(page, table.cells());
-            for (int i = 0; i < count; i++) {
-              Sketch sketch = sketches[groupOfRow[i]];
-              heapBytes -= sketch.heapBytes();
-              table.mergeInto(sketch, page * Page.ROWS + (all ? i : positions[i]));
-              heapBytes += sketch.heapBytes();
-            }
+          if (table != null) {
+            addCells(table, page, positions, groupOfRow, count);
+          } else if (!pending.add(argument.evaluate(), groupOfRow, count)) {
+            drain();
           }
-          Spans.require(heapBytes <= budget, "the groups' sketches outgrow the memory budget");
         });
+    drain();
   }
 
   /** What {@link #feed} will read of the candidate's data. */
@@ -135,18 +129,24 @@ public final class SketchFeeder {
     return statistics == null ? null : statistics.find(block, filter, varyingKeys);
   }
 
-  private void addRows(Vector values, int[] groupOfRow, int count) {
-    long[] nulls = values.nulls();
-    long growth = 0;
+  private void addCells(
+      StatisticsTable table, int page, int[] positions, int[] groupOfCell, int count) {
+    boolean all = count == Page.rowsIn(page, table.cells());
     for (int i = 0; i < count; i++) {
-      if (nulls[i] == 0) {
-        Sketch sketch = sketches[groupOfRow[i]];
-        growth -= sketch.heapBytes();
-        sketch.add(values.values[i]);
-        growth += sketch.heapBytes();
-      }
+      Sketch sketch = sketches[groupOfCell[i]];
+      long before = sketch.heapBytes();
+      table.mergeInto(sketch, page * Page.ROWS + (all ? i : positions[i]));
+      grow(sketch.heapBytes() - before);
     }
-    heapBytes += growth;
+  }
+
+  private void drain() {
+    grow(pending.drainTo(sketches, groups.size()));
+  }
+
+  private void grow(long bytes) {
+    heapBytes += bytes;
+    Spans.require(heapBytes <= budget, "the groups' sketches outgrow the memory budget");
   }
 
   /** The group of each of up to a page of keys. A new one gets an empty sketch. */
@@ -158,7 +158,7 @@ public final class SketchFeeder {
     }
     for (int group = known; group < groups.size(); group++) {
       sketches[group] = measure.newSketch();
-      heapBytes += sketches[group].heapBytes();
+      grow(sketches[group].heapBytes());
     }
     return groups.groupsOfLastRows();
   }
