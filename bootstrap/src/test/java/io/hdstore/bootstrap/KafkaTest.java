@@ -13,11 +13,14 @@ import io.hdstore.adapters.kafka.KafkaInput;
 import io.hdstore.application.proxy.Identity;
 import io.hdstore.application.proxy.Proxy;
 import io.hdstore.application.write.ForwardingWrite;
+import io.hdstore.application.write.Move;
 import io.hdstore.application.write.Write;
+import io.hdstore.application.write.WriteRequest;
 import io.hdstore.bootstrap.settings.Settings;
 import io.hdstore.domain.column.Rows;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
+import io.hdstore.interchange.schema.SchemaJson;
 import io.prometheus.metrics.model.registry.PrometheusRegistry;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -34,10 +37,13 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.AlterConfigOp;
+import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.config.ConfigResource;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -233,6 +239,43 @@ class KafkaTest {
         .singleElement()
         .asString()
         .contains("deleted and made again", "offset 100");
+  }
+
+  @Test
+  void aLogThatWasCutBackIsReadOnFromItsEndOnceTheGapCanBeTold() throws Exception {
+    broker.create(topic.name, 1, Map.of());
+    String letters = topic.name + ".dead-letters";
+    broker.create(letters, 1, Map.of("max.message.bytes", "100"));
+    topic.sendRecords(0, 0, 10);
+    try (Product product = new Product(data)) {
+      String source =
+          "kafka:%s/%s/0".formatted(broker.admin().describeCluster().clusterId().get(), topic.name);
+      var described = broker.admin().describeTopics(List.of(topic.name)).allTopicNames().get();
+      var request =
+          WriteRequest.moving(SchemaJson.read(topic.schema()), new Move(source, Move.START));
+      try (Write write = product.core().proxy().beginWrite(Identity.LOCAL, request)) {
+        write.moveTo(described.get(topic.name).topicId() + ":500:-1");
+        write.commit();
+      }
+      try (KafkaInput input = input(product.core().proxy(), topic.name)) {
+        soon().until(() -> input.problems().contains("kafka_dead_letters_failing"));
+        var larger =
+            new AlterConfigOp(
+                new ConfigEntry("max.message.bytes", "10000"), AlterConfigOp.OpType.SET);
+        broker
+            .admin()
+            .incrementalAlterConfigs(
+                Map.of(new ConfigResource(ConfigResource.Type.TOPIC, letters), List.of(larger)))
+            .all()
+            .get();
+        topic.awaitNoLag();
+        topic.sendRecords(0, 10, 20);
+        topic.awaitNoLag();
+      }
+      assertThat(topic.stored(product.api())).isEqualTo(numbers(10, 20));
+    }
+    assertThat(reasons())
+        .containsExactly("Kafka's log was cut back to offset 10 after it had been read up to 500");
   }
 
   @Test
