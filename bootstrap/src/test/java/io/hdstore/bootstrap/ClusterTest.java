@@ -42,6 +42,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
 
 /** What only separate processes show of a cluster: spreading, stopping and losing members. */
@@ -113,6 +114,22 @@ class ClusterTest {
     assertThat(
             Outcome.of("sql", "SELECT count(*) n FROM events", "--format=csv", "--url", url).out())
         .isEqualTo("n\n4\n");
+  }
+
+  @Test
+  void filesOnSeveralNodesGoOnWhereTheyWere(@TempDir Path files) throws Exception {
+    for (int from : new int[] {0, 3}) {
+      for (int file = 0; file < 6; file++) {
+        Growing.append(
+            files.resolve(file + ".csv"),
+            (from == 0 ? Growing.CSV.header : "")
+                + Growing.CSV.lines(6 * file + from, 6 * file + from + 3));
+      }
+      assertThat(Outcome.of("load", "grown", files, "--url", cluster.api().url()).err()).isEmpty();
+    }
+    assertThat(Outcome.of("load", "grown", files, "--data", cluster.folder("door")).out())
+        .isEmpty();
+    assertThat(cluster.api().lines(Growing.CSV.query("grown"))).endsWith(Growing.totals(36));
   }
 
   @Test

@@ -64,6 +64,7 @@ abstract class PolicyCases {
         .contains("[[\"shared\",null,null,null,false]]");
     statisticsShowNoHiddenRow();
     aRowFilterBoundsWrites();
+    aRowFilterKeepsPositionsApart();
     aWindowIsLimited();
     run("policy", "clear", "ann");
     assertThat(lines("SELECT count(*) FROM secret")).containsExactly("4");
@@ -93,6 +94,7 @@ abstract class PolicyCases {
         .isEqualTo(api().post("/v1/datasets", SCHEMA.formatted("absent"), ann).body())
         .contains("forbidden");
     Web.assertError(write(ann, "shared", ROWS), 403, "forbidden");
+    Web.assertError(positions(ann), 403, "forbidden");
     Web.assertError(
         api()
             .post(
@@ -198,6 +200,20 @@ abstract class PolicyCases {
     assertThat(lines("SELECT sum(n) FROM shared")).containsExactly("25");
     assertThat(Web.json(api().query("SELECT count(*) FROM shared", root)).at("/rows/0/0").asInt())
         .isEqualTo(5);
+  }
+
+  private void aRowFilterKeepsPositionsApart() throws Exception {
+    String load =
+        "{\"dataset\": \"shared\", \"name\": \"f\"}\nt,tenant,ip,n\n99999,b,192.0.2.1,1\n";
+    assertThat(api().post("/v1/loads", load, root).body()).contains("\"duplicate\":false");
+    assertThat(Web.json(positions(ann)).path("positions")).isEmpty();
+    assertThat(api().post("/v1/loads", load, ann).body()).contains("\"duplicate\":false");
+    assertThat(api().post("/v1/loads", load, ann).body()).contains("\"duplicate\":true");
+    assertThat(Web.json(positions(ann))).isEqualTo(Web.json(positions(root)));
+  }
+
+  private HttpResponse<String> positions(String[] user) throws Exception {
+    return api().post("/v1/positions", "{\"dataset\": \"shared\", \"prefix\": \"file:\"}", user);
   }
 
   private void aWindowIsLimited() throws Exception {

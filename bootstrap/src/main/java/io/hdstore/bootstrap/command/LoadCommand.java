@@ -156,7 +156,8 @@ public final class LoadCommand extends HdCommand {
     }
     // A wrong option must end the command, and not be reported as a problem that may pass.
     var _ = targets.service(invocation);
-    new Watch(order, paths, lifecycle -> targets.open(invocation, lifecycle), streams, stop).run();
+    Targets each = targets.givingEachNoticeOnce();
+    new Watch(order, paths, lifecycle -> each.open(invocation, lifecycle), streams, stop).run();
   }
 
   static Schema schema(String file, String dataset) {

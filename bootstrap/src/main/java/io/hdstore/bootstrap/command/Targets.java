@@ -15,7 +15,10 @@ import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.springframework.shell.core.command.CommandOption;
@@ -30,13 +33,24 @@ public final class Targets {
   private static final Duration RETRY = Duration.ofMillis(100);
 
   private final Settings settings;
-  private final Streams streams;
+  private final Consumer<String> notices;
   private final Stop stop;
 
   public Targets(Settings settings, Streams streams, Stop stop) {
+    this(settings, streams::notice, stop);
+  }
+
+  private Targets(Settings settings, Consumer<String> notices, Stop stop) {
     this.settings = settings;
-    this.streams = streams;
+    this.notices = notices;
     this.stop = stop;
+  }
+
+  /** For a command that opens its target again and again. */
+  Targets givingEachNoticeOnce() {
+    Set<String> given = new HashSet<>();
+    return new Targets(
+        settings, notice -> Optional.of(notice).filter(given::add).ifPresent(notices), stop);
   }
 
   Target open(Invocation invocation) throws InterruptedException {
@@ -95,7 +109,7 @@ public final class Targets {
       throws InterruptedException {
     long deadline = System.nanoTime() + settings.folderWait().toNanos();
     if (Files.notExists(folder)) {
-      streams.notice("Starting a new, empty data folder at " + folder.toAbsolutePath());
+      notices.accept("Starting a new, empty data folder at " + folder.toAbsolutePath());
     }
     for (boolean told = false; ; told = true) {
       Optional<ServiceFile.Contact> contact = ServiceFile.find(folder);
@@ -110,7 +124,7 @@ public final class Targets {
         }
       }
       if (!told) {
-        streams.notice("Waiting for another command to finish with " + folder);
+        notices.accept("Waiting for another command to finish with " + folder);
       }
       Thread.sleep(RETRY);
       stop.check();

@@ -74,6 +74,9 @@ final class Watch {
       if (!due.isEmpty()) {
         load(all, due);
       }
+      all.stream()
+          .filter(file -> complaints.has(file) && watched(file).isEmpty())
+          .forEach(complaints::settle);
       complaints.reportDue();
     } while (!stop.comesWithin(complaints.has(TARGET) ? PATIENCE : BETWEEN_LOOKS));
   }
@@ -155,7 +158,7 @@ final class Watch {
       if (isOfTheTarget(failure)) {
         throw failure;
       }
-      complain(file, LoadPass.explain(failure));
+      complaints.raise(file, "Error: " + LoadPass.explain(failure), watched.rest().plus(PATIENCE));
     } catch (IOException failure) {
       complain(file, "Cannot read " + name + ": " + failure);
     }

@@ -41,7 +41,7 @@ final class WatchedFile {
   private @Nullable Ending cutUnder;
   private @Nullable Resumption resumption;
   private boolean seemsChanged;
-  private Instant notBefore = Instant.MIN;
+  private Instant notBefore = Instant.EPOCH;
   private Instant lookAgain = Instant.MAX;
 
   WatchedFile(Inputs.Input input, LoadOrder order, Endings endings) {
@@ -108,6 +108,15 @@ final class WatchedFile {
       }
       throw failure;
     }
+  }
+
+  boolean isEmpty() {
+    return FileState.of(input.path()).filter(file -> file.size() == 0).isPresent();
+  }
+
+  /** How long it is left alone after its last failure, even if it changes. */
+  Duration rest() {
+    return Duration.between(Instant.now(), notBefore);
   }
 
   /** Whether its last load found that it no longer begins with what was loaded. */
