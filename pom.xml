@@ -44,6 +44,7 @@
     <maven.compiler.release>25</maven.compiler.release>
     <spring-boot.version>4.2.0</spring-boot.version>
     <aws.version>2.49.6</aws.version>
+    <s3proxy.version>4.1.0</s3proxy.version>
     <jvm.flags>--add-opens=java.base/java.nio=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow --enable-native-access=ALL-UNNAMED</jvm.flags>
     <errorprone.flags>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-sources/.* -Xep:ArrayRecordComponent:OFF -Xep:MissingSummary:OFF</errorprone.flags>
   </properties>

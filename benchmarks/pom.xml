@@ -120,6 +120,23 @@
               <regenerateFile>true</regenerateFile>
             </configuration>
           </execution>
+          <execution>
+            <id>servers</id>
+            <phase>process-classes</phase>
+            <goals><goal>copy</goal></goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.gaul</groupId>
+                  <artifactId>s3proxy</artifactId>
+                  <version>${s3proxy.version}</version>
+                  <classifier>jar-with-dependencies</classifier>
+                </artifactItem>
+              </artifactItems>
+              <outputDirectory>${project.build.directory}/servers</outputDirectory>
+              <stripVersion>true</stripVersion>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
     </plugins>

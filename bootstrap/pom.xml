@@ -239,6 +239,12 @@
                   <groupId>org.apache.arrow</groupId>
                   <artifactId>flight-sql-jdbc-driver</artifactId>
                 </artifactItem>
+                <artifactItem>
+                  <groupId>org.gaul</groupId>
+                  <artifactId>s3proxy</artifactId>
+                  <version>${s3proxy.version}</version>
+                  <classifier>jar-with-dependencies</classifier>
+                </artifactItem>
               </artifactItems>
               <outputDirectory>${project.build.directory}/clients</outputDirectory>
               <stripVersion>true</stripVersion>

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.testcontainers.DockerClientFactory;
 
 /** Runs other people's programs against the PostgreSQL listener. */
 record Clients(int port, Path scratch) {
@@ -20,6 +21,12 @@ record Clients(int port, Path scratch) {
   /** Skips the test, except under CI, where it goes on to fail. */
   static void need(boolean present, String what) {
     assumeTrue(present || "true".equals(System.getenv("CI")), what + " is not installed");
+  }
+
+  /** Whether a Docker engine runs. It asks only one that is known to be there. */
+  static boolean hasDocker() {
+    return (System.getenv("DOCKER_HOST") != null || Files.exists(Path.of("/var/run/docker.sock")))
+        && DockerClientFactory.instance().isDockerAvailable();
   }
 
   Program start(Object... command) throws IOException {

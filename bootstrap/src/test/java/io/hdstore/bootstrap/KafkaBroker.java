@@ -17,7 +17,6 @@ import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.springframework.util.FileSystemUtils;
-import org.testcontainers.DockerClientFactory;
 import org.testcontainers.containers.GenericContainer;
 import org.testcontainers.containers.wait.strategy.Wait;
 import org.testcontainers.images.builder.Transferable;
@@ -45,7 +44,7 @@ final class KafkaBroker {
   private Process process;
 
   private KafkaBroker() throws Exception {
-    if (hasDocker()) {
+    if (Clients.hasDocker()) {
       startContainer();
     } else {
       startJars();
@@ -103,12 +102,6 @@ final class KafkaBroker {
     try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       return socket.getLocalPort();
     }
-  }
-
-  private static boolean hasDocker() {
-    return Stream.of(System.getenv("PATH").split(File.pathSeparator))
-            .anyMatch(path -> Files.isExecutable(Path.of(path, "docker")))
-        && DockerClientFactory.instance().isDockerAvailable();
   }
 
   private void startContainer() throws IOException {

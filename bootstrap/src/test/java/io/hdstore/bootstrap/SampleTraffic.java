@@ -42,16 +42,20 @@ final class SampleTraffic {
   private SampleTraffic() {}
 
   static void load(Product product, Path scratch) throws Exception {
+    loadFlows(product, scratch, 20_000, 21_600);
+    assertThat(product.api().post("/v1/datasets", SCHEMA).statusCode()).isEqualTo(201);
+    assertStored(product.api().post("/v1/datasets/web-log/records", requests()));
+  }
+
+  static void loadFlows(Product product, Path scratch, int rows, int seconds) throws Exception {
     Path file = scratch.resolve("flows.parquet");
     ParquetGenerator.write(
         resource("flows.sql") + resource("full-flows.sql"),
-        "SELECT * FROM packed_flows(rows := 20000, seconds := 21600)",
+        "SELECT * FROM packed_flows(rows := %d, seconds := %d)".formatted(rows, seconds),
         file,
         new QueryLifecycle());
     product.core().proxy().createDataset(Identity.LOCAL, FlowDatasets.FLOWS);
     assertStored(product.api().post("/v1/datasets/ipflow/records", Files.readAllBytes(file)));
-    assertThat(product.api().post("/v1/datasets", SCHEMA).statusCode()).isEqualTo(201);
-    assertStored(product.api().post("/v1/datasets/web-log/records", requests()));
   }
 
   /** Ten minutes from {@link #START}, of which the fifth is empty. */

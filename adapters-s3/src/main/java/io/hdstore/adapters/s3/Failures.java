@@ -5,6 +5,7 @@ import io.hdstore.domain.error.HdException;
 import java.io.IOException;
 import java.util.Optional;
 import java.util.Set;
+import javax.xml.stream.XMLStreamException;
 import software.amazon.awssdk.awscore.exception.AwsErrorDetails;
 import software.amazon.awssdk.awscore.exception.AwsServiceException;
 import software.amazon.awssdk.core.exception.ApiCallAttemptTimeoutException;
@@ -14,9 +15,14 @@ final class Failures {
   /** A time-out, a race between conditional writes, and throttling. */
   private static final Set<Integer> PASSING_STATUSES = Set.of(408, 409, 429);
 
-  /** Codes that come with the status 400 when a request was damaged or held up on its way. */
+  /** The answers to a body that was damaged or held up on its way. Without TLS it is signed. */
   private static final Set<String> PASSING_CODES =
-      Set.of("BadDigest", "IncompleteBody", "RequestTimeout", "XAmzContentSHA256Mismatch");
+      Set.of(
+          "BadDigest",
+          "IncompleteBody",
+          "RequestTimeout",
+          "SignatureDoesNotMatch",
+          "XAmzContentSHA256Mismatch");
 
   private static final int NOT_IMPLEMENTED = 501;
   private static final int RANGE_NOT_SATISFIABLE = 416;
@@ -30,23 +36,19 @@ final class Failures {
           return known;
         }
         case AwsServiceException answer -> {
-          return refused(attempt, answer);
+          return refused(attempt, answer, /* hadBody= */ false);
         }
-        case IOException _, ApiCallAttemptTimeoutException _ -> {
+        case IOException _, XMLStreamException _, ApiCallAttemptTimeoutException _ -> {
           return new HdException(ErrorCode.UPSTREAM_UNAVAILABLE, attempt + ": " + cause, failure);
         }
         default -> {}
       }
     }
-    // A listing that was cut off or damaged cannot be parsed.
-    boolean garbled = String.valueOf(failure.getMessage()).contains("unmarshall");
     return new HdException(
-        garbled ? ErrorCode.UPSTREAM_UNAVAILABLE : ErrorCode.STORAGE_FAILED,
-        attempt + ": " + failure.getMessage(),
-        failure);
+        ErrorCode.STORAGE_FAILED, attempt + ": " + failure.getMessage(), failure);
   }
 
-  private static HdException refused(String attempt, AwsServiceException answer) {
+  static HdException refused(String attempt, AwsServiceException answer, boolean hadBody) {
     int status = answer.statusCode();
     Optional<AwsErrorDetails> details = Optional.ofNullable(answer.awsErrorDetails());
     String code = details.map(AwsErrorDetails::errorCode).orElse("");
@@ -56,7 +58,7 @@ final class Failures {
     boolean passing =
         (status >= 500 && status != NOT_IMPLEMENTED)
             || PASSING_STATUSES.contains(status)
-            || PASSING_CODES.contains(code);
+            || (hadBody && PASSING_CODES.contains(code));
     return new HdException(
         passing ? ErrorCode.UPSTREAM_UNAVAILABLE : ErrorCode.STORAGE_FAILED,
         "%s: the server answered %d %s. %s"

@@ -22,6 +22,7 @@ import software.amazon.awssdk.services.s3.model.S3Object;
 /** One prefix of a bucket. The SDK finds the credentials, the region and the endpoint. */
 public final class S3ObjectStore implements ObjectStore {
   private static final int MAX_CONNECTIONS = 128;
+  private static final int PRECONDITION_FAILED = 412;
 
   /** A transfer that moves, but more slowly than this, counts as stuck. */
   private static final long LEAST_BYTES_A_SECOND = 50_000;
@@ -71,8 +72,8 @@ public final class S3ObjectStore implements ObjectStore {
                     "application/octet-stream"));
             return true;
           } catch (AwsServiceException e) {
-            if (e.statusCode() != 412) {
-              throw e;
+            if (e.statusCode() != PRECONDITION_FAILED) {
+              throw Failures.refused("Cannot write " + url() + key, e, /* hadBody= */ true);
             }
             return false;
           }

@@ -119,6 +119,13 @@ public record Hdstore(Path launcher, String javaOptions) implements Engine {
     return new Server(workload, data, false, adjust);
   }
 
+  void run(Map<String, String> settings, Object... arguments)
+      throws IOException, InterruptedException {
+    ProcessBuilder command = command(arguments);
+    command.environment().putAll(settings);
+    run(command);
+  }
+
   private ProcessBuilder command(Object... arguments) {
     ProcessBuilder builder = new ProcessBuilder(launcher.toString());
     Arrays.stream(arguments).map(Object::toString).forEach(builder.command()::add);
@@ -140,6 +147,7 @@ public record Hdstore(Path launcher, String javaOptions) implements Engine {
     private final String postgresAddress;
     private final String httpAddress;
     private final String flightAddress;
+    private final String healthAddress;
     private final HttpClient http =
         HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
     private final int collectorPort = ServerProcess.freePorts(1).getFirst();
@@ -155,11 +163,12 @@ public record Hdstore(Path launcher, String javaOptions) implements Engine {
               .toList();
       postgresAddress = addresses.get(0);
       httpAddress = addresses.get(1);
+      healthAddress = addresses.get(2);
       flightAddress = addresses.get(3);
       ProcessBuilder serve = command("serve", "--data", data);
       serve.environment().put("HD_SQL_PGWIRE_ADDRESS", postgresAddress);
       serve.environment().put("HD_SQL_HTTP_ADDRESS", httpAddress);
-      serve.environment().put("HD_SQL_HEALTH_ADDRESS", addresses.get(2));
+      serve.environment().put("HD_SQL_HEALTH_ADDRESS", healthAddress);
       serve.environment().put("HD_SQL_FLIGHTSQL_ADDRESS", flightAddress);
       if (collects) {
         serve.command().add("--collect");
@@ -167,7 +176,7 @@ public record Hdstore(Path launcher, String javaOptions) implements Engine {
         serve.environment().put("HD_COLLECT_MAX_AGE_DAYS", "36500");
       }
       adjust.accept(serve);
-      URI health = URI.create("http://" + addresses.get(2) + "/health");
+      URI health = URI.create("http://" + healthAddress + "/health");
       process =
           new ServerProcess(
               serve,
@@ -257,6 +266,10 @@ public record Hdstore(Path launcher, String javaOptions) implements Engine {
     public void close() {
       http.shutdownNow();
       process.close();
+    }
+
+    URI metrics() {
+      return URI.create("http://" + healthAddress + "/metrics");
     }
 
     private URI uri(String path) {

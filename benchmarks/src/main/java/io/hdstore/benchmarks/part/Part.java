@@ -16,6 +16,7 @@ public enum Part {
   SPARSE,
   DUALSTACK,
   CLUSTER,
+  COLD,
   INGEST,
   COLLECT,
   KAFKA,
@@ -41,6 +42,7 @@ public enum Part {
       case SPARSE -> Shapes.sparse(setup);
       case DUALSTACK -> Queries.dualStack(setup);
       case CLUSTER -> Cluster.run(setup);
+      case COLD -> Cold.run(setup);
       case INGEST -> Ingest.run(setup);
       case COLLECT -> CollectorRate.run(setup);
       case KAFKA -> KafkaRate.run(setup);

@@ -2,8 +2,10 @@ package io.hdstore.bootstrap.comparison;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.hdstore.adapters.storage.backup.Takeover;
 import io.hdstore.application.proxy.Identity;
 import io.hdstore.application.write.Write;
+import io.hdstore.bootstrap.S3Server;
 import io.hdstore.bootstrap.SharedCluster;
 import io.hdstore.bootstrap.service.Core;
 import io.hdstore.bootstrap.settings.Settings;
@@ -88,6 +90,26 @@ class RandomComparisonTest {
       assertThat(compare(door, plain, dice, data).scanned()).isPositive();
     }
     assertNoDifferences(seed);
+  }
+
+  @ParameterizedTest(name = "seed {0}")
+  @MethodSource("seeds")
+  void dataInABucketGivesTheSameOutcomes(long seed, @TempDir Path rebuilt) throws Exception {
+    Dice dice = new Dice(seed);
+    RandomData data = new RandomData(dice);
+    Settings settings = Settings.of(S3Server.shared().variables(S3Server.newUrl()));
+    try (PlainDuckDb plain = new PlainDuckDb()) {
+      try (Core core = Core.open(folder, settings)) {
+        write(data.firstWrites(), core, plain);
+        write(List.of(data.lastWrite()), core, plain);
+      }
+      Takeover.rebuild(rebuilt, settings.bucket().require(), () -> {}, _ -> {});
+      try (Core core = Core.open(rebuilt, settings)) {
+        assertThat(compare(core, plain, dice, data).scanned()).isPositive();
+      }
+    }
+    assertNoDifferences(seed);
+    assertThat(rebuilt.resolve("cache")).isNotEmptyDirectory();
   }
 
   private void assertNoDifferences(long seed) {
