@@ -39,8 +39,14 @@ final class RowHashes {
   private static void add(long[] hashes, Column column, Kind kind, long salt) {
     boolean[] nulls = column.nulls();
     long[] words = words(column, kind, hashes.length);
+    if (nulls == null) {
+      for (int row = 0; row < hashes.length; row++) {
+        hashes[row] += mix(words[row] + salt);
+      }
+      return;
+    }
     for (int row = 0; row < hashes.length; row++) {
-      hashes[row] += nulls != null && nulls[row] ? 0 : mix(words[row] + salt);
+      hashes[row] += nulls[row] ? 0 : mix(words[row] + salt);
     }
   }
 
