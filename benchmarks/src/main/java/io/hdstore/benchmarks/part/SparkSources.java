@@ -9,6 +9,7 @@ import io.hdstore.benchmarks.measure.Question;
 import io.hdstore.benchmarks.measure.Samples;
 import io.hdstore.benchmarks.measure.Store;
 import io.hdstore.benchmarks.report.Table;
+import io.hdstore.benchmarks.workload.Dataset;
 import io.hdstore.benchmarks.workload.Query;
 import io.hdstore.benchmarks.workload.SparkDialect;
 import java.io.IOException;
@@ -26,12 +27,11 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
 import org.apache.commons.io.FileUtils;
 
 /** The flow queries in one Spark: through the connector, and on hdstore's export to Parquet. */
 final class SparkSources {
-  /** After one that warms up. */
+  /** After one that warms up on the middle hour. */
   private static final int MEASURED_ROUNDS = 3;
 
   /** A second or third measured round begins only this early in the part. */
@@ -68,7 +68,7 @@ final class SparkSources {
       try (var server = (Engine.HttpInstance) store.start();
           Spark spark = new Spark(Path.of(System.getProperty("checkout", ".")), scratch)) {
         hdstore.export(setup.flows(), parquet, server.url());
-        Source files = new Source("Parquet", withLongs(spark, parquet));
+        Source files = new Source("Parquet", "USING parquet OPTIONS (path '" + parquet + "')");
         Source connector =
             new Source(
                 "hdstore", "USING hdstore OPTIONS (dataset 'ipflow', url '" + server.url() + "')");
@@ -90,7 +90,14 @@ final class SparkSources {
   private static void time(
       Setup setup, List<Question> questions, Spark spark, Source source, int round)
       throws Exception {
-    spark.ask("CREATE OR REPLACE TEMPORARY VIEW ipflow " + source.definition());
+    String view = "CREATE OR REPLACE TEMPORARY VIEW ";
+    spark.ask(view + (round == 0 ? "whole " : "ipflow ") + source.definition());
+    if (round == 0) {
+      long middle = Dataset.START + setup.flows().dataset().seconds() / 2;
+      spark.ask(
+          "%s ipflow AS SELECT * FROM whole WHERE timestamp BETWEEN %s AND %s"
+              .formatted(view, middle - 1800, middle + 1800));
+    }
     Question.Client client =
         (sql, ordered) -> answer(spark.ask(ordered ? sql : "READ " + CHECKED_COLUMN + " " + sql));
     for (Question common : questions) {
@@ -140,18 +147,6 @@ final class SparkSources {
 
   private static void add(Table table, String label, double hdstore, double parquet) {
     table.add(label, Table.number(hdstore), Table.number(parquet), Table.ratio(parquet / hdstore));
-  }
-
-  /** Spark reads an unsigned long as a decimal unless it is told otherwise, which is far slower. */
-  private static String withLongs(Spark spark, Path folder) throws IOException {
-    String files = "USING parquet OPTIONS (path '" + folder + "')";
-    spark.ask("CREATE TEMPORARY VIEW exported " + files);
-    return spark.ask("DESCRIBE exported").stream()
-        .map(column -> column.replace("decimal(20,0)", "bigint").split(",", -1))
-        .filter(column -> !column[0].startsWith("#"))
-        .map(column -> column[0] + " " + column[1])
-        .distinct()
-        .collect(Collectors.joining(", ", "(", ") " + files));
   }
 
   private static Question reworded(Question question, String engine, UnaryOperator<String> words) {
