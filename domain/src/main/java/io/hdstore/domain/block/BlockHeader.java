@@ -19,6 +19,9 @@ import org.jspecify.annotations.Nullable;
  * and, unless every row is null, its least and its greatest value.
  */
 public final class BlockHeader {
+  /** Far above any ID that a schema is given or grows to. */
+  private static final int MAX_FIELD_ID = 1 << 20;
+
   private final int rows;
   private final @Nullable ColumnBounds[] boundsByFieldId;
 
@@ -29,11 +32,18 @@ public final class BlockHeader {
   }
 
   public static BlockHeader read(MemorySegment bytes) {
+    return read(bytes, 1);
+  }
+
+  /** Reads the header that is {@link #spanning} so many blocks. */
+  public static BlockHeader read(MemorySegment bytes, int blocks) {
     ByteSource source = new ByteSource(bytes);
-    int rows = source.readCount();
+    int rows =
+        ByteSource.checkStored(
+            source.readCount(), (long) blocks * BlockEncoder.MAX_ROWS, "a count of rows");
     Map<Integer, ColumnBounds> bounds = new HashMap<>();
     for (int columns = source.readCount(); columns > 0; columns--) {
-      int id = source.readCount();
+      int id = ByteSource.checkStored(source.readCount(), MAX_FIELD_ID, "a field ID");
       int nulls = source.readCount();
       bounds.put(
           id,

@@ -44,6 +44,21 @@ public final class ByteSource {
     return Math.toIntExact(readUnsigned());
   }
 
+  /** The count of the items that follow. Each takes a byte at least, so it may size an array. */
+  public int readItemCount() {
+    return checkStored(readUnsigned(), bytes.byteSize() - position, "a count of items");
+  }
+
+  /** A stored number that will size an array or a loop, and so must be from 0 to a limit. */
+  public static int checkStored(long number, long limit, String what) {
+    if (number < 0 || number > limit) {
+      throw new HdException(
+          ErrorCode.DAMAGED_FILE,
+          "Stored data has %s of %d, and not 0 to %d".formatted(what, number, limit));
+    }
+    return Math.toIntExact(number);
+  }
+
   public MemorySegment readSection() {
     int length = readCount();
     position += length;

@@ -162,15 +162,15 @@ public final class ColumnChunk {
           new Column.Wides(
               size, first, new PackedLongs(source.readSection()).toArray(scratch), null);
       case BYTES_DICTIONARY -> {
+        byte[] data = source.rest().toArray(ValueLayout.JAVA_BYTE);
         int[] starts = new int[size];
         int[] ends = new int[size];
         for (int i = 0, end = 0; i < size; i++) {
           starts[i] = end;
-          end += (int) first[i];
+          end += ByteSource.checkStored(first[i], data.length - end, "a value's length");
           ends[i] = end;
         }
-        yield new Column.Bytes(
-            size, source.rest().toArray(ValueLayout.JAVA_BYTE), starts, ends, null);
+        yield new Column.Bytes(size, data, starts, ends, null);
       }
       default ->
           throw new HdException(ErrorCode.DAMAGED_FILE, "Unknown coding of a column: " + tag);

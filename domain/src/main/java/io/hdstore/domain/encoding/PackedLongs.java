@@ -34,7 +34,10 @@ public final class PackedLongs {
 
   public PackedLongs(MemorySegment bytes) {
     this.bytes = bytes;
-    this.size = bytes.get(ByteSource.INT, 0);
+    long pages = (bytes.byteSize() - entry(0)) / ENTRY;
+    this.size =
+        ByteSource.checkStored(
+            bytes.get(ByteSource.INT, 0), pages * Page.ROWS, "a count of numbers");
   }
 
   public static byte[] pack(long[] values, int size) {

@@ -34,7 +34,7 @@ public record ValueCounts(List<Value> values, int[] counts, long bytes) implemen
 
   static ValueCounts read(ByteSource source) {
     long stored = source.rest().byteSize();
-    Value[] values = new Value[source.readCount()];
+    Value[] values = new Value[source.readItemCount()];
     int[] counts = new int[values.length];
     for (int i = 0; i < values.length; i++) {
       values[i] = source.readValue();

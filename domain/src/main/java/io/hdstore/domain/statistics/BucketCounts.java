@@ -1,6 +1,7 @@
 package io.hdstore.domain.statistics;
 
 import io.hdstore.domain.encoding.ByteSink;
+import io.hdstore.domain.encoding.ByteSource;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +17,10 @@ final class BucketCounts {
   private static final int RUN_BITS = 6;
   private static final int RUN = 1 << RUN_BITS;
   private static final int SPARE_RUNS = 4;
+
+  /** No value's bucket lies in a run that is further from zero. */
+  private static final int MAX_RUN = (LogBuckets.ofReal(Double.NaN) >> RUN_BITS) + 1;
+
   private static final int[] NO_COUNTS = new int[RUN];
 
   /** A run with this many used buckets lists them all, so that they are added eight at a time. */
@@ -113,8 +118,10 @@ final class BucketCounts {
     mergesInLanes++;
     byte[] bytes = in.array();
     for (int left = in.getInt(); left > 0; left--) {
-      long[] run = run(in.getInt());
-      int width = in.get();
+      int number = in.getInt();
+      ByteSource.checkStored(Math.abs((long) number), MAX_RUN, "a run of buckets");
+      long[] run = run(number);
+      int width = ByteSource.checkStored(in.get(), Long.BYTES, "a width of counts");
       long used = in.getLong();
       if (used == -1 && width == 1) {
         addToLanes(run, in);

@@ -24,7 +24,7 @@ public final class StatisticsTable {
   /** Opens the table for one thread. */
   public StatisticsTable(MemorySegment bytes) {
     ByteSource source = new ByteSource(bytes);
-    cells = source.readInt();
+    cells = ByteSource.checkStored(source.readInt(), bytes.byteSize(), "a count of cells");
     values = source.readSection();
     distributions = source.readSection();
     timelines = source.readSection();
@@ -43,7 +43,11 @@ public final class StatisticsTable {
   public void mergeInto(Sketch sketch, int cell) {
     MemorySegment sketches = sketch instanceof Timeline ? timelines : distributions;
     int start = cell == 0 ? 0 : sketches.getAtIndex(ByteSource.INT, cell - 1L);
-    int length = sketches.getAtIndex(ByteSource.INT, cell) - start;
+    int length =
+        ByteSource.checkStored(
+            sketches.getAtIndex(ByteSource.INT, cell) - start,
+            sketches.byteSize(),
+            "a sketch's length");
     if (length > scratch.length) {
       scratch = new byte[2 * length];
     }

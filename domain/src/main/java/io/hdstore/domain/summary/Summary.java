@@ -3,6 +3,7 @@ package io.hdstore.domain.summary;
 import io.hdstore.domain.encoding.ByteSink;
 import io.hdstore.domain.encoding.ByteSource;
 import io.hdstore.domain.encoding.ColumnChunk;
+import io.hdstore.domain.encoding.Page;
 import io.hdstore.domain.schema.Field;
 import java.lang.foreign.MemorySegment;
 import java.util.Map;
@@ -43,7 +44,9 @@ public final class Summary {
   }
 
   public int cells() {
-    return bytes.get(ByteSource.INT, 0);
+    // A column takes some bytes for every page of cells.
+    return ByteSource.checkStored(
+        bytes.get(ByteSource.INT, 0), bytes.byteSize() * Page.ROWS, "a count of cells");
   }
 
   public boolean has(Field field) {

@@ -38,7 +38,7 @@ final class ChunkDirectory implements Chunks {
     this.file = file;
     this.content = content;
     header = footer.readSection();
-    int count = footer.readCount();
+    int count = footer.readItemCount();
     ranks = new long[count];
     positions = new long[count];
     lengths = new int[count];

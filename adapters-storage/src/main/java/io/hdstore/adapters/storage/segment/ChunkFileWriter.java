@@ -33,7 +33,7 @@ import java.util.function.IntFunction;
 final class ChunkFileWriter {
   static final int ALIGNMENT = 8;
 
-  private static final int MAX_GROUP_BLOCKS = 32;
+  static final int MAX_GROUP_BLOCKS = 32;
 
   private final Path file;
   private final FileKind kind;

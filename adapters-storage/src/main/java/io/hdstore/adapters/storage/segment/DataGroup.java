@@ -33,8 +33,10 @@ final class DataGroup implements BlockGroup {
     ByteSource header = new ByteSource(directory.header());
     this.directory = directory;
     this.data = data;
-    this.size = header.readCount();
-    this.outline = new DataBlock(BlockHeader.read(header.readSection()), directory);
+    this.size =
+        ByteSource.checkStored(
+            header.readCount(), ChunkFileWriter.MAX_GROUP_BLOCKS, "a count of blocks");
+    this.outline = new DataBlock(BlockHeader.read(header.readSection(), size), directory);
   }
 
   static List<DataGroup> map(Path file, long id, Arena arena) {
