@@ -53,9 +53,11 @@ final class ArrowColumns {
   /** The {@code size} rows that start at {@code from}. */
   static SourceColumn read(
       FieldVector vector, DictionaryProvider dictionaries, int from, int size) {
+    // Arrow's format lets a field have no name at all.
+    String name = Objects.requireNonNullElse(vector.getName(), "");
     DictionaryEncoding encoding = vector.getField().getDictionary();
     if (encoding == null) {
-      return new ArrowColumns(vector, from, size).read(vector.getName());
+      return new ArrowColumns(vector, from, size).read(name);
     }
     FieldVector entries = dictionaries.lookup(encoding.getId()).getVector();
     try (FieldVector decoded = entries.getField().createVector(vector.getAllocator())) {
@@ -68,7 +70,7 @@ final class ArrowColumns {
         }
       }
       decoded.setValueCount(size);
-      return new ArrowColumns(decoded, 0, size).read(vector.getName());
+      return new ArrowColumns(decoded, 0, size).read(name);
     }
   }
 
