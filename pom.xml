@@ -35,6 +35,7 @@
     <module>spark-connector</module>
     <module>bootstrap</module>
     <module>spark-tests</module>
+    <module>fuzz</module>
     <module>architecture-tests</module>
     <module>benchmarks</module>
   </modules>

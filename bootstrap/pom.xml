@@ -197,6 +197,9 @@
             <manifest><addDefaultImplementationEntries>true</addDefaultImplementationEntries></manifest>
           </archive>
         </configuration>
+        <executions>
+          <execution><goals><goal>test-jar</goal></goals></execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
