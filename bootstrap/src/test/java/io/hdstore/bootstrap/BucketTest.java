@@ -95,7 +95,9 @@ class BucketTest {
     assertThat(run("old", "drop", "events", "--yes").err()).contains("no longer owns");
     assertThat(Outcome.of("sql", SUM, "--data", folder("new")).err()).contains("HD_S3_URL=" + url);
     assertThat(run("new", "export", "events", folder("parquet")).out()).contains("40,000");
+    assertThat(folder("new/cache")).isNotEmptyDirectory();
     assertThat(run("new", "delete", "events", "--from", 1_700_000_100, "--yes").status()).isZero();
+    assertThat(folder("new/cache")).isEmptyDirectory();
     assertThat(run("newer", "rebuild").status()).isZero();
     assertThat(run("newer", "verify").out()).contains("are sound");
     assertThat(run("newer", "backup", folder("backup")).status()).isZero();

@@ -27,7 +27,8 @@ import org.springframework.util.FileSystemUtils;
 @Timeout(300)
 class ColdQueriesTest {
   private static final String URL = S3Server.newUrl();
-  private static final String EVERYTHING = "SELECT sum(hash(ipflow) % 1000003) FROM ipflow";
+  private static final String EVERYTHING =
+      "SELECT min(COLUMNS(*)), count(COLUMNS(*)) FROM ipflow WHERE bytes % 7 = 3";
   private static final String TOP_TALKERS =
       "SELECT ip_src, sum(bytes) FROM ipflow GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT 5";
   private static final String DASHBOARD =
@@ -44,7 +45,7 @@ class ColdQueriesTest {
     Path data = scratch.resolve("data");
     var _ = S3Server.shared();
     try (Product node = new Product(data, "HD_S3_URL", URL)) {
-      SampleTraffic.loadFlows(node, scratch, 360_000, 180);
+      SampleTraffic.loadFlows(node, scratch, 240_000, 120);
       String busy =
           node.api().lines(address("ip_src", "count(*) BETWEEN 10 AND 30", "")).getFirst();
       search =
@@ -60,6 +61,7 @@ class ColdQueriesTest {
                   .formatted(rare));
         }
       }
+      questions.add("FROM ipflow WHERE ip_dst = '10.0.1.1' ORDER BY ALL");
       questions.add(
           "SELECT count(DISTINCT ip_dst), approx_quantile(bytes, 0.9) FROM ipflow WHERE"
               + " in_network(ip_src, '10.0.3.0/24')");
@@ -129,7 +131,7 @@ class ColdQueriesTest {
       assertThat(Web.assertError(node.api().query(search), 500, "damaged_file"))
           .contains(URL, "does not match its checksum");
 
-      CountDownLatch asked = new CountDownLatch(1);
+      CountDownLatch asked = new CountDownLatch(8);
       proxy.inject(
           head -> {
             if (head.contains("Range: ")) {
@@ -137,12 +139,13 @@ class ColdQueriesTest {
             }
             return head.contains("Range: ") ? Fault.SILENCE : Fault.NONE;
           });
-      try (Socket _ = node.api().sendRawQuery(TOP_TALKERS)) {
+      try (Socket _ = node.api().sendRawQuery(search)) {
+        // None is answered, so these requests are all in flight at once.
         asked.await();
         assertThat(node.api().lines(DASHBOARD)).isEqualTo(ANSWERS.get(DASHBOARD));
-        assertThat(node.api().get("/v1/queries").body()).contains("sum(bytes)");
+        assertThat(node.api().get("/v1/queries").body()).contains("port_dst");
       }
-      await().until(() -> !node.api().get("/v1/queries").body().contains("sum(bytes)"));
+      await().until(() -> !node.api().get("/v1/queries").body().contains("port_dst"));
     }
     proxy.inject(_ -> Fault.NONE);
     try (Product node = start("HD_S3_TIMEOUT_MS", "100")) {

@@ -24,12 +24,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Gets the least of a remote block with which a scan gives the same answer. */
 final class BlockFetch {
   /** Each page may cost a request, so only up to one in this many is fetched by itself. */
   private static final int SPARSE = 8;
+
+  private static final int MOST_RUNS = 4;
 
   private final RemoteBlock block;
   private final Filter filter;
@@ -66,13 +69,16 @@ final class BlockFetch {
     if (areFew(pages) || keys.isEmpty() || keys.size() == fields.size()) {
       return fetchRest(Map.of(), pages);
     }
+    boolean inRuns = areInFewRuns(pages);
+    int[] read = (inRuns ? pages.stream() : IntStream.range(0, Page.countFor(rows))).toArray();
     return block
-        .fetch(keys, null, lifecycle)
+        .fetch(keys, inRuns ? pages : null, lifecycle)
         .thenCompose(
             held -> {
-              BitSet matching = need.pages(rows, test -> pagesByCodes(test, held));
+              BitSet matching =
+                  need.pages(rows, test -> pagesByCodes(test, held.get(test.field()), read));
               matching.and(pages);
-              return fetchRest(held, matching);
+              return fetchRest(inRuns ? Map.of() : held, matching);
             });
   }
 
@@ -110,8 +116,17 @@ final class BlockFetch {
   }
 
   private boolean areFew(BitSet some) {
-    return some.cardinality() * SPARSE <= Page.countFor(rows)
-        && fields.stream().allMatch(field -> block.map(field) != null);
+    return some.cardinality() * SPARSE <= Page.countFor(rows) && hasMaps();
+  }
+
+  /** Whether a few requests get the pages, and spare a quarter of the block or more. */
+  private boolean areInFewRuns(BitSet some) {
+    long runs = some.stream().filter(page -> !some.get(page + 1)).count();
+    return runs <= MOST_RUNS && 4 * some.cardinality() <= 3 * Page.countFor(rows) && hasMaps();
+  }
+
+  private boolean hasMaps() {
+    return fields.stream().allMatch(field -> block.map(field) != null);
   }
 
   private @Nullable BitSet pagesByBounds(FieldTest test) {
@@ -119,8 +134,10 @@ final class BlockFetch {
     return map == null ? null : map.pagesThatMayHold(test.field().kind(), test.values());
   }
 
-  private @Nullable BitSet pagesByCodes(FieldTest test, Map<Field, MemorySegment> held) {
-    MemorySegment chunk = held.get(test.field());
+  /**
+   * @param read the block's pages that the chunk consists of
+   */
+  private @Nullable BitSet pagesByCodes(FieldTest test, @Nullable MemorySegment chunk, int[] read) {
     if (chunk == null) {
       return null;
     }
@@ -129,9 +146,9 @@ final class BlockFetch {
     CodeSet codes = test.codesIn(column.coding(scratch));
     int[] positions = new int[Page.POSITIONS];
     BitSet found = new BitSet();
-    for (int page = 0; page < Page.countFor(rows); page++) {
-      int count = Page.rowsIn(page, rows);
-      found.set(page, column.codes().select(page, codes, positions, count, scratch) > 0);
+    for (int page = 0; page < read.length; page++) {
+      int count = Page.rowsIn(read[page], rows);
+      found.set(read[page], column.codes().select(page, codes, positions, count, scratch) > 0);
     }
     return found;
   }

@@ -7,13 +7,14 @@ import io.hdstore.domain.encoding.ByteSource;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
 import java.lang.foreign.MemorySegment;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
-import java.security.SecureRandom;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.UUID;
 import java.util.regex.Pattern;
 
 /** The numbered states under a prefix. */
@@ -74,7 +75,8 @@ final class States {
 
   /** Refuses a server that would let two owners write one state. */
   void requireConditionalWrites() {
-    MemorySegment noise = MemorySegment.ofArray(new SecureRandom().generateSeed(16));
+    MemorySegment noise =
+        MemorySegment.ofArray(UUID.randomUUID().toString().getBytes(StandardCharsets.UTF_8));
     String key = Part.of(0, noise).key();
     var _ = requests.create(key, noise);
     boolean overwritten = requests.create(key, MemorySegment.ofArray(new byte[1]));
