@@ -4,8 +4,10 @@ import io.hdstore.application.load.ListText;
 import io.hdstore.application.load.Notation;
 import io.hdstore.application.load.Refusal;
 import io.hdstore.application.load.SourceColumn;
+import io.hdstore.application.write.Write;
 import io.hdstore.domain.column.Column;
 import io.hdstore.domain.column.ColumnBuilder;
+import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.schema.ValueType;
 import io.hdstore.domain.value.Kind;
 import java.lang.foreign.MemorySegment;
@@ -23,6 +25,7 @@ import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.FixedSizeBinaryVector;
 import org.apache.arrow.vector.Float8Vector;
 import org.apache.arrow.vector.FloatingPointVector;
+import org.apache.arrow.vector.NullVector;
 import org.apache.arrow.vector.VariableWidthFieldVector;
 import org.apache.arrow.vector.complex.BaseListVector;
 import org.apache.arrow.vector.complex.LargeListVector;
@@ -226,6 +229,16 @@ final class ArrowColumns {
     }
     FieldVector elements = vector.getChildrenFromFields().getFirst();
     Objects.checkFromToIndex(start, end, elements.getValueCount());
+    // Elements of the type null take no bytes, so only a limit bounds them.
+    long claimed = elements instanceof NullVector ? elements.getValueCount() : end - start;
+    if (claimed > Write.MAX_VALUE_BYTES) {
+      throw new Refusal(
+          ErrorCode.LIMIT_EXCEEDED,
+          null,
+          "the column "
+              + Refusal.quote(name)
+              + " has a list of more elements than a value can hold");
+    }
     return ListText.join(new ArrowColumns(elements, (int) start, (int) (end - start)).read(name));
   }
 

@@ -12,6 +12,7 @@ import java.util.function.Function;
 import org.apache.arrow.flatbuf.Message;
 import org.apache.arrow.flatbuf.MessageHeader;
 import org.apache.arrow.flatbuf.RecordBatch;
+import org.apache.arrow.flatbuf.Schema;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.OutOfMemoryException;
 import org.apache.arrow.vector.compression.CompressionCodec;
@@ -89,11 +90,13 @@ public final class HeldStream {
       ByteBuffer header = take(in, Integer.toUnsignedLong(length));
       try {
         Message message = Message.getRootAsMessage(header);
-        if (message.bodyLength() < 0 || rowsOf(message) > MAX_BATCH_ROWS) {
+        if (message.bodyLength() < 0
+            || rowsOf(message) > MAX_BATCH_ROWS
+            || !schemaFits(message, length)) {
           throw malformed.apply(OVERSIZED);
         }
         take(in, message.bodyLength());
-      } catch (IndexOutOfBoundsException _) {
+      } catch (IndexOutOfBoundsException | IllegalArgumentException _) {
         throw malformed.apply("has a damaged Arrow message");
       }
     }
@@ -106,6 +109,12 @@ public final class HeldStream {
     ByteBuffer taken = in.slice(in.position(), (int) length).order(in.order());
     in.position(in.position() + (int) length);
     return taken;
+  }
+
+  private static boolean schemaFits(Message message, int bytes) {
+    return message.headerType() != MessageHeader.Schema
+        || !(message.header(new Schema()) instanceof Schema schema)
+        || SchemaClaims.fit(schema, bytes);
   }
 
   private static long rowsOf(Message message) {

@@ -110,6 +110,9 @@ final class WriteSeeds {
             arrow(
                 SqlType.of(SqlType.Name.DOUBLE),
                 Rows.of(times, new Column.Doubles(2, new double[] {1, 2}, null)))));
+    Column lists = new Column.Lists(2, new int[] {0, 1, 2}, Column.Longs.of(80, 443), null);
+    seeds.add(
+        seed(16, arrow(SqlType.listOf(SqlType.of(SqlType.Name.INTEGER)), Rows.of(times, lists))));
     seeds.add(seed(5, arrow(SqlType.decimal(20, 2), Rows.of(times, times))));
     seeds.add(
         seed(
