@@ -290,6 +290,7 @@ class CollectorTest {
   @Test
   void aLateFlowKeepsItsTimeAndAnAbsurdOneGetsItsArrival() throws IOException {
     long late = (now - 3 * 86_400) * 1000 + 123;
+    long fortyDays = 40 * 86_400_000L;
     long ntp = ((late / 1000 + 2_208_988_800L) << 32) | (123L << 32) / 1000;
     var templates =
         Map.of(
@@ -310,7 +311,8 @@ class CollectorTest {
             .record(3, 4_294_967_295_000L, 0)
             .record(4, 0, 0)
             .recordOf(257, 5, ntp, 9)
-            .recordOf(258, 6));
+            .recordOf(258, 6)
+            .record(7, late - fortyDays, late));
     router.expectFlows(
         "bytes, start_ms = %s AND timestamp = %s, timestamp = received, duration_ms"
             .formatted(late, late / 1000),
@@ -319,7 +321,8 @@ class CollectorTest {
         "3,false,true,0",
         "4,false,true,0",
         "5,true,false,9",
-        "6,false,true,0");
+        "6,false,true,0",
+        "7,false,false," + fortyDays);
     router.expectStatus("retimed_flows, clock_skew BETWEEN 6600 AND 7200", "2,true");
   }
 

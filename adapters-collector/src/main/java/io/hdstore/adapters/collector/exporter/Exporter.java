@@ -82,8 +82,9 @@ final class Exporter implements Sender {
     if (count == ExporterCount.RETIMED_FLOWS && tally.total(count) == 0) {
       LOG.log(
           System.Logger.Level.WARNING,
-          "Flows from {0} began in the future or too long ago, and are filed under their arrival."
-              + " Set its clock, or raise HD_COLLECT_MAX_AGE_DAYS to replay an old capture",
+          "Flows from {0} began in the future or ended too long ago, and are filed under their"
+              + " arrival. Set its clock, or raise HD_COLLECT_MAX_AGE_DAYS to replay an old"
+              + " capture",
           address);
     }
     tally.add(count, amount);

@@ -11,7 +11,7 @@ import java.util.List;
  * @param networks where exporters are; empty for anywhere
  * @param samplingRates rates that replace whatever the exporters in a network say. The first that
  *     applies counts
- * @param maxAge how long before its arrival a flow may have begun
+ * @param maxAge how long before its arrival a flow may have ended
  */
 public record ExporterRules(List<Range> networks, List<FixedRate> samplingRates, Duration maxAge) {
   public static final Duration DEFAULT_MAX_AGE = Duration.ofDays(30);

@@ -20,7 +20,7 @@ public final class Netflow {
   private final HeldSets held;
 
   /**
-   * @param maxAgeMs how long before its arrival a flow may have begun
+   * @param maxAgeMs how long before its arrival a flow may have ended
    */
   public Netflow(Sender sender, long maxAgeMs, HeldSets.Allowance allowance) {
     this.sender = sender;

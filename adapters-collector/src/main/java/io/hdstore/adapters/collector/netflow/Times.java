@@ -66,7 +66,7 @@ final class Times {
 
   /**
    * @param bootMs when the exporter started, if its options said so, and otherwise 0
-   * @param maxAgeMs how long before its arrival a flow may have begun
+   * @param maxAgeMs how long before its arrival a flow may have ended
    * @return how many flows had an absurd time
    */
   int decode(
@@ -84,7 +84,7 @@ final class Times {
       if (began == ABSENT) {
         began = ended == ABSENT ? now : ended - lasted;
       }
-      if (began < now - maxAgeMs || began > now + MAX_AHEAD_MS) {
+      if (began + lasted < now - maxAgeMs || began > now + MAX_AHEAD_MS) {
         began = now;
         absurd++;
       }
