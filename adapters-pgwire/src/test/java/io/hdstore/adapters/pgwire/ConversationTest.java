@@ -164,12 +164,13 @@ class ConversationTest extends ServerFixture {
   }
 
   @Test
-  void portalsAreLimited() throws IOException {
+  void namedPortalsAreLimited() throws IOException {
     client.parse("", "count 1");
+    client.bind("", "");
     for (int i = 0; i <= 100; i++) {
       client.bind("p" + i, "");
     }
-    assertThat(client.sync()).isEqualTo("1" + "2".repeat(100) + "E[54000]Z");
+    assertThat(client.sync()).isEqualTo("12" + "2".repeat(100) + "E[54000]Z");
   }
 
   @Test
