@@ -30,6 +30,8 @@ record Call<Q, A>(String name, Class<Q> request, Class<A> answer) {
       new Call<>("datasets/adopt", Schema.class, Nothing.class);
   static final Call<DatasetChange, ChangeReport> CHANGE =
       new Call<>("datasets/change", DatasetChange.class, ChangeReport.class);
+  static final Call<DatasetChange, Nothing> BEGIN =
+      new Call<>("datasets/begin", DatasetChange.class, Nothing.class);
   static final Call<Commit, Nothing> ADMIT =
       new Call<>("datasets/admit", Commit.class, Nothing.class);
   static final Call<Terms, Text> ISSUE = new Call<>("tokens/issue", Terms.class, Text.class);

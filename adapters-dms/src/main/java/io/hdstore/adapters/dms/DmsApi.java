@@ -47,6 +47,7 @@ final class DmsApi {
         (peer, at) -> dms.announce(peer, at.folder(), checked(at.host()), at.ports()),
         Role.values());
     perform(Call.CREATE, (_, schema) -> dms.createDataset(schema), Role.PROXY, Role.CLIENT);
+    perform(Call.BEGIN, (_, change) -> dms.begin(change), Role.PROXY, Role.CLIENT);
     answer(Call.CHANGE, (_, change) -> dms.change(change), Role.PROXY, Role.CLIENT);
     perform(Call.ADOPT, (peer, schema) -> dms.adopt(peer.cluster(), List.of(schema)), Role.STORAGE);
     perform(Call.ADMIT, this::admit, Role.CONTROLLER);

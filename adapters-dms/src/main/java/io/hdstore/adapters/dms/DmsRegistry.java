@@ -47,11 +47,23 @@ final class DmsRegistry implements Registry {
   }
 
   @Override
+  public void begin(DatasetChange change) {
+    line.call(Call.BEGIN, change);
+    follower.catchUp();
+  }
+
+  @Override
+  public List<DatasetChange> unfinished() {
+    return follower.state().unfinished();
+  }
+
+  @Override
   public ChangeReport change(DatasetChange change) {
     if (!(change instanceof DatasetChange.Extend
         || change instanceof DatasetChange.Retain
         || change instanceof DatasetChange.SetIndexes
-        || change instanceof DatasetChange.Drop)) {
+        || change instanceof DatasetChange.Drop
+        || unfinished().contains(change))) {
       return follower.state().report(change);
     }
     ChangeReport report = line.call(Call.CHANGE, change);

@@ -38,6 +38,9 @@ import io.hdstore.domain.query.QueryContext;
 import io.hdstore.domain.query.QueryLifecycle;
 import io.hdstore.domain.query.Scan;
 import io.hdstore.domain.schema.Schema;
+import io.hdstore.domain.value.Range;
+import io.hdstore.domain.value.Value;
+import io.hdstore.domain.value.ValueSet;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -46,6 +49,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -63,6 +67,8 @@ class ClustersTest {
   private final Map<String, WatchedStore> stores = new LinkedHashMap<>();
   private final Set<String> down = new HashSet<>();
   private final Proxy proxy = new LocalProxy(book, () -> List.copyOf(controllers));
+
+  private Consumer<String> beforeChange = _ -> {};
 
   @TempDir Path folder;
 
@@ -198,6 +204,72 @@ class ClustersTest {
   }
 
   @Test
+  void aQueryDuringADeleteSeesAllOfIt() {
+    DatasetChange delete = fillTwoNodes();
+    List<Map<Integer, Integer>> seen = new ArrayList<>();
+    beforeChange = _ -> seen.add(census());
+
+    proxy.change(Identity.LOCAL, delete);
+
+    assertThat(census()).hasSize(10).allSatisfy((_, records) -> assertThat(records).isEqualTo(2));
+    assertThat(seen).containsExactly(census(), census());
+  }
+
+  @Test
+  void whatADeleteOrADropLeftHalfDoneIsRefusedUntilItIsRepeated() {
+    DatasetChange delete = fillTwoNodes();
+    Expression later =
+        new Expression.Within(
+            Expression.of(SCHEMA.timeField()), ValueSet.of(Range.above(Value.of(0), false)));
+
+    cutShort(delete);
+    assertThatThrownBy(this::census).hasMessageContaining("<= 0 has not reached every node");
+    try (Query query = begin()) {
+      assertThat(StorageNodeContract.census(query.prepare(ALL.and(later)))).hasSize(10);
+    }
+    proxy.change(Identity.LOCAL, delete);
+    assertThat(census()).hasSize(10).allSatisfy((_, records) -> assertThat(records).isEqualTo(2));
+
+    cutShort(new DatasetChange.Drop(SCHEMA.id()));
+    assertThatThrownBy(this::census).hasMessageContaining("The drop of " + SCHEMA.id());
+  }
+
+  @Test
+  void aDeleteThatNodesRefuseNeverBegins() {
+    fillTwoNodes();
+
+    var unfit = new DatasetChange.DeleteRange(SCHEMA.id(), "absent", Range.ALL);
+    Events.assertFails(ErrorCode.INVALID_REQUEST, () -> proxy.change(Identity.LOCAL, unfit));
+
+    assertThat(census()).hasSize(10);
+  }
+
+  /** Gives a delete of one record of each write. */
+  private DatasetChange fillTwoNodes() {
+    join("east", "e1");
+    join("west", "w1");
+    for (int number = 0; number < 10; number++) {
+      try (Write write = proxy.beginWrite(Identity.LOCAL, SCHEMA, "write " + number)) {
+        write.append(Events.rows(number, 0, 3, row -> 2 - row));
+        write.commit();
+      }
+    }
+    return new DatasetChange.DeleteRange(
+        SCHEMA.id(), SCHEMA.timeField().name(), Range.below(Value.of(0), true));
+  }
+
+  private void cutShort(DatasetChange change) {
+    beforeChange =
+        name -> {
+          if (name.equals("w1")) {
+            throw downFailure(name);
+          }
+        };
+    assertThatThrownBy(() -> proxy.change(Identity.LOCAL, change)).hasMessage("w1 is down");
+    beforeChange = _ -> {};
+  }
+
+  @Test
   void aFreshWriteNeedsOnlyItsOwnNodeAndItsRetryFindsIt() {
     join("east", "e1");
     join("east", "e2");
@@ -221,11 +293,12 @@ class ClustersTest {
     stores.put(name, new WatchedStore(folder.resolve(name)));
     Scanner scanner = new Scanner(Runnable::run, 1, System::nanoTime);
     StorageNode node = new LocalStorageNode(name, stores.get(name), scanner, results);
-    nodes.get(cluster).add(new Unreliable(node, down));
+    nodes.get(cluster).add(new Unreliable(node, down, changed -> beforeChange.accept(changed)));
   }
 
   /** A node that is down while its name is in the set. */
-  private record Unreliable(StorageNode node, Set<String> down) implements StorageNode, Dispatch {
+  private record Unreliable(StorageNode node, Set<String> down, Consumer<String> beforeChange)
+      implements StorageNode, Dispatch {
     @Override
     public String name() {
       return node.name();
@@ -246,6 +319,9 @@ class ClustersTest {
     @Override
     public ChangeReport change(DatasetChange change) {
       checkUp();
+      if (!(change instanceof DatasetChange.DryRun)) {
+        beforeChange.accept(name());
+      }
       return node.change(change);
     }
 
@@ -321,6 +397,7 @@ class ClustersTest {
 
   /** The registry of one dataset. */
   private final class Book implements Registry {
+    private final Set<DatasetChange> unfinished = new HashSet<>();
     private Holdings holdings = Holdings.NONE;
 
     @Override
@@ -340,7 +417,21 @@ class ClustersTest {
     public void createDataset(Schema schema) {}
 
     @Override
+    public void begin(DatasetChange change) {
+      if (down.contains("dms")) {
+        throw downFailure("dms");
+      }
+      unfinished.add(change);
+    }
+
+    @Override
+    public List<DatasetChange> unfinished() {
+      return List.copyOf(unfinished);
+    }
+
+    @Override
     public ChangeReport change(DatasetChange change) {
+      unfinished.remove(change);
       return ChangeReport.NONE;
     }
 

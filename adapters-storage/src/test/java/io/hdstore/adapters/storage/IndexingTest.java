@@ -86,7 +86,7 @@ class IndexingTest {
             Topology.EMPTY,
             Set.of(),
             Set.of(),
-            List.of(new Deployment.Dataset(agreed, Holdings.NONE, null)),
+            List.of(new Deployment.Dataset(agreed, Holdings.NONE, null, List.of())),
             Map.of(),
             Map.of());
     IndexKeeper keeper = new IndexKeeper(store);

@@ -3,6 +3,7 @@ package io.hdstore.application.dataset;
 import io.hdstore.domain.schema.IndexSettings;
 import io.hdstore.domain.schema.Schema;
 import io.hdstore.domain.value.Range;
+import io.hdstore.domain.value.ValueSet;
 
 /**
  * One change to a dataset. Each is atomic on a node and safe to repeat, since a node may be down
@@ -35,6 +36,13 @@ public sealed interface DatasetChange {
     @Override
     public DeleteRange aimedAt(String id) {
       return new DeleteRange(id, field, range);
+    }
+
+    /** Whether this leaves nothing for the other change to the dataset to do. */
+    public boolean covers(DatasetChange other) {
+      return other instanceof DeleteRange delete
+          && delete.field.equalsIgnoreCase(field)
+          && ValueSet.of(delete.range).intersect(ValueSet.of(range).complement()).isEmpty();
     }
   }
 

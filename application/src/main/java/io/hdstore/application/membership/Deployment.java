@@ -41,8 +41,29 @@ public record Deployment(
 
   /**
    * @param retention null if none was ever set
+   * @param unfinished the deletes and the drop that only some nodes may have made
    */
-  public record Dataset(Schema schema, Holdings holdings, @Nullable Retention retention) {}
+  public record Dataset(
+      Schema schema,
+      Holdings holdings,
+      @Nullable Retention retention,
+      List<DatasetChange> unfinished) {
+    Dataset with(Schema newer) {
+      return new Dataset(newer, holdings, retention, unfinished);
+    }
+
+    Dataset with(Holdings others) {
+      return new Dataset(schema, others, retention, unfinished);
+    }
+
+    Dataset with(Stream<DatasetChange> changes) {
+      return new Dataset(schema, holdings, retention, changes.distinct().toList());
+    }
+  }
+
+  public List<DatasetChange> unfinished() {
+    return datasets.stream().flatMap(dataset -> dataset.unfinished().stream()).toList();
+  }
 
   public Optional<Dataset> dataset(String id) {
     return datasets.stream()
@@ -103,12 +124,7 @@ public record Deployment(
     List<String> clusters = rest.topology.clusters();
     return rest.with(
         datasets.stream()
-            .map(
-                each ->
-                    new Dataset(
-                        each.schema(),
-                        each.holdings().afterLossIn(member.cluster(), clusters),
-                        each.retention())));
+            .map(each -> each.with(each.holdings().afterLossIn(member.cluster(), clusters))));
   }
 
   Deployment revoking(String id) {
@@ -124,15 +140,14 @@ public record Deployment(
   Deployment withSchema(Schema schema) {
     Dataset known = dataset(schema.requirePublic().id()).orElse(null);
     if (known == null) {
-      return with(new Dataset(schema, Holdings.NONE, null));
+      return with(new Dataset(schema, Holdings.NONE, null, List.of()));
     }
     boolean sameId = known.schema().id().equals(schema.id());
     if (sameId && known.schema().includes(schema)) {
       return this;
     }
     if (sameId && schema.includes(known.schema())) {
-      return with(
-          new Dataset(known.schema().extendedBy(schema), known.holdings(), known.retention()));
+      return with(known.with(known.schema().extendedBy(schema)));
     }
     throw new HdException(
         ErrorCode.DATASET_EXISTS,
@@ -143,9 +158,15 @@ public record Deployment(
     Deployment next = withSchema(write.dataset());
     Dataset known = next.dataset(write.dataset().id()).orElseThrow();
     Holdings holdings = known.holdings().with(cluster, write);
-    return holdings.equals(known.holdings())
-        ? next
-        : next.with(new Dataset(known.schema(), holdings, known.retention()));
+    return holdings.equals(known.holdings()) ? next : next.with(known.with(holdings));
+  }
+
+  Deployment beginning(DatasetChange change) {
+    return dataset(change.datasetId())
+        .map(
+            known ->
+                with(known.with(Stream.concat(known.unfinished().stream(), Stream.of(change)))))
+        .orElse(this);
   }
 
   Deployment after(DatasetChange change) {
@@ -155,21 +176,18 @@ public record Deployment(
     }
     return switch (change) {
       case DatasetChange.Extend(var _, Schema schema) ->
-          with(new Dataset(known.schema().extendedBy(schema), known.holdings(), known.retention()));
+          with(known.with(known.schema().extendedBy(schema)));
       case DatasetChange.Retain(var _, Retention retention) -> {
         if (!retention.isOff()) {
           var _ = Retention.timeOf(known.schema());
         }
-        yield with(new Dataset(known.schema(), known.holdings(), retention));
+        yield with(new Dataset(known.schema(), known.holdings(), retention, known.unfinished()));
       }
-      case DatasetChange.SetIndexes set ->
-          with(new Dataset(set.appliedTo(known.schema()), known.holdings(), known.retention()));
+      case DatasetChange.SetIndexes set -> with(known.with(set.appliedTo(known.schema())));
       case DatasetChange.Drop _ -> with(others(change.datasetId()));
-      case DatasetChange.DeleteRange _,
-          DatasetChange.Expire _,
-          DatasetChange.BuildIndexes _,
-          DatasetChange.DryRun _ ->
-          this;
+      case DatasetChange.DeleteRange delete ->
+          with(known.with(known.unfinished().stream().filter(begun -> !delete.covers(begun))));
+      case DatasetChange.Expire _, DatasetChange.BuildIndexes _, DatasetChange.DryRun _ -> this;
     };
   }
 

@@ -185,6 +185,11 @@ public final class Dms {
             schema -> publish(state -> state.withWrite(cluster, WriteRequest.of(schema, null))));
   }
 
+  /** As {@link Registry#begin} describes. */
+  public void begin(DatasetChange change) {
+    publish(state -> state.beginning(change));
+  }
+
   public ChangeReport change(DatasetChange change) {
     ChangeReport report = deployment().report(change);
     publish(state -> state.after(change));

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /** A query for which a node has no snapshot. */
-record Refused(HdException reason) implements Dispatch {
+public record Refused(HdException reason) implements Dispatch {
   @Override
   public CompletableFuture<Boolean> isDivided() {
     return CompletableFuture.failedFuture(reason);

@@ -7,12 +7,13 @@ import io.hdstore.application.dataset.ChangeReport;
 import io.hdstore.application.dataset.DatasetChange;
 import io.hdstore.application.dataset.Retention;
 import io.hdstore.application.dispatch.Dispatch;
+import io.hdstore.application.dispatch.Hold;
 import io.hdstore.application.dispatch.QueryRequest;
-import io.hdstore.application.dispatch.Replies;
 import io.hdstore.application.dispatch.ResultSender;
 import io.hdstore.application.filter.FilterNode;
 import io.hdstore.application.node.HeldSnapshots;
 import io.hdstore.application.node.LocalStorageNode;
+import io.hdstore.application.node.Refused;
 import io.hdstore.application.node.StorageNode;
 import io.hdstore.application.registry.LocalRegistry;
 import io.hdstore.application.registry.Registry;
@@ -25,8 +26,10 @@ import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.query.QueryLifecycle;
 import io.hdstore.domain.schema.Schema;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +39,7 @@ public final class LocalProxy implements Proxy {
   private final Supplier<List<Controller>> controllers;
   private final FilterNode filter;
   private final Placement placement = new Placement();
+  private final List<DatasetChange> underWay = new CopyOnWriteArrayList<>();
 
   /**
    * @param controllers in the order that their clusters joined, whether they are up or down
@@ -111,21 +115,32 @@ public final class LocalProxy implements Proxy {
       // Nodes pass over the fields that they lack, so a misspelt name must be refused here.
       var _ = dataset.withIndexes(set.settings());
     }
-    if (!(change instanceof DatasetChange.DryRun)) {
-      checkAllAreUp(dataset, change);
+    // No statement reads the old versions of a lookup table, which its loads delete.
+    if (change instanceof DatasetChange.Drop
+        || (change instanceof DatasetChange.DeleteRange && !dataset.isLookup())) {
+      return remove(change);
     }
-    // A dataset stays listed until no node has it, so that a drop that failed can be repeated.
-    return change instanceof DatasetChange.Drop
-        ? changeClusters(change).plus(registry.change(change))
-        : registry.change(change).plus(changeClusters(change));
+    if (!(change instanceof DatasetChange.DryRun)) {
+      checkAllAreUp(dataset);
+    }
+    return registry.change(change).plus(changeClusters(change));
   }
 
-  /** A change that reached only some would leave a dataset that answers with part of its rows. */
-  private void checkAllAreUp(Schema dataset, DatasetChange change) {
-    changeClusters(new DatasetChange.DryRun(new DatasetChange.Retain(dataset.id(), Retention.OFF)));
-    if (change instanceof DatasetChange.Drop) {
-      Replies.await(registry.holdings(dataset), new QueryLifecycle());
+  /** Nodes remove records one after another, so the registry notes when that begins and ends. */
+  private ChangeReport remove(DatasetChange change) {
+    // A change that a node would refuse, or is down for, must not begin.
+    changeClusters(new DatasetChange.DryRun(change));
+    underWay.add(change);
+    try {
+      registry.begin(change);
+      return changeClusters(change).plus(registry.change(change));
+    } finally {
+      underWay.remove(change);
     }
+  }
+
+  private void checkAllAreUp(Schema dataset) {
+    changeClusters(new DatasetChange.DryRun(new DatasetChange.Retain(dataset.id(), Retention.OFF)));
   }
 
   private ChangeReport changeClusters(DatasetChange change) {
@@ -137,12 +152,30 @@ public final class LocalProxy implements Proxy {
   @Override
   public Dispatch dispatch(Identity identity, QueryRequest request, QueryLifecycle lifecycle) {
     List<Controller> clusters = controllers.get();
-    return new Scatter(
-        registry,
-        filter,
-        clusters,
-        request.from(identity.user()).sentTo(names(clusters)),
-        lifecycle);
+    // A change may begin or end between any two of these lines.
+    Set<DatasetChange> own = new HashSet<>(underWay);
+    List<DatasetChange> unfinished = registry.unfinished();
+    own.addAll(underWay);
+    Hold hold = request.hold();
+    if (!unfinished.isEmpty() && hold != null && hold.action() == Hold.Action.TAKE) {
+      // The dataset is not named, as the caller's policy may hide it.
+      return new Refused(
+          new HdException(
+              ErrorCode.UPSTREAM_UNAVAILABLE,
+              "A snapshot cannot be taken while a delete or a drop is unfinished. Try again when it"
+                  + " has ended or has been repeated"));
+    }
+    Dispatch scatter =
+        new Scatter(
+            registry,
+            filter,
+            clusters,
+            request.from(identity.user()).sentTo(names(clusters)),
+            lifecycle);
+    // A snapshot that is already held was taken while nothing was unfinished.
+    return unfinished.isEmpty() || hold != null
+        ? scatter
+        : new WholeChanges(scatter, unfinished, own);
   }
 
   private static Set<String> names(List<Controller> clusters) {

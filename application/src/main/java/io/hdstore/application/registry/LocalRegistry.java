@@ -38,6 +38,15 @@ public final class LocalRegistry implements Registry {
     store.createDataset(schema);
   }
 
+  /** A change is atomic on the one node. */
+  @Override
+  public void begin(DatasetChange change) {}
+
+  @Override
+  public List<DatasetChange> unfinished() {
+    return List.of();
+  }
+
   /** The node changes the same catalog. */
   @Override
   public ChangeReport change(DatasetChange change) {

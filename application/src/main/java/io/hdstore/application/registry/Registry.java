@@ -22,8 +22,17 @@ public interface Registry {
   void createDataset(Schema schema);
 
   /**
-   * Takes note of a dataset's new fields, its retention or its end, and ignores other changes. The
-   * report says only whether the dataset existed, and what its retention is.
+   * Takes note, durably, that nodes are about to make a delete or a drop. It is {@link #unfinished}
+   * until {@link #change} is told of it, or of one that covers it.
+   */
+  void begin(DatasetChange change);
+
+  /** As last heard. It does not wait. */
+  List<DatasetChange> unfinished();
+
+  /**
+   * Takes note of a dataset's new fields, its retention, or a finished delete or drop, and ignores
+   * other changes. The report says only whether the dataset existed, and what its retention is.
    */
   ChangeReport change(DatasetChange change);
 

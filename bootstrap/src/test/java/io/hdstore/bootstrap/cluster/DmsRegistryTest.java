@@ -1,5 +1,6 @@
 package io.hdstore.bootstrap.cluster;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.hdstore.adapters.dms.DmsServer;
@@ -19,6 +20,8 @@ import io.hdstore.application.scan.Scanner;
 import io.hdstore.application.store.Store;
 import io.hdstore.bootstrap.service.Resources;
 import io.hdstore.contract.RegistryContract;
+import io.hdstore.domain.value.Range;
+import io.hdstore.domain.value.Value;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
@@ -60,6 +63,24 @@ class DmsRegistryTest extends RegistryContract {
   @Override
   protected Registry registry() {
     return member.registry();
+  }
+
+  @Test
+  void aDeleteIsUnfinishedUntilOneThatCoversItHasEnded() {
+    registry().createDataset(FLOWS);
+    String time = FLOWS.timeField().name();
+    var wide = new DatasetChange.DeleteRange("flows", time, Range.below(Value.of(90), false));
+    var narrow = new DatasetChange.DeleteRange("flows", time, Range.below(Value.of(60), false));
+
+    registry().begin(wide);
+    registry().begin(narrow);
+    registry().change(narrow);
+    registry().change(new DatasetChange.Retain("flows", new Retention(3600, 0)));
+    assertThat(registry().unfinished()).containsExactly(wide);
+
+    registry().begin(narrow);
+    registry().change(wide);
+    assertThat(registry().unfinished()).isEmpty();
   }
 
   @Test
