@@ -18,6 +18,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,13 +28,20 @@ public final class Scanner {
   private final Executor executor;
   private final int parallelism;
   private final TimeShare cores;
+  private final HeapShare heap;
   private final AtomicLong scans = new AtomicLong();
   private final LongSupplier nanoClock;
 
+  public Scanner(Executor executor, int parallelism, LongSupplier nanoClock) {
+    this(executor, parallelism, nanoClock, Long.MAX_VALUE);
+  }
+
   /**
    * @param nanoClock measures the time that scans take, which they share by their weights
+   * @param heapBytes what the groups and sorted rows of all scans may hold together
    */
-  public Scanner(Executor executor, int parallelism, LongSupplier nanoClock) {
+  public Scanner(Executor executor, int parallelism, LongSupplier nanoClock, long heapBytes) {
+    this.heap = new HeapShare(heapBytes, nanoClock);
     this.cores = new TimeShare(parallelism);
     this.nanoClock = nanoClock;
     this.executor = executor;
@@ -59,6 +67,11 @@ public final class Scanner {
           new Prepared(
               plan,
               plan.rows(),
+              () ->
+                  heap.claim(
+                      scan.order().isEmpty() ? 0 : Math.min(plan.rows(), scan.limit()),
+                      projection.kinds(),
+                      context),
               counters -> {
                 RowScan rows = new RowScan(plan, projection.fields(), context, crew, counters);
                 return scan.order().isEmpty() ? rows::nextInStoredOrder : rows::allSorted;
@@ -68,6 +81,11 @@ public final class Scanner {
         yield new Prepared(
             plan,
             groups.groupBound(),
+            () ->
+                heap.claim(
+                    groups.distincts().isEmpty() ? groups.groupBound() : plan.rows(),
+                    aggregation.kinds(),
+                    context),
             counters -> new GroupScan(groups, context, crew, counters)::next);
       }
     };
@@ -85,10 +103,16 @@ public final class Scanner {
   private static final class Prepared implements PreparedScan {
     private final ScanPlan plan;
     private final long rowBound;
+    private final Supplier<HeapShare.Claim> claims;
     private final Function<ScanCounters, Source> sources;
     private volatile ScanCounters latest;
 
-    Prepared(ScanPlan plan, long rowBound, Function<ScanCounters, Source> sources) {
+    Prepared(
+        ScanPlan plan,
+        long rowBound,
+        Supplier<HeapShare.Claim> claims,
+        Function<ScanCounters, Source> sources) {
+      this.claims = claims;
       this.plan = plan;
       this.rowBound = Math.min(rowBound, plan.scan().limit());
       this.sources = sources;
@@ -104,7 +128,7 @@ public final class Scanner {
     public RowStream open() {
       ScanCounters counters = new ScanCounters(plan);
       latest = counters;
-      return new Limited(sources.apply(counters), plan.scan().limit(), counters);
+      return new Limited(sources.apply(counters), claims.get(), plan.scan().limit(), counters);
     }
 
     @Override
@@ -116,10 +140,12 @@ public final class Scanner {
   private static final class Limited implements RowStream {
     private final Deque<Rows> ready = new ArrayDeque<>();
     private final ScanCounters counters;
+    private final HeapShare.Claim room;
     private @Nullable Source source;
     private long remaining;
 
-    Limited(Source source, long limit, ScanCounters counters) {
+    Limited(Source source, HeapShare.Claim room, long limit, ScanCounters counters) {
+      this.room = room;
       this.source = source;
       this.remaining = limit;
       this.counters = counters;
@@ -130,7 +156,7 @@ public final class Scanner {
       while (remaining > 0 && source != null) {
         Rows rows = ready.poll();
         if (rows == null) {
-          List<Rows> more = source.next();
+          List<Rows> more = read(source);
           if (more == null) {
             break;
           }
@@ -150,6 +176,16 @@ public final class Scanner {
     public synchronized void close() {
       source = null;
       ready.clear();
+      room.release();
+    }
+
+    private @Nullable List<Rows> read(Source open) {
+      room.resume();
+      try {
+        return open.next();
+      } finally {
+        room.pause();
+      }
     }
   }
 }

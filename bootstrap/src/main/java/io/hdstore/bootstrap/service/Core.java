@@ -45,6 +45,9 @@ import org.springframework.util.function.SingletonSupplier;
 
 /** The store, the proxy, SQL and the loader on one data folder, with no listeners. */
 public final class Core implements AutoCloseable {
+  /** Two default budgets, and some room for lesser scans beside them. */
+  private static final int SCANS_PERCENT_OF_HEAP = 55;
+
   private final Resources resources = new Resources();
   private final Path scratch;
   private final ThreadPoolExecutor executor;
@@ -86,7 +89,12 @@ public final class Core implements AutoCloseable {
       store = resources.add(FolderStore.open(folder, executor, settings.indexCache(), bucket));
       clearScratch();
       resources.add(this::clearScratch);
-      scanner = new Scanner(executor, cores, System::nanoTime);
+      scanner =
+          new Scanner(
+              executor,
+              cores,
+              System::nanoTime,
+              Runtime.getRuntime().maxMemory() / 100 * SCANS_PERCENT_OF_HEAP);
       var held = resources.add(new HeldSnapshots(store, HeldSnapshots.Alarms.on(timer())));
       if (metrics != null) {
         metrics.gauge(

@@ -58,6 +58,9 @@ class LimitsTest {
         "len(range(20000000))",
         "len(generate_series(TIMESTAMP '2026-01-01', TIMESTAMP '2027-01-01', INTERVAL 1 SECOND))",
         "max(strlen(repeat('x', 100000 + id))) FROM flows, range(2)",
+        "strlen(replace(repeat('a', 10000), 'a', repeat('b', 10000)))",
+        "max(strlen(regexp_replace(repeat('a', 200) || id, '', repeat('b', 1000), 'g'))) FROM"
+            + " flows",
         "len(list_resize([1], 20000000))",
         "strlen(('x').lpad(100000000, 'y'))"
       })
@@ -65,6 +68,23 @@ class LimitsTest {
     try (TestService service =
         new TestService(new SqlSettings(SqlSettings.DEFAULT_TIMEOUT, 16 << 20, true, true, null))) {
       assertThat(service.failure("SELECT " + selected).code()).isEqualTo(ErrorCode.OUT_OF_MEMORY);
+    }
+  }
+
+  @Test
+  void checkedReplacementsKeepTheirMeaningAndNestDeeply() {
+    String nested = "replace(".repeat(40) + "x" + ", 'a', 'bb')".repeat(40);
+    try (TestService service = new TestService()) {
+      assertThat(
+              service
+                  .run(
+                      "SELECT coalesce("
+                          + nested
+                          + " || regexp_replace(x, '(a)', y, 'g'), '-') FROM (VALUES (1, 'a text"
+                          + " that is not inlined', '<\\1>'), (2, NULL, ''), (3, 'a', NULL)) v(n,"
+                          + " x, y) ORDER BY n")
+                  .lines())
+          .containsExactly("bb text thbbt is not inlined<a> text th<a>t is not inlined", "-", "-");
     }
   }
 

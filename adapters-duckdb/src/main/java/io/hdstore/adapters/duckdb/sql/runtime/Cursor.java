@@ -13,8 +13,9 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.UUID;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -29,7 +30,7 @@ public final class Cursor implements AutoCloseable {
       Pattern.compile("\"[^\"]*\"|'[^']*'|\\bINET\\b(?=[,)\\[]|$)");
 
   private final Instance instance;
-  private final Consumer<Boolean> giveBack;
+  private final BiConsumer<Cursor, Boolean> giveBack;
   private final Connection connection;
   private final Deque<Prepared> statements = new ArrayDeque<>();
   private final NativeResult result = new NativeResult();
@@ -40,11 +41,15 @@ public final class Cursor implements AutoCloseable {
   private boolean started;
   private boolean healthy = true;
   private boolean closed;
+  private volatile @Nullable QueryLifecycle running;
+  private volatile boolean fetching;
+  private volatile boolean fetched;
+  private long heldBytes;
 
   /**
    * @param giveBack is told whether the instance can serve again
    */
-  Cursor(Instance instance, Consumer<Boolean> giveBack) {
+  Cursor(Instance instance, BiConsumer<Cursor, Boolean> giveBack) {
     this.instance = instance;
     this.giveBack = giveBack;
     this.connection = instance.connect();
@@ -92,6 +97,8 @@ public final class Cursor implements AutoCloseable {
 
   /** The next rows, or null. When the lifecycle ends, DuckDB stops and this throws the reason. */
   public @Nullable Rows next(QueryLifecycle lifecycle) {
+    running = lifecycle;
+    fetching = true;
     try {
       if (!started) {
         started = true;
@@ -105,6 +112,33 @@ public final class Cursor implements AutoCloseable {
       HdException reason = explained(failure);
       lifecycle.checkRunning();
       throw reason;
+    } finally {
+      fetched = true;
+      fetching = false;
+    }
+  }
+
+  /** What its instance holds. It is empty if that is too full to say. */
+  synchronized OptionalLong heldBytes() {
+    try {
+      if (!closed && (fetching || fetched)) {
+        fetched = false;
+        heldBytes = instance.heldBytes();
+      }
+      return OptionalLong.of(heldBytes);
+    } catch (HdException full) {
+      return OptionalLong.empty();
+    }
+  }
+
+  void failForMemory() {
+    QueryLifecycle lifecycle = running;
+    if (lifecycle != null) {
+      lifecycle.fail(
+          new HdException(
+              ErrorCode.OUT_OF_MEMORY,
+              "The running statements need too much memory together, and this is among the largest."
+                  + " Try again later, or narrow it"));
     }
   }
 
@@ -121,7 +155,7 @@ public final class Cursor implements AutoCloseable {
     statements.forEach(Prepared::close);
     connection.close();
     instance.feedFunction().serve(List.of());
-    giveBack.accept(healthy);
+    giveBack.accept(this, healthy);
   }
 
   private synchronized void interrupt() {

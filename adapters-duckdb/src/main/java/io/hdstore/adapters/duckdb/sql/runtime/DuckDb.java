@@ -20,10 +20,17 @@ public final class DuckDb implements AutoCloseable {
   private final long memoryBudget;
   private final @Nullable Path tempDirectory;
   private final Deque<Instance> idle = new ArrayDeque<>();
+  private final MemoryWatch watch;
   private int busy;
   private boolean closed;
 
+  /** Together, statements may hold as much outside the heap as the heap's own limit. */
   public DuckDb(long memoryBudget, @Nullable Path tempDirectory) {
+    this(memoryBudget, Runtime.getRuntime().maxMemory(), tempDirectory);
+  }
+
+  DuckDb(long memoryBudget, long totalMemory, @Nullable Path tempDirectory) {
+    this.watch = new MemoryWatch(memoryBudget, totalMemory);
     this.memoryBudget = memoryBudget;
     this.tempDirectory = tempDirectory;
   }
@@ -41,8 +48,15 @@ public final class DuckDb implements AutoCloseable {
   /** Binds a query, which holds an instance until its cursor is closed. */
   public Cursor prepare(String sql, List<? extends Feed> feeds, ZoneId zone) {
     Instance instance = borrow();
-    Cursor cursor = new Cursor(instance, healthy -> giveBack(instance, healthy));
+    Cursor cursor =
+        new Cursor(
+            instance,
+            (ended, healthy) -> {
+              watch.remove(ended);
+              giveBack(instance, healthy);
+            });
     try {
+      watch.add(cursor);
       cursor.prepare(sql, feeds, zone);
       return cursor;
     } catch (RuntimeException | Error failure) {
@@ -60,6 +74,7 @@ public final class DuckDb implements AutoCloseable {
       unused = List.copyOf(idle);
       idle.clear();
     }
+    watch.close();
     unused.forEach(Instance::close);
   }
 

@@ -108,6 +108,12 @@ final class Instance implements AutoCloseable {
     return feedFunction;
   }
 
+  /** The memory that counts toward its limit. Another thread may ask while a cursor runs. */
+  long heldBytes() {
+    return Long.parseLong(
+        apply("SELECT $1::VARCHAR || sum(memory_usage_bytes) FROM duckdb_memory()", ""));
+  }
+
   /** Runs a query of ours that takes one string and gives one. */
   String apply(String query, String argument) {
     return textFunctions.computeIfAbsent(query, utility::prepare).applyTo(argument);

@@ -11,8 +11,8 @@ import java.util.stream.Stream;
 
 /**
  * DuckDB's memory limit does not count the strings and lists that a function is building. So the
- * functions that make a value of any size from a number are hidden behind macros, which first check
- * that size against the budget.
+ * functions that make a value of any size from a number or a replacement are hidden behind macros,
+ * which first check that size against the budget.
  */
 final class LargeValues {
   static final String REFUSAL =
@@ -30,6 +30,13 @@ final class LargeValues {
       CREATE MACRO repeat(x, n) AS
         system.main.repeat(x, hd_within(n, hd_number(n) * 4 * strlen(CAST(x AS VARCHAR))));
       CREATE MACRO bitstring(x, n) AS system.main.bitstring(x, hd_within(n, hd_number(n)));
+      CREATE MACRO hd_length(x) AS coalesce(strlen(x), 0);
+      CREATE MACRO replace(x, a, b) AS
+        system.main.replace(hd_growing(x, 1 + hd_length(b) // greatest(hd_length(a), 1)), a, b);
+      CREATE MACRO regexp_replace(x, a, b) AS
+          system.main.regexp_replace(hd_growing(x, 1 + hd_length(b)), a, b),
+        (x, a, b, options) AS
+          system.main.regexp_replace(hd_growing(x, 1 + hd_length(b)), a, b, options);
       """
           + forEach(
               "CREATE MACRO %1$s(b) AS system.main.%1$s(hd_within(b, hd_series(0, b, 1))), (a, b)"
@@ -51,6 +58,7 @@ final class LargeValues {
     new JavaFunction(
             List.of(NativeType.BIGINT), NativeType.BOOLEAN, () -> totalWithin(memoryBudget))
         .registerAs("hd_fits", connection.pointer());
+    new GrowingText(memoryBudget).register(connection.pointer());
     connection.run(MACROS);
   }
 
