@@ -25,6 +25,11 @@ class ClusterPolicyTest extends PolicyCases {
   }
 
   @Override
+  Web health() {
+    return cluster.health("door");
+  }
+
+  @Override
   Path folder() {
     return cluster.folder("front");
   }

@@ -30,6 +30,7 @@ import java.nio.file.Path;
 import java.sql.DriverManager;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -155,7 +156,7 @@ class GatesTest {
   }
 
   private Gate gate(boolean exposed) {
-    return new Gate(store, new ScramHasher(), null, exposed, Gateways.NONE);
+    return new Gate(store, Map::of, new ScramHasher(), null, exposed, Gateways.NONE);
   }
 
   private SqlSession session(Identity identity) {

@@ -19,7 +19,7 @@ abstract class PolicyCases {
   private static final String SCHEMA =
       """
       {"id": "%s", "time_index_field": "t", "fields": [{"name": "t", "type": "timestamp"},
-        {"name": "tenant", "type": "string"}, {"name": "ip", "type": "ipv6"}, {"name": "n", "type": "uint32"}]}
+        {"name": "tenant", "type": "string"}, {"name": "ip", "type": "ipv6"}, {"name": "n", "type": "uint64"}]}
       """;
   private static final String ROWS =
       """
@@ -34,6 +34,8 @@ abstract class PolicyCases {
   private String[] root;
 
   abstract Web api() throws Exception;
+
+  abstract Web health() throws Exception;
 
   /** Where users and policies are kept. */
   abstract Path folder();
@@ -58,6 +60,7 @@ abstract class PolicyCases {
   void aPolicyHoldsFromTheNextStatement() throws Exception {
     assertThat(lines("SELECT count(*) FROM secret")).containsExactly("4");
     otherDatasetsDoNotExist();
+    figuresOfTheWholeServiceAreForThoseWhoMayReadAll();
     indexesNeedTheRightToChange();
     aRowFilterLeavesNoTrace();
     assertThat(tool("estimate_query", Map.of("sql", "FROM shared WHERE t > 0")))
@@ -66,6 +69,7 @@ abstract class PolicyCases {
     aRowFilterBoundsWrites();
     aRowFilterKeepsPositionsApart();
     aWindowIsLimited();
+    whatNodesDeclineDoesNotDependOnTheCondition();
     run("policy", "clear", "ann");
     assertThat(lines("SELECT count(*) FROM secret")).containsExactly("4");
   }
@@ -103,6 +107,23 @@ abstract class PolicyCases {
                 ann),
         403,
         "forbidden");
+  }
+
+  private void figuresOfTheWholeServiceAreForThoseWhoMayReadAll() throws Exception {
+    assertOverview(403);
+    run("policy", "set", "ann", "*");
+    assertOverview(200);
+    run("policy", "set", "ann", "secret", "--allow", "write");
+    assertOverview(403);
+    run("policy", "set", "ann", "secret", "--where", "tenant = 'a'");
+    assertOverview(403);
+    run("policy", "clear", "ann");
+  }
+
+  private void assertOverview(int status) throws Exception {
+    assertThat(api().get("/v1/nodes", ann).statusCode()).isEqualTo(status);
+    assertThat(health().get("/metrics", ann).statusCode()).isEqualTo(status);
+    assertThat(health().get("/metrics", root).statusCode()).isEqualTo(200);
   }
 
   private void indexesNeedTheRightToChange() throws Exception {
@@ -252,6 +273,16 @@ abstract class PolicyCases {
     }
     assertThat(api().query("SELECT misspelt FROM shared WHERE t = 60", ann).body())
         .contains("misspelt");
+  }
+
+  private void whatNodesDeclineDoesNotDependOnTheCondition() throws Exception {
+    String huge = "t,tenant,ip,n\n70,a,::1,1\n70,b,::1,18000000000000000000\n";
+    assertThat(write(root, "shared", huge).statusCode()).isEqualTo(200);
+    run("policy", "set", "ann", "shared", "--where", "tenant = 'a'");
+
+    String explain = "EXPLAIN SELECT sum(n) FROM shared WHERE n > %d00000000000000000";
+    assertThat(lines(explain.formatted(179)).getFirst())
+        .isEqualTo(lines(explain.formatted(181)).getFirst());
   }
 
   private String graphQl(String query, String[] user) throws Exception {

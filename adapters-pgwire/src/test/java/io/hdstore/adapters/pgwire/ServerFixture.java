@@ -11,6 +11,7 @@ import java.net.InetSocketAddress;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Timeout;
 
@@ -33,7 +34,8 @@ abstract class ServerFixture {
 
   /** A gate with no users, and with this password unless it is null. */
   static Gate gate(String password) {
-    return new Gate(new MemoryUserStore(), new ScramHasher(), password, false, Gateways.NONE);
+    return new Gate(
+        new MemoryUserStore(), Map::of, new ScramHasher(), password, false, Gateways.NONE);
   }
 
   void restart(PostgresSettings settings) {

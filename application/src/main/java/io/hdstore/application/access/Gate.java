@@ -2,6 +2,7 @@ package io.hdstore.application.access;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.hdstore.application.policy.Policies;
 import io.hdstore.application.proxy.Identity;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
@@ -18,6 +19,7 @@ public final class Gate {
   static final String ANONYMOUS = "anonymous";
 
   private final UserStore store;
+  private final Policies policies;
   private final Hasher hasher;
   private final boolean exposed;
   private final Gateways gateways;
@@ -36,11 +38,13 @@ public final class Gate {
    */
   public Gate(
       UserStore store,
+      Policies policies,
       Hasher hasher,
       @Nullable String doorPassword,
       boolean exposed,
       Gateways gateways) {
     this.store = store;
+    this.policies = policies;
     this.hasher = hasher;
     this.exposed = exposed;
     this.gateways = gateways;
@@ -48,9 +52,9 @@ public final class Gate {
     this.doorVerifier = doorPassword == null ? null : hasher.hash(doorPassword, doorSalt);
   }
 
-  /** Whether a caller must prove who it is. */
+  /** Whether a caller must prove who it is. A policy would bind nobody who could pick a name. */
   public boolean asks() {
-    return exposed || doorPassword != null || !store.users().isEmpty();
+    return exposed || doorPassword != null || !store.users().isEmpty() || !policies.all().isEmpty();
   }
 
   public boolean isExposed() {

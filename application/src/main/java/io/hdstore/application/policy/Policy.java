@@ -35,6 +35,13 @@ public record Policy(Map<String, Grant> grants) {
     return datasets.stream().filter(dataset -> grant(dataset.id()).isPresent()).toList();
   }
 
+  /** Whether the user may read every record, and so may see figures of the whole service. */
+  public boolean hidesNothing() {
+    return grants.containsKey(OTHERS)
+        && grants.values().stream()
+            .allMatch(grant -> grant.allows(Grant.Right.READ) && !grant.filtersRows());
+  }
+
   public Policy with(String datasetId, Grant grant) {
     Map<String, Grant> changed = new HashMap<>(grants);
     changed.put(datasetId.toLowerCase(Locale.ROOT), grant);

@@ -74,6 +74,7 @@ public final class Roles implements AutoCloseable {
   private final Ports ports;
   private final RowFilters filters;
   private UserStore users;
+  private Policies policies;
   private @Nullable Membership membership;
   private @Nullable Proxy proxy;
   private @Nullable FhdwpResultListener results;
@@ -90,6 +91,7 @@ public final class Roles implements AutoCloseable {
     cluster = settings.cluster();
     ports = new Ports(cluster);
     users = new UserFile(storage.folder());
+    policies = new PolicyFile(storage.folder());
     try {
       start(storage);
     } catch (RuntimeException e) {
@@ -115,6 +117,10 @@ public final class Roles implements AutoCloseable {
 
   public UserStore users() {
     return users;
+  }
+
+  public Policies policies() {
+    return policies;
   }
 
   public Map<String, String> addresses() {
@@ -144,6 +150,7 @@ public final class Roles implements AutoCloseable {
       Membership member = joiner.join(ports, resources);
       membership = member;
       users = member.users();
+      policies = member.policies();
       facts.put("name", () -> member.self().name());
       facts.put("dms", () -> state(member.isConnected()));
       facts.put("schema_source", () -> "dms");
@@ -190,8 +197,6 @@ public final class Roles implements AutoCloseable {
               around.registry(),
               colleagues::controllers,
               scan -> colleagues.filter().verdict(scan));
-      Policies policies =
-          membership == null ? new PolicyFile(storage.folder()) : membership.policies();
       proxy = metrics.metered(new PolicyProxy(open, policies, filters));
       facts.put("proxy", () -> "local");
     }
@@ -245,6 +250,7 @@ public final class Roles implements AutoCloseable {
             tls,
             new Gate(
                 users,
+                policies,
                 new ScramHasher(),
                 cluster.proxyPassword().orElse(null),
                 asks,
@@ -258,7 +264,12 @@ public final class Roles implements AutoCloseable {
       var backend =
           new ProxyServer.Backend(
               proxy,
-              () -> new Discovery(writePort, around.topology().get()),
+              caller ->
+                  new Discovery(
+                      writePort,
+                      policies.of(caller).hidesNothing()
+                          ? around.topology().get()
+                          : Topology.EMPTY),
               !casting.has(Role.STORAGE));
       var server =
           ports.fixed(Port.PROXY, at -> new ProxyServer(network, tls, at, callers, backend));

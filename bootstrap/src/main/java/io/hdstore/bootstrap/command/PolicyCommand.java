@@ -85,7 +85,9 @@ public final class PolicyCommand extends HdCommand {
     DmsCommand.publishAccess(folder);
     show(Map.of(user, policies.of(new Identity(user))));
     if (!new UserFile(folder).users().containsKey(user)) {
-      streams.notice("There is no user \"%s\" yet. \"hdstore user add\" adds one".formatted(user));
+      streams.notice(
+          "There is no user \"%s\" yet. \"hdstore user add\" adds one. While there is a policy, every listener asks for a login"
+              .formatted(user));
     }
   }
 

@@ -2,6 +2,7 @@ package io.hdstore.bootstrap.service;
 
 import io.hdstore.adapters.collector.Collector;
 import io.hdstore.adapters.collector.CollectorSettings;
+import io.hdstore.adapters.dms.PolicyFile;
 import io.hdstore.adapters.duckdb.files.JsonMessages;
 import io.hdstore.adapters.flight.FlightSettings;
 import io.hdstore.adapters.flight.FlightSqlServer;
@@ -19,6 +20,7 @@ import io.hdstore.application.access.Gateways;
 import io.hdstore.application.access.UserStore;
 import io.hdstore.application.activity.RunningQueries;
 import io.hdstore.application.membership.Role;
+import io.hdstore.application.policy.Policies;
 import io.hdstore.application.proxy.Identity;
 import io.hdstore.bootstrap.cluster.Casting;
 import io.hdstore.bootstrap.cluster.Roles;
@@ -69,6 +71,7 @@ public final class Service implements AutoCloseable {
   private final @Nullable WebRoutes web;
   private final Spool spool;
   private final UserStore users;
+  private final Policies policies;
   private final Gateways gateways;
   private final @Nullable Tls tls;
 
@@ -94,11 +97,13 @@ public final class Service implements AutoCloseable {
       metrics = resources.add(new Metrics());
       core = resources.add(new Core(folder, settings, casting, metrics));
       users = core.roles().map(Roles::users).orElseGet(() -> new UserFile(folder));
+      policies = core.roles().map(Roles::policies).orElseGet(() -> new PolicyFile(folder));
       metrics.watch(core::storeStatus);
       spool = new Spool(core.scratch(), settings.maxUpload());
       web =
           casting.has(Role.SQL)
-              ? resources.add(new WebRoutes(core, spool, running, this::self))
+              ? resources.add(
+                  new WebRoutes(core, spool, running, this::self, this::requireOverview))
               : null;
     } catch (RuntimeException e) {
       resources.close();
@@ -232,8 +237,9 @@ public final class Service implements AutoCloseable {
               ? openHttp(
                   binding,
                   Set.of(Metrics.HEALTH_PATH, RoleRoutes.STOP),
-                  metrics.routes().and(RoleRoutes.stopIsGone()))
-              : openHttp(binding, Set.of(Metrics.HEALTH_PATH), metrics.routes());
+                  metrics.routes(this::requireOverview).and(RoleRoutes.stopIsGone()))
+              : openHttp(
+                  binding, Set.of(Metrics.HEALTH_PATH), metrics.routes(this::requireOverview));
     };
   }
 
@@ -244,8 +250,20 @@ public final class Service implements AutoCloseable {
         version(), started, doors, casting.has(Role.STORAGE) ? core.storeStatus() : null);
   }
 
+  /** Figures of the whole service count every dataset. A door with no DMS knows no policy. */
+  private void requireOverview(Identity viewer) {
+    if (casting.kind() == Casting.Kind.DOOR_WITHOUT_DMS
+        ? users.users().containsKey(viewer.user())
+        : !policies.of(viewer).hidesNothing()) {
+      throw new HdException(
+          ErrorCode.FORBIDDEN,
+          "Nodes and metrics are shown only to those who are known to be allowed every record");
+    }
+  }
+
   private Gate gate(Binding binding) {
-    return new Gate(users, new ScramHasher(), binding.password(), binding.isExposed(), gateways);
+    return new Gate(
+        users, policies, new ScramHasher(), binding.password(), binding.isExposed(), gateways);
   }
 
   private @Nullable KeyManagerFactory keys() {

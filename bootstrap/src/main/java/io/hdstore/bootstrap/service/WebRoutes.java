@@ -16,6 +16,7 @@ import io.hdstore.application.activity.RunningQueries;
 import io.hdstore.application.membership.Member;
 import io.hdstore.application.membership.Role;
 import io.hdstore.application.membership.Topology;
+import io.hdstore.application.proxy.Identity;
 import io.hdstore.application.sql.SqlService;
 import io.hdstore.application.traffic.Traffic;
 import io.hdstore.bootstrap.cluster.Roles;
@@ -24,6 +25,7 @@ import io.hdstore.interchange.upload.Spool;
 import java.time.Clock;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.springframework.http.HttpMethod;
@@ -52,13 +54,23 @@ final class WebRoutes implements AutoCloseable {
   private final GenericDoor generic;
   private final RouterFunction<ServerResponse> mcp;
 
-  WebRoutes(Core core, Spool spool, RunningQueries running, Supplier<Nodes.Self> self) {
+  WebRoutes(
+      Core core,
+      Spool spool,
+      RunningQueries running,
+      Supplier<Nodes.Self> self,
+      Consumer<Identity> requireOverview) {
     Function<String, SqlService> door = name -> running.through(name, core.sql());
     api = new Api(door.apply("http"), core.proxy(), core.loader(), spool);
     ownerApi = new Api(door.apply("command"), core.proxy(), core.loader(), spool);
     snapshots = new SnapshotRoutes(core.snapshots(), workers);
     activity = new Activity(running, workers);
-    nodes = new Nodes(() -> core.roles().flatMap(Roles::topology).orElse(ALONE), self, workers);
+    nodes =
+        new Nodes(
+            () -> core.roles().flatMap(Roles::topology).orElse(ALONE),
+            self,
+            requireOverview,
+            workers);
     var traffic = new Traffic(door.apply("graphql"), core.proxy(), ValueText::of);
     ipflow = new IpflowDoor(traffic, Clock.systemUTC());
     generic = new GenericDoor(traffic, core.proxy(), Clock.systemUTC());

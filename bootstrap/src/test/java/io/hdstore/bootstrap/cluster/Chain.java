@@ -83,7 +83,7 @@ final class Chain implements AutoCloseable {
   private final Deque<AutoCloseable> open = new ArrayDeque<>();
   private final ServedRoles nodeRoles;
   private final Gate gate =
-      new Gate(new MemoryUserStore(), new ScramHasher(), PASSWORD, true, Gateways.NONE);
+      new Gate(new MemoryUserStore(), Map::of, new ScramHasher(), PASSWORD, true, Gateways.NONE);
   private DispatchServer nodeServer;
 
   Chain(Path folder) {
@@ -135,7 +135,7 @@ final class Chain implements AutoCloseable {
         new Discovery(
             writes(proxyTls, new ServedRoles(proxyTls, Map.of()), local),
             Topology.of(controllerMember, nodeMember));
-    var backend = new ProxyServer.Backend(local, () -> discovery, /* relays= */ true);
+    var backend = new ProxyServer.Backend(local, _ -> discovery, /* relays= */ true);
     int port =
         keep(new ProxyServer(network, proxyTls, FREE, new Callers(proxyTls, gate), backend)).port();
     url = URI.create("https://127.0.0.1:" + port);

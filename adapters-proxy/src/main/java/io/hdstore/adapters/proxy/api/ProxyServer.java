@@ -5,6 +5,7 @@ import io.hdstore.adapters.proxy.Failures;
 import io.hdstore.adapters.proxy.Network;
 import io.hdstore.adapters.proxy.Tls;
 import io.hdstore.adapters.proxy.query.Answerer;
+import io.hdstore.application.proxy.Identity;
 import io.hdstore.application.proxy.Proxy;
 import io.hdstore.domain.error.HdException;
 import io.hdstore.interchange.tls.ClusterTls;
@@ -27,7 +28,7 @@ import io.netty.handler.timeout.IdleStateHandler;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import jdk.net.ExtendedSocketOptions;
 
 /** Serves a proxy over HTTPS, to members by their certificates and to users by their secrets. */
@@ -41,7 +42,7 @@ public final class ProxyServer implements AutoCloseable {
    *
    * @param relays whether every storage node is in another process
    */
-  public record Backend(Proxy proxy, Supplier<Discovery> discovery, boolean relays) {}
+  public record Backend(Proxy proxy, Function<Identity, Discovery> discovery, boolean relays) {}
 
   public ProxyServer(
       Network network,

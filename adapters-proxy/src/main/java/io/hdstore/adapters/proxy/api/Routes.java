@@ -19,6 +19,7 @@ import io.netty.handler.codec.http.HttpResponseStatus;
 import java.util.HexFormat;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -33,11 +34,11 @@ final class Routes {
   private static final String DATASET = "GET " + Api.DATASETS + "/";
 
   private final Proxy proxy;
-  private final Supplier<Discovery> discovery;
+  private final Function<Identity, Discovery> discovery;
   private final Queries queries;
   private final Executor workers;
 
-  Routes(Proxy proxy, Supplier<Discovery> discovery, Queries queries, Executor workers) {
+  Routes(Proxy proxy, Function<Identity, Discovery> discovery, Queries queries, Executor workers) {
     this.proxy = proxy;
     this.discovery = discovery;
     this.queries = queries;
@@ -95,7 +96,7 @@ final class Routes {
           Responses.json(
               PositionsJson.read(Json.parse(request.body()))
                   .answer((id, prefix) -> proxy.positions(identity, id, prefix)));
-      case "GET " + Api.TOPOLOGY -> Responses.json(discovery.get().toTree());
+      case "GET " + Api.TOPOLOGY -> Responses.json(discovery.apply(identity).toTree());
       case "POST " + Api.QUERY + "/stop" ->
           Responses.of(410, Api.JSON, Api.STOP_IS_GONE.getBytes(UTF_8));
       default ->

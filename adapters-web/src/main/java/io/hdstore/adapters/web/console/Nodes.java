@@ -1,16 +1,19 @@
 package io.hdstore.adapters.web.console;
 
+import io.hdstore.adapters.web.server.Access;
 import io.hdstore.adapters.web.server.Json;
 import io.hdstore.adapters.web.server.Routes;
 import io.hdstore.adapters.web.server.Workers;
 import io.hdstore.application.membership.Member;
 import io.hdstore.application.membership.Role;
 import io.hdstore.application.membership.Topology;
+import io.hdstore.application.proxy.Identity;
 import io.hdstore.application.store.StoreStatus;
 import java.net.URI;
 import java.time.Instant;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpMethod;
@@ -23,6 +26,7 @@ import tools.jackson.databind.node.ObjectNode;
 public final class Nodes {
   private final Supplier<Topology> topology;
   private final Supplier<Self> self;
+  private final Consumer<Identity> admission;
   private final Workers workers;
 
   /**
@@ -34,7 +38,15 @@ public final class Nodes {
   public record Self(
       String version, Instant started, Map<String, URI> doors, @Nullable StoreStatus store) {}
 
-  public Nodes(Supplier<Topology> topology, Supplier<Self> self, Workers workers) {
+  /**
+   * @param admission throws for a caller who may not see them
+   */
+  public Nodes(
+      Supplier<Topology> topology,
+      Supplier<Self> self,
+      Consumer<Identity> admission,
+      Workers workers) {
+    this.admission = admission;
     this.topology = topology;
     this.self = self;
     this.workers = workers;
@@ -42,11 +54,15 @@ public final class Nodes {
 
   public RouterFunction<ServerResponse> routes() {
     return new Routes()
-        .add(HttpMethod.GET, "/v1/nodes", _ -> workers.respond(reply -> reply.json(document())))
+        .add(
+            HttpMethod.GET,
+            "/v1/nodes",
+            request -> workers.respond(reply -> reply.json(document(Access.identity(request)))))
         .build();
   }
 
-  private JsonNode document() {
+  private JsonNode document(Identity viewer) {
+    admission.accept(viewer);
     ObjectNode document = Json.object();
     document
         .putArray("nodes")

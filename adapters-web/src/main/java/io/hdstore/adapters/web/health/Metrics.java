@@ -2,9 +2,11 @@ package io.hdstore.adapters.web.health;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.hdstore.adapters.web.server.Access;
 import io.hdstore.adapters.web.server.Json;
 import io.hdstore.adapters.web.server.Reply;
 import io.hdstore.adapters.web.server.Routes;
+import io.hdstore.application.proxy.Identity;
 import io.hdstore.application.proxy.Proxy;
 import io.hdstore.application.sql.SqlService;
 import io.hdstore.application.store.StoreStatus;
@@ -25,6 +27,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -109,11 +112,21 @@ public final class Metrics implements AutoCloseable {
     Gauge.builder(name, value).description(description).register(registry);
   }
 
-  /** The routes of a listener that opens after all the others, and closes before them. */
-  public RouterFunction<ServerResponse> routes() {
+  /**
+   * The routes of a listener that opens after all the others, and closes before them.
+   *
+   * @param admission throws for a caller who may not see the metrics
+   */
+  public RouterFunction<ServerResponse> routes(Consumer<Identity> admission) {
     return new Routes()
         .add(HttpMethod.GET, HEALTH_PATH, request -> text(MediaType.APPLICATION_JSON, health()))
-        .add(HttpMethod.GET, "/metrics", request -> text(PROMETHEUS, registry.scrape()))
+        .add(
+            HttpMethod.GET,
+            "/metrics",
+            request -> {
+              admission.accept(Access.identity(request));
+              return text(PROMETHEUS, registry.scrape());
+            })
         .build();
   }
 
