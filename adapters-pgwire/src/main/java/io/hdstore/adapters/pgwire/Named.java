@@ -59,7 +59,8 @@ final class Named<T> {
       remove(name);
     } else if (entries.containsKey(name)) {
       throw new WireError(duplicateState, "There is already a " + kind + " \"" + name + "\"");
-    } else if (entries.size() - (entries.containsKey("") ? 1 : 0) >= limit || totalBytes + bytes > MOST_BYTES) {
+    } else if (entries.size() - (entries.containsKey("") ? 1 : 0) >= limit
+        || totalBytes + bytes > MOST_BYTES) {
       throw new WireError(
           WireError.LIMIT_EXCEEDED,
           "A connection may keep %s %ss, of %s MiB in all. Close some"
