@@ -270,3 +270,31 @@ SELECT tcp_flag_names(proto), count(*) FROM flows GROUP BY 1;
 -- the names of TCP flags give their bits again
 --= SELECT DISTINCT port & 255 FROM flows
 SELECT DISTINCT tcp_flag_bits(tcp_flag_names(port)) FROM flows;
+
+-- the top groups by a measure in other units
+--+ Limit: 3
+SELECT port, proto, sum(bytes) * 8 / 60 AS rate FROM flows GROUP BY 1, 2 ORDER BY rate DESC, 1, 2 LIMIT 3;
+
+-- a rounded measure may be the last sort key
+--+ Limit: 2
+SELECT round(sum(bytes) / 1e7, 1) FROM flows GROUP BY port ORDER BY 1 DESC LIMIT 2;
+
+-- but not one whose ties a later key breaks
+--- Limit:
+SELECT port, round(sum(packets) / 1e9) FROM flows GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT 2;
+
+-- nor one so large that a double makes ties
+--- Limit:
+SELECT id, max(id + 9007199254740992000) / 3 FROM flows GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT 2;
+
+-- a negative factor turns the order
+SELECT port, count(*) * -2 FROM flows GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT 2;
+
+-- least and greatest pass over nulls
+--+ Answered by the scan alone
+SELECT least(tag, proto), greatest(port, tag), least(tag, tag), count(*) FROM flows GROUP BY 1, 2, 3 ORDER BY 1, 2, 3;
+
+-- the two ends of a conversation, in either direction
+--+ Answered by the scan alone
+SELECT least(src, '10.0.1.7'::INET) = src, count(*) FROM flows GROUP BY 1 ORDER BY 1;
+--= SELECT place(src) <= place('10.0.1.7'), count(*) FROM flows GROUP BY 1 ORDER BY 1;

@@ -1,5 +1,8 @@
 package io.hdstore.application.scan;
 
+import java.util.Optional;
+import io.hdstore.domain.aggregation.Quantiles;
+
 import io.hdstore.domain.aggregation.AggregationPlan;
 import io.hdstore.domain.aggregation.Feeder;
 import io.hdstore.domain.aggregation.Grouping;
@@ -124,6 +127,9 @@ final class GroupScan {
     for (AggregationPlan.Sketched sketched : aggregation.sketches()) {
       sketch(sketched, groups);
     }
+    for (Quantiles quantiles : aggregation.quantiles()) {
+      rank(quantiles, groups);
+    }
     if (aggregation.mainReadsData()) {
       read(aggregation.main(), groups);
     }
@@ -142,10 +148,29 @@ final class GroupScan {
   }
 
   private void sketch(AggregationPlan.Sketched sketched, Grouping groups) {
+    long budget = stageBudget / crew.size();
+    gather(() -> new SketchFeeder(sketched, symbols, context, budget))
+        .ifPresent(found -> aggregation.keep(sketched, found, symbols, groups));
+  }
+
+  private void rank(Quantiles quantiles, Grouping groups) {
+    long budget = stageBudget / crew.size();
+    gather(() -> quantiles.firstReading(symbols, context, budget))
+        .ifPresent(
+            first -> {
+              SketchFeeder second =
+                  quantiles.needSecondReading(first)
+                      ? gather(() -> quantiles.secondReading(first, symbols, context, budget))
+                          .orElseThrow()
+                      : first;
+              aggregation.keep(quantiles, first, second, groups);
+            });
+  }
+
+  /** Reads the blocks into sketches, unless there is no block. */
+  private Optional<SketchFeeder> gather(Supplier<SketchFeeder> newFeeder) {
     ScanCounters tally = tally();
     @Nullable SketchFeeder[] feeders = new SketchFeeder[crew.size()];
-    Supplier<SketchFeeder> newFeeder =
-        () -> new SketchFeeder(sketched, symbols, context, stageBudget / crew.size());
     new Arrivals(plan.candidates(), () -> newFeeder.get()::need, crew, context)
         .readAll(
             (worker, _, candidate) -> {
@@ -157,10 +182,8 @@ final class GroupScan {
               feeder.feed(candidate, tally);
             });
     List<SketchFeeder> used = Arrays.stream(feeders).filter(Objects::nonNull).toList();
-    if (!used.isEmpty()) {
-      used.subList(1, used.size()).forEach(used.getFirst()::merge);
-      aggregation.keep(sketched, used.getFirst(), symbols, groups);
-    }
+    used.stream().skip(1).forEach(other -> used.getFirst().merge(other));
+    return used.stream().findFirst();
   }
 
   /** The figures describe the blocks, so only the first reading of them counts. */

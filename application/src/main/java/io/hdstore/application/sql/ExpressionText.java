@@ -22,6 +22,9 @@ final class ExpressionText {
 
   static String of(Measure measure) {
     String argument = measure.argument().equals(Expression.TRUE) ? "*" : of(measure.argument());
+    if (measure.fraction() != null) {
+      argument += ", " + measure.fraction().value().stripTrailingZeros().toPlainString();
+    }
     String call =
         measure.aggregate() == Measure.Aggregate.COUNT_DISTINCT
             ? "count(DISTINCT " + argument + ")"

@@ -31,6 +31,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The approximate aggregates, against the exact ones of plain DuckDB. */
 class ApproximationsTest {
@@ -115,6 +116,28 @@ class ApproximationsTest {
     assertClose(found, statement.replace("Q(", "quantile_disc("), 0.01);
   }
 
+  @ParameterizedTest
+  @MethodSource("statements")
+  void exactQuantilesStayExact(String statement) {
+    String exact = statement.replace("Q(", "quantile_disc(");
+    assertClose(everyWay(exact), exact, 0);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "median(n), median(x), quantile_cont(port, 0.99), quantile_cont(t, [0, 0.123, 1]) FROM calls",
+        "name, percentile_cont(0.9) WITHIN GROUP (ORDER BY n), percentile_disc(0.1) WITHIN GROUP (ORDER BY x), count(*) FROM calls GROUP BY 1",
+        "id % 3000, median(n), quantile_disc(n, [0.1, 0.9]) FILTER (port = 1) FROM calls GROUP BY 1"
+      })
+  void aScanFindsExactQuantiles(String rest) {
+    assertClose(everyWay("SELECT " + rest), "SELECT " + rest, 1e-14);
+    try (Session session = new Session(core.sql(), "hd_pushdown = on")) {
+      assertThat(session.ask(Sql.unordered("EXPLAIN SELECT " + rest)).toString())
+          .contains("quantile_cont(n, ");
+    }
+  }
+
   @Test
   void aClusterGivesTheSameAnswers() throws Exception {
     Core door = SharedCluster.empty().core();
@@ -122,6 +145,7 @@ class ApproximationsTest {
     try (Session cluster = new Session(door.sql(), "hd_pushdown = on");
         Session alone = new Session(core.sql(), "hd_pushdown = on")) {
       List<String> statements = new ArrayList<>(statements());
+      statements.add("SELECT name, median(n), count(*) FROM calls GROUP BY 1");
       statements.add("SELECT name, approx_time_histogram(t) FROM calls GROUP BY 1");
       for (String statement : statements) {
         Sql sql = Sql.unordered(statement.replace("Q(", "approx_quantile("));

@@ -127,7 +127,12 @@ final class Statements {
                 dice.percent(15)
                     ? terms.timeBucket()
                     : dice.percent(40) ? terms.category() : terms.any());
-    List<String> measures = dice.some(1, 3, this::measure);
+    List<String> measures = new ArrayList<>(dice.some(1, 3, this::measure));
+    if (dice.percent(25)) {
+      measures.addFirst(
+          dice.of("%s * 8 / 60", "%s / 1e6", "0.5 * %s", "%s // 7", "round(%s / 1024, 1)")
+              .formatted(dice.of("count(*)", "sum(size)", "max(size)")));
+    }
     List<Integer> positions =
         new ArrayList<>(IntStream.rangeClosed(1, keys.size()).boxed().toList());
     // An average's last digit may differ, so it decides no order.
@@ -200,6 +205,9 @@ final class Statements {
           case 0 -> "count(DISTINCT " + terms.any() + ")";
           case 1 -> dice.of("min", "max", "count") + "(" + terms.any() + ")";
           case 2, 3 -> dice.of("sum(", "sum(", "avg(", "sum(DISTINCT ") + terms.whole() + ")";
+          case 4 ->
+              dice.of("quantile_disc(%s, 0.95)", "quantile_disc(%s, 0)", "quantile(%s, 0.5)")
+                  .formatted(terms.whole());
           default -> plainMeasure();
         };
     return call + (dice.percent(20) ? filter(terms.predicate(dice.below(2))) : "");

@@ -37,11 +37,16 @@ public final class AggregationPlan {
    */
   public record Sketched(Stage stage, Measure measure, int accumulator) {}
 
+  /** It takes nothing from rows, and is unlike every accumulator that measures may share. */
+  private static final Accumulator FILLED_LATER =
+      new Accumulator(Fold.ADD, new Expression.Constant(Kind.WHOLE, null), Expression.FALSE);
+
   private final ScanPlan plan;
   private final Scan.Aggregation aggregation;
   private final Stage main;
   private final List<Distinct> distincts = new ArrayList<>();
   private final List<Sketched> sketches = new ArrayList<>();
+  private final List<Quantiles> quantiles = new ArrayList<>();
   private final List<BiFunction<Groups, Symbols, Column>> measures = new ArrayList<>();
   private final Map<Integer, MeasurePlan> foldedByColumn = new HashMap<>();
   private boolean mainReadsData;
@@ -57,6 +62,11 @@ public final class AggregationPlan {
     List<Accumulator> accumulators = new ArrayList<>();
     mainReadsData = aggregation.measures().isEmpty();
     for (Measure measure : aggregation.measures()) {
+      if (measure.aggregate().isQuantile()) {
+        addQuantile(measure, accumulators.size(), firstState);
+        accumulators.addAll(List.of(FILLED_LATER, FILLED_LATER));
+        continue;
+      }
       if (measure.aggregate() != Measure.Aggregate.COUNT_DISTINCT && !measure.isSketch()) {
         MeasurePlan folded = new MeasurePlan(measure, plan, !keys.isEmpty(), accumulators);
         foldedByColumn.put(keys.size() + measures.size(), folded);
@@ -65,9 +75,7 @@ public final class AggregationPlan {
         continue;
       }
       int position = accumulators.size();
-      Expression nothing = new Expression.Constant(Kind.WHOLE, null);
-      // It takes nothing from rows, and is unlike every accumulator that measures may share.
-      accumulators.add(new Accumulator(Fold.ADD, nothing, Expression.FALSE));
+      accumulators.add(FILLED_LATER);
       if (measure.isSketch()) {
         addSketch(measure, position, firstState);
         continue;
@@ -99,17 +107,36 @@ public final class AggregationPlan {
     main = new Stage(plan, keys, accumulators, Verdict.EVERY_ROW);
   }
 
-  private void addSketch(Measure measure, int position, int firstState) {
+  private void addQuantile(Measure measure, int position, int firstState) {
+    if (quantiles.stream().noneMatch(known -> known.serves(measure))) {
+      quantiles.add(new Quantiles(sketching(measure), measure));
+    }
+    quantiles.stream()
+        .filter(known -> known.serves(measure))
+        .forEach(known -> known.add(measure, firstState + position));
+    measures.add(
+        (groups, _) ->
+            Quantiles.finish(
+                measure,
+                groups.columns()[firstState + position],
+                groups.columns()[firstState + position + 1],
+                groups.size()));
+  }
+
+  private Stage sketching(Measure measure) {
     Kind kind = measure.argument().kind();
     Spans.require(
         kind == Kind.WHOLE
             ? plan.span(measure.argument()).isNarrow()
-            : kind == Kind.REAL && measure.aggregate() == Measure.Aggregate.DISTRIBUTION,
+            : kind == Kind.REAL && measure.aggregate() != Measure.Aggregate.TIMELINE,
         "only longs and doubles are sketched");
     Filter sketched = Filter.of(measure.filter());
-    sketches.add(
-        new Sketched(new Stage(plan, aggregation.keys(), List.of(), sketched), measure, position));
     mainReadsData |= sketched != Verdict.EVERY_ROW && !aggregation.keys().isEmpty();
+    return new Stage(plan, aggregation.keys(), List.of(), sketched);
+  }
+
+  private void addSketch(Measure measure, int position, int firstState) {
+    sketches.add(new Sketched(sketching(measure), measure, position));
     measures.add(
         (groups, symbols) -> {
           ColumnBuilder column = new ColumnBuilder(Kind.BYTES, groups.size());
@@ -146,8 +173,12 @@ public final class AggregationPlan {
     return sketches;
   }
 
+  public List<Quantiles> quantiles() {
+    return quantiles;
+  }
+
   public boolean hasOtherStages() {
-    return !distincts.isEmpty() || !sketches.isEmpty();
+    return !distincts.isEmpty() || !sketches.isEmpty() || !quantiles.isEmpty();
   }
 
   /** At least as many groups as there are. */
@@ -181,15 +212,37 @@ public final class AggregationPlan {
 
   /** Hands each group's sketch to its group of the main stage. */
   public void keep(Sketched sketched, SketchFeeder found, Symbols symbols, Grouping grouping) {
-    Groups groups = found.groups();
+    int column = main.shape.keyWords() + sketched.accumulator();
+    keep(
+        found.groups(),
+        grouping,
+        (group, columns, row) -> {
+          Sketch sketch = found.sketchOf(group);
+          columns[column][row] =
+              sketch.isEmpty() ? 0 : 1 + symbols.of(new Value.Bytes(sketch.toBytes()));
+        });
+  }
+
+  /** The same for each group's quantiles, from their two readings. */
+  public void keep(Quantiles wanted, SketchFeeder first, SketchFeeder second, Grouping grouping) {
+    keep(
+        first.groups(),
+        grouping,
+        (group, columns, row) ->
+            wanted.write(first.sketchOf(group), second.sketchOf(group), columns, row));
+  }
+
+  private interface StateWriter {
+    void write(int group, long[][] columns, int row);
+  }
+
+  private void keep(Groups groups, Grouping grouping, StateWriter states) {
     long[][] columns = main.shape.identities(Math.min(Page.ROWS, groups.size()));
-    long[] held = columns[main.shape.keyWords() + sketched.accumulator()];
     for (int from = 0; from < groups.size(); from += Page.ROWS) {
       int count = Math.min(Page.ROWS, groups.size() - from);
       main.keys.copyFrom(groups.columns(), from, count, columns);
-      for (int i = 0; i < count; i++) {
-        Sketch sketch = found.sketchOf(from + i);
-        held[i] = sketch.isEmpty() ? 0 : 1 + symbols.of(new Value.Bytes(sketch.toBytes()));
+      for (int row = 0; row < count; row++) {
+        states.write(from + row, columns, row);
       }
       grouping.add(0, columns, 0, count);
     }

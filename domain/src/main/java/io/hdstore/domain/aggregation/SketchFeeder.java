@@ -1,5 +1,7 @@
 package io.hdstore.domain.aggregation;
 
+import java.util.function.IntFunction;
+
 import io.hdstore.domain.block.Block;
 import io.hdstore.domain.encoding.Page;
 import io.hdstore.domain.evaluation.Cursor;
@@ -28,6 +30,7 @@ import org.jspecify.annotations.Nullable;
 public final class SketchFeeder {
   private final Stage stage;
   private final Measure measure;
+  private final IntFunction<Sketch> newSketch;
   private final long budget;
   private final Cursor cursor = new Cursor();
   private final Selector selector;
@@ -45,13 +48,33 @@ public final class SketchFeeder {
    */
   public SketchFeeder(
       AggregationPlan.Sketched sketched, Symbols symbols, QueryContext context, long budget) {
-    this.stage = sketched.stage();
-    this.measure = sketched.measure();
+    this(
+        sketched.stage(),
+        sketched.measure(),
+        _ -> sketched.measure().newSketch(),
+        symbols,
+        context,
+        budget);
+  }
+
+  /**
+   * @param newSketch gives the empty sketch of the group with this number
+   */
+  SketchFeeder(
+      Stage stage,
+      Measure measure,
+      IntFunction<Sketch> newSketch,
+      Symbols symbols,
+      QueryContext context,
+      long budget) {
+    this.stage = stage;
+    this.measure = measure;
+    this.newSketch = newSketch;
     this.budget = budget;
     Evaluator evaluator = new Evaluator(cursor, symbols, stage.plan::span);
     selector = new Selector(cursor, evaluator, context.lifecycle());
     statistics =
-        context.useSummaries() ? new StatisticsUse(stage.plan.scan().dataset(), measure) : null;
+        context.useSummaries() && measure.isSketch() ? new StatisticsUse(stage.plan.scan().dataset(), measure) : null;
     keys = new Node[stage.keys.size()];
     Arrays.setAll(keys, key -> evaluator.ordered(stage.keys.expression(key)));
     argument = evaluator.node(measure.argument());
@@ -116,6 +139,13 @@ public final class SketchFeeder {
     }
   }
 
+  /** Numbers these groups first, in their order. */
+  void expect(Groups known) {
+    for (int from = 0; from < known.size(); from += Page.ROWS) {
+      var _ = groupsOf(known.columns(), from, Math.min(Page.ROWS, known.size() - from));
+    }
+  }
+
   Groups groups() {
     return groups.groups();
   }
@@ -157,7 +187,7 @@ public final class SketchFeeder {
       sketches = Arrays.copyOf(sketches, 2 * groups.size());
     }
     for (int group = known; group < groups.size(); group++) {
-      sketches[group] = measure.newSketch();
+      sketches[group] = newSketch.apply(group);
       grow(sketches[group].heapBytes());
     }
     return groups.groupsOfLastRows();

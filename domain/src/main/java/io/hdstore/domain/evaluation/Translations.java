@@ -17,8 +17,6 @@ import java.util.function.IntToLongFunction;
 
 /** Ways from a block's codes to a vector's longs. Each works once on a dictionary's entry. */
 final class Translations {
-  private static final long UNKNOWN = -1;
-
   private Translations() {}
 
   /**
@@ -139,14 +137,20 @@ final class Translations {
   /** For work that is dear, and so is done only for the entries that selected rows use. */
   private static Translation lazily(DictionaryCoding dictionary, IntToLongFunction entry) {
     long[] table = new long[dictionary.entries().size()];
-    Arrays.fill(table, UNKNOWN);
+    Arrays.setAll(table, code -> ~code);
     return (codes, count) -> {
+      // An entry that is not yet known stays a code, inverted. So the usual loop makes no call.
+      long signs = 0;
       for (int i = 0; i < count; i++) {
-        int code = (int) codes[i];
-        if (table[code] == UNKNOWN) {
-          table[code] = entry.applyAsLong(code);
+        codes[i] = table[(int) codes[i]];
+        signs |= codes[i];
+      }
+      for (int i = 0; signs < 0 && i < count; i++) {
+        if (codes[i] < 0) {
+          int code = (int) ~codes[i];
+          table[code] = table[code] < 0 ? entry.applyAsLong(code) : table[code];
+          codes[i] = table[code];
         }
-        codes[i] = table[code];
       }
     };
   }

@@ -1,5 +1,7 @@
 package io.hdstore.domain.merging;
 
+import io.hdstore.domain.query.ScanDeclined;
+
 import io.hdstore.domain.expression.Expression;
 import io.hdstore.domain.query.Measure;
 import io.hdstore.domain.query.Scan;
@@ -41,6 +43,8 @@ public final class Division {
               new Measure(Measure.Aggregate.SUM, measure.argument(), measure.filter()),
               new Measure(Measure.Aggregate.COUNT, measure.argument(), measure.filter()));
       case COUNT_DISTINCT -> List.of();
+      case QUANTILE_DISC, QUANTILE_CONT ->
+          throw new ScanDeclined("exact quantiles do not merge across nodes");
     };
   }
 

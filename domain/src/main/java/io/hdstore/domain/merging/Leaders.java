@@ -66,7 +66,7 @@ public final class Leaders {
         switch (ranking.aggregate()) {
           case COUNT, COUNT_DISTINCT -> true;
           case SUM -> !first.nullsFirst() && keepsSign(ranking.argument());
-          case MIN, MAX, AVG, DISTRIBUTION, TIMELINE -> false;
+          case MIN, MAX, AVG, DISTRIBUTION, TIMELINE, QUANTILE_DISC, QUANTILE_CONT -> false;
         };
     return grows ? new Leaders(division, ranking) : null;
   }

@@ -99,6 +99,7 @@ public final class MergedGroups {
             .toList();
     return switch (measure.aggregate()) {
       case COUNT, SUM, MIN, MAX, DISTRIBUTION, TIMELINE -> own.getFirst().finish(groups.size());
+      case QUANTILE_DISC, QUANTILE_CONT -> throw new IllegalStateException("It was declined");
       case AVG ->
           ((MergedMeasure) own.getFirst()).means((MergedMeasure) own.getLast(), groups.size());
       case COUNT_DISTINCT ->

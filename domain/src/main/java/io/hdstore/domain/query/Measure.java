@@ -1,5 +1,8 @@
 package io.hdstore.domain.query;
 
+import io.hdstore.domain.statistics.Fraction;
+import org.jspecify.annotations.Nullable;
+
 import io.hdstore.domain.expression.Expression;
 import io.hdstore.domain.statistics.Distribution;
 import io.hdstore.domain.statistics.Sketch;
@@ -10,8 +13,10 @@ import io.hdstore.domain.value.Kind;
 /**
  * An aggregate function over the rows of a group that pass {@code filter}. It skips nulls, so
  * {@code count(*)} counts a constant.
+ *
+ * @param fraction that of a quantile, and otherwise null
  */
-public record Measure(Aggregate aggregate, Expression argument, Expression filter) {
+public record Measure(Aggregate aggregate, Expression argument, Expression filter, @Nullable Fraction fraction) {
   public static final Measure COUNT_ROWS = of(Aggregate.COUNT, Expression.TRUE);
 
   public enum Aggregate {
@@ -25,7 +30,19 @@ public record Measure(Aggregate aggregate, Expression argument, Expression filte
     /** The bytes of a {@link Distribution} of longs or doubles. */
     DISTRIBUTION,
     /** The bytes of a {@link Timeline} of longs. */
-    TIMELINE
+    TIMELINE,
+    /** The least value that the fraction of all values does not exceed. */
+    QUANTILE_DISC,
+    /** A double between the two values around the fraction. */
+    QUANTILE_CONT;
+
+    public boolean isQuantile() {
+      return this == QUANTILE_DISC || this == QUANTILE_CONT;
+    }
+  }
+
+  public Measure(Aggregate aggregate, Expression argument, Expression filter) {
+    this(aggregate, argument, filter, null);
   }
 
   public static Measure of(Aggregate aggregate, Expression argument) {
@@ -42,8 +59,8 @@ public record Measure(Aggregate aggregate, Expression argument, Expression filte
   public Kind kind() {
     return switch (aggregate) {
       case COUNT, COUNT_DISTINCT -> Kind.WHOLE;
-      case SUM, MIN, MAX -> argument.kind();
-      case AVG -> Kind.REAL;
+      case SUM, MIN, MAX, QUANTILE_DISC -> argument.kind();
+      case AVG, QUANTILE_CONT -> Kind.REAL;
       case DISTRIBUTION, TIMELINE -> Kind.BYTES;
     };
   }

@@ -6,6 +6,23 @@ import java.math.RoundingMode;
 
 /** Which quantile is wanted: a decimal from 0 to 1, so that no rounding moves its rank. */
 public record Fraction(BigDecimal value) {
+  /** A fraction has this many decimal places. */
+  public static final int PLACES = 15;
+
+  public static final long UNITS = Math.powExact(10L, PLACES);
+
+  public Fraction {
+    value = value.setScale(PLACES, RoundingMode.HALF_EVEN);
+  }
+
+  public static Fraction ofUnits(long units) {
+    return new Fraction(BigDecimal.valueOf(units, PLACES));
+  }
+
+  public long units() {
+    return value.unscaledValue().longValueExact();
+  }
+
 
   /** The place of the quantile among so many sorted values, from 1, as in {@code quantile_disc}. */
   public long rankAmong(long count) {

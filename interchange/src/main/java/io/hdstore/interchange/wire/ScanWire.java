@@ -1,5 +1,7 @@
 package io.hdstore.interchange.wire;
 
+import io.hdstore.domain.statistics.Fraction;
+
 import io.hdstore.domain.expression.Expression;
 import io.hdstore.domain.query.Measure;
 import io.hdstore.domain.query.Scan;
@@ -38,6 +40,9 @@ public final class ScanWire {
               out.tag(measure.aggregate());
               expressions.write(measure.argument());
               expressions.write(measure.filter());
+              if (measure.fraction() != null) {
+                out.number(measure.fraction().units());
+              }
             });
       }
     }
@@ -77,11 +82,20 @@ public final class ScanWire {
   private static Scan.Output aggregation(WireReader in, ExpressionReader expressions) {
     return new Scan.Aggregation(
         in.list(expressions::read),
-        in.list(
-            () ->
-                new Measure(
-                    in.tag(Measure.Aggregate.values()),
-                    expressions.read(),
-                    expressions.condition())));
+        in.list(() -> measure(in, expressions)));
+  }
+
+  private static Measure measure(WireReader in, ExpressionReader expressions) {
+    Measure.Aggregate aggregate = in.tag(Measure.Aggregate.values());
+    return new Measure(
+        aggregate,
+        expressions.read(),
+        expressions.condition(),
+        aggregate.isQuantile() ? fraction(in.number()) : null);
+  }
+
+  private static Fraction fraction(long units) {
+    WireReader.require(units >= 0 && units <= Fraction.UNITS, "a fraction is not from 0 to 1");
+    return Fraction.ofUnits(units);
   }
 }

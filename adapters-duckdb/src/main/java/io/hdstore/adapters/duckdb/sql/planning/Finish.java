@@ -19,10 +19,11 @@ import tools.jackson.databind.node.ObjectNode;
  * How much of a draft's select list, ORDER BY and LIMIT its scan can do.
  *
  * @param picks the scan's column for each selected column, or -1 where DuckDB must work it out
+ * @param mustBeSmall the columns that sort as the query wants only while their values are small
  * @param limit the rows up to the end of the answer, which includes the offset
  */
 record Finish(
-    List<Integer> picks, List<String> names, List<Scan.SortKey> order, long limit, long offset) {
+    List<Integer> picks, List<String> names, List<Scan.SortKey> order, List<Integer> mustBeSmall, long limit, long offset) {
   private static final long MAX_COUNT = 1L << 60;
 
   /** Null if the scan's first rows in some order do not decide the answer. */
@@ -50,7 +51,7 @@ record Finish(
         return null;
       }
     }
-    return new Finish(picks, names, List.of(), Scan.NO_LIMIT, 0).withModifiers(draft, source);
+    return new Finish(picks, names, List.of(), List.of(), Scan.NO_LIMIT, 0).withModifiers(draft, source);
   }
 
   /** Whether nothing at all is left for DuckDB. */
@@ -65,11 +66,15 @@ record Finish(
 
   private @Nullable Finish withModifiers(Draft draft, Source source) {
     List<Scan.SortKey> keys = new ArrayList<>();
+    List<Integer> small = new ArrayList<>();
     long count = Scan.NO_LIMIT;
     long skipped = 0;
     for (ObjectNode modifier : Nodes.list(draft.select(), "modifiers")) {
       if (Nodes.hasType(modifier, "ORDER_MODIFIER")) {
-        Nodes.list(modifier, "orders").forEach(term -> addKeys(term, draft, source, keys));
+        List<ObjectNode> terms = Nodes.list(modifier, "orders");
+        for (int i = 0; i < terms.size(); i++) {
+          addKeys(terms.get(i), i == terms.size() - 1, draft, source, keys, small);
+        }
       } else if (Nodes.hasType(modifier, "LIMIT_MODIFIER")
           && !Nodes.text(modifier, "limit_type").contains("PERCENT")) {
         count = number(modifier.get("limit"), Scan.NO_LIMIT, source);
@@ -79,21 +84,39 @@ record Finish(
       }
     }
     if (count < 0
+        || (!small.isEmpty() && count == Scan.NO_LIMIT)
         || skipped < 0
         || keys.stream()
             .anyMatch(key -> key.column() < 0 || !draft.columns().get(key.column()).keepsOrder())) {
       return null;
     }
     return new Finish(
-        picks, names, keys, count == Scan.NO_LIMIT ? count : count + skipped, skipped);
+        picks, names, keys, small, count == Scan.NO_LIMIT ? count : count + skipped, skipped);
   }
 
-  private void addKeys(ObjectNode term, Draft draft, Source source, List<Scan.SortKey> keys) {
+  private void addKeys(
+      ObjectNode term,
+      boolean isLast,
+      Draft draft,
+      Source source,
+      List<Scan.SortKey> keys,
+      List<Integer> small) {
     ObjectNode expression = Nodes.child(term, "expression");
     boolean descending = Nodes.hasType(term, "DESCENDING");
     boolean nullsFirst = Nodes.text(term, "null_order").endsWith("FIRST");
-    for (int column :
-        Selects.isAll(expression) ? picks : List.of(column(expression, draft, source))) {
+    List<Integer> columns =
+        Selects.isAll(expression) ? picks : List.of(column(expression, draft, source));
+    if (columns.equals(List.of(-1)) && !Selects.isAll(expression)) {
+      List<ObjectNode> items = Nodes.list(draft.select(), "select_list");
+      int item = Selects.itemNamedBy(expression, items);
+      Rescaling scaled = Rescaling.of(item < 0 ? expression : items.get(item), draft, source);
+      // Ties that the last key makes may fall in any order.
+      if (scaled != null && (isLast || scaled.keepsApart())) {
+        columns = List.of(scaled.column());
+        small.addAll(isLast ? List.of() : columns);
+      }
+    }
+    for (int column : columns) {
       if (keys.stream().noneMatch(key -> key.column() == column)) {
         keys.add(new Scan.SortKey(column, descending, nullsFirst));
       }

@@ -1,5 +1,8 @@
 package io.hdstore.adapters.duckdb.sql.planning;
 
+import io.hdstore.domain.statistics.Fraction;
+import io.hdstore.adapters.duckdb.sql.syntax.QuantileCall;
+
 import io.hdstore.adapters.duckdb.sql.syntax.Approximations;
 import io.hdstore.adapters.duckdb.sql.syntax.Build;
 import io.hdstore.adapters.duckdb.sql.syntax.Nodes;
@@ -81,6 +84,9 @@ final class GroupColumns {
     if (Approximations.isCall(call) || Approximations.isSpread(call)) {
       return sketched(call, translator, merging);
     }
+    if (QuantileCall.isNamedBy(call)) {
+      return merging ? null : quantile(call, translator);
+    }
     List<ObjectNode> arguments = Nodes.arguments(call);
     Aggregate aggregate = aggregate(call);
     if (aggregate == null
@@ -114,6 +120,39 @@ final class GroupColumns {
             new Scan.Aggregation(expressions, List.copyOf(measures.keySet())),
             columns,
             keepsRows);
+  }
+
+  private @Nullable ObjectNode quantile(ObjectNode call, Translator translator) {
+    QuantileCall quantile = QuantileCall.of(call);
+    Term argument = quantile == null ? null : translator.translate(quantile.argument());
+    Expression filter = filter(call, translator);
+    if (quantile == null
+        || argument == null
+        || filter == null
+        || argument.isConstant()
+        || !(argument.isInteger() || argument.name() == Name.DOUBLE)) {
+      return null;
+    }
+    Aggregate aggregate =
+        quantile.interpolates() ? Aggregate.QUANTILE_CONT : Aggregate.QUANTILE_DISC;
+    SqlType type = quantile.interpolates() ? SqlType.of(Name.DOUBLE) : argument.type();
+    List<ObjectNode> values = new ArrayList<>();
+    for (Fraction fraction : quantile.fractions()) {
+      ObjectNode value =
+          column(new Measure(aggregate, argument.expression(), filter, fraction), type, call);
+      if (value == null) {
+        return null;
+      }
+      values.add(value);
+    }
+    // The quantiles of no values are null, and not a list of nulls.
+    return quantile.givesList()
+        ? Build.call(
+            "if",
+            Build.operator("OPERATOR_IS_NULL", values.getFirst().deepCopy()),
+            Build.nullLiteral(),
+            Build.call("list_value", values.toArray(ObjectNode[]::new)))
+        : values.getFirst();
   }
 
   private @Nullable ObjectNode sketched(ObjectNode call, Translator translator, boolean merging) {
@@ -161,7 +200,7 @@ final class GroupColumns {
   private @Nullable ObjectNode merged(
       Measure measure, SqlType type, Term argument, ObjectNode call) {
     return switch (measure.aggregate()) {
-      case COUNT_DISTINCT, DISTRIBUTION, TIMELINE -> null;
+      case COUNT_DISTINCT, DISTRIBUTION, TIMELINE, QUANTILE_DISC, QUANTILE_CONT -> null;
       case SUM, MIN, MAX -> {
         ObjectNode column = column(measure, type, call);
         yield column == null ? null : Build.call(Nodes.function(call), column);
@@ -219,7 +258,7 @@ final class GroupColumns {
       case COUNT, COUNT_DISTINCT -> SqlType.of(Name.BIGINT);
       case MIN, MAX -> decimal ? argument.type() : null;
       case SUM -> decimal ? SqlType.decimal(Decimal.MAX_PRECISION, argument.type().scale()) : null;
-      case AVG, DISTRIBUTION, TIMELINE -> null;
+      case AVG, DISTRIBUTION, TIMELINE, QUANTILE_DISC, QUANTILE_CONT -> null;
     };
   }
 
@@ -233,7 +272,7 @@ final class GroupColumns {
       case MIN, MAX -> argument.name();
       case SUM -> argument.isInteger() ? Name.HUGEINT : real ? Name.DOUBLE : null;
       case AVG -> argument.isInteger() || real ? Name.DOUBLE : null;
-      case DISTRIBUTION, TIMELINE -> null;
+      case DISTRIBUTION, TIMELINE, QUANTILE_DISC, QUANTILE_CONT -> null;
     };
   }
 }

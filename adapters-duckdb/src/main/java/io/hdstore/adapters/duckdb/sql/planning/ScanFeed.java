@@ -1,5 +1,13 @@
 package io.hdstore.adapters.duckdb.sql.planning;
 
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.Queue;
+
+import io.hdstore.domain.column.Columns;
+import io.hdstore.domain.value.Kind;
+import java.util.function.Predicate;
+import io.hdstore.domain.value.Value;
+
 import io.hdstore.adapters.duckdb.sql.runtime.Feed;
 import io.hdstore.adapters.duckdb.sql.syntax.Syntax;
 import io.hdstore.application.scan.PreparedScan;
@@ -31,7 +39,7 @@ public final class ScanFeed implements Feed, AutoCloseable {
   private final List<Remainder> remainder;
   private Scan scan;
   private PreparedScan prepared;
-  private @Nullable RowStream started;
+  private @Nullable Resumed started;
   private boolean opened;
 
   ScanFeed(
@@ -54,12 +62,27 @@ public final class ScanFeed implements Feed, AutoCloseable {
     }
     RowStream stream = prepared.open();
     try {
-      started = new Resumed(stream.next(), stream);
+      started = new Resumed(stream);
     } finally {
       if (started == null) {
         stream.close();
       }
     }
+  }
+
+  /** Reads a started scan whole, to test some columns. One that will not be read passes. */
+  synchronized boolean everyValue(List<Integer> tested, Predicate<@Nullable Value> test) {
+    List<Kind> kinds = output.kinds();
+    for (Rows rows : started == null || tested.isEmpty() ? List.<Rows>of() : started.readAll()) {
+      for (int column : tested) {
+        for (int row = 0; row < rows.size(); row++) {
+          if (!test.test(Columns.value(rows.column(column), kinds.get(column), row))) {
+            return false;
+          }
+        }
+      }
+    }
+    return true;
   }
 
   @Override
@@ -69,7 +92,7 @@ public final class ScanFeed implements Feed, AutoCloseable {
 
   @Override
   public synchronized long rowBound() {
-    return started instanceof Resumed resumed && resumed.isEmpty ? 0 : prepared.rowBound();
+    return started != null && started.isEmpty ? 0 : prepared.rowBound();
   }
 
   @Override
@@ -144,20 +167,33 @@ public final class ScanFeed implements Feed, AutoCloseable {
 
   /** A stream whose first rows have been read already. */
   private static final class Resumed implements RowStream {
-    private final AtomicReference<@Nullable Rows> first;
+    private final Queue<Rows> read = new ConcurrentLinkedQueue<>();
     private final RowStream rest;
     private final boolean isEmpty;
+    private volatile boolean ended;
 
-    Resumed(@Nullable Rows first, RowStream rest) {
-      this.first = new AtomicReference<>(first);
-      this.rest = rest;
-      this.isEmpty = first == null;
+    Resumed(RowStream stream) {
+      this.rest = stream;
+      this.isEmpty = !readMore();
+    }
+
+    List<Rows> readAll() {
+      while (!ended) {
+        var _ = readMore();
+      }
+      return List.copyOf(read);
+    }
+
+    private boolean readMore() {
+      Rows rows = rest.next();
+      ended = rows == null;
+      return rows != null && read.add(rows);
     }
 
     @Override
     public @Nullable Rows next() {
-      Rows rows = first.getAndSet(null);
-      return rows != null || isEmpty ? rows : rest.next();
+      Rows rows = read.poll();
+      return rows != null || ended ? rows : rest.next();
     }
 
     @Override

@@ -62,6 +62,10 @@ final class TableSelect {
       Scan scan =
           new Scan(source.dataset(), condition, draft.output(), finish.order(), finish.limit());
       ScanFeed feed = planning.tryScan(scan, draft.columns(), List.of());
+      if (feed != null && !feed.everyValue(finish.mustBeSmall(), Rescaling::isSmall)) {
+        planning.dropScansFrom(planning.scanCount() - 1);
+        feed = null;
+      }
       if (feed != null && alone) {
         direct = new Plan.Direct(feed, columns(draft, finish), finish.picks(), finish.offset());
         return true;

@@ -38,7 +38,6 @@ public final class QuantileFunctions {
   /** Takes what {@code quantile_disc} found for the probes, and the fractions. */
   public static final String ESTIMATES = "hd_estimates";
 
-  private static final int PLACES = 15;
   private static final SqlType FRACTIONS = SqlType.listOf(SqlType.of(Name.DOUBLE));
 
   /** The lambda has its argument, which holds an aggregate, worked out only once. */
@@ -64,7 +63,7 @@ public final class QuantileFunctions {
     register(connection.pointer(), Kind.REAL, Name.DOUBLE, OF_REALS, "hd_estimates_real");
     new ColumnFunction(
             List.of(FRACTIONS),
-            SqlType.listOf(SqlType.decimal(PLACES + 1, PLACES)),
+            SqlType.listOf(SqlType.decimal(Fraction.PLACES + 1, Fraction.PLACES)),
             QuantileFunctions::probes)
         .registerAs(PROBES, connection.pointer());
     connection.run(MACRO);
@@ -128,17 +127,13 @@ public final class QuantileFunctions {
         rows.size(),
         Kind.WHOLE,
         row -> {
-          List<@Nullable Value> probes = new ArrayList<>(List.of(digits(BigDecimal.ZERO)));
+          List<@Nullable Value> probes = new ArrayList<>(List.of(Value.of(0)));
           for (Fraction fraction : fractions((Column.Lists) rows.column(0), row, new HashMap<>())) {
-            probes.add(digits(fraction == null ? BigDecimal.ZERO : fraction.value()));
+            probes.add(Value.of(fraction == null ? 0 : fraction.units()));
           }
-          probes.add(digits(BigDecimal.ONE));
+          probes.add(Value.of(Fraction.UNITS));
           return probes;
         });
-  }
-
-  private static Value digits(BigDecimal fraction) {
-    return Value.of(fraction.movePointRight(PLACES).longValueExact());
   }
 
   private static List<@Nullable Fraction> fractions(
@@ -160,7 +155,7 @@ public final class QuantileFunctions {
           ErrorCode.EVALUATION_FAILED,
           "approx_quantile takes fractions from 0 to 1, not " + number);
     }
-    return new Fraction(BigDecimal.valueOf(number).setScale(PLACES, RoundingMode.HALF_EVEN));
+    return new Fraction(BigDecimal.valueOf(number));
   }
 
   private static Column lists(

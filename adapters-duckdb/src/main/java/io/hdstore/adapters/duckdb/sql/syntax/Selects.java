@@ -16,6 +16,7 @@ public final class Selects {
   /** Whether it calls one of the aggregates that a scan can work out. */
   public static boolean isCommonAggregate(JsonNode node) {
     return COMMON_AGGREGATES.contains(Nodes.function(node))
+        || QuantileCall.isNamedBy(node)
         || (Approximations.isCall(node) && Nodes.is(node, "FUNCTION"));
   }
 

@@ -29,6 +29,8 @@ record Calls(Constants constants) {
           "ceil",
           "ceiling",
           "nullif",
+          "least",
+          "greatest",
           "in_network",
           "network",
           "tcp_flag_names",
@@ -73,6 +75,24 @@ record Calls(Constants constants) {
     };
   }
 
+  /** The first operand if it stands in the relation to the second, or if that is null. */
+  private @Nullable Term extreme(Relation relation, Term first, Term second) {
+    boolean alike =
+        first.isInteger()
+            ? second.isInteger()
+            : first.name() == Name.ADDRESS && second.name() == Name.ADDRESS;
+    Expression test =
+        alike && Logic.canRepeat(first) && Logic.canRepeat(second)
+            ? new Comparisons(constants).compare(first, relation, second)
+            : null;
+    return test == null
+        ? null
+        : new Choices(constants)
+            .choose(
+                List.of(Logic.or(List.of(test, Logic.isNull(second.expression())))),
+                List.of(first, second));
+  }
+
   private @Nullable Term binary(String name, Term left, Term right) {
     Operator operator = Numbers.OPERATORS.get(name);
     if (operator != null) {
@@ -89,6 +109,8 @@ record Calls(Constants constants) {
       case "starts_with" -> like(left, pattern("", right, "%"));
       case "ends_with" -> like(left, pattern("%", right, ""));
       case "contains" -> like(left, pattern("%", right, "%"));
+      case "least" -> extreme(Relation.AT_MOST, left, right);
+      case "greatest" -> extreme(Relation.AT_LEAST, left, right);
       case "nullif" -> nullIf(left, right);
       case "in_network" -> inNetwork(left, right.asText());
       case "network" -> network(left, Math.min(prefix, 32), prefix);
