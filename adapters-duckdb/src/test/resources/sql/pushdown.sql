@@ -294,7 +294,11 @@ SELECT port, count(*) * -2 FROM flows GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT 2;
 --+ Answered by the scan alone
 SELECT least(tag, proto), greatest(port, tag), least(tag, tag), count(*) FROM flows GROUP BY 1, 2, 3 ORDER BY 1, 2, 3;
 
--- the two ends of a conversation, in either direction
+-- the least and the greatest of addresses
+--= SELECT CASE WHEN place(src) <= place('10.0.1.7') THEN src ELSE '10.0.1.7' END, count(*) FROM flows GROUP BY 1
 --+ Answered by the scan alone
-SELECT least(src, '10.0.1.7'::INET) = src, count(*) FROM flows GROUP BY 1 ORDER BY 1;
---= SELECT place(src) <= place('10.0.1.7'), count(*) FROM flows GROUP BY 1 ORDER BY 1;
+SELECT least(src, '10.0.1.7'::INET), count(*) FROM flows GROUP BY 1;
+
+-- of both families too
+--= SELECT CASE WHEN place(dst) > place(src) THEN dst ELSE src END, count(*) FROM flows GROUP BY 1
+SELECT greatest(src, dst), count(*) FROM flows GROUP BY 1;

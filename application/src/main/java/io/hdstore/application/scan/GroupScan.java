@@ -1,11 +1,9 @@
 package io.hdstore.application.scan;
 
-import java.util.Optional;
-import io.hdstore.domain.aggregation.Quantiles;
-
 import io.hdstore.domain.aggregation.AggregationPlan;
 import io.hdstore.domain.aggregation.Feeder;
 import io.hdstore.domain.aggregation.Grouping;
+import io.hdstore.domain.aggregation.Quantiles;
 import io.hdstore.domain.aggregation.Sieve;
 import io.hdstore.domain.aggregation.SketchFeeder;
 import io.hdstore.domain.aggregation.Stage;
@@ -19,6 +17,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Supplier;

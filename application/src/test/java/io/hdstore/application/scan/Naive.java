@@ -80,7 +80,8 @@ final class Naive {
             .toList();
     boolean real = measure.argument().kind() == Kind.REAL;
     return switch (measure.aggregate()) {
-      case DISTRIBUTION, TIMELINE, QUANTILE_DISC, QUANTILE_CONT -> throw new AssertionError("No random scan has one");
+      case DISTRIBUTION, TIMELINE, QUANTILE_DISC, QUANTILE_CONT ->
+          throw new AssertionError("No random scan has one");
       case COUNT -> Value.of(values.size());
       case COUNT_DISTINCT -> Value.of(values.stream().distinct().count());
       case MIN -> values.stream().min(Comparator.naturalOrder()).orElse(null);

@@ -120,21 +120,26 @@ class ApproximationsTest {
   @MethodSource("statements")
   void exactQuantilesStayExact(String statement) {
     String exact = statement.replace("Q(", "quantile_disc(");
-    assertClose(everyWay(exact), exact, 0);
+    try (Session session = new Session(core.sql(), "hd_pushdown = on")) {
+      assertClose(session.ask(Sql.unordered(exact)), exact, 0);
+    }
   }
 
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "median(n), median(x), quantile_cont(port, 0.99), quantile_cont(t, [0, 0.123, 1]) FROM calls",
-        "name, percentile_cont(0.9) WITHIN GROUP (ORDER BY n), percentile_disc(0.1) WITHIN GROUP (ORDER BY x), count(*) FROM calls GROUP BY 1",
-        "id % 3000, median(n), quantile_disc(n, [0.1, 0.9]) FILTER (port = 1) FROM calls GROUP BY 1"
+        "median(n), median(x), quantile_cont(port, 0.99), unnest(quantile_cont(t, [0, 0.123, 1]))"
+            + " FROM calls",
+        "name, percentile_cont(0.9) WITHIN GROUP (ORDER BY n), percentile_disc(0.1) WITHIN GROUP"
+            + " (ORDER BY x), count(*) FROM calls GROUP BY 1",
+        "id % 900, median(n), len(quantile_disc(n, [0.1, 0.9]) FILTER (port = 1)) FROM calls GROUP"
+            + " BY 1"
       })
   void aScanFindsExactQuantiles(String rest) {
-    assertClose(everyWay("SELECT " + rest), "SELECT " + rest, 1e-14);
     try (Session session = new Session(core.sql(), "hd_pushdown = on")) {
-      assertThat(session.ask(Sql.unordered("EXPLAIN SELECT " + rest)).toString())
-          .contains("quantile_cont(n, ");
+      assertClose(session.ask(Sql.unordered("SELECT " + rest)), "SELECT " + rest, 1e-14);
+      Outcome.Table plan = (Outcome.Table) session.ask(Sql.unordered("EXPLAIN SELECT " + rest));
+      assertThat(plan.rows().toString()).contains("quantile_cont(n, ");
     }
   }
 

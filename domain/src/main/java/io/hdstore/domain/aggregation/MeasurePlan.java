@@ -58,7 +58,8 @@ final class MeasurePlan {
               kind == Kind.REAL
                   ? List.of(Accumulator.of(Fold.ADD_REAL, input, schema))
                   : limbs(Accumulator.of(Fold.ADD, input, schema), plan);
-          case COUNT_DISTINCT, DISTRIBUTION, TIMELINE, QUANTILE_DISC, QUANTILE_CONT -> throw notFolded();
+          case COUNT_DISTINCT, DISTRIBUTION, TIMELINE, QUANTILE_DISC, QUANTILE_CONT ->
+              throw notFolded();
         };
     states =
         needed.stream().mapToInt(accumulator -> positionOf(accumulator, accumulators)).toArray();
@@ -80,7 +81,15 @@ final class MeasurePlan {
                   && measure.kind() == Kind.WHOLE
                   && states.length == 1
                   && plan.span(measure.argument()).low() >= 0;
-          case COUNT_DISTINCT, MIN, MAX, AVG, DISTRIBUTION, TIMELINE, QUANTILE_DISC, QUANTILE_CONT -> false;
+          case COUNT_DISTINCT,
+              MIN,
+              MAX,
+              AVG,
+              DISTRIBUTION,
+              TIMELINE,
+              QUANTILE_DISC,
+              QUANTILE_CONT ->
+              false;
         };
     return rises ? states[0] : -1;
   }
@@ -137,7 +146,8 @@ final class MeasurePlan {
     }
     boolean real = measure.argument().kind() == Kind.REAL;
     return switch (measure.aggregate()) {
-      case COUNT_DISTINCT, DISTRIBUTION, TIMELINE, QUANTILE_DISC, QUANTILE_CONT -> throw notFolded();
+      case COUNT_DISTINCT, DISTRIBUTION, TIMELINE, QUANTILE_DISC, QUANTILE_CONT ->
+          throw notFolded();
       case COUNT -> new Column.Longs(size, values, null);
       case MIN, MAX ->
           (real ? RealCoding.DOUBLES : IntegerCoding.WHOLE).decode(values, size, nulls);

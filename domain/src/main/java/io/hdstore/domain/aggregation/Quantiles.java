@@ -1,22 +1,22 @@
 package io.hdstore.domain.aggregation;
 
-import java.util.Arrays;
 import io.hdstore.domain.column.Column;
-import io.hdstore.domain.statistics.Fraction;
-import java.util.function.IntFunction;
-import java.util.stream.IntStream;
 import io.hdstore.domain.encoding.IntegerCoding;
-import io.hdstore.domain.value.Kind;
-import java.util.LinkedHashMap;
-import java.util.Map;
-import io.hdstore.domain.query.Measure;
-import java.util.Objects;
-import io.hdstore.domain.query.QueryContext;
-import io.hdstore.domain.statistics.Ranks;
 import io.hdstore.domain.encoding.RealCoding;
-import io.hdstore.domain.statistics.Sketch;
 import io.hdstore.domain.evaluation.Span;
 import io.hdstore.domain.evaluation.Symbols;
+import io.hdstore.domain.query.Measure;
+import io.hdstore.domain.query.QueryContext;
+import io.hdstore.domain.statistics.Fraction;
+import io.hdstore.domain.statistics.Ranks;
+import io.hdstore.domain.statistics.Sketch;
+import io.hdstore.domain.value.Kind;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 
 /**
  * The exact quantiles of one argument under one filter, which share their two readings. Each has
@@ -75,7 +75,9 @@ public final class Quantiles {
     int next = 0;
     for (Map.Entry<Integer, Measure> entry : byAccumulator.entrySet()) {
       accumulators[entry.getKey()][row] =
-          found == null ? 0 : between(entry.getValue(), values.count(), found[next++], found[next++]);
+          found == null
+              ? 0
+              : between(entry.getValue(), values.count(), found[next++], found[next++]);
       accumulators[entry.getKey() + 1][row] = found == null ? 0 : 1;
     }
   }

@@ -1,7 +1,5 @@
 package io.hdstore.domain.aggregation;
 
-import java.util.function.IntFunction;
-
 import io.hdstore.domain.block.Block;
 import io.hdstore.domain.encoding.Page;
 import io.hdstore.domain.evaluation.Cursor;
@@ -22,6 +20,7 @@ import io.hdstore.domain.statistics.Sketch;
 import io.hdstore.domain.statistics.StatisticsTable;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -74,7 +73,9 @@ public final class SketchFeeder {
     Evaluator evaluator = new Evaluator(cursor, symbols, stage.plan::span);
     selector = new Selector(cursor, evaluator, context.lifecycle());
     statistics =
-        context.useSummaries() && measure.isSketch() ? new StatisticsUse(stage.plan.scan().dataset(), measure) : null;
+        context.useSummaries() && measure.isSketch()
+            ? new StatisticsUse(stage.plan.scan().dataset(), measure)
+            : null;
     keys = new Node[stage.keys.size()];
     Arrays.setAll(keys, key -> evaluator.ordered(stage.keys.expression(key)));
     argument = evaluator.node(measure.argument());

@@ -1,10 +1,9 @@
 package io.hdstore.domain.merging;
 
-import io.hdstore.domain.query.ScanDeclined;
-
 import io.hdstore.domain.expression.Expression;
 import io.hdstore.domain.query.Measure;
 import io.hdstore.domain.query.Scan;
+import io.hdstore.domain.query.ScanDeclined;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;

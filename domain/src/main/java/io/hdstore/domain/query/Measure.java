@@ -1,14 +1,13 @@
 package io.hdstore.domain.query;
 
-import io.hdstore.domain.statistics.Fraction;
-import org.jspecify.annotations.Nullable;
-
 import io.hdstore.domain.expression.Expression;
 import io.hdstore.domain.statistics.Distribution;
+import io.hdstore.domain.statistics.Fraction;
 import io.hdstore.domain.statistics.Sketch;
 import io.hdstore.domain.statistics.TimeScale;
 import io.hdstore.domain.statistics.Timeline;
 import io.hdstore.domain.value.Kind;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An aggregate function over the rows of a group that pass {@code filter}. It skips nulls, so
@@ -16,7 +15,8 @@ import io.hdstore.domain.value.Kind;
  *
  * @param fraction that of a quantile, and otherwise null
  */
-public record Measure(Aggregate aggregate, Expression argument, Expression filter, @Nullable Fraction fraction) {
+public record Measure(
+    Aggregate aggregate, Expression argument, Expression filter, @Nullable Fraction fraction) {
   public static final Measure COUNT_ROWS = of(Aggregate.COUNT, Expression.TRUE);
 
   public enum Aggregate {

@@ -23,7 +23,6 @@ public record Fraction(BigDecimal value) {
     return value.unscaledValue().longValueExact();
   }
 
-
   /** The place of the quantile among so many sorted values, from 1, as in {@code quantile_disc}. */
   public long rankAmong(long count) {
     BigDecimal share = value.multiply(BigDecimal.valueOf(count));

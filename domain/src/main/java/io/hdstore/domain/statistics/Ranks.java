@@ -1,14 +1,14 @@
 package io.hdstore.domain.statistics;
 
+import io.hdstore.domain.encoding.ByteSink;
+import io.hdstore.domain.encoding.RealCoding;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.nio.ByteBuffer;
-import io.hdstore.domain.encoding.ByteSink;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import io.hdstore.domain.encoding.RealCoding;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds exact quantiles in little memory. It keeps a few values as they are, and of many only the

@@ -1,13 +1,12 @@
 package io.hdstore.interchange.wire;
 
-import io.hdstore.domain.statistics.Fraction;
-
 import io.hdstore.domain.expression.Expression;
 import io.hdstore.domain.query.Measure;
 import io.hdstore.domain.query.Scan;
 import io.hdstore.domain.query.ScanDeclined;
 import io.hdstore.domain.schema.Field;
 import io.hdstore.domain.schema.Schema;
+import io.hdstore.domain.statistics.Fraction;
 import java.util.List;
 
 /**
@@ -81,8 +80,7 @@ public final class ScanWire {
 
   private static Scan.Output aggregation(WireReader in, ExpressionReader expressions) {
     return new Scan.Aggregation(
-        in.list(expressions::read),
-        in.list(() -> measure(in, expressions)));
+        in.list(expressions::read), in.list(() -> measure(in, expressions)));
   }
 
   private static Measure measure(WireReader in, ExpressionReader expressions) {

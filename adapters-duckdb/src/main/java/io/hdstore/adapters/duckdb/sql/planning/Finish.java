@@ -23,7 +23,12 @@ import tools.jackson.databind.node.ObjectNode;
  * @param limit the rows up to the end of the answer, which includes the offset
  */
 record Finish(
-    List<Integer> picks, List<String> names, List<Scan.SortKey> order, List<Integer> mustBeSmall, long limit, long offset) {
+    List<Integer> picks,
+    List<String> names,
+    List<Scan.SortKey> order,
+    List<Integer> mustBeSmall,
+    long limit,
+    long offset) {
   private static final long MAX_COUNT = 1L << 60;
 
   /** Null if the scan's first rows in some order do not decide the answer. */
@@ -51,7 +56,8 @@ record Finish(
         return null;
       }
     }
-    return new Finish(picks, names, List.of(), List.of(), Scan.NO_LIMIT, 0).withModifiers(draft, source);
+    return new Finish(picks, names, List.of(), List.of(), Scan.NO_LIMIT, 0)
+        .withModifiers(draft, source);
   }
 
   /** Whether nothing at all is left for DuckDB. */

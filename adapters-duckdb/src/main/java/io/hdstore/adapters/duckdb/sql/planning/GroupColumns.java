@@ -1,11 +1,9 @@
 package io.hdstore.adapters.duckdb.sql.planning;
 
-import io.hdstore.domain.statistics.Fraction;
-import io.hdstore.adapters.duckdb.sql.syntax.QuantileCall;
-
 import io.hdstore.adapters.duckdb.sql.syntax.Approximations;
 import io.hdstore.adapters.duckdb.sql.syntax.Build;
 import io.hdstore.adapters.duckdb.sql.syntax.Nodes;
+import io.hdstore.adapters.duckdb.sql.syntax.QuantileCall;
 import io.hdstore.adapters.duckdb.sql.syntax.Selects;
 import io.hdstore.adapters.duckdb.sql.translation.Term;
 import io.hdstore.adapters.duckdb.sql.translation.Translator;
@@ -17,6 +15,7 @@ import io.hdstore.domain.schema.Decimal;
 import io.hdstore.domain.schema.Field;
 import io.hdstore.domain.schema.SqlType;
 import io.hdstore.domain.schema.SqlType.Name;
+import io.hdstore.domain.statistics.Fraction;
 import io.hdstore.domain.statistics.TimeScale;
 import io.hdstore.domain.value.Kind;
 import java.util.ArrayList;

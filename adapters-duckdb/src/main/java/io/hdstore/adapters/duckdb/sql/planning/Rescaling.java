@@ -1,16 +1,15 @@
 package io.hdstore.adapters.duckdb.sql.planning;
 
-import io.hdstore.domain.value.Kind;
-import java.util.List;
 import io.hdstore.adapters.duckdb.sql.syntax.Nodes;
-import org.jspecify.annotations.Nullable;
-import io.hdstore.domain.query.Scan;
 import io.hdstore.adapters.duckdb.sql.syntax.Selects;
-import java.util.Set;
-import io.hdstore.domain.schema.SqlType;
-import io.hdstore.domain.value.Value;
-
 import io.hdstore.adapters.duckdb.sql.translation.Term;
+import io.hdstore.domain.query.Scan;
+import io.hdstore.domain.schema.SqlType;
+import io.hdstore.domain.value.Kind;
+import io.hdstore.domain.value.Value;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
 /**

@@ -1,19 +1,12 @@
 package io.hdstore.adapters.duckdb.sql.planning;
 
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.Queue;
-
-import io.hdstore.domain.column.Columns;
-import io.hdstore.domain.value.Kind;
-import java.util.function.Predicate;
-import io.hdstore.domain.value.Value;
-
 import io.hdstore.adapters.duckdb.sql.runtime.Feed;
 import io.hdstore.adapters.duckdb.sql.syntax.Syntax;
 import io.hdstore.application.scan.PreparedScan;
 import io.hdstore.application.sql.ResultColumn;
 import io.hdstore.application.sql.SqlEngine;
 import io.hdstore.domain.column.Column;
+import io.hdstore.domain.column.Columns;
 import io.hdstore.domain.column.RowStream;
 import io.hdstore.domain.column.Rows;
 import io.hdstore.domain.error.ErrorCode;
@@ -22,12 +15,16 @@ import io.hdstore.domain.query.Scan;
 import io.hdstore.domain.query.ScanDeclined;
 import io.hdstore.domain.query.ScanStats;
 import io.hdstore.domain.schema.Field;
+import io.hdstore.domain.value.Kind;
+import io.hdstore.domain.value.Value;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Queue;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 

@@ -13,7 +13,6 @@ import io.hdstore.domain.statistics.Fraction;
 import io.hdstore.domain.value.Kind;
 import io.hdstore.domain.value.Value;
 import java.math.BigDecimal;
-import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -1,13 +1,12 @@
 package io.hdstore.adapters.duckdb.sql.syntax;
 
-import java.util.ArrayList;
-import java.math.BigDecimal;
 import io.hdstore.domain.statistics.Fraction;
+import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Set;
-
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -21,8 +20,7 @@ public record QuantileCall(
     ObjectNode argument, List<Fraction> fractions, boolean interpolates, boolean givesList) {
   private static final Set<String> NAMES =
       Set.of("median", "quantile", "quantile_disc", "quantile_cont");
-  private static final Pattern FRACTION =
-      Pattern.compile("0|1|1\\.0{0,15}|0?\\.[0-9]{1,15}");
+  private static final Pattern FRACTION = Pattern.compile("0|1|1\\.0{0,15}|0?\\.[0-9]{1,15}");
   private static final int MAX_FRACTIONS = 16;
 
   public static boolean isNamedBy(JsonNode node) {
