@@ -130,7 +130,7 @@ final class Statements {
     List<String> measures = new ArrayList<>(dice.some(1, 3, this::measure));
     if (dice.percent(25)) {
       measures.addFirst(
-          dice.of("%s * 8 / 60", "%s / 1e6", "0.5 * %s", "%s // 7", "round(%s / 1024, 1)")
+          dice.of("%s * 8 / 60", "%s / 1e6", "5e-1 * %s", "%s // 7", "round(%s / 1024, 1)")
               .formatted(dice.of("count(*)", "sum(size)", "max(size)")));
     }
     List<Integer> positions =

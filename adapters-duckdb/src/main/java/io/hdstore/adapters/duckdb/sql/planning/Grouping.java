@@ -203,12 +203,17 @@ final class Grouping {
       case "WINDOW" -> place != Place.ROW && rewriteAll(Nodes.children(node), place);
       case "FUNCTION" ->
           !node.has("schema")
-              && functions.nature(Nodes.function(node)) == Functions.Nature.PURE
+              && (functions.nature(Nodes.function(node)) == Functions.Nature.PURE
+                  || (place == Place.ITEM && unnestsAggregates(node)))
               && rewriteParts(node, place);
       case "OPERATOR" ->
           (merging || !Nodes.hasType(node, "GROUPING_FUNCTION")) && rewriteParts(node, place);
       default -> rewriteParts(node, place);
     };
+  }
+
+  private static boolean unnestsAggregates(ObjectNode call) {
+    return Nodes.function(call).equals("unnest") && aggregates(call);
   }
 
   /** A calendar function needs only the minute of its time, which makes far fewer groups. */
