@@ -241,12 +241,18 @@ class ConsoleTest {
   void aUserWithAPolicySeesOnlyWhatItAllows() throws Exception {
     Grant grant = new Grant(Set.of(Grant.Right.READ), "proto = 'udp'", 86_400);
     new PolicyFile(data).update(all -> all.put("bob", Policy.CLOSED.with("ipflow", grant)));
+    try {
     page.setExtraHTTPHeaders(Map.of("X-Forwarded-User", "bob"));
     page.navigate("/");
     assertThat(page.locator("#over-time")).hasText("Nothing in this range");
     assertThat(page.getByLabel("Dataset").locator("option")).hasText(new String[] {"ipflow"});
     page.navigate("/#/explore?from=" + SampleTraffic.START + "&to=" + SampleTraffic.END);
     assertTopSources("proto = 'udp'");
+      page.navigate("/#/nodes");
+      assertThat(page.locator("main")).containsText("Nodes and metrics are shown only");
+    } finally {
+      new PolicyFile(data).update(Map::clear);
+    }
   }
 
   @Test

@@ -257,7 +257,7 @@ public final class Service implements AutoCloseable {
         : !policies.of(viewer).hidesNothing()) {
       throw new HdException(
           ErrorCode.FORBIDDEN,
-          "Nodes and metrics are shown only to those who are known to be allowed every record");
+          "Nodes and metrics are shown only to those who may read every record");
     }
   }
 
