@@ -242,12 +242,12 @@ class ConsoleTest {
     Grant grant = new Grant(Set.of(Grant.Right.READ), "proto = 'udp'", 86_400);
     new PolicyFile(data).update(all -> all.put("bob", Policy.CLOSED.with("ipflow", grant)));
     try {
-    page.setExtraHTTPHeaders(Map.of("X-Forwarded-User", "bob"));
-    page.navigate("/");
-    assertThat(page.locator("#over-time")).hasText("Nothing in this range");
-    assertThat(page.getByLabel("Dataset").locator("option")).hasText(new String[] {"ipflow"});
-    page.navigate("/#/explore?from=" + SampleTraffic.START + "&to=" + SampleTraffic.END);
-    assertTopSources("proto = 'udp'");
+      page.setExtraHTTPHeaders(Map.of("X-Forwarded-User", "bob"));
+      page.navigate("/");
+      assertThat(page.locator("#over-time")).hasText("Nothing in this range");
+      assertThat(page.getByLabel("Dataset").locator("option")).hasText(new String[] {"ipflow"});
+      page.navigate("/#/explore?from=" + SampleTraffic.START + "&to=" + SampleTraffic.END);
+      assertTopSources("proto = 'udp'");
       page.navigate("/#/nodes");
       assertThat(page.locator("main")).containsText("Nodes and metrics are shown only");
     } finally {
@@ -280,7 +280,9 @@ class ConsoleTest {
             .lines(
                 "SELECT ip_src FROM ipflow WHERE "
                     + condition
-                    + " GROUP BY 1 ORDER BY sum(bytes) DESC, 1 LIMIT 10");
+                    + " GROUP BY 1 ORDER BY sum(bytes) DESC, 1 LIMIT 10",
+                "X-Forwarded-User",
+                "checker");
     assertThat(page.locator("#top-0 .value")).hasText(expected.toArray(String[]::new));
     assertThat(page.locator("[aria-busy=true]")).hasCount(0);
   }

@@ -12,6 +12,7 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -44,8 +45,12 @@ record Web(URI url) {
   }
 
   /** The rows of an answer, as lines of CSV. */
-  List<String> lines(String sql) throws Exception {
-    HttpResponse<String> response = query(sql, "Accept", "text/csv");
+  List<String> lines(String sql, String... headers) throws Exception {
+    HttpResponse<String> response =
+        query(
+            sql,
+            Stream.concat(Stream.of("Accept", "text/csv"), Stream.of(headers))
+                .toArray(String[]::new));
     assertThat(response.statusCode()).as(response.body()).isEqualTo(200);
     return response.body().lines().skip(1).toList();
   }
