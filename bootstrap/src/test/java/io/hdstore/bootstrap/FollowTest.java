@@ -19,6 +19,7 @@ import java.util.concurrent.Future;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -190,6 +191,53 @@ class FollowTest extends FollowCase {
     append(b, CSV.lines(8, 20));
     load();
     assertThat(answer("SELECT count(*), count(DISTINCT n) FROM " + dataset)).isEqualTo("21,20");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1, 0", "1, 1", "2, 1", "5, 0", "33, 1", "39, 1", "39, 5"})
+  void aFileThatBeginsLikeAnotherLoadsWholeAndSaysSo(int shared, int own) throws Exception {
+    write("a.csv", 0, 40);
+    String text = CSV.header + CSV.lines(0, shared) + CSV.lines(100, 100 + own);
+    Files.writeString(files.resolve("b.csv"), text.strip());
+
+    assertThat(load().err()).contains("b.csv: It begins like another file");
+    load();
+
+    assertThat(answer("SELECT count(*), count(DISTINCT n) FROM " + dataset))
+        .isEqualTo((40 + shared + own) + "," + (40 + own));
+  }
+
+  @Test
+  void aFileThatContinuesAnotherSaysWhatItLeftOut() throws Exception {
+    write("a.csv", 0, 4);
+    Path longer = write("b.csv", 0, 9);
+    assertThat(load().err()).contains("b.csv: It begins with the 4 records of another file");
+
+    append(longer, CSV.lines(9, 10));
+    assertThat(load().err()).doesNotContain("another file");
+    assertThat(totals()).isEqualTo(Growing.totals(10));
+  }
+
+  @Test
+  void tracesThatDifferOnlyInArgumentsAreToldApart() throws Exception {
+    Path file = Growing.DFTRACER.grow(files, 0, 3);
+    String text = Files.readString(file);
+    Files.writeString(files.resolve("b.pfw"), text.replace("node", "other").replace("ab", "cd"));
+    load();
+    assertThat(answer("SELECT count(*), count(DISTINCT host) FROM " + dataset)).isEqualTo("6,2");
+
+    Files.writeString(file, text.replace("{\"hhash", "{\"ret\":1,\"hhash"));
+    assertThat(tryLoad().err()).contains("a.pfw: it has changed");
+  }
+
+  @Test
+  void aTraceThatDefinesAHashLaterHasOnlyGrown() throws Exception {
+    Growing trace = Growing.DFTRACER;
+    Path file = Files.writeString(files.resolve("a.pfw"), trace.lines(0, 3));
+    load();
+    append(file, trace.header.substring(2) + trace.lines(3, 5));
+
+    assertThat(load().out()).startsWith("Loaded 2 ");
   }
 
   @Test

@@ -44,7 +44,7 @@ class WatchTest extends FollowCase {
   }
 
   @Test
-  void onlyTheAppendedPartOfALargeTextFileIsRead() throws Exception {
+  void aLargeTextFileIsTakenUpAnywhereAndAnEditInItsMiddleIsReported() throws Exception {
 
     List<Growing> formats = List.of(CSV, Growing.JSON_LINES, Growing.ZEEK, Growing.DFTRACER);
     for (Growing format : formats) {
@@ -62,16 +62,24 @@ class WatchTest extends FollowCase {
     for (Growing format : formats) {
       Path file = files.resolve(format.name()).resolve(format.fileName);
       String last = format.lines(MANY + 2, MANY + 3);
-      // Whoever read the middle again would refuse the file. One write makes both changes, so that
-      // no look falls between them.
-      byte[] next = (Files.readString(file) + last.substring(last.length() - 3)).getBytes(UTF_8);
-      System.arraycopy("\n?\n".getBytes(UTF_8), 0, next, 100_000, 3);
+      append(file, last.substring(last.length() - 3));
+    }
+    awaitTotals(formats, MANY + 3);
+    assertThat(printed.toString(UTF_8)).doesNotContain("Error");
+
+    for (Growing format : formats) {
+      Path file = files.resolve(format.name()).resolve(format.fileName);
+      // One write makes both changes, so that no look falls between them.
+      byte[] next =
+          (Files.readString(file).replace("1700012345", "1700054321")
+                  + format.lines(MANY + 3, MANY + 4))
+              .getBytes(UTF_8);
       try (FileChannel channel = FileChannel.open(file, StandardOpenOption.WRITE)) {
         channel.write(ByteBuffer.wrap(next));
       }
     }
+    formats.forEach(format -> awaitPrinted(format.fileName + ": it has changed"));
     awaitTotals(formats, MANY + 3);
-    assertThat(printed.toString(UTF_8)).doesNotContain("Error");
   }
 
   @Test

@@ -5,14 +5,14 @@ import io.hdstore.application.proxy.Proxy;
 import io.hdstore.application.write.Move;
 import io.hdstore.application.write.Write;
 import io.hdstore.application.write.WriteRequest;
+import io.hdstore.domain.column.Rows;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
-import io.hdstore.domain.schema.Field;
 import io.hdstore.domain.schema.Schema;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Predicate;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,6 +25,7 @@ public final class FollowedFile {
   private final Origin origin;
   private final Family former;
   private Ending ending;
+  private boolean standsAlone;
   private Verdict.@Nullable Continues learnt;
 
   /**
@@ -56,10 +57,10 @@ public final class FollowedFile {
   }
 
   /**
-   * @param counted the fields that tell records apart
+   * @param hashes tells the rows that are appended apart
    */
-  public Reading begin(Schema dataset, Predicate<Field> counted) {
-    return new Reading(this, dataset, counted);
+  public Reading begin(Schema dataset, Function<Rows, long[]> hashes) {
+    return new Reading(this, dataset, hashes);
   }
 
   Family family(String datasetId, long first) {
@@ -91,6 +92,19 @@ public final class FollowedFile {
     return new StartAgain();
   }
 
+  /**
+   * Says that the file continues no other, whose way of ending lines may have cut its last.
+   *
+   * @throws StartAgain if that is so
+   */
+  void standAlone() {
+    if (ending == Ending.OPEN && origin.ending() != Ending.OPEN && former.first() == 0) {
+      standsAlone = true;
+      ending = Ending.KNOWN;
+      throw new StartAgain();
+    }
+  }
+
   Write write(Schema dataset, Move move) {
     return proxy.beginWrite(identity, WriteRequest.moving(dataset, move));
   }
@@ -99,7 +113,7 @@ public final class FollowedFile {
     if (ending == Ending.FINISHED || ending == Ending.OPEN) {
       return ending;
     }
-    return lineage.endsLines() ? Ending.OPEN : Ending.KNOWN;
+    return lineage.endsLines() && !standsAlone ? Ending.OPEN : Ending.KNOWN;
   }
 
   Lineage excerpted() {

@@ -13,7 +13,7 @@ import io.hdstore.domain.value.Value;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Predicate;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -23,18 +23,18 @@ public final class Reading implements Write {
   private final Origin origin;
   private final Family former;
   private final Schema dataset;
-  private final Predicate<Field> counted;
+  private final Function<Rows, long[]> hasher;
   private Family family = Family.NONE;
   private Trail trail = new Trail(Stream.empty(), Stream.empty());
   private @Nullable Long began;
   private @Nullable Continuation guess;
 
-  Reading(FollowedFile file, Schema dataset, Predicate<Field> counted) {
+  Reading(FollowedFile file, Schema dataset, Function<Rows, long[]> hasher) {
     this.file = file;
     this.origin = file.origin();
     this.former = file.former();
     this.dataset = dataset;
-    this.counted = counted;
+    this.hasher = hasher;
     if (origin.excerpt() != null) {
       Lineage lineage = file.excerpted();
       family = former;
@@ -54,7 +54,7 @@ public final class Reading implements Write {
     if (rows.size() == 0) {
       return;
     }
-    long[] hashes = RowHashes.of(dataset, counted, rows);
+    long[] hashes = hasher.apply(rows);
     if (guess == null) {
       guess = meet(hashes[0], rows);
     }
@@ -86,6 +86,7 @@ public final class Reading implements Write {
    */
   public FollowedFile.Result finish(Finish finish, int spelling) {
     if (guess == null) {
+      file.standAlone();
       Family empty = file.family(dataset.id(), 0);
       note(empty, 0, finish);
       return new FollowedFile.Result(
@@ -93,14 +94,14 @@ public final class Reading implements Write {
     }
     Recognition recognition =
         new Recognition(
-            trail,
-            family,
-            former.first() == family.first() ? Family.NONE : former,
-            origin.place(),
-            began);
+            trail, family, former.first() == family.first() ? Family.NONE : former, origin, began);
     Verdict verdict = origin.excerpt() != null ? guess.course() : recognition.verdict(finish);
-    if (verdict instanceof Verdict.Continues course && course.lineage().position() == null) {
-      return go(course, finish, spelling, recognition.doubt());
+    if (finish == Finish.CUT
+        && !(verdict instanceof Verdict.Continues known && known.lineage().position() != null)) {
+      file.standAlone();
+    }
+    if (verdict instanceof Verdict.Continues course && origin.excerpt() == null) {
+      return go(course, finish, spelling, recognition.doubt(course));
     }
     return follow(verdict, finish, spelling);
   }

@@ -11,7 +11,10 @@ import org.jspecify.annotations.Nullable;
  * @param former of the file that was in its place before, if that had another first record
  * @param began the time of its first record; null if the dataset has no time
  */
-record Recognition(Trail trail, Family family, Family former, long place, @Nullable Long began) {
+record Recognition(Trail trail, Family family, Family former, Origin origin, @Nullable Long began) {
+  /** A copy is written some kilobytes at a time. */
+  private static final int LEAST_PARTIAL_COPY = 16;
+
   Verdict verdict(Finish finish) {
     Optional<Lineage> continued = family.longest(each -> trail.beginsWith(each.taken()));
     if (continued.isPresent() && continued.get().rows() == trail.rows()) {
@@ -26,11 +29,20 @@ record Recognition(Trail trail, Family family, Family former, long place, @Nulla
         .orElseGet(() -> new Verdict.Continues(family.next()));
   }
 
-  /** What the user should know about a file that begins a new lineage. */
-  Optional<String> doubt() {
+  /** What the user should know about a file that takes this course. */
+  Optional<String> doubt(Verdict.Continues course) {
+    Lineage lineage = course.lineage();
+    if (lineage.position() != null) {
+      long own = family.seenAt(origin.place()).map(seen -> seen.held().rows()).orElse(0L);
+      return Optional.of(
+              "It begins with the %s of another file that was loaded, and only those after are new."
+                  .formatted(records(lineage.rows())))
+          .filter(_ -> own < lineage.rows() && lineage.rows() < trail.rows() && !lineage.isGone());
+    }
     if (family.longest(each -> !each.isGone()).isPresent()) {
       return Optional.of(
-          "Another file began with the same record, so that one is now there twice.");
+          "It begins like another file that was loaded, and was taken as a file of its own."
+              + " Records that both have are there twice.");
     }
     return displaced()
         .filter(old -> !hasMoved(old))
@@ -48,7 +60,10 @@ record Recognition(Trail trail, Family family, Family former, long place, @Nulla
   }
 
   private boolean wasLonger() {
-    return family.seenAt(place).filter(seen -> seen.held().rows() > trail.rows()).isPresent();
+    return family
+        .seenAt(origin.place())
+        .filter(seen -> seen.held().rows() > trail.rows())
+        .isPresent();
   }
 
   private Optional<Verdict> behind(Finish finish) {
@@ -60,20 +75,23 @@ record Recognition(Trail trail, Family family, Family former, long place, @Nulla
 
   private Optional<Verdict> changedInPlace() {
     return family
-        .seenAt(place)
+        .seenAt(origin.place())
         .filter(seen -> !trail.beginsWith(seen.held()))
         .filter(seen -> family.lineageOf(seen).filter(each -> !each.isGone()).isPresent())
         .map(seen -> changed(seen.held().rows()));
   }
 
-  /** One record in common may be chance, as when two logs begin in the same second. */
+  /** Files may well begin alike, so that alone does not make one a copy of another. */
   private Optional<Verdict> changedCopy() {
     return family
-        .longest(each -> !each.isGone() && sharesMoreThanTheFirst(each))
+        .longest(each -> !each.isGone() && (trail.endsLike(each) || isCatchingUpWith(each)))
         .map(
             lineage ->
                 new Verdict.Changed(
-                    family.seenAt(place).map(seen -> seen.held().rows()).orElse(lineage.rows()),
+                    family
+                        .seenAt(origin.place())
+                        .map(seen -> seen.held().rows())
+                        .orElse(lineage.rows()),
                     trail.mayBegin(lineage) ? lineage : null,
                     "it shares records with a file that was loaded, and is %s"
                         .formatted(
@@ -82,9 +100,11 @@ record Recognition(Trail trail, Family family, Family former, long place, @Nulla
                                 : "not that file with more at its end")));
   }
 
-  private boolean sharesMoreThanTheFirst(Lineage lineage) {
-    return trail.rows() == 1
-        || lineage.witnesses().stream().anyMatch(row -> row != family.first() && trail.holds(row));
+  /** A watch, which restores nothing, also meets copies while they are being made. */
+  private boolean isCatchingUpWith(Lineage lineage) {
+    return trail.mayBegin(lineage)
+        && (family.lineageAt(origin.place()).equals(Optional.of(lineage))
+            || (!origin.restores() && trail.rows() >= LEAST_PARTIAL_COPY));
   }
 
   /** A log that was rotated goes on with later records, or is found under its new name. */
@@ -98,16 +118,16 @@ record Recognition(Trail trail, Family family, Family former, long place, @Nulla
   }
 
   private Optional<Lineage> displaced() {
-    return former.lineageAt(place).filter(old -> !old.isGone());
+    return former.lineageAt(origin.place()).filter(old -> !old.isGone());
   }
 
   /** A copy that is as old as the file here is only a copy. */
   private boolean hasMoved(Lineage old) {
-    long leftAt = former.seenAt(place).orElseThrow().changedAt();
+    long leftAt = former.seenAt(origin.place()).orElseThrow().changedAt();
     return former.sightings().stream()
         .anyMatch(
             seen ->
-                seen.place() != place
+                seen.place() != origin.place()
                     && seen.lineage() == old.number()
                     && seen.changedAt() >= leftAt);
   }
@@ -116,10 +136,11 @@ record Recognition(Trail trail, Family family, Family former, long place, @Nulla
     return new Verdict.Changed(
         loaded,
         null,
-        String.format(
-            Locale.ROOT,
-            "it has changed since it was loaded, and no longer begins with the %,d %s that it had",
-            loaded,
-            loaded == 1 ? "record" : "records"));
+        "it has changed since it was loaded, and no longer begins with the %s that it had"
+            .formatted(records(loaded)));
+  }
+
+  private static String records(long count) {
+    return String.format(Locale.ROOT, "%,d %s", count, count == 1 ? "record" : "records");
   }
 }

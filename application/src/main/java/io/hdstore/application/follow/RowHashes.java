@@ -8,30 +8,34 @@ import io.hdstore.domain.schema.Schema;
 import io.hdstore.domain.value.Kind;
 import io.hdstore.domain.value.Value;
 import java.util.Arrays;
-import java.util.function.Predicate;
 import java.util.zip.CRC32C;
 
 /**
  * A hash of each row's values, which a new field or a column's physical form leaves as it is.
  * Ledgers keep these, so they must never change.
  */
-final class RowHashes {
+public final class RowHashes {
   private static final long ODD = 0xd6e8_feb8_6659_fd93L;
 
   private RowHashes() {}
 
-  static long[] of(Schema schema, Predicate<Field> counted, Rows rows) {
+  public static long[] of(Schema schema, Rows rows) {
     long[] hashes = new long[rows.size()];
     for (int i = 0; i < rows.columns().size(); i++) {
       Field field = schema.fields().get(i);
-      if (counted.test(field) && !Columns.isAllNull(rows.column(i))) {
-        add(hashes, rows.column(i), field.kind(), mix(mix(field.id() + 1L)));
+      if (!Columns.isAllNull(rows.column(i))) {
+        add(hashes, rows.column(i), field.kind(), salt(field.id()));
       }
     }
     return hashes;
   }
 
-  static long mix(long value) {
+  /** What is added to each value of a column before it is mixed. */
+  public static long salt(int column) {
+    return mix(mix(column + 1L));
+  }
+
+  public static long mix(long value) {
     long product = (value ^ (value >>> 32)) * ODD;
     return product ^ (product >>> 29);
   }
@@ -75,7 +79,7 @@ final class RowHashes {
     return words;
   }
 
-  private static long[] checksums(Column.Bytes bytes) {
+  public static long[] checksums(Column.Bytes bytes) {
     CRC32C crc = new CRC32C();
     long[] words = new long[bytes.size()];
     int[] starts = bytes.starts();

@@ -87,6 +87,12 @@ final class Trail {
         && lineage.witnesses().subList(0, milestones.size()).equals(milestones);
   }
 
+  /** Whether these rows have the lineage's last, and the witness before that, if not its first. */
+  boolean endsLike(Lineage lineage) {
+    List<Long> distinct = lineage.witnesses().stream().distinct().toList();
+    return distinct.size() > 2 && distinct.reversed().stream().limit(2).allMatch(this::holds);
+  }
+
   private void add(long[] hashes, int from, int to) {
     long sum = digest;
     for (int row = from; row < to; row++) {

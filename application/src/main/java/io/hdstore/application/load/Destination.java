@@ -2,10 +2,10 @@ package io.hdstore.application.load;
 
 import io.hdstore.application.follow.Finish;
 import io.hdstore.application.write.Write;
-import io.hdstore.domain.schema.Field;
+import io.hdstore.domain.column.Rows;
 import io.hdstore.domain.schema.Schema;
 import java.util.List;
-import java.util.function.Predicate;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Where the rows of one file go, and how a second load of them is recognised. */
@@ -47,9 +47,10 @@ interface Destination {
   }
 
   /**
-   * @param telling the fields whose values in a record stay the same as the file grows
+   * @param hashes gives those of the rows being appended, which must stay the same as the file
+   *     grows
    */
-  Write begin(Schema dataset, Predicate<Field> telling);
+  Write begin(Schema dataset, Function<Rows, long[]> hashes);
 
   Loader.Outcome commit(Write write, Read read);
 }

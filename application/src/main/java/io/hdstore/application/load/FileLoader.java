@@ -72,7 +72,7 @@ public final class FileLoader implements Loader {
     WholeFile whole = new WholeFile(proxy, caller, identity, files, request);
     SchemaAgreement.requireWayOfLoading(request.repeat(), schema);
     if (schema != null && request.repeat() instanceof Repeat.ByKey) {
-      try (Write write = whole.begin(schema, _ -> true)) {
+      try (Write write = whole.begin(schema)) {
         Optional<Write.Receipt> earlier = write.earlierReceipt();
         if (earlier.isPresent()) {
           return new Outcome(schema, false, earlier.get().records(), true);

@@ -1,5 +1,6 @@
 package io.hdstore.application.load;
 
+import io.hdstore.application.follow.RowHashes;
 import io.hdstore.application.write.InvalidRecord;
 import io.hdstore.application.write.Write;
 import io.hdstore.domain.column.Rows;
@@ -102,7 +103,7 @@ final class Load {
         };
     Set<String> notices = new LinkedHashSet<>();
     long records = 0;
-    try (Write write = destination.begin(plan.schema(), _ -> true);
+    try (Write write = destination.begin(plan.schema(), rows -> RowHashes.of(plan.schema(), rows));
         ReadAhead<Step> steps = new ReadAhead<>(source, withoutOpening(first), executor, work)) {
       for (Step step = steps.next(); step != null; step = steps.next()) {
         if (watched != null && watched.add(step.shown()) && !stillHolds(plan, watched)) {

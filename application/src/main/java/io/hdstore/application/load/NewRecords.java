@@ -5,9 +5,9 @@ import io.hdstore.application.follow.FollowedFile;
 import io.hdstore.application.follow.Origin;
 import io.hdstore.application.follow.Reading;
 import io.hdstore.application.write.Write;
-import io.hdstore.domain.schema.Field;
+import io.hdstore.domain.column.Rows;
 import io.hdstore.domain.schema.Schema;
-import java.util.function.Predicate;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -36,8 +36,8 @@ record NewRecords(
   }
 
   @Override
-  public Write begin(Schema dataset, Predicate<Field> telling) {
-    return dataset.isLookup() ? whole.begin(dataset, telling) : followed.begin(dataset, telling);
+  public Write begin(Schema dataset, Function<Rows, long[]> hashes) {
+    return dataset.isLookup() ? whole.begin(dataset, hashes) : followed.begin(dataset, hashes);
   }
 
   @Override

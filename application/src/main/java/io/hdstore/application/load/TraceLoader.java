@@ -22,9 +22,6 @@ final class TraceLoader {
 
   private static final int ATTEMPTS = 5;
 
-  /** Any other field may be resolved from a hash that the trace defines only later. */
-  private static final Set<String> TELLING = Set.of("ts", "dur", "name", "cat", "pid", "tid", "id");
-
   private final Proxy proxy;
   private final TraceReader reader;
   private final Executor executor;
@@ -86,7 +83,7 @@ final class TraceLoader {
               schema == null ? TraceSchema.of(request.datasetId(), interval) : schema,
               trace);
       try (Write write =
-          destination.begin(settled.schema(), field -> TELLING.contains(field.name()))) {
+          destination.begin(settled.schema(), rows -> trace.hashesOfLast(rows.size()))) {
         append(trace, destination.repeated(), write, progress);
         return destination.commit(
             write,

@@ -42,6 +42,12 @@ public interface TraceReader {
     /** The next events, in the file's order and the schema that {@link #extend} last gave. */
     @Nullable Rows next();
 
+    /**
+     * A hash of each of this many last events of those that {@link #next} has just given. It is of
+     * the event as written, since what its hashes stand for may be defined only as the file grows.
+     */
+    long[] hashesOfLast(int count);
+
     long records();
 
     /** Null if the trace can only be read from its start. */

@@ -5,9 +5,9 @@ import io.hdstore.application.lookup.Replacement;
 import io.hdstore.application.proxy.Identity;
 import io.hdstore.application.proxy.Proxy;
 import io.hdstore.application.write.Write;
-import io.hdstore.domain.schema.Field;
+import io.hdstore.domain.column.Rows;
 import io.hdstore.domain.schema.Schema;
-import java.util.function.Predicate;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Takes all of a file's records: under the caller's key, with none, or as a lookup table. */
@@ -35,7 +35,11 @@ final class WholeFile implements Destination {
   }
 
   @Override
-  public Write begin(Schema dataset, Predicate<Field> telling) {
+  public Write begin(Schema dataset, Function<Rows, long[]> hashes) {
+    return begin(dataset);
+  }
+
+  Write begin(Schema dataset) {
     if (dataset.isLookup()) {
       return new Replacement(proxy, caller, identity, dataset);
     }

@@ -4,6 +4,7 @@ import io.hdstore.application.follow.Ending;
 import io.hdstore.application.follow.KnownFiles;
 import io.hdstore.application.follow.Origin;
 import io.hdstore.application.load.Loader;
+import io.hdstore.bootstrap.follow.Checksum;
 import io.hdstore.bootstrap.follow.Endings;
 import io.hdstore.bootstrap.follow.FileState;
 import io.hdstore.bootstrap.follow.Resumption;
@@ -30,7 +31,9 @@ final class WatchedFile {
   /** A file that fails is tried again when it changes, or else after this time. */
   private static final Duration BETWEEN_TRIES = Duration.ofMinutes(5);
 
-  /** A file that keeps failing takes no more than this share of the time. */
+  /**
+   * Failing on a file, or checking its earlier bytes, takes no more than this share of the time.
+   */
   private static final int IDLE_FACTOR = 10;
 
   private final Inputs.Input input;
@@ -91,6 +94,9 @@ final class WatchedFile {
           read(pass, state, former -> order.origin(state, isCertain, ending, former, false));
       Loader.Reached reached = outcome.reached();
       remember(state, reached != null && reached.cut() ? ending : null);
+      if (resumption != null) {
+        notBefore = Instant.now().plus(resumption.cost().multipliedBy(IDLE_FACTOR));
+      }
       if (!isCertain && cutUnder == null) {
         lookAgain = Instant.now().plus(PAUSE);
       }
@@ -141,7 +147,7 @@ final class WatchedFile {
         resumption == null ? null : readExcerpt(pass, state, resumption, origins.apply(0));
     if (outcome == null) {
       resumption = null;
-      byte[] start = Resumption.start(state);
+      Checksum start = Resumption.start(state);
       outcome = pass.load(input, origins.apply(pass.known().former(state.place())));
       resumption = Resumption.afterWhole(state, start, outcome);
     }
@@ -153,12 +159,13 @@ final class WatchedFile {
       LoadPass pass, FileState state, Resumption from, Origin origin) throws IOException {
     Path excerpt = Files.createTempFile("hdstore-excerpt-", "");
     try {
-      if (!from.writeExcerpt(state, excerpt)) {
+      Checksum checked = from.writeExcerpt(state, excerpt);
+      if (checked == null) {
         return null;
       }
       Inputs.Input part = new Inputs.Input(excerpt, input.name(), input.kind());
       Loader.Outcome outcome = pass.load(part, from.format(), from.originOf(excerpt, origin));
-      resumption = from.afterExcerpt(state, excerpt, outcome);
+      resumption = from.afterExcerpt(state, checked, excerpt, outcome);
       return outcome;
     } catch (HdException failure) {
       if (Watch.isOfTheTarget(failure)) {

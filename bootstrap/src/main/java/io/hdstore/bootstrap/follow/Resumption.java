@@ -10,60 +10,61 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.util.Arrays;
+import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lets a text file that has only been appended to be loaded by an excerpt, and not read again. The
- * file's first bytes and those before the bookmark must be found unchanged.
+ * Lets a text file that has only been appended to be loaded by an excerpt, and not parsed again.
+ * Its earlier bytes must be found to have the same checksum.
  */
 public final class Resumption {
   /** A smaller file is read whole, which notices any change in it. */
   private static final long LEAST_SIZE = 1 << 18;
 
   private static final int MAX_OPENING = 4 << 20;
-  private static final int GUARD = 4096;
 
   private final FileState file;
   private final Loader.Reached reached;
-  private final byte[] start;
+  private final Checksum checksum;
   private final byte[] opening;
   private final int repeated;
   private final long end;
-  private final byte[] beforeEnd;
 
   private Resumption(
-      FileState file, Loader.Reached reached, byte[] start, byte[] opening, int repeated, long end)
-      throws IOException {
+      FileState file,
+      Loader.Reached reached,
+      Checksum checksum,
+      byte[] opening,
+      int repeated,
+      long end) {
     this.file = file;
     this.reached = reached;
-    this.start = start;
+    this.checksum = checksum;
     this.opening = opening;
     this.repeated = repeated;
     this.end = end;
-    this.beforeEnd = FileState.read(file.path(), end - GUARD, end);
   }
 
-  /** The file's first bytes, to be taken before it is loaded. */
-  public static byte[] start(FileState file) throws IOException {
-    return FileState.read(file.path(), 0, GUARD);
+  /** To be taken before the file is loaded. Null if it is always read whole. */
+  public static @Nullable Checksum start(FileState file) throws IOException {
+    return file.size() < LEAST_SIZE ? null : Checksum.of(file);
   }
 
   /** What the load of a whole file leads to, if the next can do with an excerpt. */
   public static @Nullable Resumption afterWhole(
-      FileState file, byte[] start, Loader.Outcome outcome) throws IOException {
-    return after(file, start, file.path(), 0, outcome.reached());
+      FileState file, @Nullable Checksum start, Loader.Outcome outcome) throws IOException {
+    return start == null ? null : after(file, start, file.path(), 0, outcome.reached());
   }
 
-  public @Nullable Resumption afterExcerpt(FileState now, Path excerpt, Loader.Outcome outcome)
-      throws IOException {
-    return after(now, start, excerpt, end - opening.length, outcome.reached());
+  public @Nullable Resumption afterExcerpt(
+      FileState now, Checksum checked, Path excerpt, Loader.Outcome outcome) throws IOException {
+    return after(now, checked, excerpt, end - opening.length, outcome.reached());
   }
 
-  /** Writes the excerpt, or returns false if the file has done anything but grow. */
-  public boolean writeExcerpt(FileState now, Path excerpt) throws IOException {
-    if ((now.size() <= file.size() && !now.equals(file)) || !isIntact()) {
-      return false;
+  /** Writes the excerpt, or returns null if the file has done anything but grow. */
+  public @Nullable Checksum writeExcerpt(FileState now, Path excerpt) throws IOException {
+    if (!now.key().equals(file.key()) || now.size() < Math.max(end, file.size())) {
+      return null;
     }
     Files.write(excerpt, opening);
     try (FileChannel in = FileChannel.open(file.path());
@@ -71,11 +72,16 @@ public final class Resumption {
       for (long at = end, count; at < now.size(); at += count) {
         count = in.transferTo(at, now.size() - at, out);
         if (count == 0) {
-          return false;
+          return null;
         }
       }
     }
-    return now.key().equals(file.key()) && isIntact();
+    return checksum.extendedTo(now);
+  }
+
+  /** How long it takes to check the earlier bytes. */
+  public Duration cost() {
+    return checksum.cost();
   }
 
   public @Nullable FileFormat format() {
@@ -91,7 +97,7 @@ public final class Resumption {
    * @param shift what an offset at the end of the loaded file lacks to be one in the whole file
    */
   private static @Nullable Resumption after(
-      FileState file, byte[] start, Path loaded, long shift, Loader.@Nullable Reached reached)
+      FileState file, Checksum checksum, Path loaded, long shift, Loader.@Nullable Reached reached)
       throws IOException {
     Bookmark bookmark = reached == null || reached.rows() == 0 ? null : reached.bookmark();
     if (reached == null
@@ -108,23 +114,7 @@ public final class Resumption {
       }
       opening.write(FileState.read(loaded, span.from(), span.to()));
     }
-    var next =
-        new Resumption(
-            file,
-            reached,
-            start,
-            opening.toByteArray(),
-            bookmark.records(),
-            bookmark.end() + shift);
-    // The file may have been rotated while it was loaded.
-    return next.isIntact() ? next : null;
-  }
-
-  private boolean isIntact() throws IOException {
-    return FileState.of(file.path())
-            .filter(now -> now.key().equals(file.key()) && now.size() >= end)
-            .isPresent()
-        && Arrays.equals(start(file), start)
-        && Arrays.equals(FileState.read(file.path(), end - GUARD, end), beforeEnd);
+    return new Resumption(
+        file, reached, checksum, opening.toByteArray(), bookmark.records(), bookmark.end() + shift);
   }
 }

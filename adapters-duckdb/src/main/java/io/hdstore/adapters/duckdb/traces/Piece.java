@@ -1,5 +1,6 @@
 package io.hdstore.adapters.duckdb.traces;
 
+import io.hdstore.application.follow.RowHashes;
 import io.hdstore.domain.column.Column;
 import io.hdstore.domain.encoding.ByteSink;
 import io.hdstore.domain.encoding.ByteSource;
@@ -34,6 +35,22 @@ record Piece(int size, List<Cells> cells) {
       sink.writeSection(Arrays.copyOf(texts.data(), texts.starts()[texts.size()]));
     }
     return sink.toBytes();
+  }
+
+  /** One for each event, of all its values. */
+  long[] hashes() {
+    long[] hashes = new long[size];
+    for (Cells each : cells) {
+      long salt = RowHashes.salt(each.column().hashCode());
+      long[] texts = each.form() == Form.TEXT ? RowHashes.checksums(each.texts()) : null;
+      long[] rows = each.rows();
+      long[] values = each.values();
+      for (int i = 0; i < each.count(); i++) {
+        hashes[(int) rows[i]] +=
+            RowHashes.mix((texts == null ? values[i] : texts[(int) values[i]]) + salt);
+      }
+    }
+    return hashes;
   }
 
   static Piece unpack(byte[] bytes, Page scratch) {

@@ -7,6 +7,7 @@ import io.hdstore.domain.column.Rows;
 import io.hdstore.domain.encoding.Page;
 import io.hdstore.domain.schema.Schema;
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -22,6 +23,7 @@ final class SpooledTrace implements TraceReader.Trace {
   private final Times times;
   private final Page scratch = new Page();
   private @Nullable Layout layout;
+  private Piece piece = new Piece(0, List.of());
   private long given;
 
   SpooledTrace(Findings findings, Spool spool) {
@@ -56,13 +58,18 @@ final class SpooledTrace implements TraceReader.Trace {
       if (packed == null) {
         return null;
       }
-      Piece piece = Piece.unpack(packed, scratch);
+      piece = Piece.unpack(packed, scratch);
       List<Cells> cells = times.convert(resolution.resolve(piece.cells(), given));
       given += piece.size();
       return Objects.requireNonNull(layout).rows(piece.size(), cells);
     } catch (IOException failure) {
       throw Refusals.unreadable(failure);
     }
+  }
+
+  @Override
+  public long[] hashesOfLast(int count) {
+    return Arrays.copyOfRange(piece.hashes(), piece.size() - count, piece.size());
   }
 
   @Override
