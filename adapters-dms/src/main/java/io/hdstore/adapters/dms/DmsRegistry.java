@@ -63,7 +63,7 @@ final class DmsRegistry implements Registry {
         || change instanceof DatasetChange.Retain
         || change instanceof DatasetChange.SetIndexes
         || change instanceof DatasetChange.Drop
-        || unfinished().contains(change))) {
+        || (change instanceof DatasetChange.DeleteRange delete && unfinished().stream().anyMatch(delete::covers)))) {
       return follower.state().report(change);
     }
     ChangeReport report = line.call(Call.CHANGE, change);

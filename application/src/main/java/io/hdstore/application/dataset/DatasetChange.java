@@ -38,9 +38,10 @@ public sealed interface DatasetChange {
       return new DeleteRange(id, field, range);
     }
 
-    /** Whether this leaves nothing for the other change to the dataset to do. */
+    /** Whether this leaves nothing for the other change to do. */
     public boolean covers(DatasetChange other) {
       return other instanceof DeleteRange delete
+          && delete.datasetId.equalsIgnoreCase(datasetId)
           && delete.field.equalsIgnoreCase(field)
           && ValueSet.of(delete.range).intersect(ValueSet.of(range).complement()).isEmpty();
     }
