@@ -63,7 +63,8 @@ final class DmsRegistry implements Registry {
         || change instanceof DatasetChange.Retain
         || change instanceof DatasetChange.SetIndexes
         || change instanceof DatasetChange.Drop
-        || (change instanceof DatasetChange.DeleteRange delete && unfinished().stream().anyMatch(delete::covers)))) {
+        || (change instanceof DatasetChange.DeleteRange delete
+            && unfinished().stream().anyMatch(delete::covers)))) {
       return follower.state().report(change);
     }
     ChangeReport report = line.call(Call.CHANGE, change);
