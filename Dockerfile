@@ -7,9 +7,9 @@ COPY --from=build /source/target/program /opt/hdstore
 # The first run makes the start-up cache, which the user hdstore could not write.
 RUN ln -s /opt/hdstore/bin/hdstore /usr/local/bin/hdstore \
  && hdstore --version \
- && useradd --system --uid 999 --create-home --home-dir /var/lib/hdstore hdstore \
- && chmod 700 /var/lib/hdstore
-USER 999
+ && useradd --system --home-dir /var/lib/hdstore hdstore \
+ && install -d -m 700 -o hdstore /var/lib/hdstore /tokens
+USER hdstore
 
 # These listeners refuse to start until there is a user or a password file.
 ENV HD_DATA_DIR=/var/lib/hdstore \

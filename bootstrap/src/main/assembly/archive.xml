@@ -19,6 +19,7 @@
         <include>README.md</include>
         <include>CHANGELOG.md</include>
         <include>docs/**</include>
+        <include>deploy/hdstore.service</include>
       </includes>
     </fileSet>
     <fileSet>
