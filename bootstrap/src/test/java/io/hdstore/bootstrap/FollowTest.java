@@ -208,6 +208,28 @@ class FollowTest extends FollowCase {
   }
 
   @Test
+  void aFileOfOneRecordIsContinuedOnlyByItself() throws Exception {
+    Path log = write("a.csv", 0, 1);
+    append(write("b.csv", 0, 1), CSV.lines(5, 8));
+    load();
+    append(Files.move(log, files.resolve("a.csv.1")), CSV.lines(1, 5));
+    load();
+
+    assertThat(answer("SELECT count(*), count(DISTINCT n) FROM " + dataset)).isEqualTo("9,8");
+  }
+
+  @Test
+  void aFileThatWasRenamedAndChangedIsReported() throws Exception {
+    Path file = write("a.csv", 0, 5);
+    load();
+    Files.move(file, files.resolve("b.csv"));
+    append(write("b.csv", 0, 4), CSV.lines(7, 9));
+
+    assertThat(tryLoad().err()).contains("b.csv: it has changed");
+    assertThat(totals()).isEqualTo(Growing.totals(5));
+  }
+
+  @Test
   void aFileThatContinuesAnotherSaysWhatItLeftOut() throws Exception {
     write("a.csv", 0, 4);
     Path longer = write("b.csv", 0, 9);

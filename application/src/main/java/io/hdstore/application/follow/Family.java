@@ -22,6 +22,16 @@ record Family(long first, List<Lineage> lineages, List<Sighting> sightings) {
     return sightings.stream().filter(seen -> seen.place() == place).findFirst();
   }
 
+  /** The last sighting of this file: in its place, or else under the name that it had before. */
+  Optional<Sighting> seen(Origin file) {
+    return seenAt(file.place())
+        .or(
+            () ->
+                sightings.stream()
+                    .filter(seen -> file.inode() != 0 && seen.inode() == file.inode())
+                    .max(Comparator.comparingLong(Sighting::changedAt)));
+  }
+
   Optional<Lineage> lineageOf(Sighting seen) {
     return lineages.stream().filter(lineage -> lineage.number() == seen.lineage()).findFirst();
   }

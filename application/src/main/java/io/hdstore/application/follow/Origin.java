@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
  * What a command knows of a file, which the loader cannot see from where it runs.
  *
  * @param place a hash of the host and the path; 0 for a pipe, or whatever else has neither
+ * @param inode a hash that stays the same when the file is renamed; 0 for a pipe
  * @param stamp a hash that any change of the file alters; 0 if that is not certain
  * @param changedAt when it last changed, on any scale that keeps the order
  * @param size the length at which its ending was judged; negative for any
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Origin(
     long place,
+    long inode,
     long stamp,
     long changedAt,
     long size,
@@ -40,11 +42,11 @@ public record Origin(
   }
 
   public static Origin unknown(OnChange onChange) {
-    return new Origin(0, 0, 0, -1, Ending.FINISHED, 0, true, onChange, null);
+    return new Origin(0, 0, 0, 0, -1, Ending.FINISHED, 0, true, onChange, null);
   }
 
   /** The origin of an excerpt of this length, from the file with this first record. */
   public Origin of(Excerpt part, long bytes, long first) {
-    return new Origin(place, stamp, changedAt, bytes, ending, first, false, onChange, part);
+    return new Origin(place, inode, stamp, changedAt, bytes, ending, first, false, onChange, part);
   }
 }

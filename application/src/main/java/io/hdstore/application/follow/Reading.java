@@ -184,6 +184,7 @@ public final class Reading implements Write {
         new Sighting(
             kin.first(),
             origin.place(),
+            origin.inode(),
             lineage,
             trail.whole(),
             origin.stamp(),

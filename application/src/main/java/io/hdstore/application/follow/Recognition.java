@@ -16,7 +16,7 @@ record Recognition(Trail trail, Family family, Family former, Origin origin, @Nu
   private static final int LEAST_PARTIAL_COPY = 16;
 
   Verdict verdict(Finish finish) {
-    Optional<Lineage> continued = family.longest(each -> trail.beginsWith(each.taken()));
+    Optional<Lineage> continued = family.longest(this::continues);
     if (continued.isPresent() && continued.get().rows() == trail.rows()) {
       return new Verdict.Continues(continued.get());
     }
@@ -33,7 +33,7 @@ record Recognition(Trail trail, Family family, Family former, Origin origin, @Nu
   Optional<String> doubt(Verdict.Continues course) {
     Lineage lineage = course.lineage();
     if (lineage.position() != null) {
-      long own = family.seenAt(origin.place()).map(seen -> seen.held().rows()).orElse(0L);
+      long own = family.seen(origin).map(seen -> seen.held().rows()).orElse(0L);
       return Optional.of(
               "It begins with the %s of another file that was loaded, and only those after are new."
                   .formatted(records(lineage.rows())))
@@ -49,6 +49,15 @@ record Recognition(Trail trail, Family family, Family former, Origin origin, @Nu
         .map(_ -> "It has none of the records that it had before, so it was loaded as a new file.");
   }
 
+  /** One record in common with another file may be chance, as when two logs begin in one second. */
+  private boolean continues(Lineage lineage) {
+    return trail.beginsWith(lineage.taken())
+        && (lineage.rows() > 1
+            || trail.rows() == 1
+            || family.seen(origin).filter(seen -> seen.lineage() == lineage.number()).isPresent()
+            || family.sightings().stream().noneMatch(seen -> seen.lineage() == lineage.number()));
+  }
+
   private Optional<Verdict> earlierState() {
     return family.sightings().stream()
         .filter(seen -> seen.held().equals(trail.whole()))
@@ -60,10 +69,7 @@ record Recognition(Trail trail, Family family, Family former, Origin origin, @Nu
   }
 
   private boolean wasLonger() {
-    return family
-        .seenAt(origin.place())
-        .filter(seen -> seen.held().rows() > trail.rows())
-        .isPresent();
+    return family.seen(origin).filter(seen -> seen.held().rows() > trail.rows()).isPresent();
   }
 
   private Optional<Verdict> behind(Finish finish) {
@@ -75,7 +81,7 @@ record Recognition(Trail trail, Family family, Family former, Origin origin, @Nu
 
   private Optional<Verdict> changedInPlace() {
     return family
-        .seenAt(origin.place())
+        .seen(origin)
         .filter(seen -> !trail.beginsWith(seen.held()))
         .filter(seen -> family.lineageOf(seen).filter(each -> !each.isGone()).isPresent())
         .map(seen -> changed(seen.held().rows()));
@@ -88,10 +94,7 @@ record Recognition(Trail trail, Family family, Family former, Origin origin, @Nu
         .map(
             lineage ->
                 new Verdict.Changed(
-                    family
-                        .seenAt(origin.place())
-                        .map(seen -> seen.held().rows())
-                        .orElse(lineage.rows()),
+                    family.seen(origin).map(seen -> seen.held().rows()).orElse(lineage.rows()),
                     trail.mayBegin(lineage) ? lineage : null,
                     "it shares records with a file that was loaded, and is %s"
                         .formatted(

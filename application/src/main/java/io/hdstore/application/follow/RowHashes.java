@@ -30,9 +30,9 @@ public final class RowHashes {
     return hashes;
   }
 
-  /** What is added to each value of a column before it is mixed. */
+  /** Sets a column's values apart from those of others. */
   public static long salt(int column) {
-    return mix(mix(column + 1L));
+    return mix(mix(column + 1L)) | 1;
   }
 
   public static long mix(long value) {
@@ -40,25 +40,29 @@ public final class RowHashes {
     return product ^ (product >>> 29);
   }
 
+  /** One odd multiplier for each column is enough, since words seldom differ only in high bits. */
   private static void add(long[] hashes, Column column, Kind kind, long salt) {
     boolean[] nulls = column.nulls();
     long[] words = words(column, kind, hashes.length);
     if (nulls == null) {
       for (int row = 0; row < hashes.length; row++) {
-        hashes[row] += mix(words[row] + salt);
+        hashes[row] += (words[row] + salt) * salt;
       }
       return;
     }
     for (int row = 0; row < hashes.length; row++) {
-      hashes[row] += nulls[row] ? 0 : mix(words[row] + salt);
+      hashes[row] += nulls[row] ? 0 : (words[row] + salt) * salt;
     }
   }
 
   private static long[] words(Column column, Kind kind, int size) {
     return switch (column) {
       case Column.Longs longs -> longs.values();
-      case Column.Doubles doubles ->
-          Arrays.stream(doubles.values(), 0, size).mapToLong(Double::doubleToLongBits).toArray();
+      case Column.Doubles doubles -> {
+        long[] words = new long[size];
+        Arrays.setAll(words, row -> mix(Double.doubleToLongBits(doubles.values()[row])));
+        yield words;
+      }
       case Column.Wides wides -> narrowed(wides, kind == Kind.ADDRESS);
       case Column.Bytes bytes -> checksums(bytes);
       case Column.Lists _ -> throw new IllegalArgumentException("A list is written as its bytes");

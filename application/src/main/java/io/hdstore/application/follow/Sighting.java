@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 record Sighting(
     long first,
     long place,
+    long inode,
     long lineage,
     Prefix held,
     long stamp,
@@ -27,6 +28,7 @@ record Sighting(
     return new Sighting(
         Marks.firstOf(position),
         Marks.numberOf(position),
+        mark[6],
         mark[0],
         new Prefix(mark[1], mark[2]),
         mark[3],
@@ -36,7 +38,8 @@ record Sighting(
 
   String mark() {
     long cut = cutUnder == null ? -1 : ENDINGS.indexOf(cutUnder);
-    return Marks.write(LongStream.of(lineage, held.rows(), held.digest(), stamp, changedAt, cut));
+    return Marks.write(
+        LongStream.of(lineage, held.rows(), held.digest(), stamp, changedAt, cut, inode));
   }
 
   String source() {

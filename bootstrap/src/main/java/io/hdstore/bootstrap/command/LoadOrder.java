@@ -33,6 +33,7 @@ record LoadOrder(
   Origin origin(FileState file, boolean isCertain, Ending ending, long former, boolean restores) {
     return new Origin(
         file.place(),
+        file.inode(),
         isCertain ? file.stamp() : 0,
         file.changedAt(),
         finished ? -1 : file.size(),

@@ -24,7 +24,8 @@ import java.util.function.Function;
  * @param key tells the file from another that has taken its name
  * @param changed when it last changed in any way. Unlike {@code modified}, nobody can set this back
  */
-public record FileState(Path path, Object key, long size, Instant modified, Instant changed) {
+public record FileState(
+    Path path, Object key, long size, Instant created, Instant modified, Instant changed) {
   /** Two changes within this time may get the same timestamps. */
   private static final Duration TICK = Duration.ofMillis(20);
 
@@ -38,13 +39,15 @@ public record FileState(Path path, Object key, long size, Instant modified, Inst
     try {
       Path real = file.toRealPath();
       Map<String, Object> seen =
-          Files.readAttributes(real, "unix:isRegularFile,fileKey,size,lastModifiedTime,ctime");
+          Files.readAttributes(
+              real, "unix:isRegularFile,fileKey,size,creationTime,lastModifiedTime,ctime");
       Function<String, Object> get = name -> Objects.requireNonNull(seen.get(name));
       return Optional.of(
               new FileState(
                   real,
                   get.apply("fileKey"),
                   (Long) get.apply("size"),
+                  ((FileTime) get.apply("creationTime")).toInstant(),
                   ((FileTime) get.apply("lastModifiedTime")).toInstant(),
                   ((FileTime) get.apply("ctime")).toInstant()))
           .filter(_ -> (Boolean) get.apply("isRegularFile"));
@@ -55,6 +58,11 @@ public record FileState(Path path, Object key, long size, Instant modified, Inst
 
   public long place() {
     return hash(HOST + "\n" + path);
+  }
+
+  /** The time tells it from a deleted file whose number it was given. */
+  public long inode() {
+    return hash(HOST + "\n" + key + created);
   }
 
   public long stamp() {

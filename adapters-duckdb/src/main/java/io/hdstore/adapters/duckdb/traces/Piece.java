@@ -15,6 +15,8 @@ import java.util.List;
 
 /** Some events in a row. */
 record Piece(int size, List<Cells> cells) {
+  private static final List<Form> FORMS = List.of(Form.values());
+
   /** In about a tenth of the bytes that their text took. */
   byte[] pack() {
     ByteSink sink = new ByteSink(32 * size);
@@ -22,7 +24,7 @@ record Piece(int size, List<Cells> cells) {
     sink.writeCount(cells.size());
     for (Cells each : cells) {
       sink.writeSection(Texts.bytes(each.column()));
-      sink.writeByte(each.form().ordinal());
+      sink.writeByte(FORMS.indexOf(each.form()));
       sink.writeSection(PackedLongs.pack(each.values(), each.count()));
       if (each.count() < size) {
         sink.writeSection(PackedLongs.pack(each.rows(), each.count()));
@@ -61,7 +63,7 @@ record Piece(int size, List<Cells> cells) {
     List<Cells> cells = new ArrayList<>();
     for (int left = source.readCount(); left > 0; left--) {
       String column = new String(section(source), StandardCharsets.UTF_8);
-      Form form = Form.values()[source.readByte()];
+      Form form = FORMS.get(source.readByte());
       long[] values = new PackedLongs(source.readSection()).toArray(scratch);
       long[] rows =
           values.length < size ? new PackedLongs(source.readSection()).toArray(scratch) : everyRow;
