@@ -56,7 +56,7 @@ public final class Benchmark implements Callable<Integer> {
       defaultValue = "load,csv,queries,summaries,arrow,prepared,doors,restart,concurrent,sparse",
       description =
           "Also: dualstack, cluster, ingest, collect, kafka, nfdump, year, scale, widened, general,"
-              + " traces, spark, cold. Without load, data from an earlier run is used again.")
+              + " traces, spark, soak, cold. Without load, data from an earlier run is used again.")
   Set<Part> parts = new HashSet<>();
 
   @Option(

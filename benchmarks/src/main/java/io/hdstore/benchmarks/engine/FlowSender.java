@@ -82,7 +82,7 @@ public final class FlowSender implements AutoCloseable {
     }
   }
 
-  private void send(ByteBuffer datagram) throws IOException {
+  public void send(ByteBuffer datagram) throws IOException {
     channel.write(Datagrams.numbered(datagram, sequence++));
   }
 }

@@ -71,17 +71,31 @@ public record Hdstore(Path launcher, String javaOptions) implements Engine {
   public IngestTarget ingest(Workload workload, Path data)
       throws IOException, InterruptedException {
     int port = ServerProcess.freePorts(1).getFirst();
-    Server server =
-        new Server(
-            workload,
-            data,
-            false,
-            serve -> {
-              serve.command().add("--sdk");
-              serve.environment().put("HD_PROXY_PORT", Integer.toString(port));
-              serve.environment().put("HD_WRITES_PORT", "0");
-            });
+    Server server = new Server(workload, data, false, sdkOn(port));
     return SdkIngest.connect(server, server::cpu, port, data, workload);
+  }
+
+  /** A server that collects flows and has every door open. */
+  public OpenServer open(Workload workload, Path data) throws IOException, InterruptedException {
+    int port = ServerProcess.freePorts(1).getFirst();
+    Server server = new Server(workload, data, true, sdkOn(port));
+    return new OpenServer(
+        server,
+        server.process.pid(),
+        data,
+        server.postgresAddress,
+        server.httpAddress,
+        server.flightAddress,
+        server.metrics(),
+        port);
+  }
+
+  private static Consumer<ProcessBuilder> sdkOn(int port) {
+    return serve -> {
+      serve.command().add("--sdk");
+      serve.environment().put("HD_PROXY_PORT", Integer.toString(port));
+      serve.environment().put("HD_WRITES_PORT", "0");
+    };
   }
 
   /** Loads the file into the folder, or through the service that runs on it. */

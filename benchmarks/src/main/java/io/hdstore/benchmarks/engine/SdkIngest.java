@@ -23,12 +23,15 @@ record SdkIngest(Engine.Instance server, Supplier<Duration> serverCpu, Connectio
     implements IngestTarget {
   static SdkIngest connect(
       Engine.Instance server, Supplier<Duration> cpu, int port, Path data, Workload workload) {
-    Connection sdk =
-        Connection.toProxy("https://" + ServerProcess.LOOPBACK + ":" + port)
-            .authority(data.resolve("hdstore.authority.pem"))
-            .password("benchmark", "")
-            .connect();
-    return new SdkIngest(server, cpu, sdk, SchemaJson.read(workload.dataset().schema()));
+    return new SdkIngest(
+        server, cpu, toProxy(port, data), SchemaJson.read(workload.dataset().schema()));
+  }
+
+  static Connection toProxy(int port, Path data) {
+    return Connection.toProxy("https://" + ServerProcess.LOOPBACK + ":" + port)
+        .authority(data.resolve("hdstore.authority.pem"))
+        .password("benchmark", "")
+        .connect();
   }
 
   @Override

@@ -41,6 +41,10 @@ final class ServerProcess implements AutoCloseable {
     }
   }
 
+  long pid() {
+    return process.pid();
+  }
+
   Duration cpu() {
     return process.info().totalCpuDuration().orElseThrow();
   }

@@ -1,6 +1,7 @@
 package io.hdstore.benchmarks.part;
 
 import io.hdstore.benchmarks.doors.Doors;
+import io.hdstore.benchmarks.soak.Soak;
 
 /** One measurement, which can be chosen on the command line. */
 public enum Part {
@@ -26,6 +27,7 @@ public enum Part {
   WIDENED,
   TRACES,
   SPARK,
+  SOAK,
   GENERAL;
 
   public void run(Setup setup) throws Exception {
@@ -52,6 +54,7 @@ public enum Part {
       case WIDENED -> Shapes.widened(setup);
       case TRACES -> Traces.run(setup);
       case SPARK -> SparkSources.run(setup);
+      case SOAK -> Soak.run(setup);
       case GENERAL -> Queries.general(setup);
     }
   }

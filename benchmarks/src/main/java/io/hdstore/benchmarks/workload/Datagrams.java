@@ -76,6 +76,23 @@ public final class Datagrams {
     return datagram.putInt(8, (int) seconds);
   }
 
+  /** Makes each flow begin and end as it is exported, and gives the sum of their bytes. */
+  public static long makeInstantaneous(ByteBuffer datagram) {
+    int uptime = datagram.getInt(4);
+    long bytes = 0;
+    for (int flow = 0, at = HEADER + 4; flow < FLOWS_IN_ONE; flow++) {
+      for (Entry entry : TEMPLATE) {
+        if (entry.value().equals("bytes")) {
+          bytes += datagram.getLong(at);
+        } else if (entry.value().startsWith("began")) {
+          datagram.putInt(at, uptime);
+        }
+        at += entry.width();
+      }
+    }
+    return bytes;
+  }
+
   public static ByteBuffer numbered(ByteBuffer datagram, int sequence) {
     return datagram.putInt(12, sequence);
   }
