@@ -9,6 +9,7 @@ import io.hdstore.application.proxy.Proxy;
 import io.hdstore.application.sql.SqlService;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
+import io.hdstore.interchange.log.GrpcLog;
 import io.hdstore.interchange.upload.Spool;
 import io.netty.handler.ssl.SslContextBuilder;
 import io.netty.handler.ssl.SslProvider;
@@ -42,6 +43,7 @@ public final class FlightSqlServer implements AutoCloseable {
   private FlightSqlServer(
       FlightSettings settings, SqlService sql, Proxy proxy, Loader loader, Spool spool)
       throws IOException {
+    GrpcLog.omitCallersThatLeave();
     timer.setRemoveOnCancelPolicy(true);
     Silence silence = new Silence(timer, settings.silenceLimit());
     var calls =

@@ -6,6 +6,7 @@ import io.grpc.netty.NettyServerBuilder;
 import io.hdstore.adapters.proxy.Failures;
 import io.hdstore.adapters.proxy.Network;
 import io.hdstore.adapters.proxy.Tls;
+import io.hdstore.interchange.log.GrpcLog;
 import io.hdstore.interchange.tls.ClusterTls;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.handler.ssl.ClientAuth;
@@ -15,18 +16,11 @@ import java.util.concurrent.TimeUnit;
 
 /** Serves a process's controller and storage node to members that have a certificate. */
 public final class DispatchServer implements AutoCloseable {
-  /** gRPC logs a stack trace for every connection that breaks, which is the caller's to report. */
-  private static final java.util.logging.Logger CONNECTIONS =
-      java.util.logging.Logger.getLogger("io.grpc.netty.NettyServerTransport.connections");
-
-  static {
-    CONNECTIONS.setLevel(java.util.logging.Level.WARNING);
-  }
-
   private final Server server;
   private final Runnable stopWatching;
 
   public DispatchServer(Network network, InetSocketAddress address, ServedRoles roles) {
+    GrpcLog.omitCallersThatLeave();
     ClusterTls tls = roles.tls();
     var service = new DispatchService(network, roles);
     server =
