@@ -163,8 +163,7 @@ class HttpLoadTest {
     Web owners = new Web(URI.create(contact.getFirst()));
 
     assertError(api.post("/v1/loads", order), 403, "forbidden");
-    assertThat(
-            owners.post("/v1/loads", order, "Authorization", "Bearer " + contact.getLast()).body())
+    assertThat(owners.post("/v1/loads", order, "Authorization", "Bearer " + contact.get(1)).body())
         .isEqualTo("{\"send_content\":true}\n");
   }
 

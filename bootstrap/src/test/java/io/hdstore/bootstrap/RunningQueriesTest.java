@@ -84,7 +84,7 @@ class RunningQueriesTest {
   }
 
   private static String[] ownerLogin() {
-    return new String[] {"Authorization", "Bearer " + ownerContact.getLast()};
+    return new String[] {"Authorization", "Bearer " + ownerContact.get(1)};
   }
 
   private static JsonNode queries(Web web, String... login) throws Exception {

@@ -1,5 +1,6 @@
 package io.hdstore.adapters.dms;
 
+import io.hdstore.adapters.storage.bucket.State;
 import io.hdstore.application.membership.DmsStore;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
@@ -87,7 +88,7 @@ final class DmsFolder implements DmsStore, AutoCloseable {
           .replace(Pem.of(made.credential().key()) + Pem.of(made.certificate()));
     }
     Authority authority = authority(folder);
-    new PrivateFile(folder.resolve(AUTHORITY)).replace(Pem.of(authority.certificate()));
+    new PrivateFile(folder.resolve(AUTHORITY)).replaceUnsealed(Pem.of(authority.certificate()));
     return authority;
   }
 

@@ -35,6 +35,8 @@ record Change(
       Function<Dataset, @Nullable Dataset> dataset,
       Ledger.@Nullable Revision ledger) {}
 
+  static final Change NONE = new Change(Map.of(), List.of(), List.of(), 0, null);
+
   static Change adding(Schema dataset, List<SegmentInfo> segments, List<LedgerEntry> writeIds) {
     return new Change(Map.of(dataset, segments), List.of(), writeIds, 0, null);
   }

@@ -8,10 +8,13 @@ import io.hdstore.adapters.storage.segment.SegmentInfo;
 import io.hdstore.adapters.storage.segment.Selection;
 import io.hdstore.domain.schema.Schema;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
 
 /** Deletes records and datasets. Its caller keeps merges out. */
 final class Deleter {
@@ -60,10 +63,24 @@ final class Deleter {
   }
 
   /**
-   * Deletes only the segments that the selection covers, which takes no room but a new catalog's.
-   * The ledger learns of it from the full delete that must follow.
+   * Deletes from the segments with as little room as can be: first those that the selection covers,
+   * and then one at a time from those that it cuts, smallest first. The log and the ledger are left
+   * to the full delete that must follow.
    */
-  Loss deleteWholeSegments(String id, Selection selection) {
+  Loss deleteInSteps(String id, Selection selection) {
+    Loss loss = deleteWholeSegments(id, selection);
+    List<Segment> left = new ArrayList<>(versions.current().generation().named(id).segments());
+    left.sort(Comparator.comparingLong(segment -> segment.info().bytes()));
+    for (Segment segment : left) {
+      try (Cut cut = new Cut(id, selection)) {
+        cut.take(segment::equals);
+        loss = cut.replaced.isEmpty() ? loss : loss.plus(cut.commit(null));
+      }
+    }
+    return loss;
+  }
+
+  private Loss deleteWholeSegments(String id, Selection selection) {
     Dataset dataset = versions.current().generation().named(id);
     Dataset lost =
         new Dataset(
@@ -96,10 +113,14 @@ final class Deleter {
 
     void catchUp() {
       flusher.flush(id);
+      take(seen::add);
+    }
+
+    void take(Predicate<Segment> isDue) {
       try (Pin pin = versions.pin()) {
         Dataset dataset = pin.named(id);
         for (Segment segment : dataset.segments()) {
-          long selected = seen.add(segment) ? selection.count(dataset.schema(), segment) : 0;
+          long selected = isDue.test(segment) ? selection.count(dataset.schema(), segment) : 0;
           if (selected > 0) {
             replaced.add(segment);
             if (selected < segment.info().rows()) {
@@ -110,7 +131,7 @@ final class Deleter {
       }
     }
 
-    Loss commit(Ledger.Revision ledger) {
+    Loss commit(Ledger.@Nullable Revision ledger) {
       List<SegmentInfo> added = List.copyOf(rests);
       Schema schema = versions.current().generation().named(id).schema();
       rests.clear();

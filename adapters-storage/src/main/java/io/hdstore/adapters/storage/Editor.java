@@ -53,6 +53,7 @@ final class Editor {
 
   /** Applies each retention that is due. One that fails does not hold up the others. */
   synchronized void expireWhereDue() {
+    room.keepReserve();
     Version version = versions.current();
     RuntimeException failure = null;
     for (Dataset dataset : version.generation().datasets()) {
@@ -139,7 +140,9 @@ final class Editor {
     if (!retention.equals(dataset.retention())) {
       amend(id, old -> new Dataset(old.schema(), retention, old.segments()));
     }
-    return report(id, retention.isOff() ? Deleter.Loss.NONE : expire(id, retention, now));
+    Deleter.Loss loss = retention.isOff() ? Deleter.Loss.NONE : expire(id, retention, now);
+    room.keepReserve();
+    return report(id, loss);
   }
 
   /** Sizes are estimates until the files are written, so a cut by size may need another. */
@@ -156,14 +159,12 @@ final class Editor {
     return loss;
   }
 
-  /** On a full disk, whole segments go first, and make room for the rest of the work. */
+  /** On a full disk it goes in steps, each of which makes room for the next. */
   private Deleter.Loss delete(String id, Selection selection, Supplier<Deleter.Loss> whole) {
     return selection.values().isEmpty()
         ? Deleter.Loss.NONE
         : merger.excluded(
-            () ->
-                withReserve(
-                    whole, () -> deleter.deleteWholeSegments(id, selection).plus(whole.get())));
+            () -> withReserve(whole, () -> deleter.deleteInSteps(id, selection).plus(whole.get())));
   }
 
   private void amend(String id, Function<Dataset, @Nullable Dataset> amendment) {
@@ -181,9 +182,11 @@ final class Editor {
     } catch (HdException e) {
       requireFullDisk(e);
       room.releaseReserve();
-      T result = onFullDisk.get();
-      room.keepReserve();
-      return result;
+      try {
+        return onFullDisk.get();
+      } finally {
+        room.keepReserve();
+      }
     }
   }
 

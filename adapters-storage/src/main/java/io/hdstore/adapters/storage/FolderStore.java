@@ -79,6 +79,7 @@ public final class FolderStore implements Store {
             logFolder,
             catalog.firstLog(),
             ownership,
+            versions.quarantine(),
             id -> generation.named(id).schema(),
             versions::publish);
     // Only now is it sure that this catalog is the one that goes with the other files.
@@ -195,6 +196,10 @@ public final class FolderStore implements Store {
 
   @Override
   public ChangeReport change(DatasetChange change) {
+    DatasetChange meant = change instanceof DatasetChange.DryRun run ? run.change() : change;
+    if (!(meant instanceof DatasetChange.Drop)) {
+      versions.quarantine().checkRecords(change.datasetId());
+    }
     return editor.change(change);
   }
 
@@ -209,6 +214,9 @@ public final class FolderStore implements Store {
     }
     if (tier != null) {
       problems.addAll(tier.problems());
+    }
+    if (!versions.quarantine().losses().isEmpty()) {
+      problems.add(StoreStatus.Problem.DAMAGED_FILE);
     }
     if (merger.hasMetDamage()) {
       problems.add(StoreStatus.Problem.MERGE_FAILED);
@@ -286,10 +294,11 @@ public final class FolderStore implements Store {
       WriteLog.create(logFolder);
       Catalog.empty(WriteLog.FIRST_NUMBER).write(folder);
     }
-    Catalog catalog = Catalog.read(folder);
+    Catalog catalog = Catalog.recover(folder);
     // The last owner may have died between renaming the catalog and syncing its name.
     Disk.syncFolder(folder);
     Disk.delete(Disk.temporary(file));
+    Disk.delete(Disk.temporary(folder.resolve(Claim.NAME)));
     return catalog;
   }
 }

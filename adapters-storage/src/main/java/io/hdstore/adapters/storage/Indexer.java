@@ -58,7 +58,9 @@ final class Indexer {
           versions.commit(Change.amending(id, now -> withSuccessors(now, successors)));
         }
       } catch (RuntimeException | Error e) {
-        successors.values().forEach(successor -> folder.delete(successor.info().side()));
+        if (!versions.isInDoubt()) {
+          successors.values().forEach(successor -> folder.delete(successor.info().side()));
+        }
         throw e;
       }
       successors.forEach(Segment::markSucceededBy);

@@ -1,5 +1,6 @@
 package io.hdstore.adapters.storage;
 
+import io.hdstore.adapters.storage.file.Quarantine;
 import io.hdstore.application.store.Snapshot;
 import io.hdstore.domain.block.Block;
 import io.hdstore.domain.block.BlockGroup;
@@ -11,10 +12,12 @@ import java.util.concurrent.atomic.AtomicBoolean;
 /** A version whose files stay in place until this is closed. */
 final class Pin implements Snapshot {
   private final Version version;
+  private final Quarantine quarantine;
   private final AtomicBoolean closed = new AtomicBoolean();
 
   /** Takes over a pin on the version's generation. */
-  Pin(Version version) {
+  Pin(Version version, Quarantine quarantine) {
+    this.quarantine = quarantine;
     this.version = version;
   }
 
@@ -40,6 +43,7 @@ final class Pin implements Snapshot {
     if (closed.get()) {
       throw new IllegalStateException("The snapshot is closed");
     }
+    quarantine.checkRecords(dataset.id());
     return version.groups(dataset);
   }
 

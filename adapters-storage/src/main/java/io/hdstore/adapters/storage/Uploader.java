@@ -159,6 +159,8 @@ final class Uploader {
             smallFiles.entrySet(),
             _ -> 0,
             file -> files.put(file.getKey(), parts.update(file.getKey(), file.getValue(), last)));
+    // Once a state names a stub, nothing writes it again.
+    segments.sync();
     return files;
   }
 

@@ -1,13 +1,12 @@
 package io.hdstore.adapters.storage;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.hdstore.adapters.storage.file.Disk;
 import io.hdstore.application.access.Salt;
 import io.hdstore.application.access.User;
 import io.hdstore.application.access.UserStore;
 import io.hdstore.application.access.Verifier;
 import io.hdstore.interchange.file.PrivateFile;
+import io.hdstore.interchange.file.Seal;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -29,7 +28,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <pre>name iterations salt password token</pre>
  *
- * where a password or token is {@code storedKey:serverKey}, or {@code -} for none.
+ * where a password or token is {@code storedKey:serverKey}, or {@code -} for none. The last line is
+ * the file's seal.
  */
 public final class UserFile implements UserStore {
   private static final String HEADING = "hdstore users 1";
@@ -61,7 +61,7 @@ public final class UserFile implements UserStore {
     }
     Parsed parsed = latest;
     if (bytes.length == 0 || !Arrays.equals(bytes, parsed.bytes())) {
-      parsed = new Parsed(bytes, parse(new String(bytes, UTF_8).lines().toList()));
+      parsed = new Parsed(bytes, parse(Seal.open(file, bytes).lines().toList()));
       latest = parsed;
     }
     return parsed.users();

@@ -5,6 +5,7 @@ import io.hdstore.adapters.storage.catalog.Ledger;
 import io.hdstore.adapters.storage.catalog.LedgerFile;
 import io.hdstore.adapters.storage.file.Disk;
 import io.hdstore.adapters.storage.file.FolderLock;
+import io.hdstore.adapters.storage.file.Quarantine;
 import io.hdstore.adapters.storage.log.Logged;
 import io.hdstore.adapters.storage.segment.Segment;
 import io.hdstore.adapters.storage.segment.SegmentFolder;
@@ -34,6 +35,7 @@ final class Versions implements AutoCloseable {
   private final SegmentFolder segments;
   private final Ledger ledger;
   private final Room room;
+  private final Quarantine quarantine;
 
   /** Writes commit under its read lock, and a delete takes effect under its write lock. */
   private final ReadWriteLock gate = new ReentrantReadWriteLock();
@@ -44,6 +46,7 @@ final class Versions implements AutoCloseable {
   private Catalog catalog;
   private volatile Version current;
   private volatile boolean closed;
+  private volatile boolean inDoubt;
   private volatile Runnable listener = () -> {};
 
   Versions(
@@ -58,7 +61,9 @@ final class Versions implements AutoCloseable {
     this.segments = segments;
     this.catalog = catalog;
     this.room = room;
-    this.ledger = new Ledger(folder, catalog.ledger(), idsKept);
+    this.quarantine = new Quarantine(folder);
+    this.ledger =
+        new Ledger(folder, catalog.ledger(), idsKept, quarantine, () -> commit(Change.NONE));
     List<Dataset> datasets = new ArrayList<>();
     for (Catalog.Entry entry : catalog.datasets()) {
       datasets.add(dataset(entry.schema(), entry.retention(), List.of(), entry.segments()));
@@ -77,9 +82,19 @@ final class Versions implements AutoCloseable {
     return holding(gate.writeLock(), step);
   }
 
-  /** Runs a step while the catalog does not change. */
+  /**
+   * Whether the catalog on the disk has a change that failed, and which a restart may find made.
+   */
+  boolean isInDoubt() {
+    return inDoubt;
+  }
+
+  /** Runs a step while the catalog does not change, and is that of the current version. */
   <T> T betweenCommits(Supplier<T> step) {
     synchronized (committing) {
+      if (inDoubt) {
+        ownership.checkWritable();
+      }
       return step.get();
     }
   }
@@ -107,6 +122,10 @@ final class Versions implements AutoCloseable {
     listener = newListener;
   }
 
+  Quarantine quarantine() {
+    return quarantine;
+  }
+
   Ledger ledger() {
     return ledger;
   }
@@ -120,7 +139,7 @@ final class Versions implements AutoCloseable {
     while (!closed) {
       Version version = current;
       if (version.generation().tryPin()) {
-        return new Pin(version);
+        return new Pin(version, quarantine);
       }
     }
     throw new HdException(ErrorCode.STORAGE_FAILED, "The store is closed");
@@ -161,7 +180,11 @@ final class Versions implements AutoCloseable {
         updateLedger.run();
         change.writeIds().forEach(ledger::remember);
       } catch (RuntimeException | Error e) {
-        ownership.refuseWrites(new HdException(ErrorCode.STORAGE_FAILED, e.toString(), e));
+        inDoubt = true;
+        ownership.refuseWrites(
+            e instanceof HdException known
+                ? known
+                : new HdException(ErrorCode.STORAGE_FAILED, e.toString(), e));
         throw e;
       }
       if (catalog.ledger().number() != before.number()) {
@@ -260,7 +283,7 @@ final class Versions implements AutoCloseable {
   }
 
   private void fitMargin() {
-    room.fitMarginTo(current.generation().segments().mapToLong(SegmentInfo::bytes).max().orElse(0));
+    room.fitTo(catalog);
   }
 
   private static <T> T holding(Lock lock, Supplier<T> step) {

@@ -210,6 +210,20 @@ class BackupTest {
   }
 
   @Test
+  void aBackupMendsTheSegmentsOfTheOneBefore() throws IOException {
+    backups.backUp(data, backup);
+    Path copy = Folders.files(backup, ".seg").getFirst();
+    byte[] harmed = Files.readAllBytes(copy);
+    harmed[20] ^= 1;
+    Files.write(copy, harmed);
+
+    backups.backUp(data, backup);
+
+    assertThat(notices).singleElement().asString().contains(copy.toString(), "copied again");
+    assertThat(census(restore())).isEqualTo(WRITTEN);
+  }
+
+  @Test
   void aDamagedSegmentFailsABackupAndADamagedSideFileDoesNot() throws IOException {
     Files.write(Folders.files(data, ".side").getFirst(), new byte[64]);
     backups.backUp(data, backup);

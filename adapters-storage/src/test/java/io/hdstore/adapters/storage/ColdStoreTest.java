@@ -16,6 +16,7 @@ import io.hdstore.contract.StoreContract;
 import io.hdstore.domain.block.Block;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.schema.IndexSettings;
+import io.hdstore.interchange.file.Seal;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -52,7 +53,7 @@ class ColdStoreTest extends StoreContract {
       draft.moveTo("offset 17");
       draft.commit();
     }
-    Files.writeString(folder.resolve("hdstore.member"), "its key");
+    Files.writeString(folder.resolve("hdstore.member"), Seal.on("its key"));
     upload();
     Events.write(store, 3, 3);
 
@@ -62,7 +63,7 @@ class ColdStoreTest extends StoreContract {
       assertThat(Events.write(rebuilt, 1, 5000).duplicate()).isTrue();
       assertThat(Events.write(rebuilt, 2, 3).duplicate()).isTrue();
       assertThat(rebuilt.positions(SCHEMA.id(), "").getFirst().mark()).isEqualTo("offset 17");
-      assertThat(other.resolve("hdstore.member")).hasContent("its key");
+      assertThat(other.resolve("hdstore.member")).hasContent(Seal.on("its key"));
     }
   }
 

@@ -10,15 +10,21 @@ import io.hdstore.application.dataset.Retention;
 import io.hdstore.application.store.Store;
 import io.hdstore.application.store.StoreStatus;
 import io.hdstore.contract.Events;
+import io.hdstore.domain.column.Column;
+import io.hdstore.domain.column.Columns;
+import io.hdstore.domain.column.Rows;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
+import io.hdstore.domain.value.Kind;
 import io.hdstore.domain.value.Range;
 import io.hdstore.domain.value.Value;
 import java.io.IOException;
+import java.math.BigInteger;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -47,6 +53,40 @@ class FullDiskTest {
       world.free = Long.MAX_VALUE;
       Events.write(store, 2, 3);
       assertThat(store.status().problems()).isEmpty();
+    }
+  }
+
+  @Test
+  void aRetentionCutsSegmentsOnAFullDiskThoughNoneExpiresWhole() {
+    try (Machine machine = new Machine(folder, Machine.Remains.none(false), 1 << 20)) {
+      FolderStore store = machine.store();
+      store.createDataset(SCHEMA);
+      store.change(new DatasetChange.Retain("events", new Retention(Machine.NOW, 0)));
+      Random random = new Random(1);
+      for (int write = 0; write < 2; write++) {
+        Rows rows = Events.rows(write, 0, 900, row -> row);
+        Column notes =
+            Columns.of(
+                Kind.BYTES,
+                Stream.generate(
+                        () -> (Value) Value.of(new BigInteger(400 * 8, random).toString(36)))
+                    .limit(900)
+                    .toList());
+        Events.write(
+            store,
+            SCHEMA,
+            "" + write,
+            Rows.of(rows.column(0), rows.column(1), rows.column(2), notes));
+      }
+      store.settle();
+      assertThat(Folders.files(folder, ".seg")).allMatch(file -> file.toFile().length() > 300_000);
+
+      for (int expired = 10; expired <= 30; expired += 10) {
+        machine.disk.fill();
+        var shorter = new DatasetChange.Retain("events", new Retention(Machine.NOW - expired, 0));
+        assertThat(store.change(shorter).deletedRecords()).isEqualTo(2 * 10);
+      }
+      assertThat(Events.times(store)).hasSize(2 * 870).startsWith(30L);
     }
   }
 

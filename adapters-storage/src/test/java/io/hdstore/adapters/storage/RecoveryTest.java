@@ -10,7 +10,6 @@ import io.hdstore.domain.block.Block;
 import io.hdstore.domain.block.BlockEncoder;
 import io.hdstore.domain.block.ChunkKey;
 import io.hdstore.domain.error.ErrorCode;
-import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.schema.Schema;
 import java.io.IOException;
 import java.lang.foreign.ValueLayout;
@@ -42,30 +41,6 @@ class RecoveryTest {
     try (FolderStore store = Folders.openWithLongLog(folder)) {
       new TreeMap<>(WRITTEN).forEach((write, count) -> Events.write(store, write, count));
     }
-  }
-
-  @ParameterizedTest
-  @ValueSource(strings = {".catalog", ".ledger", ".log", ".seg"})
-  void harmGivesTheRightAnswerOrAnErrorThatNamesTheFile(String ending) throws IOException {
-    Path file = only(ending);
-    byte[] sound = Files.readAllBytes(file);
-    int refusals = 0;
-    List<byte[]> variants = harmed(sound);
-    for (byte[] variant : variants) {
-      Files.write(file, variant);
-      try {
-        assertEverythingIsThere();
-      } catch (HdException e) {
-        assertThat(e.code()).isEqualTo(ErrorCode.DAMAGED_FILE);
-        assertThat(e).hasMessageContaining(file.toString());
-        refusals++;
-      }
-    }
-    assertThat(refusals)
-        .as("only padding may go unnoticed")
-        .isGreaterThan(variants.size() * 9 / 10);
-    Files.write(file, sound);
-    assertEverythingIsThere();
   }
 
   @ParameterizedTest

@@ -32,6 +32,8 @@ public record StoreStatus(
     DISK_FULL,
     /** A failure has left it unknown whether a commit is durable. A restart settles that. */
     WRITES_REFUSED,
+    /** A damaged log or ledger has been set aside, and the datasets that it harmed are refused. */
+    DAMAGED_FILE,
     UPLOAD_FAILED,
     /** Another folder has taken the prefix, so this one neither writes nor answers. */
     BUCKET_LOST,

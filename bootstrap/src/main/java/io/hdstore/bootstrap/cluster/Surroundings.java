@@ -75,7 +75,8 @@ record Surroundings(
       file.replace(Pem.of(made.certificate()) + Pem.of(made.key()));
     }
     Credential own = credential(file.path(), file.path());
-    new PrivateFile(folder.resolve(Roles.AUTHORITY_FILE)).replace(Pem.of(own.certificate()));
+    new PrivateFile(folder.resolve(Roles.AUTHORITY_FILE))
+        .replaceUnsealed(Pem.of(own.certificate()));
     return new Authority(own);
   }
 

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
+import io.hdstore.interchange.file.Seal;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.ByteBuffer;
@@ -14,6 +15,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -42,7 +44,7 @@ public final class ServiceFile implements AutoCloseable {
             Set.of(StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE),
             PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
     try {
-      channel.write(UTF_8.encode(contact.url() + "\n" + contact.token() + "\n"));
+      channel.write(UTF_8.encode(Seal.on(contact.url() + "\n" + contact.token() + "\n")));
       channel.lock();
       Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
     } catch (IOException e) {
@@ -63,7 +65,8 @@ public final class ServiceFile implements AutoCloseable {
       }
       ByteBuffer text = ByteBuffer.allocate(1024);
       channel.read(text);
-      List<String> lines = UTF_8.decode(text.flip()).toString().lines().toList();
+      List<String> lines =
+          Seal.open(file, Arrays.copyOf(text.array(), text.position())).lines().toList();
       return Optional.of(new Contact(URI.create(lines.getFirst()), lines.getLast()));
     } catch (NoSuchFileException stopped) {
       return Optional.empty();

@@ -17,12 +17,17 @@ import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** A text file that only its owner can read, and that is replaced atomically and durably. */
+/**
+ * A text file with a {@link Seal}, which only its owner can read, and is replaced atomically and
+ * durably.
+ */
 public record PrivateFile(Path path) {
   /** Null if there is no such file. */
   public @Nullable String read() {
     try {
-      return Files.notExists(path, LinkOption.NOFOLLOW_LINKS) ? null : Files.readString(path);
+      return Files.notExists(path, LinkOption.NOFOLLOW_LINKS)
+          ? null
+          : Seal.open(path, Files.readAllBytes(path));
     } catch (IOException failure) {
       throw failed("read", failure);
     }
@@ -30,6 +35,11 @@ public record PrivateFile(Path path) {
 
   /** One thread or process at a time may call this. */
   public void replace(String text) {
+    replaceUnsealed(Seal.on(text));
+  }
+
+  /** The same, for a file that only other programs read. */
+  public void replaceUnsealed(String text) {
     Path draft = path.resolveSibling(path.getFileName() + ".new");
     try {
       Files.deleteIfExists(draft);

@@ -73,7 +73,7 @@ public final class Archive {
   static Catalog catalogOf(Path folder, Map<String, byte[]> files) {
     byte[] content = files.get(Catalog.NAME);
     return content == null
-        ? new Catalog(0, WriteLog.FIRST_NUMBER, new LedgerFile(0, 0), List.of())
+        ? new Catalog(0, WriteLog.FIRST_NUMBER, LedgerFile.EMPTY, List.of())
         : Catalog.parse(Catalog.fileIn(folder), MemorySegment.ofArray(content));
   }
 

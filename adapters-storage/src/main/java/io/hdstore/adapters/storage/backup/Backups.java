@@ -1,6 +1,5 @@
 package io.hdstore.adapters.storage.backup;
 
-import io.hdstore.adapters.storage.UserFile;
 import io.hdstore.adapters.storage.bucket.BucketOptions;
 import io.hdstore.adapters.storage.catalog.Catalog;
 import io.hdstore.adapters.storage.file.Disk;
@@ -8,6 +7,7 @@ import io.hdstore.adapters.storage.file.FolderLock;
 import io.hdstore.adapters.storage.log.WriteLog;
 import io.hdstore.adapters.storage.segment.SegmentFolder;
 import io.hdstore.domain.error.HdException;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -81,12 +81,15 @@ public final class Backups {
     Disk.createFolder(backup);
     try (FolderLock _ = FolderLock.acquire(backup, Archive.LOCK);
         ColdFiles cold = new ColdFiles(data, bucket, checkpoint)) {
+      // Without the lock file, what a crash leaves here would pass for somebody else's files.
+      Disk.syncFolder(backup);
       while (true) {
         try (Image image = Image.of(data)) {
           image.requireSound();
           Catalog catalog = Archive.catalogOf(data, image.smallFiles());
           requireSameStore(catalog, backup);
-          OptionalLong coldBytes = cold.copy(image.cold(), backup.resolve(SegmentFolder.FOLDER));
+          OptionalLong coldBytes =
+              cold.copy(image.cold(), backup.resolve(SegmentFolder.FOLDER), notices);
           if (coldBytes.isPresent()) {
             Copy copy = copySegments(image, backup);
             Archive.write(backup, image.smallFiles());
@@ -141,13 +144,11 @@ public final class Backups {
       image
           .segments()
           .forEach(
-              (file, content) ->
-                  damageTo(file, content).ifPresent(e -> damage.add(e.getMessage())));
-      try {
-        var _ = new UserFile(folder).users();
-      } catch (HdException e) {
-        damage.add(e.getMessage());
-      }
+              (file, content) -> {
+                checkpoint.run();
+                damageTo(file, content).ifPresent(e -> damage.add(e.getMessage()));
+              });
+
       int small = Archive.isBackup(folder) ? 1 : image.smallFiles().size();
       int remote = cold.verify(image.cold(), damage::add);
       return new Findings(small + image.segments().size() + image.damage().size() + remote, damage);
@@ -164,13 +165,14 @@ public final class Backups {
       Path copy = folder.resolve(entry.getKey().getFileName());
       long size = entry.getValue().byteSize();
       bytes += size;
-      // Segments never change, and a copy gets its name only when it is whole.
-      if (copy.toFile().length() != size || size == 0) {
+      checkpoint.run();
+      if (!isSound(copy, notices) || copy.toFile().length() != size) {
         Optional<HdException> damage = damageTo(entry.getKey(), entry.getValue());
         if (damage.isEmpty()) {
           Disk.replace(copy, entry.getValue());
           copied += size;
         } else if (SegmentFolder.isSide(copy)) {
+          Disk.delete(copy);
           leaveOut(damage.get());
         } else {
           throw damage.get();
@@ -181,8 +183,21 @@ public final class Backups {
     return new Copy(bytes, copied);
   }
 
-  private Optional<HdException> damageTo(Path file, MemorySegment content) {
-    checkpoint.run();
+  /**
+   * Segments never change, so a copy from an earlier run serves unless it has been damaged since.
+   */
+  static boolean isSound(Path copy, Consumer<String> notices) {
+    if (Files.notExists(copy)) {
+      return false;
+    }
+    try (Arena arena = Arena.ofConfined()) {
+      Optional<HdException> damage = damageTo(copy, Disk.map(copy, arena));
+      damage.ifPresent(e -> notices.accept(e.getMessage() + ". It is copied again"));
+      return damage.isEmpty();
+    }
+  }
+
+  private static Optional<HdException> damageTo(Path file, MemorySegment content) {
     try {
       SegmentFolder.verify(file, content);
       return Optional.empty();
@@ -213,7 +228,12 @@ public final class Backups {
   }
 
   static void requireEmpty(Path folder, String advice) {
-    Set<String> harmless = Set.of("lost+found", FolderLock.NAME);
+    Set<String> harmless =
+        Set.of(
+            "lost+found",
+            FolderLock.NAME,
+            Archive.RESTORING + Disk.TEMPORARY,
+            Archive.REBUILDING + Disk.TEMPORARY);
     if (Files.exists(folder)
         && !Disk.list(folder).stream()
             .allMatch(file -> harmless.contains(file.getFileName().toString()))) {

@@ -44,7 +44,7 @@ final class ColdFiles implements AutoCloseable {
    * Downloads those of the segment files that the target lacks, and returns the size of all. It
    * returns nothing if the owner has deleted one meanwhile.
    */
-  OptionalLong copy(Set<Path> files, Path target) {
+  OptionalLong copy(Set<Path> files, Path target, Consumer<String> notices) {
     Disk.createFolder(target);
     Map<String, List<Part>> uploaded = uploaded();
     AtomicLong bytes = new AtomicLong();
@@ -53,7 +53,8 @@ final class ColdFiles implements AutoCloseable {
         file -> {
           checkpoint.run();
           try {
-            bytes.addAndGet(copy(partsOf(file, uploaded), target.resolve(file.getFileName())));
+            bytes.addAndGet(
+                copy(partsOf(file, uploaded), target.resolve(file.getFileName()), notices));
           } catch (HdException e) {
             if (e.code() != ErrorCode.DAMAGED_FILE || isInCatalog(file)) {
               throw e;
@@ -95,9 +96,9 @@ final class ColdFiles implements AutoCloseable {
     }
   }
 
-  private long copy(List<Part> parts, Path copy) {
+  private long copy(List<Part> parts, Path copy, Consumer<String> notices) {
     long size = Part.lengthOf(parts);
-    if (copy.toFile().length() != size) {
+    if (!Backups.isSound(copy, notices)) {
       new Downloads(requests()).save(parts, copy);
       copied.addAndGet(size);
     }

@@ -4,10 +4,12 @@ import io.hdstore.adapters.storage.bucket.Claim;
 import io.hdstore.adapters.storage.catalog.Catalog;
 import io.hdstore.adapters.storage.catalog.LedgerFile;
 import io.hdstore.adapters.storage.file.Disk;
+import io.hdstore.adapters.storage.file.Quarantine;
 import io.hdstore.adapters.storage.log.WriteLog;
 import io.hdstore.adapters.storage.segment.SegmentFolder;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
+import io.hdstore.interchange.file.Seal;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
@@ -38,6 +40,10 @@ final class Image implements AutoCloseable {
   private static final Pattern STATE =
       Pattern.compile(
           "hdstore\\.(?!(bucket|catalog|contact|scratch|reserve)$)(?!(.*\\.)?(lock|tmp|new)$).*");
+
+  private static final Pattern SEALED =
+      Pattern.compile(
+          "hdstore\\.(users|policies|roles|dms|member(\\.state|\\.endpoint)?|(sdk-)?authority\\.key)");
 
   private final Path folder;
   private final boolean withSegments;
@@ -157,6 +163,9 @@ final class Image implements AutoCloseable {
     boolean unchanged = Arrays.equals(before, bytesOf(root));
     if (unchanged && !backup) {
       stateIn(folder).forEach(this::takeState);
+      new Quarantine(folder)
+          .losses()
+          .forEach(loss -> damage.put(loss.file(), loss.refusal("some datasets")));
     }
     return unchanged;
   }
@@ -210,7 +219,13 @@ final class Image implements AutoCloseable {
     if (Files.isDirectory(path) && !Archive.isBackup(path)) {
       list(path).forEach(this::takeState);
     } else if (Files.isRegularFile(path)) {
-      take(path, (_, _) -> {});
+      take(path, Image::checkState);
+    }
+  }
+
+  private static void checkState(Path file, MemorySegment content) {
+    if (SEALED.matcher(file.getFileName().toString()).matches()) {
+      var _ = Seal.open(file, content.toArray(ValueLayout.JAVA_BYTE));
     }
   }
 

@@ -1,8 +1,11 @@
 package io.hdstore.adapters.storage.catalog;
 
 import io.hdstore.adapters.storage.file.Disk;
+import io.hdstore.adapters.storage.file.Quarantine;
 import io.hdstore.application.write.Position;
 import io.hdstore.application.write.Write;
+import io.hdstore.domain.error.HdException;
+import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -34,10 +37,15 @@ public final class Ledger {
 
   private final Path folder;
   private final int idsKept;
+  private final Quarantine quarantine;
+  private final Runnable commit;
   private final NavigableMap<LedgerEntry.Key, LedgerEntry> entries =
       new ConcurrentSkipListMap<>(LedgerEntry.Key.ORDER);
   private final Map<LedgerEntry.Key, CompletableFuture<Boolean>> turns = new ConcurrentHashMap<>();
   private volatile @Nullable LedgerFile unread;
+
+  /** The file is damaged, and the entries are what was left of it. */
+  private volatile boolean salvaged;
 
   /** How many entries the file has, and how many it may have before it is written again. */
   private long written;
@@ -55,8 +63,14 @@ public final class Ledger {
    */
   public record Update(LedgerFile file, Runnable apply) {}
 
-  /** The file is read when an ID is first looked up, so a process that only queries never does. */
-  public Ledger(Path folder, LedgerFile file, int idsKept) {
+  /**
+   * The file is read when an ID is first looked up, so a process that only queries never does.
+   *
+   * @param commit makes a change that adds nothing
+   */
+  public Ledger(Path folder, LedgerFile file, int idsKept, Quarantine quarantine, Runnable commit) {
+    this.quarantine = quarantine;
+    this.commit = commit;
     this.folder = folder;
     this.idsKept = idsKept;
     this.limit = idsKept;
@@ -64,17 +78,13 @@ public final class Ledger {
   }
 
   public @Nullable LedgerEntry find(LedgerEntry.Key key) {
-    if (unread != null) {
-      readFile();
-    }
+    requireKnown(key.datasetId());
     return entries.get(key);
   }
 
   /** The positions of a dataset's sources whose names begin so, ordered by name. */
   public List<Position> positions(String datasetId, String prefix) {
-    if (unread != null) {
-      readFile();
-    }
+    requireKnown(datasetId);
     return entries.tailMap(LedgerEntry.Key.ofSource(datasetId, prefix)).values().stream()
         .takeWhile(
             entry ->
@@ -112,14 +122,16 @@ public final class Ledger {
       LedgerFile file, List<LedgerEntry> added, @Nullable Revision revision, long now) {
     if (revision != null) {
       readFile();
-      if (entries.values().stream().anyMatch(entry -> !entry.equals(revision.of(entry)))) {
+      if (salvaged
+          || entries.values().stream().anyMatch(entry -> !entry.equals(revision.of(entry)))) {
         return rewrite(file, added, revision, now);
       }
     }
     // A change that adds no ID may be making room on a full disk.
-    if (unread == null
-        && written > Math.min(limit, 2L * entries.size() + SLACK)
-        && !added.isEmpty()) {
+    if (salvaged
+        || (unread == null
+            && written > Math.min(limit, 2L * entries.size() + SLACK)
+            && !added.isEmpty())) {
       return rewrite(file, added, entry -> entry, now);
     }
     written += added.size();
@@ -145,6 +157,7 @@ public final class Ledger {
         (key, old) ->
             entries.computeIfPresent(key, (_, now) -> now.equals(old) ? after.get(key) : now));
     written = after.size();
+    salvaged = false;
     limit = Math.max(idsKept, 2 * written);
   }
 
@@ -170,11 +183,29 @@ public final class Ledger {
         .toList();
   }
 
+  private void requireKnown(String datasetId) {
+    if (unread != null) {
+      readFile();
+    }
+    if (salvaged) {
+      commit.run();
+    }
+    quarantine.checkLedger(datasetId);
+  }
+
   private synchronized void readFile() {
     LedgerFile file = unread;
     if (file != null) {
       List<LedgerEntry> found = new ArrayList<>();
-      file.parse(file.in(folder), Disk.read(file.in(folder)), found::add);
+      Path path = file.in(folder);
+      MemorySegment content = Disk.read(path);
+      try {
+        file.parse(path, content, found::add);
+      } catch (HdException damage) {
+        found.clear();
+        quarantine.add(path, content, file.salvage(content, found::add));
+        salvaged = true;
+      }
       found.forEach(this::remember);
       written += found.size();
       unread = null;

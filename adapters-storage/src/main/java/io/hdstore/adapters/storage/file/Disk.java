@@ -3,13 +3,11 @@ package io.hdstore.adapters.storage.file;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
 import java.io.File;
-import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
-import java.nio.channels.AsynchronousFileChannel;
 import java.nio.channels.ClosedByInterruptException;
 import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
@@ -18,7 +16,6 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Objects;
@@ -137,12 +134,12 @@ public final class Disk {
 
   private static void replace(Path file, boolean ownerOnly, Content content) {
     Path temporary = temporary(file);
-    try (FileOutputStream out = new FileOutputStream(temporary.toFile())) {
+    try (OpenFile out = OpenFile.empty(temporary)) {
       if (ownerOnly) {
         Files.setPosixFilePermissions(temporary, PosixFilePermissions.fromString("rw-------"));
       }
-      content.writeTo(out);
-      out.getFD().sync();
+      content.writeTo(out.stream());
+      out.sync();
     } catch (IOException e) {
       delete(temporary);
       throw failed("write", temporary, e);
@@ -158,29 +155,47 @@ public final class Disk {
   }
 
   public static void rename(Path from, Path to) {
-    attempt("replace", to, () -> Files.move(from, to, StandardCopyOption.ATOMIC_MOVE));
+    try {
+      Files.move(from, to, StandardCopyOption.ATOMIC_MOVE);
+    } catch (IOException e) {
+      // A rename that reports an I/O error may have been made, and callers undo one that fails.
+      if (e instanceof NoSuchFileException || !Files.notExists(from)) {
+        throw failed("replace", to, e);
+      }
+    }
   }
 
   /** Creates a folder and any missing ones above it, durably, and for their owner alone. */
   public static void createFolder(Path folder) {
     Path parent = folder.toAbsolutePath().getParent();
     if (parent != null && !Files.isDirectory(folder)) {
-      createFolder(parent);
+      if (!Files.isDirectory(parent)) {
+        createFolder(parent);
+      }
       var ownerOnly =
           PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------"));
       attempt("create the folder", folder, () -> Files.createDirectories(folder, ownerOnly));
       syncFolder(parent);
+    } else if (parent != null
+        && Files.isWritable(parent)
+        && Files.isReadable(parent)
+        && isEmpty(folder)) {
+      // An earlier attempt may have ended before its sync.
+      syncFolder(parent);
+    }
+  }
+
+  private static boolean isEmpty(Path folder) {
+    try (Stream<Path> files = Files.list(folder)) {
+      return files.findAny().isEmpty();
+    } catch (IOException e) {
+      throw failed("list", folder, e);
     }
   }
 
   /** Makes the names in a folder durable. */
   public static void syncFolder(Path folder) {
-    try (AsynchronousFileChannel channel =
-        AsynchronousFileChannel.open(folder, StandardOpenOption.READ)) {
-      channel.force(true);
-    } catch (IOException e) {
-      throw failed("sync", folder, e);
-    }
+    attempt("sync", folder, () -> Device.of(folder).syncFolder(folder));
   }
 
   /** Deletes a file that nothing refers to. One that stays is removed at the next start. */

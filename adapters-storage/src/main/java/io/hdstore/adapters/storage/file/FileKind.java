@@ -9,9 +9,9 @@ import java.util.Locale;
 
 /** The kinds of file. Each starts with four letters, its format version and its ID. */
 public enum FileKind {
-  CATALOG("HDCT", 3),
-  LEDGER("HDLD", 2),
-  LOG("HDLG", 2),
+  CATALOG("HDCT", 4),
+  LEDGER("HDLD", 3),
+  LOG("HDLG", 3),
   SEGMENT("HDSG", 2),
   SIDE("HDSD", 2),
   STUB("HDST", 1),
@@ -36,6 +36,11 @@ public enum FileKind {
     sink.writeInt(version);
     sink.writeLong(id);
     return sink.toBytes();
+  }
+
+  public boolean startsWithHeader(MemorySegment content, long id) {
+    return content.byteSize() >= HEADER_BYTES
+        && content.asSlice(0, HEADER_BYTES).mismatch(MemorySegment.ofArray(header(id))) < 0;
   }
 
   public void checkHeader(Path file, MemorySegment content, long id) {

@@ -7,6 +7,8 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
@@ -17,13 +19,41 @@ public final class Frames {
   private Frames() {}
 
   public static byte[] frame(ByteSink payload) {
-    ByteSink sink = new ByteSink(OVERHEAD + payload.size());
-    sink.writeLong((long) payload.size() << 32);
-    sink.writeBytes(payload.toBytes(), 0, payload.size());
-    byte[] frame = sink.toBytes();
+    return frame(MemorySegment.ofArray(payload.toBytes()));
+  }
+
+  public static byte[] frame(MemorySegment payload) {
+    byte[] frame = new byte[Math.toIntExact(OVERHEAD + payload.byteSize())];
+    payloadOf(frame).copyFrom(payload);
     MemorySegment bytes = MemorySegment.ofArray(frame);
+    bytes.set(ByteSource.INT, 4, frame.length - OVERHEAD);
     bytes.set(ByteSource.INT, 0, checksum(bytes.asSlice(4)));
     return frame;
+  }
+
+  public static MemorySegment payloadOf(byte[] frame) {
+    return MemorySegment.ofArray(frame).asSlice(OVERHEAD);
+  }
+
+  /** The bytes that the frames of these payloads take. */
+  public static long lengthOf(List<MemorySegment> payloads) {
+    return payloads.stream().mapToLong(payload -> OVERHEAD + payload.byteSize()).sum();
+  }
+
+  /** The payloads of all sound frames in a stretch that is damaged or cut short. */
+  public static List<MemorySegment> salvage(MemorySegment content, long from, long to) {
+    MemorySegment stretch = content.asSlice(0, Math.min(to, content.byteSize()));
+    List<MemorySegment> payloads = new ArrayList<>();
+    for (long position = from; position < stretch.byteSize(); ) {
+      MemorySegment payload = payloadAt(stretch, position);
+      if (payload == null) {
+        position++;
+      } else {
+        payloads.add(payload);
+        position += OVERHEAD + payload.byteSize();
+      }
+    }
+    return payloads;
   }
 
   /** The payload of the frame that starts here, or null if no whole and sound one does. */

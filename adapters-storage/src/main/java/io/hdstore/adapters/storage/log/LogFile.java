@@ -3,37 +3,35 @@ package io.hdstore.adapters.storage.log;
 import io.hdstore.adapters.storage.file.Disk;
 import io.hdstore.adapters.storage.file.FileKind;
 import io.hdstore.adapters.storage.file.Frames;
-import io.hdstore.domain.encoding.ByteSink;
-import io.hdstore.domain.encoding.ByteSource;
+import io.hdstore.adapters.storage.file.OpenFile;
 import io.hdstore.domain.error.HdException;
 import java.io.IOException;
-import java.io.RandomAccessFile;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /**
- * One file of the log: a header, the mark, and a frame for each record.
+ * One file of the log: a header, the {@link Mark}, and a frame for each record.
  *
- * <p>The mark is a frame that holds a length up to which the file has been synced. It tells damage
- * from a torn tail: a bad frame before the mark was acknowledged, and one after it was not. It is
- * written after each sync and becomes durable with the next, so it costs no sync of its own.
+ * <p>The mark tells damage from a torn tail: a bad frame before it was acknowledged, and one after
+ * it was not. It is written after each sync and becomes durable with the next, so it costs no sync
+ * of its own.
  */
 final class LogFile implements AutoCloseable {
-  static final int EMPTY_BYTES = FileKind.HEADER_BYTES + Frames.OVERHEAD + Long.BYTES;
-
   private final Path path;
-  private final long number;
-  private final RandomAccessFile file;
-  private long length = EMPTY_BYTES;
+  private final OpenFile file;
+  private Mark mark;
 
-  private LogFile(Path path, long number) {
+  private LogFile(Path path, Mark mark) {
     this.path = path;
-    this.number = number;
+    this.mark = mark;
     try {
-      file = new RandomAccessFile(path.toFile(), "rw");
+      file = OpenFile.of(path);
     } catch (IOException e) {
       throw Disk.failed("open", path, e);
     }
@@ -45,19 +43,26 @@ final class LogFile implements AutoCloseable {
 
   static LogFile create(Path folder, long number) {
     Path path = path(folder, number);
-    Disk.replace(path, FileKind.LOG.header(number), mark(EMPTY_BYTES));
-    Disk.syncFolder(folder);
-    return new LogFile(path, number);
+    write(path, List.of());
+    return new LogFile(path, Mark.ofEmpty(number));
+  }
+
+  /** Durably replaces the file by one with these records. */
+  static void write(Path path, List<MemorySegment> payloads) {
+    long number = WriteLog.numberOf(path);
+    Stream<byte[]> start =
+        Stream.of(FileKind.LOG.header(number), Mark.ofEmpty(number).plus(payloads).toFrame());
+    Disk.replace(
+        path, Stream.concat(start, payloads.stream().map(Frames::frame)).toArray(byte[][]::new));
+    Disk.syncFolder(Objects.requireNonNull(path.getParent()));
   }
 
   /** Gives out the payload of each whole record, and cuts off a torn tail. */
   static LogFile recover(Path folder, long number, Consumer<MemorySegment> payloads) {
     Path path = path(folder, number);
     MemorySegment content = Disk.read(path);
-    long end = parse(path, content, number, payloads);
-    LogFile log = new LogFile(path, number);
-    log.length = end;
-    if (content.byteSize() > markOf(path, content)) {
+    LogFile log = new LogFile(path, parse(path, content, number, payloads));
+    if (content.byteSize() > markOf(path, content).length()) {
       try {
         // Records past the mark are about to be seen, so they must be durable now.
         log.cutTail();
@@ -69,43 +74,52 @@ final class LogFile implements AutoCloseable {
     return log;
   }
 
-  /** Gives out the payload of each whole record, and returns where the last one ends. */
-  static long parse(
+  /** Gives out the payload of each whole record, and returns the mark after the last one. */
+  static Mark parse(
       Path path, MemorySegment content, long number, Consumer<MemorySegment> payloads) {
     FileKind.LOG.checkHeader(path, content, number);
-    long mark = markOf(path, content);
-    long end = EMPTY_BYTES;
-    while (true) {
-      MemorySegment payload =
-          end < mark ? Frames.requirePayload(path, content, end) : Frames.payloadAt(content, end);
-      if (payload == null) {
-        return end;
-      }
+    Mark mark = markOf(path, content);
+    for (long end = Mark.END; end < mark.length(); ) {
+      MemorySegment payload = Frames.requirePayload(path, content, end);
       payloads.accept(payload);
       end += Frames.OVERHEAD + payload.byteSize();
     }
+    List<MemorySegment> tail = tail(content, mark.length());
+    tail.forEach(payloads);
+    return mark.plus(tail);
   }
 
-  private static long markOf(Path path, MemorySegment content) {
-    return Frames.requirePayload(path, content, FileKind.HEADER_BYTES).get(ByteSource.LONG, 0);
+  /** The records from a position up to the first that is not whole. */
+  static List<MemorySegment> tail(MemorySegment content, long start) {
+    List<MemorySegment> payloads = new ArrayList<>();
+    long end = start;
+    for (MemorySegment next; (next = Frames.payloadAt(content, end)) != null; ) {
+      payloads.add(next);
+      end += Frames.OVERHEAD + next.byteSize();
+    }
+    return payloads;
+  }
+
+  private static Mark markOf(Path path, MemorySegment content) {
+    return Mark.read(Frames.requirePayload(path, content, FileKind.HEADER_BYTES));
   }
 
   long number() {
-    return number;
+    return mark.number();
   }
 
   boolean isEmpty() {
-    return length == EMPTY_BYTES;
+    return mark.length() == Mark.END;
   }
 
   /** Makes the frames durable. After a failure, {@link #cutTail} takes them back. */
   void append(List<byte[]> frames) {
     try {
-      file.seek(length);
+      long end = mark.length();
       for (byte[] frame : frames) {
-        file.write(frame);
+        end = file.write(end, frame);
       }
-      length = syncAndMark(file.getFilePointer());
+      syncAndMark(mark.plus(frames.stream().map(Frames::payloadOf).toList()));
     } catch (IOException e) {
       throw Disk.failed("write", path, e);
     }
@@ -114,8 +128,8 @@ final class LogFile implements AutoCloseable {
   /** Removes everything after the last whole append, durably. */
   void cutTail() {
     try {
-      file.setLength(length);
-      syncAndMark(length);
+      file.truncate(mark.length());
+      syncAndMark(mark);
     } catch (IOException e) {
       throw Disk.failed("repair", path, e);
     }
@@ -126,16 +140,9 @@ final class LogFile implements AutoCloseable {
     Disk.attempt("close", path, file::close);
   }
 
-  private long syncAndMark(long end) throws IOException {
-    file.getFD().sync();
-    file.seek(FileKind.HEADER_BYTES);
-    file.write(mark(end));
-    return end;
-  }
-
-  private static byte[] mark(long length) {
-    ByteSink sink = new ByteSink(Long.BYTES);
-    sink.writeLong(length);
-    return Frames.frame(sink);
+  private void syncAndMark(Mark next) throws IOException {
+    file.sync();
+    file.write(FileKind.HEADER_BYTES, next.toFrame());
+    mark = next;
   }
 }

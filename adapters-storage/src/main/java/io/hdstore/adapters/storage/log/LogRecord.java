@@ -16,6 +16,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,6 +54,14 @@ public record LogRecord(
           });
     }
     return Frames.frame(sink);
+  }
+
+  /** Whether the record in the payload moves a source of one of these datasets. */
+  static boolean movesSource(MemorySegment payload, Predicate<String> datasets) {
+    ByteSource source = new ByteSource(payload);
+    return datasets.test(Frames.readText(source))
+        && source.readCount() > 0
+        && LedgerEntry.read(source).key().isSource();
   }
 
   static LogRecord read(MemorySegment payload, Function<String, Schema> schemas) {

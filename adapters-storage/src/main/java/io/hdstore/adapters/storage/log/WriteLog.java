@@ -2,6 +2,7 @@ package io.hdstore.adapters.storage.log;
 
 import io.hdstore.adapters.storage.file.Disk;
 import io.hdstore.adapters.storage.file.FolderLock;
+import io.hdstore.adapters.storage.file.Quarantine;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.schema.Schema;
@@ -61,6 +62,7 @@ public final class WriteLog implements AutoCloseable {
       Path folder,
       long first,
       FolderLock ownership,
+      Quarantine quarantine,
       Function<String, Schema> schemas,
       Consumer<List<Logged>> publisher) {
     this.folder = folder;
@@ -69,18 +71,23 @@ public final class WriteLog implements AutoCloseable {
     Disk.syncFolder(folder);
     long last = Math.max(first, deleteBefore(first));
     List<Logged> recovered = new ArrayList<>();
-    for (long number = first; number < last; number++) {
-      recover(folder, number, schemas, recovered).close();
+    try {
+      file = recover(first, last, schemas, recovered);
+    } catch (HdException e) {
+      if (e.code() != ErrorCode.DAMAGED_FILE) {
+        throw e;
+      }
+      LogSalvage.run(expected(folder, first, Disk.list(folder)), quarantine);
+      recovered.clear();
+      file = recover(first, last, schemas, recovered);
     }
-    file = recover(folder, last, schemas, recovered);
     publisher.accept(recovered);
   }
 
   /** Whether the folder holds anything more than an empty log. */
   public static boolean holdsRecords(Path folder) {
     return Files.isDirectory(folder)
-        && Disk.list(folder).stream()
-            .anyMatch(file -> file.toFile().length() > LogFile.EMPTY_BYTES);
+        && Disk.list(folder).stream().anyMatch(file -> file.toFile().length() > Mark.END);
   }
 
   /** The files that a log from {@code first} on must have, given the files that are there. */
@@ -169,6 +176,15 @@ public final class WriteLog implements AutoCloseable {
     } finally {
       turn.unlock();
     }
+  }
+
+  /** Returns the last file, open. */
+  private LogFile recover(
+      long first, long last, Function<String, Schema> schemas, List<Logged> into) {
+    for (long number = first; number < last; number++) {
+      recover(folder, number, schemas, into).close();
+    }
+    return recover(folder, last, schemas, into);
   }
 
   private static LogFile recover(

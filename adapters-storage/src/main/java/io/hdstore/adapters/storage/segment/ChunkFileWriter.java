@@ -3,11 +3,11 @@ package io.hdstore.adapters.storage.segment;
 import io.hdstore.adapters.storage.file.Disk;
 import io.hdstore.adapters.storage.file.FileKind;
 import io.hdstore.adapters.storage.file.Frames;
+import io.hdstore.adapters.storage.file.OpenFile;
 import io.hdstore.domain.block.BlockHeader;
 import io.hdstore.domain.block.ChunkKey;
 import io.hdstore.domain.encoding.ByteSink;
 import java.io.BufferedOutputStream;
-import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.lang.foreign.MemorySegment;
@@ -37,7 +37,7 @@ final class ChunkFileWriter {
 
   private final Path file;
   private final FileKind kind;
-  private final FileOutputStream stream;
+  private final OpenFile opened;
   private final OutputStream out;
   private final List<BlockHeader> headers = new ArrayList<>();
   private final List<byte[]> entries = new ArrayList<>();
@@ -47,11 +47,11 @@ final class ChunkFileWriter {
     this.file = file;
     this.kind = kind;
     try {
-      stream = new FileOutputStream(file.toFile());
+      opened = OpenFile.empty(file);
     } catch (IOException e) {
       throw Disk.failed("create", file, e);
     }
-    out = new BufferedOutputStream(stream, 16 << 10);
+    out = new BufferedOutputStream(opened.stream(), 16 << 10);
     write(kind.header(id));
   }
 
@@ -94,8 +94,8 @@ final class ChunkFileWriter {
   }
 
   void syncAndClose() {
-    try (stream) {
-      stream.getFD().sync();
+    try (opened) {
+      opened.sync();
     } catch (IOException e) {
       throw Disk.failed("sync", file, e);
     }
@@ -104,7 +104,7 @@ final class ChunkFileWriter {
   void discard() {
     Disk.delete(file);
     try {
-      stream.close();
+      opened.close();
     } catch (IOException ignored) {
       // Nothing depends on the content of a deleted file.
     }
