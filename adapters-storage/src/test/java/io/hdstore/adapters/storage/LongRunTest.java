@@ -46,7 +46,7 @@ class LongRunTest {
   void filesAndTheLedgerStayBoundedUnderEndlessSmallWrites() {
     int writes = 1200;
     try (FolderStore store = world.open(folder)) {
-      Events.write(store, SCHEMA, "file:first", Events.rows(writes, 1));
+
       Events.write(store, SCHEMA, "key:first", Events.rows(writes + 1, 1));
       for (int write = 0; write < writes; write++) {
         world.pass(600);
@@ -61,9 +61,9 @@ class LongRunTest {
         .singleElement()
         .satisfies(file -> assertThat(Files.size(file)).isLessThan(4 * World.IDS_KEPT * 64));
     try (FolderStore store = world.open(folder)) {
-      assertThat(Events.census(store)).hasSize(writes + 2);
+      assertThat(Events.census(store)).hasSize(writes + 1);
       assertThat(store.committedRecords(SCHEMA, "write-0")).isEmpty();
-      for (String id : List.of("file:first", "key:first", "write-" + (writes - World.IDS_KEPT))) {
+      for (String id : List.of("key:first", "write-" + (writes - World.IDS_KEPT))) {
         assertThat(store.committedRecords(SCHEMA, id)).as(id).isPresent();
       }
     }

@@ -1,6 +1,5 @@
 package io.hdstore.adapters.storage;
 
-import java.util.concurrent.ConcurrentHashMap;
 import io.hdstore.adapters.storage.backup.Backups;
 import io.hdstore.adapters.storage.bucket.BucketOptions;
 import java.nio.file.Path;
@@ -9,6 +8,7 @@ import java.time.Instant;
 import java.util.Map;
 import java.util.Random;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** A simulated disk, perhaps a bucket, and the store that is open on them. */
 final class Machine implements AutoCloseable {
@@ -104,7 +104,9 @@ final class Machine implements AutoCloseable {
     client.before =
         request -> {
           boolean changes = request.startsWith("create") || request.startsWith("delete");
-          fates.put(request, changes ? disk.announce(request + " in the bucket") : SimulatedDisk.Fate.DONE);
+          fates.put(
+              request,
+              changes ? disk.announce(request + " in the bucket") : SimulatedDisk.Fate.DONE);
           if (fates.get(request) == SimulatedDisk.Fate.IO_ERROR) {
             MemoryBucket.OUTAGE.accept(request);
           }
