@@ -19,6 +19,17 @@ SELECT *, id + 1 FROM logs ORDER BY id;
 --+ scanned: 0
 SELECT id FROM flows WHERE bytes = 50000 AND id < 300;
 
+-- an address at either end
+--- Not pushed down
+SELECT id FROM flows WHERE '10.0.0.1' IN (src, dst) OR '2001:db8::1' IN (dst, src);
+
+-- a constant that no field has
+--- Not pushed down
+SELECT count(*) FROM flows WHERE '10.0.0.1' NOT IN (src, dst) AND 7 NOT IN (tag, tag);
+
+-- a constant among fields of several types
+SELECT count(*) FROM flows WHERE 443 IN (port, tag, bytes) OR NULL IN (port, packets);
+
 -- strings
 --- Not pushed down
 SELECT id FROM logs WHERE path LIKE '/_ndex' OR (path NOT LIKE '/%' AND contains(path, '.')) OR starts_with(path, '/api');

@@ -2,6 +2,7 @@ package io.hdstore.adapters.duckdb.sql.translation;
 
 import io.hdstore.adapters.duckdb.sql.syntax.Nodes;
 import io.hdstore.domain.expression.Expression;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
@@ -95,14 +96,35 @@ record Conditions(Translator translator, Comparisons comparisons) {
       return label;
     }
     List<Term> terms = listed(operands);
-    if (terms == null || terms.getFirst().isConstant()) {
+    if (terms == null) {
       return null;
     }
     Term operand = terms.getFirst();
     List<Term> values = terms.subList(1, terms.size());
+    if (operand.isConstant()) {
+      return inAnyField(operand, values);
+    }
     return values.stream().allMatch(Term::isConstant)
         ? comparisons.anyOf(operand, Relation.EQUAL, values)
         : null;
+  }
+
+  /** As in {@code '10.0.0.1' IN (ip_src, ip_dst)}. Fields of one type are compared in that. */
+  private @Nullable Expression inAnyField(Term constant, List<Term> fields) {
+    List<Expression> tests = new ArrayList<>();
+    for (Term field : fields) {
+      Expression test =
+          field.mapping() == null
+                  && field.expression().operands().isEmpty()
+                  && field.type().equals(fields.getFirst().type())
+              ? comparisons.compare(constant, Relation.EQUAL, field)
+              : null;
+      if (test == null) {
+        return null;
+      }
+      tests.add(test);
+    }
+    return Logic.or(tests);
   }
 
   /** An operand and then the values that it is compared with. */
