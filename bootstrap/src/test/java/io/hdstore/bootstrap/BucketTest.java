@@ -69,7 +69,7 @@ class BucketTest {
     FileSystemUtils.deleteRecursively(folder("lost"));
 
     assertThat(run("new", "sql", SUM).err()).contains("belongs to another data folder");
-    assertThat(run("new", "rebuild").status()).isZero();
+    assertThat(run("new", "rebuild").err()).contains("has not stopped cleanly");
     assertThat(run("new", "sql", SUM, "--format", "csv").out()).isEqualTo("n,b\n13,48\n");
   }
 

@@ -2,6 +2,7 @@ package io.hdstore.adapters.storage;
 
 import io.hdstore.adapters.storage.bucket.Bucket;
 import io.hdstore.adapters.storage.bucket.BucketOptions;
+import io.hdstore.adapters.storage.bucket.Heartbeat;
 import io.hdstore.adapters.storage.bucket.NotOwner;
 import io.hdstore.adapters.storage.bucket.Requests;
 import io.hdstore.adapters.storage.file.FolderLock;
@@ -30,9 +31,10 @@ final class Tier implements AutoCloseable {
   private final BucketOptions options;
   private final InstantSource clock;
   private final Bucket bucket;
+  private final Heartbeat heartbeat;
   private final ScheduledExecutorService threads =
       Executors.newScheduledThreadPool(
-          2, Thread.ofPlatform().daemon().name("hdstore-bucket-", 1).factory());
+          3, Thread.ofPlatform().daemon().name("hdstore-bucket-", 1).factory());
   private @Nullable Uploader uploader;
   private @Nullable Evictor evictor;
   private volatile @Nullable NotOwner lost;
@@ -45,9 +47,11 @@ final class Tier implements AutoCloseable {
     this.options = options;
     this.clock = clock;
     bucket = Bucket.of(folder, options);
+    heartbeat = new Heartbeat(bucket.requests());
     bucket.requests().setHurried(bucket.owner().isAtHome());
     try {
       bucket.owner().establish(clock.millis());
+      showLife();
     } catch (NotOwner e) {
       if (!options.rescues() || bucket.owner().state().number() == 0) {
         throw e;
@@ -80,6 +84,10 @@ final class Tier implements AutoCloseable {
     var _ =
         threads.scheduleWithFixedDelay(
             () -> upload(true), Math.min(millis, interval), interval, TimeUnit.MILLISECONDS);
+    long pause = options.heartbeat().toMillis();
+    if (pause > 0) {
+      var _ = threads.scheduleWithFixedDelay(this::showLife, pause, pause, TimeUnit.MILLISECONDS);
+    }
   }
 
   boolean isLost() {
@@ -140,7 +148,27 @@ final class Tier implements AutoCloseable {
   public void close() {
     threads.close();
     upload(false);
+    if (!failing) {
+      quietly(heartbeat::stop);
+    }
     bucket.requests().close();
+  }
+
+  private void showLife() {
+    if (isLost()) {
+      quietly(heartbeat::stop);
+    } else if (options.heartbeat().isPositive()) {
+      quietly(() -> heartbeat.beat(options.heartbeat()));
+    }
+  }
+
+  /** The uploads report a bucket that fails. */
+  private static void quietly(Runnable step) {
+    try {
+      step.run();
+    } catch (HdException e) {
+      LOG.log(System.Logger.Level.DEBUG, "Could not show the bucket whether this runs", e);
+    }
   }
 
   private void evict() {

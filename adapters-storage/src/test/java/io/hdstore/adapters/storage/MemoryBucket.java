@@ -32,6 +32,9 @@ final class MemoryBucket {
     volatile Consumer<String> before = _ -> {};
     volatile Consumer<String> after = _ -> {};
 
+    /** With none, its store looks like one that has stalled. */
+    Duration heartbeat = Duration.ZERO;
+
     @Override
     public String url() {
       return "memory://bucket/";
@@ -72,7 +75,8 @@ final class MemoryBucket {
 
     /** With no patience, so that a test decides when a request is tried again. */
     BucketOptions options(long cacheBytes, boolean rescues) {
-      return new BucketOptions(this, cacheBytes, Duration.ofDays(1), Duration.ZERO, rescues);
+      return new BucketOptions(
+          this, cacheBytes, Duration.ofDays(1), heartbeat, Duration.ZERO, rescues);
     }
 
     BucketOptions options() {

@@ -13,6 +13,7 @@ import java.lang.foreign.MemorySegment;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -79,9 +80,8 @@ class OwnershipTest {
       }
       assertThat(bucket.objects.keySet()).isEqualTo(before);
 
-      Takeover.byCopy(copy, bucket.client().options());
-      Events.assertFails(
-          ErrorCode.STORAGE_FAILED, () -> Takeover.byCopy(stale, bucket.client().options()));
+      takeOver(copy);
+      Events.assertFails(ErrorCode.STORAGE_FAILED, () -> takeOver(stale));
       original.upload();
       assertShutOut(original);
       try (FolderStore moved = bucket.client().open(copy)) {
@@ -90,6 +90,28 @@ class OwnershipTest {
     }
     assertThat(Events.assertFails(ErrorCode.STORAGE_FAILED, () -> bucket.client().open(first)))
         .hasMessageContaining("no longer owns");
+  }
+
+  @Test
+  void aRunningOwnerIsNotReplacedAndOneThatStoppedIsWithNoWait() throws IOException {
+    MemoryBucket.Client client = bucket.client();
+    client.heartbeat = Duration.ofMillis(200);
+    Path first = scratch.resolve("first");
+    Path heir = scratch.resolve("heir");
+    try (FolderStore owner = withFourWrites(client, first)) {
+      Path copy = copyOf(first, "copy");
+
+      assertThat(Events.assertFails(ErrorCode.STORAGE_FAILED, () -> bucket.rebuild(heir)))
+          .hasMessageContaining("its owner is running");
+      assertThat(Events.assertFails(ErrorCode.STORAGE_FAILED, () -> takeOver(copy)))
+          .hasMessageContaining("its owner is running");
+      Events.write(owner, 4, 5);
+    }
+
+    assertThat(bucket.orphans(first)).isZero();
+    try (FolderStore rebuilt = bucket.rebuild(heir)) {
+      assertThat(Events.census(rebuilt)).isEqualTo(FIVE_WRITES);
+    }
   }
 
   /** The old owner stalls before each of its requests in turn, while a new one moves far ahead. */
@@ -149,6 +171,10 @@ class OwnershipTest {
       assertHolds(folder, FIVE_WRITES);
     }
     assertThat(crash).isGreaterThan(10);
+  }
+
+  private void takeOver(Path copy) {
+    Takeover.byCopy(copy, bucket.client().options(), () -> {}, _ -> {});
   }
 
   private Map<Integer, Integer> takeOverAndWrite(Path heir) {

@@ -50,7 +50,7 @@ public final class BucketCommand extends HdCommand {
     BucketOptions bucket = settings.bucket().require();
     String url = bucket.store().url();
     if (action == Action.TAKE_OVER) {
-      Takeover.byCopy(data, bucket);
+      Takeover.byCopy(data, bucket, stop::check, streams::notice);
       streams.result("%s now owns %s".formatted(data, url));
       return;
     }

@@ -18,6 +18,8 @@ public record BucketSettings(Variables variables) {
   private static final Pattern SHAPE =
       Pattern.compile("s3://([a-zA-Z0-9][\\w.-]{1,253}\\w)((?:/(?!\\.\\.?(?:/|$))[\\w.=-]+)*)/?");
   private static final long DAY_MILLIS = Duration.ofDays(1).toMillis();
+  private static final long FASTEST_BEAT_MILLIS = 250;
+  private static final long SLOWEST_BEAT_MILLIS = 10_000;
   private static final int TIMEOUTS_OF_PATIENCE = 3;
 
   /**
@@ -42,6 +44,8 @@ public record BucketSettings(Variables variables) {
         S3ObjectStore.open(parts.group(1), prefix, timeout),
         cache,
         interval,
+        Duration.ofMillis(
+            Math.clamp(interval.toMillis(), FASTEST_BEAT_MILLIS, SLOWEST_BEAT_MILLIS)),
         timeout.multipliedBy(TIMEOUTS_OF_PATIENCE),
         rescues);
   }

@@ -2,6 +2,7 @@ package io.hdstore.adapters.storage.backup;
 
 import io.hdstore.adapters.storage.bucket.BucketOptions;
 import io.hdstore.adapters.storage.bucket.Downloads;
+import io.hdstore.adapters.storage.bucket.Heartbeat;
 import io.hdstore.adapters.storage.bucket.Owner;
 import io.hdstore.adapters.storage.bucket.Part;
 import io.hdstore.adapters.storage.bucket.Requests;
@@ -24,7 +25,8 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
 /**
- * Makes a folder the owner of a prefix that had another. That one can change nothing afterwards.
+ * Makes a folder the owner of a prefix that had another. That one must not be running, and can
+ * change nothing afterwards.
  */
 public final class Takeover {
   private Takeover() {}
@@ -52,6 +54,7 @@ public final class Takeover {
       try (FolderLock _ = FolderLock.acquire(data)) {
         Owner owner = new Owner(data, requests);
         var _ = owner.requireUpload();
+        new Heartbeat(requests).awaitSilence(checkpoint, notices);
         Disk.replace(unfinished);
         Disk.syncFolder(data);
         clear(data);
@@ -69,10 +72,12 @@ public final class Takeover {
   }
 
   /** For a folder that was moved by copying it. It keeps what it had not uploaded yet. */
-  public static void byCopy(Path data, BucketOptions options) {
+  public static void byCopy(
+      Path data, BucketOptions options, Runnable checkpoint, Consumer<String> notices) {
     try (Requests requests = new Requests(options)) {
       Backups.requireStore(data);
       try (FolderLock _ = FolderLock.acquire(data)) {
+        new Heartbeat(requests).awaitSilence(checkpoint, notices);
         new Owner(data, requests).takeOver();
       }
     }

@@ -19,6 +19,12 @@ public final class NotOwner extends HdException {
             + " is lost, run hdstore rebuild on a new folder");
   }
 
+  static NotOwner running(String url) {
+    return new NotOwner(
+        "Cannot take %s: its owner is running, and may have writes to upload. Stop that one first"
+            .formatted(url));
+  }
+
   static NotOwner superseded(Path folder, String url) {
     return new NotOwner(
         "%s no longer owns %s: another folder has written there since. Use that folder"

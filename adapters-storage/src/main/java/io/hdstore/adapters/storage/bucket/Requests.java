@@ -192,7 +192,7 @@ public final class Requests implements AutoCloseable {
     }
   }
 
-  private static void sleep(long millis, HdException ifInterrupted) {
+  static void sleep(long millis, HdException ifInterrupted) {
     try {
       Thread.sleep(millis);
     } catch (InterruptedException e) {
