@@ -30,7 +30,7 @@ class KafkaKillTest {
   private static final int KILLS = Integer.getInteger("kafka.kills", 3);
   private static final long SEED = Long.getLong("kafka.seed", 1);
   private static final int PARTITIONS = 6;
-  private static final int BAD_EVERY = 997;
+  private static final int BAD_EVERY = 199;
 
   private final AtomicLong sent = new AtomicLong();
   private final AtomicBoolean stop = new AtomicBoolean();
@@ -55,10 +55,13 @@ class KafkaKillTest {
       for (int kill = 0; kill < KILLS; kill++) {
         int victim = random.nextInt(2);
         awaitWork(consumers.get(victim), topic);
-        long moment = sent.get() + random.nextInt(5000);
+        long moment = sent.get() + random.nextInt(1000);
         soon().until(() -> sent.get() >= moment || producing.isDone());
         consumers.get(victim).close();
-        consumers.set(victim, start(victim, settings.get(victim)));
+        // After the last kill, the other one takes over for good.
+        if (kill < KILLS - 1) {
+          consumers.set(victim, start(victim, settings.get(victim)));
+        }
       }
       stop.set(true);
       producing.get();
@@ -104,7 +107,7 @@ class KafkaKillTest {
             () -> health.metric("hdstore_kafka_records_total{topic=\"" + topic.name + "\"}") > 0);
   }
 
-  /** About ten thousand messages a second. */
+  /** About two thousand messages a second. */
   private void produce(KafkaCase topic) {
     while (!stop.get()) {
       long n = sent.getAndIncrement();
@@ -112,7 +115,7 @@ class KafkaKillTest {
       if (n % BAD_EVERY == 0) {
         topic.send((int) (n % PARTITIONS), "bad " + n);
       }
-      if (n % 100 == 0) {
+      if (n % 20 == 0) {
         LockSupport.parkNanos(Duration.ofMillis(10).toNanos());
       }
     }
