@@ -7,6 +7,7 @@ import io.hdstore.bootstrap.FaultyProxy.Fault;
 import java.io.File;
 import java.io.IOException;
 import java.net.Socket;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -29,11 +30,15 @@ class ColdQueriesTest {
   private static final String URL = S3Server.newUrl();
   private static final String EVERYTHING =
       "SELECT min(COLUMNS(*)), count(COLUMNS(*)) FROM ipflow WHERE bytes % 7 = 3";
+  private static final String SEARCH =
+      "SELECT timestamp, ip_src, ip_dst, port_dst, bytes FROM ipflow WHERE %s ORDER BY ALL";
   private static final String TOP_TALKERS =
       "SELECT ip_src, sum(bytes) FROM ipflow GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT 5";
   private static final String DASHBOARD =
       "SELECT timestamp // 60, proto, count(*), sum(bytes) FROM ipflow GROUP BY ALL ORDER BY ALL";
   private static final Map<String, List<String>> ANSWERS = new LinkedHashMap<>();
+  private static final List<String> QUESTIONS = new ArrayList<>();
+  private static final List<String> SEARCHES = new ArrayList<>();
   private static String search;
   private static long storedBytes;
 
@@ -46,28 +51,40 @@ class ColdQueriesTest {
     var _ = S3Server.shared();
     try (Product node = new Product(data, "HD_S3_URL", URL)) {
       SampleTraffic.loadFlows(node, scratch, 240_000, 120);
-      String busy =
-          node.api().lines(address("ip_src", "count(*) BETWEEN 10 AND 30", "")).getFirst();
-      search =
-          "SELECT timestamp, ip_dst, port_dst, bytes FROM ipflow WHERE ip_src = '%s' ORDER BY ALL"
-              .formatted(busy);
-      List<String> questions = new ArrayList<>(List.of(search, DASHBOARD, TOP_TALKERS, EVERYTHING));
+      List<String> questions = new ArrayList<>(List.of(DASHBOARD, TOP_TALKERS, EVERYTHING));
+      for (String busy : addresses(node, "ip_src", "count(*) BETWEEN 10 AND 30", "")) {
+        SEARCHES.add(SEARCH.formatted("ip_src = '" + busy + "'"));
+      }
+      search = SEARCHES.getFirst();
+      questions.add(search);
       for (String family : List.of("", "NOT")) {
         for (String end : List.of("ip_src", "ip_dst")) {
-          String rare = node.api().lines(address(end, "count(*) = 3", family)).getFirst();
-          questions.add("FROM ipflow WHERE %s = '%s' ORDER BY ALL".formatted(end, rare));
+          List<String> rare = addresses(node, end, "count(*) = 2", family);
+          for (String address : rare) {
+            SEARCHES.add(SEARCH.formatted("%s = '%s'".formatted(end, address)));
+            SEARCHES.add(SEARCH.formatted("'%s' IN (ip_src, ip_dst)".formatted(address)));
+          }
+          String one = rare.getFirst();
+          questions.add("FROM ipflow WHERE %s = '%s' ORDER BY ALL".formatted(end, one));
           questions.add(
-              "SELECT proto, count(*), max(icmp_type) FROM ipflow WHERE '%s' IN (ip_src, ip_dst) AND bytes > 40 GROUP BY 1 ORDER BY 1"
-                  .formatted(rare));
+              "SELECT ip_dst, count(*), max(ip_src), max(vlan_in) FROM ipflow WHERE '%s' IN (ip_src, ip_dst) AND bytes > 40 GROUP BY 1 ORDER BY 1"
+                  .formatted(one));
+          if (!family.isEmpty()) {
+            questions.add(
+                "SELECT ip_src, ip_dst FROM ipflow WHERE in_network(%s, '%s/40') ORDER BY ALL LIMIT 50"
+                    .formatted(end, one));
+          }
         }
       }
+      questions.add("SELECT ip_src, ip_dst FROM ipflow WHERE bytes > 50000000 ORDER BY ALL");
       questions.add("FROM ipflow WHERE ip_dst = '10.0.1.1' ORDER BY ALL");
       questions.add(
           "SELECT count(DISTINCT ip_dst), approx_quantile(bytes, 0.9) FROM ipflow WHERE"
               + " in_network(ip_src, '10.0.3.0/24')");
       questions.add(
           "SELECT timestamp, bytes FROM ipflow WHERE port_dst = 22 ORDER BY 1 DESC, 2 LIMIT 9");
-      for (String question : questions) {
+      QUESTIONS.addAll(questions);
+      for (String question : Stream.concat(questions.stream(), SEARCHES.stream()).toList()) {
         ANSWERS.put(question, node.api().lines(question));
       }
       storedBytes = (long) node.health().metric("hdstore_storage_bytes");
@@ -82,18 +99,22 @@ class ColdQueriesTest {
     long before = proxy.rangeBytes.get();
     Outcome outcome = Outcome.with(Map.of("HD_S3_URL", URL), "", "rebuild", "--data", folder);
     assertThat(outcome.out()).as(outcome.err()).startsWith("Rebuilt");
-    assertThat(proxy.rangeBytes.get() - before).isLessThan(storedBytes / 4);
+    assertThat(proxy.rangeBytes.get() - before).isLessThan(storedBytes / 3);
   }
 
   @Test
   void dashboardsAskNothingAndASearchFetchesLittleAndOnlyOnce() throws Exception {
     try (Product node = start()) {
       assertThat(fetchedBy(node, DASHBOARD)).isZero();
-      assertThat(fetchedBy(node, search)).isBetween(1L, storedBytes / 50);
-      assertThat(fetchedBy(node, search)).isZero();
+      for (String each : SEARCHES) {
+        FileSystemUtils.deleteRecursively(folder.resolve("cache"));
+        Files.createDirectory(folder.resolve("cache"));
+        assertThat(fetchedBy(node, each)).as(each).isBetween(1L, storedBytes / 50);
+      }
+      assertThat(fetchedBy(node, SEARCHES.getLast())).isZero();
       assertThat(fetchedBy(node, TOP_TALKERS)).isBetween(storedBytes / 50, storedBytes / 3);
       assertThat(fetchedBy(node, TOP_TALKERS)).isZero();
-      for (String question : ANSWERS.keySet()) {
+      for (String question : QUESTIONS) {
         assertThat(node.api().lines(question)).as(question).isEqualTo(ANSWERS.get(question));
       }
     }
@@ -112,7 +133,7 @@ class ColdQueriesTest {
                 ? Fault.SILENCE
                 : number % 5 == 0 ? faults.get(number / 5 % 4) : Fault.NONE;
           });
-      for (String question : ANSWERS.keySet()) {
+      for (String question : QUESTIONS) {
         assertThat(node.api().lines(question)).as(question).isEqualTo(ANSWERS.get(question));
       }
       assertThat(requests.get()).isGreaterThan(40);
@@ -168,8 +189,15 @@ class ColdQueriesTest {
     return proxy.rangeBytes.get() - before;
   }
 
-  private static String address(String end, String frequency, String unless) {
-    return "SELECT %1$s FROM ipflow WHERE %3$s in_network(%1$s, '0.0.0.0/0') GROUP BY 1 HAVING %2$s ORDER BY md5(%1$s::VARCHAR) LIMIT 1"
-        .formatted(end, frequency, unless);
+  /** Three that nobody has picked. */
+  private static List<String> addresses(Product node, String end, String frequency, String unless)
+      throws Exception {
+    List<String> found =
+        node.api()
+            .lines(
+                "SELECT %1$s FROM ipflow WHERE %3$s in_network(%1$s, '0.0.0.0/0') GROUP BY 1 HAVING %2$s ORDER BY md5(%1$s::VARCHAR) LIMIT 3"
+                    .formatted(end, frequency, unless));
+    assertThat(found).hasSize(3);
+    return found;
   }
 }

@@ -5,10 +5,10 @@ import io.hdstore.domain.block.BlockHeader;
 import io.hdstore.domain.block.ChunkKey;
 import io.hdstore.domain.block.GroupIndexes;
 import io.hdstore.domain.encoding.ChunkMap;
-import io.hdstore.domain.encoding.CodeSet;
-import io.hdstore.domain.encoding.ColumnChunk;
+import io.hdstore.domain.encoding.ListMap;
 import io.hdstore.domain.encoding.Page;
 import io.hdstore.domain.index.ColumnIndex;
+import io.hdstore.domain.index.PageFilters;
 import io.hdstore.domain.pruning.FieldTest;
 import io.hdstore.domain.pruning.Filter;
 import io.hdstore.domain.pruning.Verdict;
@@ -17,14 +17,14 @@ import io.hdstore.domain.scan.Need;
 import io.hdstore.domain.scan.ScanPlan.Candidate;
 import io.hdstore.domain.schema.Field;
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Gets the least of a remote block with which a scan gives the same answer. */
@@ -42,6 +42,9 @@ final class BlockFetch {
   private final QueryLifecycle lifecycle;
   private final BitSet pages;
 
+  /** The tests of addresses and strings. They seldom match, so it pays to look at those first. */
+  private final List<FieldTest> keyTests = new ArrayList<>();
+
   /**
    * @param filter the candidate's own, which its indexes have not narrowed
    */
@@ -52,7 +55,14 @@ final class BlockFetch {
     this.lifecycle = lifecycle;
     fields = need.fields().stream().filter(field -> block.bytes(field) > 0).toList();
     rows = block.header().rows();
-    pages = need.pages(rows, this::pagesByBounds);
+    pages = need.among(Page.countFor(rows), this::pagesByStub);
+    Filter.forEachLeaf(
+        need.filter(),
+        leaf -> {
+          if (leaf instanceof FieldTest test && GroupIndexes.cover(test.field())) {
+            keyTests.add(test);
+          }
+        });
   }
 
   /** About how much memory the fetched block takes. */
@@ -65,54 +75,71 @@ final class BlockFetch {
     if (fields.isEmpty()) {
       return CompletableFuture.completedFuture(new Candidate(block, filter));
     }
-    List<Field> keys = keys();
-    if (areFew(pages) || keys.isEmpty() || keys.size() == fields.size()) {
-      return fetchRest(Map.of(), pages);
+    List<Field> keys =
+        fields.stream().filter(field -> testsOf(field).findAny().isPresent()).toList();
+    if (pages.isEmpty() || keys.isEmpty() || (keys.size() == fields.size() && !areFew(pages))) {
+      return fetchRest(Excerpts.NONE, need.among(rows, _ -> null), pages);
     }
-    boolean inRuns = areInFewRuns(pages);
-    int[] read = (inRuns ? pages.stream() : IntStream.range(0, Page.countFor(rows))).toArray();
-    return block
-        .fetch(keys, inRuns ? pages : null, lifecycle)
+    BitSet read = areFew(pages) || areInFewRuns(pages) ? pages : null;
+    return fetch(keys, read)
+        .thenCompose(held -> addLists(held, new BitSet()))
         .thenCompose(
             held -> {
-              BitSet matching =
-                  need.pages(rows, test -> pagesByCodes(test, held.get(test.field()), read));
-              matching.and(pages);
-              return fetchRest(inRuns ? Map.of() : held, matching);
+              BitSet matching = need.among(rows, held::rowsThatPass);
+              BitSet wanted = new BitSet();
+              matching.stream().forEach(row -> wanted.set(row / Page.ROWS));
+              wanted.and(pages);
+              return fetchRest(held, matching, wanted);
             });
   }
 
-  /** The tested addresses and strings. They seldom match, so it pays to look at them first. */
-  private List<Field> keys() {
-    Set<Field> keys = new HashSet<>();
-    Filter.forEachLeaf(
-        need.filter(),
-        leaf -> {
-          if (leaf instanceof FieldTest test && GroupIndexes.cover(test.field())) {
-            keys.add(test.field());
-          }
-        });
-    return fields.stream().filter(keys::contains).toList();
-  }
-
-  private CompletableFuture<Candidate> fetchRest(Map<Field, MemorySegment> held, BitSet wanted) {
+  /**
+   * @param matching the rows that may pass the filter
+   */
+  private CompletableFuture<Candidate> fetchRest(Excerpts keys, BitSet matching, BitSet wanted) {
     if (wanted.isEmpty()) {
       return CompletableFuture.completedFuture(new Candidate(block, Verdict.NO_ROW));
     }
     BitSet few = areFew(wanted) ? wanted : null;
-    List<Field> rest = fields.stream().filter(field -> !held.containsKey(field)).toList();
-    return block
-        .fetch(rest, few, lifecycle)
+    Excerpts held = keys.cutTo(few);
+    return fetch(fields.stream().filter(field -> !held.chunks().containsKey(field)).toList(), few)
+        .thenCompose(rest -> addLists(rest.and(held), matching))
         .thenApply(
-            fetched -> {
+            all -> {
               Map<Integer, MemorySegment> chunks = new HashMap<>();
-              fetched.forEach((field, chunk) -> chunks.put(field.id(), chunk));
-              held.forEach(
-                  (field, chunk) ->
-                      chunks.put(field.id(), few == null ? chunk : ChunkMap.cut(chunk, few)));
+              all.chunks().forEach((field, chunk) -> chunks.put(field.id(), chunk));
               int kept = few == null ? rows : few.stream().map(at -> Page.rowsIn(at, rows)).sum();
               return new Candidate(new Fetched(block, kept, chunks), filter);
             });
+  }
+
+  private CompletableFuture<Excerpts> fetch(List<Field> some, @Nullable BitSet only) {
+    Map<Field, BitSet> lists = new HashMap<>();
+    some.stream()
+        .filter(field -> only != null && Objects.requireNonNull(block.map(field)).list() != null)
+        .forEach(field -> lists.put(field, new BitSet()));
+    return block.fetch(some, only, lifecycle).thenApply(got -> new Excerpts(only, got, lists));
+  }
+
+  /** Gives partial lists the pages that the tests need, and those with these rows' addresses. */
+  private CompletableFuture<Excerpts> addLists(Excerpts held, BitSet shown) {
+    Map<Field, BitSet> wanted = new HashMap<>();
+    held.listPages()
+        .forEach(
+            (field, there) -> {
+              ListMap list =
+                  Objects.requireNonNull(Objects.requireNonNull(block.map(field)).list());
+              BitSet listPages = list.pagesOf(held.column(field), held.placesOf(shown));
+              testsOf(field).forEach(test -> listPages.or(list.pagesOverlapping(test.values())));
+              if (!listPages.equals(there)) {
+                wanted.put(field, listPages);
+              }
+            });
+    return block.fetchLists(wanted, lifecycle).thenApply(lists -> held.withLists(lists, wanted));
+  }
+
+  private Stream<FieldTest> testsOf(Field field) {
+    return keyTests.stream().filter(test -> test.field().equals(field));
   }
 
   private boolean areFew(BitSet some) {
@@ -129,28 +156,15 @@ final class BlockFetch {
     return fields.stream().allMatch(field -> block.map(field) != null);
   }
 
-  private @Nullable BitSet pagesByBounds(FieldTest test) {
+  private @Nullable BitSet pagesByStub(FieldTest test) {
     ChunkMap map = block.map(test.field());
-    return map == null ? null : map.pagesThatMayHold(test.field().kind(), test.values());
-  }
-
-  /**
-   * @param read the block's pages that the chunk consists of
-   */
-  private @Nullable BitSet pagesByCodes(FieldTest test, @Nullable MemorySegment chunk, int[] read) {
-    if (chunk == null) {
-      return null;
+    PageFilters filters = block.filters(test.field());
+    BitSet bounded = map == null ? null : map.pagesThatMayHold(test.field().kind(), test.values());
+    BitSet filtered = filters == null ? null : filters.pagesThatMayHold(test.values());
+    if (bounded != null && filtered != null) {
+      bounded.and(filtered);
     }
-    Page scratch = new Page();
-    ColumnChunk column = new ColumnChunk(chunk, test.field().kind());
-    CodeSet codes = test.codesIn(column.coding(scratch));
-    int[] positions = new int[Page.POSITIONS];
-    BitSet found = new BitSet();
-    for (int page = 0; page < read.length; page++) {
-      int count = Page.rowsIn(read[page], rows);
-      found.set(read[page], column.codes().select(page, codes, positions, count, scratch) > 0);
-    }
-    return found;
+    return bounded == null ? filtered : bounded;
   }
 
   /** The block with the data that was fetched, by field ID. */

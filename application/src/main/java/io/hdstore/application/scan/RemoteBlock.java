@@ -2,6 +2,7 @@ package io.hdstore.application.scan;
 
 import io.hdstore.domain.block.Block;
 import io.hdstore.domain.encoding.ChunkMap;
+import io.hdstore.domain.index.PageFilters;
 import io.hdstore.domain.query.QueryLifecycle;
 import io.hdstore.domain.schema.Field;
 import java.lang.foreign.MemorySegment;
@@ -29,4 +30,11 @@ public interface RemoteBlock extends Block {
    */
   CompletableFuture<Map<Field, MemorySegment>> fetch(
       List<Field> fields, @Nullable BitSet pages, QueryLifecycle lifecycle);
+
+  /** Null if the field has no chunk. */
+  @Nullable PageFilters filters(Field field);
+
+  /** Likewise for the partial lists of addresses that have these pages. */
+  CompletableFuture<Map<Field, byte[]>> fetchLists(
+      Map<Field, BitSet> listPages, QueryLifecycle lifecycle);
 }

@@ -3,6 +3,7 @@ package io.hdstore.domain.block;
 import io.hdstore.domain.encoding.ByteSink;
 import io.hdstore.domain.encoding.ByteSource;
 import io.hdstore.domain.schema.Field;
+import io.hdstore.domain.value.Value;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.Collections;
@@ -87,6 +88,11 @@ public final class BlockHeader {
   public ColumnBounds bounds(Field field) {
     ColumnBounds bounds = field.id() < boundsByFieldId.length ? boundsByFieldId[field.id()] : null;
     return bounds == null ? new ColumnBounds(null, null, rows) : bounds;
+  }
+
+  public boolean holdsAddresses(int fieldId) {
+    ColumnBounds bounds = fieldId < boundsByFieldId.length ? boundsByFieldId[fieldId] : null;
+    return bounds != null && bounds.min() instanceof Value.Address;
   }
 
   public byte[] toBytes() {

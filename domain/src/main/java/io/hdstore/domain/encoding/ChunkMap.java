@@ -1,13 +1,12 @@
 package io.hdstore.domain.encoding;
 
 import io.hdstore.domain.value.Kind;
-import io.hdstore.domain.value.Range;
 import io.hdstore.domain.value.ValueSet;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.util.BitSet;
 import java.util.function.IntFunction;
-import java.util.stream.Stream;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,151 +14,177 @@ import org.jspecify.annotations.Nullable;
  * lacks the chunk can choose a few pages, and make a shorter chunk of them.
  *
  * <pre>
- * coding:1  where the details, the nulls and the codes start, and the chunk ends (counts)
- * section: the details with their length, if they are short   the codes' count and directory
+ * coding:1  where the details start and their length (counts)  section: the details, if short
+ * a {@link PackedMap} of the nulls and one of the codes   a {@link ListMap}, for a long list
  * </pre>
  */
 public final class ChunkMap {
   private static final int DETAILS = 0;
-  private static final int NULLS = 1;
-  private static final int FIRST_PAGE = 2;
   private static final int MOST_KEPT_DETAILS = 1024;
 
   private final int tag;
-  private final int nullsStart;
-  private final int codesStart;
-  private final int chunkEnd;
+  private final int detailsStart;
+  private final int detailsLength;
   private final MemorySegment keptDetails;
-  private final PackedLongs codes;
+  private final PackedMap nulls;
+  private final PackedMap codes;
+  private final @Nullable ListMap list;
+
+  /** The parts of a chunk, as slices of it. */
+  private record Sections(
+      int tag, MemorySegment details, MemorySegment nulls, MemorySegment codes) {
+    static Sections of(MemorySegment chunk) {
+      ByteSource source = new ByteSource(chunk);
+      return new Sections(
+          source.readByte(), source.readSection(), source.readSection(), source.rest());
+    }
+  }
 
   public ChunkMap(MemorySegment bytes) {
     ByteSource source = new ByteSource(bytes);
     tag = source.readByte();
-    nullsStart = source.readCount();
-    codesStart = source.readCount();
-    chunkEnd = source.readCount();
+    detailsStart = source.readCount();
+    detailsLength = source.readCount();
     keptDetails = source.readSection();
-    codes = new PackedLongs(source.rest());
+    nulls = PackedMap.read(source, DETAILS + 1);
+    codes = PackedMap.read(source, nulls.endPiece());
+    list = source.rest().byteSize() == 0 ? null : new ListMap(source, codes.endPiece());
   }
 
   public static byte[] write(MemorySegment chunk) {
-    ByteSource source = new ByteSource(chunk);
+    Sections parts = Sections.of(chunk);
+    boolean kept = parts.details().byteSize() <= MOST_KEPT_DETAILS;
     ByteSink sink = new ByteSink(4096);
-    sink.writeByte(source.readByte());
-    var _ = source.readSection();
-    int nullsStart = (int) (chunk.byteSize() - source.rest().byteSize());
-    var _ = source.readSection();
-    sink.writeCount(nullsStart);
-    sink.writeCount((int) (chunk.byteSize() - source.rest().byteSize()));
-    sink.writeCount((int) chunk.byteSize());
-    sink.writeCount(nullsStart <= MOST_KEPT_DETAILS ? nullsStart - 1 : 0);
-    append(sink, chunk.asSlice(1, nullsStart <= MOST_KEPT_DETAILS ? nullsStart - 1 : 0));
-    append(sink, new PackedLongs(source.rest()).directory());
+    sink.writeByte(parts.tag());
+    sink.writeCount((int) (parts.details().address() - chunk.address()));
+    sink.writeCount((int) parts.details().byteSize());
+    sink.writeSection(kept ? bytesOf(parts.details()) : new byte[0]);
+    PackedMap.write(chunk, parts.nulls(), sink);
+    PackedMap.write(chunk, parts.codes(), sink);
+    if (!kept && parts.tag() == ColumnChunk.DUAL_STACK) {
+      ListMap.write(chunk, parts.details(), sink);
+    }
     return sink.toBytes();
   }
 
   /** The chunk with only the rows of these pages. */
   public static MemorySegment cut(MemorySegment chunk, BitSet pages) {
-    ChunkMap map = new ChunkMap(MemorySegment.ofArray(write(chunk)));
-    return map.excerpt(pages, piece -> chunk.asSlice(map.start(piece), map.length(piece)));
+    Sections parts = Sections.of(chunk);
+    return chunk(
+        parts.tag(),
+        bytesOf(parts.details()),
+        cutPacked(parts.nulls(), pages),
+        cutPacked(parts.codes(), pages));
   }
 
-  /** How many pieces the chunk has: its details, its nulls and each page. */
+  /** The excerpt with another of its {@link ListMap}'s partial lists. */
+  public static MemorySegment withList(MemorySegment excerpt, byte[] list) {
+    Sections parts = Sections.of(excerpt);
+    return chunk(ColumnChunk.DUAL_STACK, list, bytesOf(parts.nulls()), bytesOf(parts.codes()));
+  }
+
+  /** Null unless the chunk has a long list of addresses. */
+  public @Nullable ListMap list() {
+    return list;
+  }
+
+  /** How many pieces the chunk has: its details, and each page of its nulls, codes and list. */
   public int pieces() {
-    return FIRST_PAGE + Page.countFor(codes.size());
+    return (list == null ? codes : list.low).endPiece();
   }
 
   public int start(int piece) {
-    return switch (piece) {
-      case DETAILS -> 1;
-      case NULLS -> nullsStart;
-      default ->
-          piece == pieces()
-              ? chunkEnd - BitPacking.PADDING
-              : codesStart + (int) codes.offset(piece - FIRST_PAGE);
-    };
+    return piece == DETAILS ? detailsStart : holderOf(piece).startOf(piece);
   }
 
   public int length(int piece) {
-    return (piece == NULLS ? codesStart : start(piece + 1)) - start(piece);
+    return piece == DETAILS ? detailsLength : holderOf(piece).lengthOf(piece);
   }
 
-  /** The pieces that an excerpt of these pages is made from. */
+  /** The pieces that an excerpt of these pages is made from, in rising order. */
   public int[] piecesFor(BitSet pages) {
-    BitSet needed = new BitSet();
-    needed.set(DETAILS, keptDetails.byteSize() == 0 && !holdOnlyIpv4(pages));
-    needed.set(NULLS, hasNulls());
-    pages.stream().forEach(page -> needed.set(FIRST_PAGE + page, length(FIRST_PAGE + page) > 0));
-    return needed.stream().toArray();
+    IntStream details = keepsDetails() || list != null ? IntStream.empty() : IntStream.of(DETAILS);
+    return IntStream.concat(
+            details, IntStream.concat(nulls.piecesFor(pages), codes.piecesFor(pages)))
+        .toArray();
   }
 
-  /** A chunk with only the rows of these pages, from the pieces that {@link #piecesFor} names. */
+  /**
+   * A chunk with only the rows of these pages, from the pieces that {@link #piecesFor} names. If
+   * there is a {@link #list}, it has none of that list's pages yet.
+   */
   public MemorySegment excerpt(BitSet pages, IntFunction<MemorySegment> pieces) {
-    ByteSink sink = new ByteSink(4096);
+    byte[] marks = nulls.excerpt(pages, pieces);
+    byte[] packed = codes.excerpt(pages, pieces);
     if (holdOnlyIpv4(pages)) {
-      sink.writeByte(ColumnChunk.INTEGERS);
-      sink.writeCount(0);
-    } else {
-      sink.writeByte(tag);
-      append(sink, keptDetails.byteSize() > 0 ? keptDetails : pieces.apply(DETAILS));
+      return chunk(ColumnChunk.INTEGERS, new byte[0], marks, packed);
     }
-    if (hasNulls()) {
-      PackedLongs nulls = new PackedLongs(new ByteSource(pieces.apply(NULLS)).readSection());
-      sink.writeSection(nulls.excerpt(pages, nulls::data));
-    } else {
-      sink.writeCount(0);
-    }
-    byte[] packed =
-        codes.excerpt(
-            pages,
-            page ->
-                length(FIRST_PAGE + page) == 0
-                    ? MemorySegment.ofArray(new byte[0])
-                    : pieces.apply(FIRST_PAGE + page));
-    sink.writeBytes(packed, 0, packed.length);
-    return MemorySegment.ofArray(sink.toBytes());
+    byte[] details =
+        list != null
+            ? list.partial(new BitSet(), pieces)
+            : bytesOf(keepsDetails() ? keptDetails : pieces.apply(DETAILS));
+    return chunk(tag, details, marks, packed);
   }
 
   /** The pages whose bounds leave room for one of the values, or null if the map cannot tell. */
   public @Nullable BitSet pagesThatMayHold(Kind kind, ValueSet values) {
     Coding coding;
-    if (keptDetails.byteSize() > 0) {
-      coding = ColumnChunk.coding(tag, new ByteSource(keptDetails).readSection(), kind, new Page());
+    if (keepsDetails()) {
+      coding = ColumnChunk.coding(tag, keptDetails, kind, new Page());
     } else if (tag == ColumnChunk.DUAL_STACK
-        && values.ranges().stream().allMatch(ChunkMap::isIpv4)) {
+        && values.ranges().stream().allMatch(ListMap::isIpv4)) {
       coding = IntegerCoding.IPV4;
     } else {
       return null;
     }
     CodeSet wanted = coding.codesOf(values);
     BitSet pages = new BitSet();
-    for (int page = 0; page < Page.countFor(codes.size()); page++) {
-      int range = wanted.firstReaching(codes.min(page));
-      pages.set(page, range < wanted.size() && wanted.low(range) <= codes.max(page));
+    PackedLongs bounds = codes.directory();
+    for (int page = 0; page < codes.pages(); page++) {
+      int range = wanted.firstReaching(bounds.min(page));
+      pages.set(page, range < wanted.size() && wanted.low(range) <= bounds.max(page));
     }
     return pages;
   }
 
-  private boolean hasNulls() {
-    return length(NULLS) > 1;
+  private boolean keepsDetails() {
+    return keptDetails.byteSize() == detailsLength;
   }
 
-  /** Such pages have no use for the list of the block's other addresses, which is long. */
+  private PackedMap holderOf(int piece) {
+    if (list == null || piece < codes.endPiece()) {
+      return piece < nulls.endPiece() ? nulls : codes;
+    }
+    return piece < list.high.endPiece() ? list.high : list.low;
+  }
+
   private boolean holdOnlyIpv4(BitSet pages) {
+    PackedLongs bounds = codes.directory();
     return tag == ColumnChunk.DUAL_STACK
         && pages.stream()
             .allMatch(
                 page ->
-                    DualStackCoding.isIpv4(codes.min(page))
-                        && DualStackCoding.isIpv4(codes.max(page)));
+                    DualStackCoding.isIpv4(bounds.min(page))
+                        && DualStackCoding.isIpv4(bounds.max(page)));
   }
 
-  private static boolean isIpv4(Range range) {
-    return Stream.of(range.low(), range.high())
-        .allMatch(end -> end != null && IntegerCoding.holds(end));
+  private static byte[] cutPacked(MemorySegment bytes, BitSet pages) {
+    if (bytes.byteSize() == 0) {
+      return new byte[0];
+    }
+    PackedLongs packed = new PackedLongs(bytes);
+    return packed.excerpt(pages, packed::data);
+  }
+
+  private static MemorySegment chunk(int tag, byte[] details, byte[] nulls, byte[] codes) {
+    return MemorySegment.ofArray(ColumnChunk.join(tag, details, nulls, codes));
+  }
+
+  private static byte[] bytesOf(MemorySegment bytes) {
+    return bytes.toArray(ValueLayout.JAVA_BYTE);
   }
 
   static void append(ByteSink sink, MemorySegment bytes) {
-    sink.writeBytes(bytes.toArray(ValueLayout.JAVA_BYTE), 0, (int) bytes.byteSize());
+    sink.writeBytes(bytesOf(bytes), 0, (int) bytes.byteSize());
   }
 }

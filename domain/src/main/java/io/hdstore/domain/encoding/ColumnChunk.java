@@ -68,11 +68,16 @@ public final class ColumnChunk {
           case DictionaryCoding dictionary -> writeEntries(dictionary.entries(), details);
         };
 
+    byte[] marks = nulls == null ? new byte[0] : PackedLongs.pack(nulls, size);
+    return join(tag, details.toBytes(), marks, packed);
+  }
+
+  static byte[] join(int tag, byte[] details, byte[] nulls, byte[] codes) {
     ByteSink sink = new ByteSink(16);
     sink.writeByte(tag);
-    sink.writeSection(details.toBytes());
-    sink.writeSection(nulls == null ? new byte[0] : PackedLongs.pack(nulls, size));
-    sink.writeBytes(packed, 0, packed.length);
+    sink.writeSection(details);
+    sink.writeSection(nulls);
+    sink.writeBytes(codes, 0, codes.length);
     return sink.toBytes();
   }
 

@@ -66,11 +66,8 @@ public final class DualStackCoding implements Coding {
         && Long.compareUnsigned(listed.low()[below], Value.Address.IPV4_PREFIX) < 0) {
       below++;
     }
-    ByteSink details = new ByteSink(16 * listed.size());
-    details.writeCount(below);
-    details.writeSection(PackedLongs.pack(listed.high(), listed.size()));
-    details.writeSection(PackedLongs.pack(listed.low(), listed.size()));
-    var coding = new DualStackCoding(MemorySegment.ofArray(details.toBytes()));
+    byte[] details = details(below, listed.high(), listed.low(), listed.size());
+    var coding = new DualStackCoding(MemorySegment.ofArray(details));
     for (int i = 0; i < count; i++) {
       codes[others[i]] = coding.code(ranking.ranks()[i]);
     }
@@ -79,6 +76,14 @@ public final class DualStackCoding implements Coding {
 
   public static boolean isIpv4(long code) {
     return code >>> 32 == 0;
+  }
+
+  static byte[] details(int below, long[] high, long[] low, int size) {
+    ByteSink details = new ByteSink(16 * size);
+    details.writeCount(below);
+    details.writeSection(PackedLongs.pack(high, size));
+    details.writeSection(PackedLongs.pack(low, size));
+    return details.toBytes();
   }
 
   byte[] details() {
@@ -92,6 +97,10 @@ public final class DualStackCoding implements Coding {
 
   /** The place in the list of a code that is not IPv4. */
   public int place(long code) {
+    return place(code, below);
+  }
+
+  static int place(long code, int below) {
     return (int) code + below;
   }
 

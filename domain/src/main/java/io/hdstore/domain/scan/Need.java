@@ -1,6 +1,5 @@
 package io.hdstore.domain.scan;
 
-import io.hdstore.domain.encoding.Page;
 import io.hdstore.domain.pruning.FieldTest;
 import io.hdstore.domain.pruning.Filter;
 import io.hdstore.domain.pruning.Verdict;
@@ -28,32 +27,32 @@ public record Need(Filter filter, Set<Field> fields) {
   }
 
   /**
-   * The pages in which a row may pass the filter.
+   * Of so many rows or pages, those that may pass the filter.
    *
    * @param judge gives those for a test that no null passes, or null if it cannot tell
    */
-  public BitSet pages(int rows, Function<FieldTest, @Nullable BitSet> judge) {
-    return pages(filter, Page.countFor(rows), judge);
+  public BitSet among(int count, Function<FieldTest, @Nullable BitSet> judge) {
+    return among(filter, count, judge);
   }
 
-  private static BitSet pages(
+  private static BitSet among(
       Filter filter, int count, Function<FieldTest, @Nullable BitSet> judge) {
-    BitSet pages = new BitSet();
-    pages.set(0, count);
+    BitSet left = new BitSet();
+    left.set(0, count);
     switch (filter) {
-      case Filter.AllOf all -> all.parts().forEach(part -> pages.and(pages(part, count, judge)));
+      case Filter.AllOf all -> all.parts().forEach(part -> left.and(among(part, count, judge)));
       case Filter.AnyOf any -> {
-        pages.clear();
-        any.parts().forEach(part -> pages.or(pages(part, count, judge)));
+        left.clear();
+        any.parts().forEach(part -> left.or(among(part, count, judge)));
       }
       case FieldTest test -> {
         BitSet judged = test.matchesNull() ? null : judge.apply(test);
         if (judged != null) {
-          pages.and(judged);
+          left.and(judged);
         }
       }
       case Verdict _, Filter.Computed _ -> {}
     }
-    return pages;
+    return left;
   }
 }

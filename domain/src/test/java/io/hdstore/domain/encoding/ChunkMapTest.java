@@ -50,6 +50,23 @@ class ChunkMapTest {
                 assertThat(named).contains(piece);
                 return chunk.asSlice(map.start(piece), map.length(piece));
               });
+      ListMap list = map.list();
+      if (list != null) {
+        ColumnChunk column = new ColumnChunk(excerpt, field.kind());
+        BitSet listed = list.pagesOf(column, IntStream.range(0, column.codes().size()));
+        int[] listPieces = list.piecesFor(listed);
+        excerpt =
+            ChunkMap.withList(
+                excerpt,
+                list.partial(
+                    listed,
+                    piece -> {
+                      assertThat(listPieces).contains(piece);
+                      return chunk.asSlice(map.start(piece), map.length(piece));
+                    }));
+      }
+
+      assertThat(values(ChunkMap.cut(chunk, pages), field)).isEqualTo(values(excerpt, field));
       assertThat(values(excerpt, field))
           .isEqualTo(
               IntStream.range(0, all.size())

@@ -2,6 +2,7 @@ package io.hdstore.adapters.storage.segment;
 
 import io.hdstore.domain.block.ChunkKey;
 import io.hdstore.domain.encoding.ChunkMap;
+import io.hdstore.domain.encoding.ListMap;
 import io.hdstore.domain.query.QueryLifecycle;
 import io.hdstore.domain.schema.Field;
 import java.lang.foreign.MemorySegment;
@@ -16,6 +17,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -54,33 +56,75 @@ final class ColdChunks implements Chunks {
 
   CompletableFuture<Map<Field, MemorySegment>> fetch(
       List<Field> fields, @Nullable BitSet pages, QueryLifecycle lifecycle) {
-    List<ColdStore.Piece> pieces = new ArrayList<>();
-    Map<Field, Function<List<MemorySegment>, MemorySegment>> recipes = new HashMap<>();
+    Order<MemorySegment> order = new Order<>();
     for (Field field : fields) {
-      recipes.put(field, plan(Objects.requireNonNull(stub(field)), pages, pieces));
+      ChunkStub stub = Objects.requireNonNull(stub(field));
+      if (pages == null) {
+        order.addWhole(field, stub, chunk -> chunk);
+      } else {
+        ChunkMap map = Objects.requireNonNull(stub.map());
+        order.add(field, stub, map.piecesFor(pages), pieces -> map.excerpt(pages, pieces));
+      }
     }
-    return store
-        .read(segment, pieces, lifecycle)
-        .thenApply(
-            fetched -> {
-              Map<Field, MemorySegment> chunks = new HashMap<>();
-              recipes.forEach((field, recipe) -> chunks.put(field, recipe.apply(fetched)));
-              return chunks;
-            });
+    return order.place(lifecycle);
   }
 
-  /** Adds the pieces that one chunk needs to the list, and returns what makes it from them. */
-  private Function<List<MemorySegment>, MemorySegment> plan(
-      ChunkStub stub, @Nullable BitSet pages, List<ColdStore.Piece> pieces) {
-    int first = pieces.size();
-    if (pages == null || store.isCached(segment, stub.whole())) {
+  CompletableFuture<Map<Field, byte[]>> fetchLists(
+      Map<Field, BitSet> listPages, QueryLifecycle lifecycle) {
+    Order<byte[]> order = new Order<>();
+    listPages.forEach(
+        (field, pages) -> {
+          ChunkStub stub = Objects.requireNonNull(stub(field));
+          ListMap list = Objects.requireNonNull(Objects.requireNonNull(stub.map()).list());
+          order.add(field, stub, list.piecesFor(pages), pieces -> list.partial(pages, pieces));
+        });
+    return order.place(lifecycle);
+  }
+
+  /** The pieces to fetch together, and what is made of them for each field. */
+  private final class Order<T> {
+    private final List<ColdStore.Piece> pieces = new ArrayList<>();
+    private final Map<Field, Function<List<MemorySegment>, T>> recipes = new HashMap<>();
+
+    void addWhole(Field field, ChunkStub stub, Function<MemorySegment, T> recipe) {
+      int place = pieces.size();
       pieces.add(stub.whole());
-      return all -> pages == null ? all.get(first) : ChunkMap.cut(all.get(first), pages);
+      recipes.put(field, all -> recipe.apply(all.get(place)));
     }
-    ChunkMap map = Objects.requireNonNull(stub.map());
-    int[] numbers = map.piecesFor(pages);
-    Arrays.stream(numbers).mapToObj(stub::piece).forEach(pieces::add);
-    return all -> map.excerpt(pages, piece -> all.get(first + Arrays.binarySearch(numbers, piece)));
+
+    void add(
+        Field field,
+        ChunkStub stub,
+        int[] numbers,
+        Function<IntFunction<MemorySegment>, T> recipe) {
+      if (store.isCached(segment, stub.whole())) {
+        ChunkMap map = Objects.requireNonNull(stub.map());
+        addWhole(
+            field,
+            stub,
+            whole -> recipe.apply(piece -> whole.asSlice(map.start(piece), map.length(piece))));
+        return;
+      }
+      int first = pieces.size();
+      Arrays.stream(numbers).mapToObj(stub::piece).forEach(pieces::add);
+      recipes.put(
+          field,
+          all -> recipe.apply(piece -> all.get(first + Arrays.binarySearch(numbers, piece))));
+    }
+
+    CompletableFuture<Map<Field, T>> place(QueryLifecycle lifecycle) {
+      if (recipes.isEmpty()) {
+        return CompletableFuture.completedFuture(Map.of());
+      }
+      return store
+          .read(segment, pieces, lifecycle)
+          .thenApply(
+              fetched -> {
+                Map<Field, T> made = new HashMap<>();
+                recipes.forEach((field, recipe) -> made.put(field, recipe.apply(fetched)));
+                return made;
+              });
+    }
   }
 
   private Map<ChunkKey, MemorySegment> all() {

@@ -10,6 +10,7 @@ import io.hdstore.domain.block.GroupIndexes;
 import io.hdstore.domain.block.Reindexing;
 import io.hdstore.domain.encoding.ChunkMap;
 import io.hdstore.domain.index.ColumnIndex;
+import io.hdstore.domain.index.PageFilters;
 import io.hdstore.domain.query.QueryLifecycle;
 import io.hdstore.domain.schema.Field;
 import java.lang.foreign.MemorySegment;
@@ -122,6 +123,18 @@ final class StoredGroup implements BlockGroup {
     public CompletableFuture<Map<Field, MemorySegment>> fetch(
         List<Field> fields, @Nullable BitSet pages, QueryLifecycle lifecycle) {
       return chunks.fetch(fields, pages, lifecycle);
+    }
+
+    @Override
+    public @Nullable PageFilters filters(Field field) {
+      ChunkStub stub = chunks.stub(field);
+      return stub == null ? null : stub.filters();
+    }
+
+    @Override
+    public CompletableFuture<Map<Field, byte[]>> fetchLists(
+        Map<Field, BitSet> listPages, QueryLifecycle lifecycle) {
+      return chunks.fetchLists(listPages, lifecycle);
     }
   }
 

@@ -37,7 +37,13 @@ final class StubFile {
     Map<ChunkKey, byte[]> stubs = new HashMap<>();
     for (ChunkKey key : block.keys()) {
       MemorySegment chunk = Objects.requireNonNull(block.chunk(key));
-      stubs.put(key, ChunkStub.write(chunk.address() - content.address(), chunk, header.rows()));
+      stubs.put(
+          key,
+          ChunkStub.write(
+              chunk.address() - content.address(),
+              chunk,
+              header.rows(),
+              header.holdsAddresses(key.fieldId())));
     }
     writer.add(header, stubs);
   }
