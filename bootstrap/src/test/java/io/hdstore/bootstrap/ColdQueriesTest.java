@@ -152,7 +152,7 @@ class ColdQueriesTest {
       assertThat(Web.assertError(node.api().query(search), 500, "damaged_file"))
           .contains(URL, "does not match its checksum");
 
-      CountDownLatch asked = new CountDownLatch(8);
+      CountDownLatch asked = new CountDownLatch(2);
       proxy.inject(
           head -> {
             if (head.contains("Range: ")) {
@@ -161,7 +161,7 @@ class ColdQueriesTest {
             return head.contains("Range: ") ? Fault.SILENCE : Fault.NONE;
           });
       try (Socket _ = node.api().sendRawQuery(search)) {
-        // None is answered, so these requests are all in flight at once.
+        // None is answered, so the requests for both blocks are in flight at once.
         asked.await();
         assertThat(node.api().lines(DASHBOARD)).isEqualTo(ANSWERS.get(DASHBOARD));
         assertThat(node.api().get("/v1/queries").body()).contains("port_dst");

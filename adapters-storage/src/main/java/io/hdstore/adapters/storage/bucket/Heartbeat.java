@@ -65,7 +65,7 @@ public final class Heartbeat {
     }
     Duration wait = Duration.ofMillis(2 * pause).plus(GRACE);
     notices.accept(
-        "The owner of %s has not stopped cleanly. Waiting %d s to see that it is not running"
+        "The owner of %s is running, or has not stopped cleanly. Waiting %d s to see which"
             .formatted(requests.url(), wait.toSeconds()));
     long start = System.nanoTime();
     for (boolean last = false; !last; ) {
