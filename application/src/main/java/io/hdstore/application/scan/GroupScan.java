@@ -24,7 +24,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One reading of a scan that aggregates. */
-final class GroupScan {
+final class GroupScan implements ScanStream.Source {
   private final AggregationPlan aggregation;
   private final ScanPlan plan;
   private final QueryContext context;
@@ -35,6 +35,7 @@ final class GroupScan {
   private @Nullable Grouping pass;
   private int parts = -1;
   private int nextPart;
+  private long withheld;
   private boolean counted;
   private @Nullable Sieve sieve;
 
@@ -50,11 +51,17 @@ final class GroupScan {
   }
 
   /** Some more groups, or null after the last. */
-  @Nullable List<Rows> next() {
+  @Override
+  public @Nullable List<Rows> next() {
     if (pass == null) {
       return null;
     }
     return plan.scan().order().isEmpty() ? nextParts(pass) : List.of(allSorted());
+  }
+
+  @Override
+  public long withheld() {
+    return withheld;
   }
 
   private List<Rows> nextParts(Grouping grouping) {
@@ -62,12 +69,18 @@ final class GroupScan {
       parts = fill(grouping);
     }
     Queue<Rows> rows = new ConcurrentLinkedQueue<>();
+    int firstPart = nextPart;
     nextPart =
         crew.run(
             nextPart,
             Math.min(parts, nextPart + 4 * crew.size()),
             () -> true,
             (worker, part) -> rows.add(aggregation.rows(grouping.part(worker, part), symbols)));
+    // Groups are spread evenly over the parts.
+    withheld =
+        rows.stream().mapToLong(Rows::bytes).sum()
+            * (parts - nextPart)
+            / Math.max(1, nextPart - firstPart);
     if (nextPart == parts) {
       pass = grouping.nextPass();
       parts = -1;

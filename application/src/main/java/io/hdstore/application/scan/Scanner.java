@@ -4,22 +4,18 @@ import io.hdstore.domain.aggregation.AggregationPlan;
 import io.hdstore.domain.block.Block;
 import io.hdstore.domain.block.BlockGroup;
 import io.hdstore.domain.column.RowStream;
-import io.hdstore.domain.column.Rows;
 import io.hdstore.domain.query.QueryContext;
 import io.hdstore.domain.query.Scan;
 import io.hdstore.domain.query.ScanDeclined;
 import io.hdstore.domain.query.ScanStats;
 import io.hdstore.domain.scan.ScanCounters;
 import io.hdstore.domain.scan.ScanPlan;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Runs scans over blocks. It reads them only inside {@code prepare} and a stream's {@code next}.
@@ -29,6 +25,7 @@ public final class Scanner {
   private final int parallelism;
   private final TimeShare cores;
   private final HeapShare heap;
+  private final Backlogs backlogs;
   private final AtomicLong scans = new AtomicLong();
   private final LongSupplier nanoClock;
 
@@ -38,10 +35,12 @@ public final class Scanner {
 
   /**
    * @param nanoClock measures the time that scans take, which they share by their weights
-   * @param heapBytes what the groups and sorted rows of all scans may hold together
+   * @param heapBytes what the groups and sorted rows of all scans may hold together. Rows that
+   *     await their readers get three fifths as much
    */
   public Scanner(Executor executor, int parallelism, LongSupplier nanoClock, long heapBytes) {
     this.heap = new HeapShare(heapBytes, nanoClock);
+    this.backlogs = new Backlogs(heapBytes / 5 * 3, nanoClock);
     this.cores = new TimeShare(parallelism);
     this.nanoClock = nanoClock;
     this.executor = executor;
@@ -66,6 +65,7 @@ public final class Scanner {
       case Scan.Projection projection ->
           new Prepared(
               plan,
+              context,
               plan.rows(),
               () ->
                   heap.claim(
@@ -80,13 +80,14 @@ public final class Scanner {
         AggregationPlan groups = new AggregationPlan(plan, aggregation);
         yield new Prepared(
             plan,
+            context,
             groups.groupBound(),
             () ->
                 heap.claim(
                     groups.distincts().isEmpty() ? groups.groupBound() : plan.rows(),
                     aggregation.kinds(),
                     context),
-            counters -> new GroupScan(groups, context, crew, counters)::next);
+            counters -> new GroupScan(groups, context, crew, counters));
       }
     };
   }
@@ -95,25 +96,23 @@ public final class Scanner {
     return scans.get();
   }
 
-  /** Gives a scan's rows in runs, which may be empty, and then null. */
-  private interface Source {
-    @Nullable List<Rows> next();
-  }
-
-  private static final class Prepared implements PreparedScan {
+  private final class Prepared implements PreparedScan {
     private final ScanPlan plan;
+    private final QueryContext context;
     private final long rowBound;
     private final Supplier<HeapShare.Claim> claims;
-    private final Function<ScanCounters, Source> sources;
+    private final Function<ScanCounters, ScanStream.Source> sources;
     private volatile ScanCounters latest;
 
     Prepared(
         ScanPlan plan,
+        QueryContext context,
         long rowBound,
         Supplier<HeapShare.Claim> claims,
-        Function<ScanCounters, Source> sources) {
+        Function<ScanCounters, ScanStream.Source> sources) {
       this.claims = claims;
       this.plan = plan;
+      this.context = context;
       this.rowBound = Math.min(rowBound, plan.scan().limit());
       this.sources = sources;
       this.latest = new ScanCounters(plan);
@@ -128,64 +127,17 @@ public final class Scanner {
     public RowStream open() {
       ScanCounters counters = new ScanCounters(plan);
       latest = counters;
-      return new Limited(sources.apply(counters), claims.get(), plan.scan().limit(), counters);
+      return new ScanStream(
+          sources.apply(counters),
+          claims.get(),
+          plan.scan().limit(),
+          counters,
+          discard -> backlogs.new Backlog(rowBound, context.lifecycle(), discard));
     }
 
     @Override
     public ScanStats stats() {
       return latest.stats();
-    }
-  }
-
-  private static final class Limited implements RowStream {
-    private final Deque<Rows> ready = new ArrayDeque<>();
-    private final ScanCounters counters;
-    private final HeapShare.Claim room;
-    private @Nullable Source source;
-    private long remaining;
-
-    Limited(Source source, HeapShare.Claim room, long limit, ScanCounters counters) {
-      this.room = room;
-      this.source = source;
-      this.remaining = limit;
-      this.counters = counters;
-    }
-
-    @Override
-    public synchronized @Nullable Rows next() {
-      while (remaining > 0 && source != null) {
-        Rows rows = ready.poll();
-        if (rows == null) {
-          List<Rows> more = read(source);
-          if (more == null) {
-            break;
-          }
-          ready.addAll(more);
-        } else if (rows.size() > 0) {
-          rows = rows.slice(0, (int) Math.min(rows.size(), remaining));
-          remaining -= rows.size();
-          counters.returned(rows);
-          return rows;
-        }
-      }
-      close();
-      return null;
-    }
-
-    @Override
-    public synchronized void close() {
-      source = null;
-      ready.clear();
-      room.release();
-    }
-
-    private @Nullable List<Rows> read(Source open) {
-      room.resume();
-      try {
-        return open.next();
-      } finally {
-        room.pause();
-      }
     }
   }
 }

@@ -96,7 +96,7 @@ record Clients(OpenServer server, Crowd crowd, Duration length) {
       try {
         expect(Statements.LONG_RESULT, first + readAll(result), sql);
       } catch (Exception e) {
-        if (Instant.now().isBefore(began.plus(TIME_OUT))) {
+        if (Instant.now().isBefore(began.plus(TIME_OUT)) && !e.toString().contains("left unread")) {
           throw e;
         }
         crowd.count("stalls that the server ended");
@@ -115,7 +115,7 @@ record Clients(OpenServer server, Crowd crowd, Duration length) {
                 relay.close();
               });
       try (Session session = open(door, relay.address(), random)) {
-        session.begin(Statements.longResult(random)).read();
+        session.begin(Statements.export(random)).read();
         cutter.join();
       } catch (Exception e) {
         if (!cutter.join(Duration.ofSeconds(1))) {

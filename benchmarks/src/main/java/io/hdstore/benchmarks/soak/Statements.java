@@ -67,6 +67,11 @@ final class Statements {
     return longResult(random.nextInt(LONG.size()), random);
   }
 
+  /** A long result with no limit. */
+  static String export(Random random) {
+    return draw(LONG, random);
+  }
+
   /** Of one kind, so that it holds the same memory each time. */
   static String longResult(int kind, Random random) {
     return draw(List.of(LONG.get(kind)), random) + " LIMIT " + LONG_RESULT;
