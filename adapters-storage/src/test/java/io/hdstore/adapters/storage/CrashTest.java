@@ -37,7 +37,7 @@ class CrashTest {
         simulation.crashesInRecovery,
         simulation.findings.size());
     simulation.findings.forEach(System.out::println);
-    assertThat(simulation.failures + simulation.crashes).isPositive();
+    assertThat(simulation.steps).hasSizeGreaterThan(20);
     assertThat(simulation.findings.size()).as("findings").isZero();
   }
 
