@@ -25,8 +25,7 @@ class CrashTest {
     assumeTrue(scenario.name().matches(System.getProperty("scenario", ".*")));
     Simulation simulation =
         new Simulation(scratch, scenario, SEED + scenario.name().hashCode(), SHARE);
-    simulation.crashEverywhere();
-    simulation.failEverywhere();
+    simulation.run(".*");
 
     System.out.printf(
         "%s: %d steps, %d failures, %d crashes, %d more in or after recovery, %d findings%n",
@@ -39,6 +38,21 @@ class CrashTest {
     simulation.findings.forEach(System.out::println);
     assertThat(simulation.steps).hasSizeGreaterThan(20);
     assertThat(simulation.findings.size()).as("findings").isZero();
+  }
+
+  /** The sample could miss these, at which a careless step loses or blocks everything. */
+  @ParameterizedTest
+  @CsvSource({
+    "FIRST_START, sync |sync data/ledger",
+    "FIRST_START, rename data/hdstore.catalog",
+    "RESTORE, rename restored/hdstore.restoring"
+  })
+  void soItIsAtTheMostDelicateSteps(Scenario scenario, String steps) {
+    Simulation simulation = new Simulation(scratch, scenario, SEED, 1);
+    simulation.run(steps);
+
+    assertThat(simulation.failures).isPositive();
+    assertThat(simulation.findings).isEmpty();
   }
 
   @ParameterizedTest

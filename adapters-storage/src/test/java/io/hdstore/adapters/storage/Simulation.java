@@ -81,9 +81,14 @@ final class Simulation {
     }
   }
 
-  /** Crashes before each step and after each act. */
-  void crashEverywhere() {
-    moments(_ -> false).forEach(moment -> crash(moment, Crash.values()));
+  /** Crashes before each of the chosen steps, and then fails each in every way that it can fail. */
+  void run(String chosenSteps) {
+    for (Moment moment : moments(_ -> false)) {
+      if (moment.name().matches("(step \\d+ \\()?(" + chosenSteps + ")\\)? of .*")) {
+        crash(moment, Crash.values());
+      }
+    }
+    failAt(chosenSteps);
   }
 
   /** Cuts the power after each act, in a program that lacks some of its syncs. */
@@ -93,15 +98,14 @@ final class Simulation {
         .forEach(moment -> crash(moment, Crash.DROPPED));
   }
 
-  /** Fails each step that the crashes have met, in each way that it can fail. */
-  void failEverywhere() {
+  private void failAt(String chosenSteps) {
     for (int number = 0; number < steps.size(); number++) {
       for (SimulatedDisk.Fate fate : FAILURES) {
         int step = number;
         boolean possible =
             fate != SimulatedDisk.Fate.DONE_WITH_ERROR
                 || steps.get(step).matches("(create|rename|delete) .*");
-        if (possible && random.nextDouble() < share) {
+        if (possible && steps.get(step).matches(chosenSteps) && random.nextDouble() < share) {
           String name = "%s at step %d (%s)".formatted(fate, step, steps.get(step));
           failures++;
           attempt(name, () -> fail(name, step, fate));
