@@ -188,7 +188,10 @@
       <!-- A cluster's processes inherit these flags, and would spend most of their short lives compiling. -->
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
-        <configuration><argLine>${jvm.flags} -Xmx2g -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine></configuration>
+        <configuration>
+          <argLine>${jvm.flags} -Xmx2g -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+          <forkCount>2</forkCount>
+        </configuration>
       </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
