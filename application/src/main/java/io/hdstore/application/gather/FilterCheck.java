@@ -6,17 +6,14 @@ import io.hdstore.domain.batch.Batches;
 import io.hdstore.domain.batch.FilterVerdict;
 import io.hdstore.domain.column.Column;
 import io.hdstore.domain.column.Columns;
-import io.hdstore.domain.column.RowStream;
 import io.hdstore.domain.column.Rows;
 import io.hdstore.domain.query.Scan;
-import io.hdstore.domain.query.ScanStats;
 import io.hdstore.domain.schema.Field;
 import io.hdstore.domain.schema.Schema;
 import io.hdstore.domain.value.Value;
 import io.hdstore.domain.value.ValueSet;
 import java.util.List;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Looks for the filter node's false negatives: batches that it ruled out, and that hold a match all
@@ -63,8 +60,14 @@ public final class FilterCheck {
       return rows;
     }
     int column = ((Scan.Projection) scan.output()).fields().indexOf(scan.dataset().batchField());
-    return new Watched(
-        rows, some -> check(scan.dataset(), share.node(), excluded, some.column(column)));
+    return rows.through(
+        stream -> {
+          Rows some = stream.next();
+          if (some != null) {
+            check(scan.dataset(), share.node(), excluded, some.column(column));
+          }
+          return some;
+        });
   }
 
   private synchronized void note(FilterVerdict.Mode heard) {
@@ -86,38 +89,6 @@ public final class FilterCheck {
       report.accept(
           "The filter node ruled out batch %s of %s on %s, which holds a match"
               .formatted(Batches.startOf(dataset, value), dataset.id(), node));
-    }
-  }
-
-  private record Watched(PreparedScan scan, Consumer<Rows> watcher) implements PreparedScan {
-    @Override
-    public long rowBound() {
-      return scan.rowBound();
-    }
-
-    @Override
-    public ScanStats stats() {
-      return scan.stats();
-    }
-
-    @Override
-    public RowStream open() {
-      RowStream stream = scan.open();
-      return new RowStream() {
-        @Override
-        public @Nullable Rows next() {
-          Rows rows = stream.next();
-          if (rows != null) {
-            watcher.accept(rows);
-          }
-          return rows;
-        }
-
-        @Override
-        public void close() {
-          stream.close();
-        }
-      };
     }
   }
 }

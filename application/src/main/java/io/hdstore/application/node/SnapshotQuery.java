@@ -9,14 +9,11 @@ import io.hdstore.domain.batch.Batches;
 import io.hdstore.domain.batch.Manifest;
 import io.hdstore.domain.block.Block;
 import io.hdstore.domain.block.BlockGroup;
-import io.hdstore.domain.column.RowStream;
 import io.hdstore.domain.column.Rows;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
-import io.hdstore.domain.expression.Expression;
 import io.hdstore.domain.query.QueryContext;
 import io.hdstore.domain.query.Scan;
-import io.hdstore.domain.query.ScanStats;
 import io.hdstore.domain.scan.ScanPlan;
 import io.hdstore.domain.schema.Schema;
 import io.hdstore.domain.value.ValueSet;
@@ -61,8 +58,8 @@ final class SnapshotQuery implements AutoCloseable {
       var _ = reading(() -> scanner.prepare(new ScanPlan(widest, groups(request)), context));
     }
     PreparedScan prepared =
-        new GuardedScan(
-            reading(() -> scanner.prepare(new ScanPlan(scan, groups(request)), context)));
+        reading(() -> scanner.prepare(new ScanPlan(scan, groups(request)), context))
+            .through(stream -> this.<@Nullable Rows>reading(stream::next));
     return request.hidesRows() ? new VeiledScan(prepared, scan.limit()) : prepared;
   }
 
@@ -77,7 +74,7 @@ final class SnapshotQuery implements AutoCloseable {
                     dataset,
                     window,
                     request.visible(),
-                    blocks(request),
+                    BlockGroup.blocksOf(groups(request)),
                     (batchValues, blocks) -> scanner.prepare(batchValues, blocks, context).open()));
     return Manifest.of(dataset, window, stored);
   }
@@ -90,17 +87,16 @@ final class SnapshotQuery implements AutoCloseable {
             () ->
                 request
                     .verdict()
-                    .confirmed(node, scan.dataset(), () -> blocks(ScanRequest.of(0, scan)))));
+                    .confirmed(node, scan.dataset(), () -> allBlocks(scan.dataset()))));
   }
 
   IndexSource.Page indexes(Schema dataset, Set<Long> known) {
     return reading(
         () -> {
-          Scan all = Scan.of(dataset, Expression.TRUE, new Scan.Projection(List.of()));
           Set<Long> current = new HashSet<>();
           List<BlockCopy> added = new ArrayList<>();
           long bytes = 0;
-          for (Block block : blocks(ScanRequest.of(0, all)).reversed()) {
+          for (Block block : allBlocks(dataset).reversed()) {
             if (block.id() != Block.NO_ID
                 && current.add(block.id())
                 && !known.contains(block.id())
@@ -125,14 +121,17 @@ final class SnapshotQuery implements AutoCloseable {
     release();
   }
 
-  private List<Block> blocks(ScanRequest request) {
-    return BlockGroup.blocksOf(groups(request));
+  private List<Block> allBlocks(Schema dataset) {
+    return BlockGroup.blocksOf(groups(dataset, /* withBroadcasts= */ true));
   }
 
   private List<BlockGroup> groups(ScanRequest request) {
-    Schema dataset = request.scan().dataset();
+    return groups(request.scan().dataset(), request.withBroadcasts());
+  }
+
+  private List<BlockGroup> groups(Schema dataset, boolean withBroadcasts) {
     List<BlockGroup> own = snapshot.has(dataset.id()) ? snapshot.groups(dataset) : List.of();
-    return request.withBroadcasts() && snapshot.has(Schema.broadcastsOf(dataset.id()))
+    return withBroadcasts && snapshot.has(Schema.broadcastsOf(dataset.id()))
         ? Stream.concat(own.stream(), snapshot.groups(dataset.broadcasts()).stream()).toList()
         : own;
   }
@@ -163,39 +162,5 @@ final class SnapshotQuery implements AutoCloseable {
 
   private synchronized boolean leave() {
     return --readers == 0 && closed;
-  }
-
-  private final class GuardedScan implements PreparedScan {
-    private final PreparedScan scan;
-
-    GuardedScan(PreparedScan scan) {
-      this.scan = scan;
-    }
-
-    @Override
-    public long rowBound() {
-      return scan.rowBound();
-    }
-
-    @Override
-    public ScanStats stats() {
-      return scan.stats();
-    }
-
-    @Override
-    public RowStream open() {
-      RowStream stream = scan.open();
-      return new RowStream() {
-        @Override
-        public @Nullable Rows next() {
-          return SnapshotQuery.this.<@Nullable Rows>reading(stream::next);
-        }
-
-        @Override
-        public void close() {
-          stream.close();
-        }
-      };
-    }
   }
 }

@@ -1,8 +1,11 @@
 package io.hdstore.application.scan;
 
 import io.hdstore.domain.column.RowStream;
+import io.hdstore.domain.column.Rows;
 import io.hdstore.domain.query.ScanDeclined;
 import io.hdstore.domain.query.ScanStats;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** A scan that can be read any number of times, with the same rows each time. */
 public interface PreparedScan {
@@ -19,4 +22,36 @@ public interface PreparedScan {
   RowStream open();
 
   ScanStats stats();
+
+  /** The same scan, whose streams get their next rows through this function. */
+  default PreparedScan through(Function<RowStream, @Nullable Rows> next) {
+    PreparedScan scan = this;
+    return new PreparedScan() {
+      @Override
+      public long rowBound() {
+        return scan.rowBound();
+      }
+
+      @Override
+      public ScanStats stats() {
+        return scan.stats();
+      }
+
+      @Override
+      public RowStream open() {
+        RowStream stream = scan.open();
+        return new RowStream() {
+          @Override
+          public @Nullable Rows next() {
+            return next.apply(stream);
+          }
+
+          @Override
+          public void close() {
+            stream.close();
+          }
+        };
+      }
+    };
+  }
 }

@@ -86,7 +86,7 @@ final class ArrowSource implements Source {
       return records.next();
     } catch (Refusal refusal) {
       throw refusal;
-    } catch (OutOfMemoryException | OutOfMemoryError tooLarge) {
+    } catch (OutOfMemoryException | OutOfMemoryError | StackOverflowError tooLarge) {
       // Arrow allocates whatever length the input claims, and only that one allocation failed.
       throw new Refusal(
           ErrorCode.LIMIT_EXCEEDED,
