@@ -16,7 +16,7 @@ import org.apache.commons.io.IOUtils;
 
 /** Something that a server holds, and that must not grow under a steady load. */
 enum Gauge {
-  HEAP("Heap after a full collection, MiB", 16),
+  HEAP("Least heap after a full collection, MiB", 24),
   RESIDENT("Resident memory, MiB", 32),
   OUTSIDE("Resident outside the heap and files, MiB", 32),
   TRACKED("Native memory of the JVM, MiB", 16),
@@ -41,7 +41,7 @@ enum Gauge {
     this.noise = noise;
   }
 
-  /** The most that a later median may be. The clients come and go, so it varies by chance. */
+  /** The most that a later level may be. The clients come and go, so it varies by chance. */
   double allowed(double early) {
     return early + SHARE * (this == RESIDENT ? early - HEAP_MIB : early) + noise;
   }

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** The gauges' medians in the last three quarters of a run. In the first, the store fills. */
+/** The gauges' levels in the last three quarters of a run. In the first, the store fills. */
 record Trends(List<Map<Gauge, Double>> samples) {
   private static final int EARLY = 1;
   private static final int MIDDLE = 2;
@@ -13,7 +13,7 @@ record Trends(List<Map<Gauge, Double>> samples) {
 
   List<Gauge> growing() {
     return Stream.of(Gauge.values())
-        .filter(gauge -> median(gauge, LATE) > gauge.allowed(median(gauge, EARLY)))
+        .filter(gauge -> level(gauge, LATE) > gauge.allowed(level(gauge, EARLY)))
         .toList();
   }
 
@@ -21,21 +21,22 @@ record Trends(List<Map<Gauge, Double>> samples) {
     Table table = new Table("Measure", "Early", "Middle", "Late", "Allowed", "At rest");
     atRest.forEach(
         (gauge, resting) -> {
-          double early = median(gauge, EARLY);
+          double early = level(gauge, EARLY);
           Stream<Double> cells =
               Stream.of(
-                  early, median(gauge, MIDDLE), median(gauge, LATE), gauge.allowed(early), resting);
+                  early, level(gauge, MIDDLE), level(gauge, LATE), gauge.allowed(early), resting);
           table.add(Stream.concat(Stream.of(gauge.title), cells.map("%,.0f"::formatted)).toList());
         });
     return table;
   }
 
-  private double median(Gauge gauge, int quarter) {
+  /** The median, but for the heap, to which the results of the moment add up to thrice as much. */
+  private double level(Gauge gauge, int quarter) {
     List<Double> sorted =
         samples.subList(quarter * samples.size() / 4, (quarter + 1) * samples.size() / 4).stream()
             .map(sample -> sample.getOrDefault(gauge, Double.NaN))
             .sorted()
             .toList();
-    return sorted.get(sorted.size() / 2);
+    return sorted.get(gauge == Gauge.HEAP ? 0 : sorted.size() / 2);
   }
 }
