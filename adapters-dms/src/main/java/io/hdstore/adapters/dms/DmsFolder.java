@@ -1,6 +1,5 @@
 package io.hdstore.adapters.dms;
 
-import io.hdstore.adapters.storage.bucket.State;
 import io.hdstore.application.membership.DmsStore;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
