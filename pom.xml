@@ -137,7 +137,8 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.5.4</version>
         <configuration>
-          <argLine>${jvm.flags} -Xmx2g</argLine>
+          <!-- Tests, and the processes that inherit these flags, would spend most of their short lives compiling. -->
+          <argLine>${jvm.flags} -Xmx2g -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
         </configuration>
       </plugin>

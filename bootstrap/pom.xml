@@ -185,13 +185,9 @@
 
   <build>
     <plugins>
-      <!-- A cluster's processes inherit these flags, and would spend most of their short lives compiling. -->
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
-        <configuration>
-          <argLine>${jvm.flags} -Xmx2g -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
-          <forkCount>2</forkCount>
-        </configuration>
+        <configuration><forkCount>2</forkCount></configuration>
       </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>

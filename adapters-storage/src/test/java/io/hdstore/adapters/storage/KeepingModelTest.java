@@ -74,7 +74,8 @@ class KeepingModelTest {
       writes.add(times());
       send(writes.size() - 1);
     } else if (choice < 62) {
-      send(random.nextInt(writes.size()));
+      // The ledger may forget an older ID.
+      send(writes.size() - 1 - random.nextInt(Math.min(writes.size(), World.IDS_KEPT / 2)));
     } else if (choice < 72) {
       long from = world.now - random.nextInt(20_000);
       long before = from + random.nextInt(1 << random.nextInt(14)) + 1;
@@ -119,7 +120,10 @@ class KeepingModelTest {
     int before = model.size();
     Write.Receipt receipt =
         Events.write(
-            store, SCHEMA, "file:" + write, Events.rows(write, 0, times.length, row -> times[row]));
+            store,
+            SCHEMA,
+            "write " + write,
+            Events.rows(write, 0, times.length, row -> times[row]));
     for (int row = 0; row < times.length; row++) {
       model.put(new Id(write, row), times[row]);
     }

@@ -19,6 +19,7 @@ import io.hdstore.domain.schema.ArrayOf;
 import io.hdstore.domain.schema.Field;
 import io.hdstore.domain.schema.Schema;
 import io.hdstore.domain.schema.ValueType;
+import io.hdstore.domain.statistics.Fraction;
 import io.hdstore.domain.value.Kind;
 import io.hdstore.domain.value.Range;
 import io.hdstore.domain.value.Value;
@@ -150,6 +151,7 @@ class WireTest {
   }
 
   private Scan scan() {
+    Measure.Aggregate aggregate = any(Measure.Aggregate.values());
     Scan.Output output =
         random.nextBoolean()
             ? new Scan.Projection(FIELDS.subList(random.nextInt(4), 5))
@@ -157,9 +159,12 @@ class WireTest {
                 some(() -> expression(any(Kind.values()), 2)),
                 List.of(
                     new Measure(
-                        any(Measure.Aggregate.values()),
+                        aggregate,
                         expression(Kind.REAL, 2),
-                        expression(Kind.WHOLE, 2))));
+                        expression(Kind.WHOLE, 2),
+                        aggregate.isQuantile()
+                            ? Fraction.ofUnits(random.nextLong(Fraction.UNITS))
+                            : null)));
     return new Scan(
         SCHEMA,
         expression(Kind.WHOLE, 4),
