@@ -64,6 +64,8 @@ final class Server implements AutoCloseable {
                 certificate().toString(),
                 "HD_TLS_KEY_FILE",
                 folder.resolve("key.pem").toString()));
+    // Once a test has added a user, the metrics ask for a login too.
+    serve.environment().put("HD_SQL_HEALTH_PASSWORD_FILE", write("password", SECRET));
     process = serve.redirectOutput(folder.resolve("log").toFile()).start();
   }
 
