@@ -32,8 +32,18 @@ final class Crew {
   private final TimeShare cores;
   private final TimeShare.Account account;
   private final LongSupplier nanoClock;
+  private final HeapShare.Claim room;
+  private volatile boolean grown;
+  private volatile boolean hasRoom;
 
-  Crew(Executor executor, int size, TimeShare cores, LongSupplier nanoClock, QueryContext context) {
+  Crew(
+      Executor executor,
+      int size,
+      TimeShare cores,
+      HeapShare.Claim room,
+      LongSupplier nanoClock,
+      QueryContext context) {
+    this.room = room;
     this.executor = executor;
     this.size = size;
     this.lifecycle = context.lifecycle();
@@ -46,6 +56,11 @@ final class Crew {
     return size;
   }
 
+  /** Says that the scan holds more than a search does. Later tasks then wait for its room. */
+  void needRoom() {
+    grown = true;
+  }
+
   void run(int from, int to, Task task) {
     run(from, to, () -> true, task);
   }
@@ -56,6 +71,22 @@ final class Crew {
    * @return the first task that was not started
    */
   int run(int from, int to, BooleanSupplier wanted, Task task) {
+    int next = from;
+    do {
+      if (lacksRoom()) {
+        room.grow();
+        hasRoom = true;
+      }
+      next = shift(next, to, () -> !lacksRoom() && wanted.getAsBoolean(), task);
+    } while (next < to && lacksRoom());
+    return next;
+  }
+
+  private boolean lacksRoom() {
+    return grown && !hasRoom;
+  }
+
+  private int shift(int from, int to, BooleanSupplier wanted, Task task) {
     Shift shift = new Shift(from, to, wanted, task);
     for (int helper = 1; helper < Math.min(size, to - from); helper++) {
       executor.execute(new Helper(shift, helper)::begin);

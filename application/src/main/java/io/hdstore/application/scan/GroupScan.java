@@ -181,6 +181,7 @@ final class GroupScan implements ScanStream.Source {
 
   /** Reads the blocks into sketches, unless there is no block. */
   private Optional<SketchFeeder> gather(Supplier<SketchFeeder> newFeeder) {
+    crew.needRoom();
     ScanCounters tally = tally();
     @Nullable SketchFeeder[] feeders = new SketchFeeder[crew.size()];
     new Arrivals(plan.candidates(), () -> newFeeder.get()::need, crew, context)
@@ -212,6 +213,9 @@ final class GroupScan implements ScanStream.Source {
             (worker, place, candidate) -> {
               grouping.advanceTo((place + 1.0) / plan.candidates().size());
               feed.read(worker, place, candidate);
+              if (grouping.hasSpilled(worker)) {
+                crew.needRoom();
+              }
             });
   }
 

@@ -10,7 +10,8 @@ import java.util.function.LongSupplier;
 
 /**
  * The part of the heap in which scans group and sort. One that may need much of it waits for room,
- * so that many at once do not run the writes and the small queries out of memory.
+ * so that many at once do not run the writes and the small queries out of memory. Its bound does
+ * not tell a search from a large scan, so a few may begin on trial, and wait only once they grow.
  */
 final class HeapShare {
   /** So many small scans fit, which is about as many as the doors let in. */
@@ -19,11 +20,15 @@ final class HeapShare {
   /** Holders whose readers have paused this long may be waiting for the very scan that waits. */
   static final long STALL_NANOS = 1_000_000_000;
 
+  /** What a scan may hold by the end of the blocks in which it outgrows its trial. */
+  static final long TRIAL_BYTES = 16 << 20;
+
   private static final long CHECK_MILLIS = 20;
 
   private final long capacity;
   private final LongSupplier nanoClock;
   private final Set<Claim> holders = new HashSet<>();
+  private final Set<Claim> onTrial = new HashSet<>();
 
   HeapShare(long capacity, LongSupplier nanoClock) {
     this.capacity = capacity;
@@ -40,6 +45,7 @@ final class HeapShare {
   final class Claim {
     private final long bytes;
     private final QueryLifecycle lifecycle;
+    private boolean begun;
     private boolean working;
     private long pausedAt;
 
@@ -52,6 +58,19 @@ final class HeapShare {
     void resume() {
       if (!isSmall() && enter()) {
         lifecycle.onEnd(this::release);
+      }
+    }
+
+    /** Ends the trial, if there is one, and waits for room. */
+    void grow() {
+      if (!isSmall()) {
+        synchronized (HeapShare.this) {
+          awaitRoom();
+          // The query may have ended and released it in the meantime.
+          if (onTrial.remove(this)) {
+            holders.add(this);
+          }
+        }
       }
     }
 
@@ -68,6 +87,7 @@ final class HeapShare {
       if (!isSmall()) {
         synchronized (HeapShare.this) {
           holders.remove(this);
+          onTrial.remove(this);
           HeapShare.this.notifyAll();
         }
       }
@@ -77,20 +97,32 @@ final class HeapShare {
       return bytes <= capacity / SMALL_SCANS;
     }
 
-    /** Whether it is new among the holders. */
+    /** Whether it is new among the holders or those on trial. */
     private boolean enter() {
       synchronized (HeapShare.this) {
-        while (!mayRun()) {
-          lifecycle.checkRunning();
-          try {
-            HeapShare.this.wait(CHECK_MILLIS);
-          } catch (InterruptedException stopping) {
-            Thread.currentThread().interrupt();
-            break;
-          }
-        }
+        boolean isFirst = !begun;
+        begun = true;
         working = true;
+        if (isFirst && (onTrial.size() + 1) * TRIAL_BYTES <= capacity / 3) {
+          return onTrial.add(this);
+        }
+        if (onTrial.contains(this)) {
+          return false;
+        }
+        awaitRoom();
         return holders.add(this);
+      }
+    }
+
+    private void awaitRoom() {
+      while (!mayRun()) {
+        lifecycle.checkRunning();
+        try {
+          HeapShare.this.wait(CHECK_MILLIS);
+        } catch (InterruptedException stopping) {
+          Thread.currentThread().interrupt();
+          break;
+        }
       }
     }
 

@@ -109,13 +109,21 @@ final class RowScan {
     Function<Candidate, Filter> narrowed =
         candidate -> Filter.allOf(List.of(candidate.filter(), withinLimit(top, key, candidate)));
     Arrivals arrivals = arrivals(candidates, narrowed);
+    AtomicLong gathered = new AtomicLong();
+    Consumer<Rows> gather =
+        rows -> {
+          top.add(rows);
+          if (gathered.addAndGet(rows.bytes()) > HeapShare.TRIAL_BYTES / 16) {
+            crew.needRoom();
+          }
+        };
     Arrivals.Reader task =
         (worker, _, candidate) -> {
           Filter rest = narrowed.apply(candidate);
           if (rest == Verdict.NO_ROW) {
             counters.skippedByLimit(1);
           } else {
-            read(worker, new Candidate(candidate.block(), rest), top::add);
+            read(worker, new Candidate(candidate.block(), rest), gather);
           }
         };
     // The first block alone often sets a cutoff that no other block reaches.

@@ -13,7 +13,7 @@ import io.hdstore.domain.scan.ScanPlan;
 import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 
@@ -60,7 +60,6 @@ public final class Scanner {
   public PreparedScan prepare(ScanPlan plan, QueryContext context) {
     Scan scan = plan.scan();
     scans.incrementAndGet();
-    Crew crew = new Crew(executor, parallelism, cores, nanoClock, context);
     return switch (scan.output()) {
       case Scan.Projection projection ->
           new Prepared(
@@ -72,7 +71,7 @@ public final class Scanner {
                       scan.order().isEmpty() ? 0 : Math.min(plan.rows(), scan.limit()),
                       projection.kinds(),
                       context),
-              counters -> {
+              (counters, crew) -> {
                 RowScan rows = new RowScan(plan, projection.fields(), context, crew, counters);
                 return scan.order().isEmpty() ? rows::nextInStoredOrder : rows::allSorted;
               });
@@ -87,7 +86,7 @@ public final class Scanner {
                     groups.distincts().isEmpty() ? groups.groupBound() : plan.rows(),
                     aggregation.kinds(),
                     context),
-            counters -> new GroupScan(groups, context, crew, counters));
+            (counters, crew) -> new GroupScan(groups, context, crew, counters));
       }
     };
   }
@@ -101,7 +100,7 @@ public final class Scanner {
     private final QueryContext context;
     private final long rowBound;
     private final Supplier<HeapShare.Claim> claims;
-    private final Function<ScanCounters, ScanStream.Source> sources;
+    private final BiFunction<ScanCounters, Crew, ScanStream.Source> sources;
     private volatile ScanCounters latest;
 
     Prepared(
@@ -109,7 +108,7 @@ public final class Scanner {
         QueryContext context,
         long rowBound,
         Supplier<HeapShare.Claim> claims,
-        Function<ScanCounters, ScanStream.Source> sources) {
+        BiFunction<ScanCounters, Crew, ScanStream.Source> sources) {
       this.claims = claims;
       this.plan = plan;
       this.context = context;
@@ -127,9 +126,10 @@ public final class Scanner {
     public RowStream open() {
       ScanCounters counters = new ScanCounters(plan);
       latest = counters;
+      HeapShare.Claim room = claims.get();
       return new ScanStream(
-          sources.apply(counters),
-          claims.get(),
+          sources.apply(counters, new Crew(executor, parallelism, cores, room, nanoClock, context)),
+          room,
           plan.scan().limit(),
           counters,
           discard -> backlogs.new Backlog(rowBound, context.lifecycle(), discard));

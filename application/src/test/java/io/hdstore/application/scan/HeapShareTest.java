@@ -7,6 +7,7 @@ import io.hdstore.domain.query.QueryContext;
 import io.hdstore.domain.query.QueryLifecycle;
 import io.hdstore.domain.value.Kind;
 import java.util.List;
+import java.util.function.Function;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -46,6 +47,26 @@ class HeapShareTest {
     assertWaits();
     now += HeapShare.STALL_NANOS;
     assertRuns(MANY);
+  }
+
+  @Test
+  void aFewScansBeginOnTrialAndWaitOnlyOnceTheyGrow() {
+    long capacity = 6 * HeapShare.TRIAL_BYTES;
+    HeapShare large = new HeapShare(capacity, () -> now);
+    Function<QueryLifecycle, HeapShare.Claim> whole =
+        query -> large.claim(MANY, List.of(Kind.BYTES), new QueryContext(query, capacity, true));
+    HeapShare.Claim holder = whole.apply(new QueryLifecycle());
+    holder.resume();
+    holder.grow();
+
+    QueryLifecycle search = new QueryLifecycle();
+    HeapShare.Claim onTrial = whole.apply(search);
+    onTrial.resume();
+    whole.apply(new QueryLifecycle()).resume();
+    assertThatThrownBy(whole.apply(ended())::resume).hasMessageContaining("cancelled");
+    search.cancel();
+    assertThatThrownBy(onTrial::grow).hasMessageContaining("cancelled");
+    assertThatCode(whole.apply(ended())::resume).doesNotThrowAnyException();
   }
 
   private void assertWaits() {

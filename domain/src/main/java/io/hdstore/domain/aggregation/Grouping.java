@@ -57,6 +57,12 @@ public final class Grouping {
     worker(worker).add(columns, from, count);
   }
 
+  /** Whether the worker's groups have outgrown its table. Only that worker may ask. */
+  public boolean hasSpilled(int number) {
+    Worker worker = workers[number];
+    return worker != null && worker.partitions != null;
+  }
+
   /** Ends the input, and returns into how many parts the result falls. */
   public int seal() {
     List<Worker> used = used();
