@@ -10,7 +10,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicReference;
@@ -21,7 +23,7 @@ final class Deliveries {
   final IngestMetrics metrics = new IngestMetrics();
 
   private final Set<Delivery> open = ConcurrentHashMap.newKeySet();
-  private final Map<Delivery, CompletableFuture<?>> inFlight = new ConcurrentHashMap<>();
+  private final Map<Delivery, List<CompletableFuture<?>>> inFlight = new ConcurrentHashMap<>();
   private final AtomicReference<@Nullable Throwable> unreported = new AtomicReference<>();
   private final Connection connection;
   private final IngestOptions options;
@@ -32,7 +34,10 @@ final class Deliveries {
     this.connection = connection;
     this.options = options;
     this.places = new Semaphore(options.writesInFlight(), true);
-    metrics.all.gauge("writes_in_flight", "Ended writes that await a receipt.", inFlight::size);
+    metrics.all.gauge(
+        "writes_in_flight",
+        "Ended writes that await a receipt.",
+        () -> options.writesInFlight() - places.availablePermits());
   }
 
   /**
@@ -59,24 +64,35 @@ final class Deliveries {
   CompletableFuture<Write.Receipt> end(Delivery delivery, boolean awaited) {
     places.acquireUninterruptibly();
     CompletableFuture<Boolean> landed = new CompletableFuture<>();
-    inFlight.put(delivery, landed);
+    CompletableFuture<Write.Receipt> shown = new CompletableFuture<>();
+    inFlight.put(delivery, List.of(landed, shown));
     delivery.end();
-    CompletableFuture<Write.Receipt> outcome =
+    var _ =
         delivery.outcome.whenComplete(
-            (_, failure) -> {
+            (receipt, failure) -> {
               if (failure != null && !awaited) {
                 unreported.compareAndSet(null, failure);
               }
-              inFlight.remove(delivery);
               places.release();
               landed.complete(true);
+              var _ =
+                  failure == null ? shown.complete(receipt) : shown.completeExceptionally(failure);
+              inFlight.remove(delivery);
             });
-    // A copy, since cancelling the original would skip the step above.
-    return outcome.copy();
+    return shown;
   }
 
   void flush() {
-    List.copyOf(inFlight.values()).forEach(CompletableFuture::join);
+    // The caller's own future must be complete by then, but the caller may have cancelled it.
+    for (List<CompletableFuture<?>> steps : List.copyOf(inFlight.values())) {
+      for (CompletableFuture<?> step : steps) {
+        try {
+          step.join();
+        } catch (CompletionException | CancellationException _) {
+          // A failure is reported below, or by the call that awaits it.
+        }
+      }
+    }
     Throwable failure = unreported.getAndSet(null);
     if (failure != null) {
       throw Delivery.unchecked(failure);
