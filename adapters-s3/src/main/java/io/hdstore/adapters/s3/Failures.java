@@ -3,6 +3,9 @@ package io.hdstore.adapters.s3;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
 import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.net.UnknownHostException;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import javax.xml.stream.XMLStreamException;
@@ -39,13 +42,26 @@ final class Failures {
           return refused(attempt, answer, /* hadBody= */ false);
         }
         case IOException _, XMLStreamException _, ApiCallAttemptTimeoutException _ -> {
-          return new HdException(ErrorCode.UPSTREAM_UNAVAILABLE, attempt + ": " + cause, failure);
+          return new HdException(
+              ErrorCode.UPSTREAM_UNAVAILABLE, attempt + ": " + inWords(cause), failure);
         }
         default -> {}
       }
     }
     return new HdException(
         ErrorCode.STORAGE_FAILED, attempt + ": " + failure.getMessage(), failure);
+  }
+
+  private static String inWords(Throwable cause) {
+    return switch (cause) {
+      case InterruptedIOException _, ApiCallAttemptTimeoutException _ ->
+          "the server did not answer in time (HD_S3_TIMEOUT_MS)";
+      case UnknownHostException _ -> "the host is unknown: " + cause.getMessage();
+      case XMLStreamException _ -> "the server's answer is not valid XML";
+      default ->
+          "the connection failed: "
+              + Objects.requireNonNullElse(cause.getMessage(), "the answer was cut short");
+    };
   }
 
   static HdException refused(String attempt, AwsServiceException answer, boolean hadBody) {
@@ -61,7 +77,7 @@ final class Failures {
             || (hadBody && PASSING_CODES.contains(code));
     return new HdException(
         passing ? ErrorCode.UPSTREAM_UNAVAILABLE : ErrorCode.STORAGE_FAILED,
-        "%s: the server answered %d %s. %s"
+        "%s: the server answered %d %s %s"
             .formatted(attempt, status, code, details.map(AwsErrorDetails::errorMessage).orElse(""))
             .strip(),
         answer);

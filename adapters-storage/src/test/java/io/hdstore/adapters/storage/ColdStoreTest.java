@@ -4,6 +4,7 @@ import static io.hdstore.contract.Events.SCHEMA;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hdstore.adapters.storage.backup.Backups;
+import io.hdstore.adapters.storage.bucket.BucketOptions;
 import io.hdstore.application.dataset.DatasetChange;
 import io.hdstore.application.scan.RemoteBlock;
 import io.hdstore.application.store.Draft;
@@ -20,8 +21,11 @@ import io.hdstore.interchange.file.Seal;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -89,6 +93,28 @@ class ColdStoreTest extends StoreContract {
 
     client.before = MemoryBucket.OUTAGE;
     Events.assertFails(ErrorCode.UPSTREAM_UNAVAILABLE, () -> Events.census(store));
+  }
+
+  @Test
+  void aRequestIsTriedAgainEvenIfItsFirstAttemptOutlastedThePatience() {
+    store.close();
+    Duration least = Duration.ofNanos(1);
+    store =
+        MemoryBucket.open(
+            folder, new BucketOptions(client, 1, Duration.ofDays(1), Duration.ZERO, least, false));
+    Events.write(store, 1, 500);
+    Set<String> failed = ConcurrentHashMap.newKeySet();
+    client.before =
+        request -> {
+          if (failed.add(request)) {
+            MemoryBucket.OUTAGE.accept(request);
+          }
+        };
+    store.close();
+
+    try (FolderStore rebuilt = bucket.rebuild(other)) {
+      assertThat(Events.census(rebuilt)).isEqualTo(Map.of(1, 500));
+    }
   }
 
   @Test

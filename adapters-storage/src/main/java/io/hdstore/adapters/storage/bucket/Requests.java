@@ -112,7 +112,8 @@ public final class Requests implements AutoCloseable {
   }
 
   <T> T retrying(QueryLifecycle lifecycle, Supplier<T> step) {
-    long start = System.nanoTime();
+    // Patience runs from the first failure, as a time-out would use it up before any retry.
+    Long firstFailure = null;
     int garbled = 0;
     for (long pause = FIRST_PAUSE_MILLIS; ; pause = Math.min(2 * pause, LONGEST_PAUSE_MILLIS)) {
       lifecycle.checkRunning();
@@ -124,7 +125,9 @@ public final class Requests implements AutoCloseable {
         }
       } catch (HdException e) {
         long allowed = Math.min(patience.toNanos(), hurried ? BRIEF.toNanos() : Long.MAX_VALUE);
-        if (e.code() != ErrorCode.UPSTREAM_UNAVAILABLE || System.nanoTime() - start >= allowed) {
+        long now = System.nanoTime();
+        firstFailure = firstFailure == null ? now : firstFailure;
+        if (e.code() != ErrorCode.UPSTREAM_UNAVAILABLE || now - firstFailure >= allowed) {
           throw e;
         }
         sleep(ThreadLocalRandom.current().nextLong(pause / 2, pause), e);
