@@ -129,6 +129,9 @@ class KeepingTest {
       assertThat(outcome.status()).as("%s", words).isNotZero();
       assertThat(outcome.err()).contains(mistake.getValue());
     }
+    for (String date : List.of("2027", "202701", "20270105", "202701051200")) {
+      assertThat(run("", "delete", dataset, "--from", date, "--yes").err()).contains("2024-01-31");
+    }
     assertThat(sql("SELECT count(*) FROM %s")).containsExactly("2100");
   }
 

@@ -21,25 +21,27 @@ record Plan(Schema schema, Conventions conventions) {
               || field.mapping() instanceof BigWhole
               || field.kind() == Kind.REAL)) {
         parsed.add(column);
-        refuseSerialDates(field, column);
+        refuseDatesAsSeconds(field, column);
       }
     }
     return new Plan(schema, Conventions.shownBy(parsed.stream()));
   }
 
-  /** As seconds, a spreadsheet's day numbers would all be read as some time on 1 January 1970. */
-  private static void refuseSerialDates(Field field, ColumnSurvey column) {
-    if (field.type() == ValueType.TIMESTAMP
-        && column.notation() instanceof Notation.Text text
-        && text.isCell()
-        && column.hasOnly(Trait.NUMBER)
-        && !column.has(Trait.NO_SERIAL_DATE)) {
+  /** As seconds, a spreadsheet's day numbers and dates such as 20240131 would all fall in 1970. */
+  private static void refuseDatesAsSeconds(Field field, ColumnSurvey column) {
+    if (field.type() != ValueType.TIMESTAMP
+        || !(column.notation() instanceof Notation.Text text)
+        || !column.hasOnly(Trait.NUMBER)) {
+      return;
+    }
+    boolean areSerial = text.isCell() && !column.has(Trait.NO_SERIAL_DATE);
+    if (areSerial || !column.has(Trait.NO_COMPACT_DATE)) {
       throw new Refusal(
           null,
-          "the numbers in "
-              + field.name()
-              + " look like a spreadsheet's serial dates, and not like Unix seconds; save them as"
-              + " 2024-01-31 13:45:00");
+          "the numbers in %s look like %s, and not like Unix seconds; save them as 2024-01-31 13:45:00"
+              .formatted(
+                  field.name(),
+                  areSerial ? "a spreadsheet's serial dates" : "dates with no separators"));
     }
   }
 }

@@ -30,5 +30,7 @@ enum Trait {
   EPOCH,
   BEYOND_EPOCH_SECONDS,
   /** A number that is no spreadsheet's count of days for a date from 2000 to 2049. */
-  NO_SERIAL_DATE
+  NO_SERIAL_DATE,
+  /** A number that does not look like 20240131 or 202401311345, from 1990 to 2099. */
+  NO_COMPACT_DATE
 }

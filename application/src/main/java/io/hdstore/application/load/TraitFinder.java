@@ -99,6 +99,11 @@ final class TraitFinder {
     addIf(Epochs.perSecond(value) > 0, Trait.EPOCH);
     addIf(value >= Epochs.END_SECOND, Trait.BEYOND_EPOCH_SECONDS);
     addIf(value < FIRST_SERIAL_DATE || value > LAST_SERIAL_DATE, Trait.NO_SERIAL_DATE);
+    addIf(!isCompactDate(value) && !isCompactDate(value / 10_000), Trait.NO_COMPACT_DATE);
+  }
+
+  private static boolean isCompactDate(long value) {
+    return value >= 1990_01_01 && value <= 2099_12_31;
   }
 
   private boolean seePlain(Column.Bytes text, int row) {
@@ -131,7 +136,12 @@ final class TraitFinder {
 
   private void seeUpperUnsigned() {
     traits.addAll(
-        EnumSet.of(Trait.NUMBER, Trait.BEYOND_DOUBLE, Trait.BEYOND_INT64, Trait.NO_SERIAL_DATE));
+        EnumSet.of(
+            Trait.NUMBER,
+            Trait.BEYOND_DOUBLE,
+            Trait.BEYOND_INT64,
+            Trait.NO_SERIAL_DATE,
+            Trait.NO_COMPACT_DATE));
   }
 
   private void seeAny(int row) {
@@ -170,7 +180,7 @@ final class TraitFinder {
     addIf(exponent || (value.scale() != 0 && !number.isAmbiguous()), Trait.FRACTION);
     BigInteger whole = value.toBigInteger();
     if (exponent && whole.bitLength() > 53) {
-      traits.addAll(EnumSet.of(Trait.NUMBER, Trait.NO_SERIAL_DATE));
+      traits.addAll(EnumSet.of(Trait.NUMBER, Trait.NO_SERIAL_DATE, Trait.NO_COMPACT_DATE));
     } else if (whole.bitLength() < Long.SIZE) {
       seeWhole(whole.longValue());
     } else if (whole.bitLength() == Long.SIZE && whole.signum() > 0) {
