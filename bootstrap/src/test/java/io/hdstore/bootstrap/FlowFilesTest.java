@@ -81,6 +81,21 @@ class FlowFilesTest {
   }
 
   @Test
+  void zeeksFolderGivesItsConnectionsAndNoneOfItsOtherLogs(@TempDir Path logs) throws Exception {
+    Files.writeString(logs.resolve("capture_loss.log"), Growing.ZEEKS_OTHER_LOG);
+    Files.writeString(logs.resolve("conn-summary.00:00:00-01:00:00.log"), ">== Total ===\n");
+    Files.writeString(logs.resolve("conn.00:00:00-01:00:00.log"), ZEEK);
+    Files.writeString(logs.resolve("dns.log"), "{\"ts\":1700000000.5,\"query\":\"a\"}\n");
+    Files.writeString(logs.resolve("sensor-2.log"), ZEEK.replace("170000000", "170000009"));
+
+    assertThat(product.api().lines("SELECT sum(bytes) FROM " + loaded(logs)))
+        .containsExactly("2528");
+    assertThat(load(logs, "--format", "zeek").err()).contains("capture_loss.log, are left out");
+    assertThat(load(logs.resolve("dns.log"), "--format", "zeek").err())
+        .contains("does not have the columns");
+  }
+
+  @Test
   void nfdumpsNewerCsvHasIcmpInThePort() throws Exception {
     String text =
         """

@@ -46,6 +46,9 @@ enum Growing {
   ARROW_FILE("a.arrow"),
   ARROW_STREAMS("a.arrows");
 
+  static final String ZEEKS_OTHER_LOG =
+      "#separator \\x09\n#path\tcapture_loss\n#fields\tts\tgaps\n1700000000.5\t0\n";
+
   private static final long START = 1_700_000_000;
 
   final String fileName;

@@ -44,6 +44,16 @@ class WatchTest extends FollowCase {
   }
 
   @Test
+  void zeeksOtherLogsAreLeftOut() throws Exception {
+    Growing.ZEEK.grow(files, 0, 3);
+    Files.writeString(files.resolve("capture_loss.log"), Growing.ZEEKS_OTHER_LOG);
+    watch(dataset + Growing.ZEEK, files);
+
+    awaitTotals(List.of(Growing.ZEEK), 3);
+    awaitPrinted("capture_loss.log, are left out");
+  }
+
+  @Test
   void aLargeTextFileIsTakenUpAnywhereAndAnEditInItsMiddleIsReported() throws Exception {
 
     List<Growing> formats = List.of(CSV, Growing.JSON_LINES, Growing.ZEEK, Growing.DFTRACER);

@@ -30,7 +30,7 @@ public final class LoadCommand extends HdCommand {
       option("format", Invocation.names(FORMATS) + " (told from each file)");
 
   private static final CommandOption LOOKUP =
-      flag("lookup", "Makes a new dataset a lookup table, with no time. It takes no value");
+      flag("lookup", "Makes a new dataset a lookup table, with no time");
 
   private static final CommandOption WATCH =
       flag("watch", "Keeps loading what is new, until it is stopped");
@@ -50,7 +50,7 @@ public final class LoadCommand extends HdCommand {
         "load",
         "DATASET PATH...",
         "Loads what is new in files or folders, and creates the dataset if it is missing",
-        "hdstore load ipflow flows.csv.gz archive/",
+        "hdstore load flows flows.csv.gz archive/",
         SCHEMA,
         TIME_FIELD,
         FORMAT,
@@ -105,7 +105,7 @@ public final class LoadCommand extends HdCommand {
       throws IOException, InterruptedException {
     // Pipes are drained first: the command that feeds one may be holding the data folder.
     try (Inputs inputs = new Inputs(streams.in(), stop)) {
-      List<Inputs.Input> found = inputs.open(paths);
+      List<Inputs.Input> found = new ZeekFolder(order, streams).wanted(inputs.open(paths));
       List<Inputs.Input> files = order.format() == FileFormat.DFTRACER ? onlyTraces(found) : found;
       if (order.isLookup() && files.size() > 1) {
         throw new UsageException("A lookup table is loaded from one file, so join these first");

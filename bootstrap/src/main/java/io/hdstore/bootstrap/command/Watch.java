@@ -9,6 +9,7 @@ import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.query.QueryLifecycle;
 import io.hdstore.interchange.answer.TerminalText;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -44,6 +45,7 @@ final class Watch {
   private final Streams streams;
   private final Stop stop;
   private final Complaints complaints;
+  private final ZeekFolder zeek;
   private final Endings endings = new Endings(WatchedFile.PAUSE);
   private final Map<Inputs.Input, WatchedFile> files = new HashMap<>();
   private volatile QueryLifecycle round = new QueryLifecycle();
@@ -59,6 +61,7 @@ final class Watch {
     this.streams = streams;
     this.stop = stop;
     this.complaints = new Complaints(streams);
+    this.zeek = new ZeekFolder(order, streams);
   }
 
   static boolean isOfTheTarget(HdException failure) {
@@ -70,7 +73,8 @@ final class Watch {
     streams.notice("Watching for new records. Press Ctrl-C to stop");
     do {
       List<Inputs.Input> all = list();
-      List<Inputs.Input> due = all.stream().filter(file -> watched(file).isDue()).toList();
+      List<Inputs.Input> due =
+          zeek.wanted(all.stream().filter(file -> watched(file).isDue()).toList());
       if (!due.isEmpty()) {
         load(all, due);
       }
@@ -85,10 +89,11 @@ final class Watch {
     List<Inputs.Input> all = new ArrayList<>();
     boolean complete = true;
     for (Path path : paths) {
+      Inputs.Kind kind = Files.isDirectory(path) ? Inputs.Kind.LISTED : Inputs.Kind.NAMED;
       try {
         new LocalFileReader()
             .filesSoFarIn(path)
-            .forEach(file -> all.add(new Inputs.Input(file, file.toString(), Inputs.Kind.LISTED)));
+            .forEach(file -> all.add(new Inputs.Input(file, file.toString(), kind)));
         complaints.settle(path);
       } catch (Refusal refusal) {
         complete = false;

@@ -39,6 +39,13 @@ public final class LocalFileReader implements FileReader {
     }
   }
 
+  /** A file's first few thousand bytes, unpacked, each as one character. */
+  public String head(Path file) throws IOException {
+    try (Input input = new Input(file, Ending.OPEN, -1)) {
+      return Formats.head(input);
+    }
+  }
+
   @Override
   public String version(Path file) {
     try {
@@ -79,6 +86,7 @@ public final class LocalFileReader implements FileReader {
     if (head.isEmpty()) {
       throw new Refusal(null, "it is empty");
     }
+    ForeignFormat.refuse(head);
     return switch (given == null || given.holdsFlows() ? Formats.of(head, name) : given) {
       case CSV, NFDUMP, AWS_VPC, ZEEK, SURICATA, GOFLOW2 ->
           NetworkListSource.recognizes(input)

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -153,6 +154,28 @@ class SavedFilesTest extends LoadFixture {
   @Test
   void refusesSerialDatesAsSeconds() {
     assertThat(refusal(csv("t\n45322\n45323\n"), schema("t timestamp"))).contains("serial dates");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"t\\n20240131", "t\\n202401311345", "{\"t\": 20240131}"})
+  void refusesDatesWithNoSeparatorsAsSeconds(String text) {
+    assertThat(refusal(csv(text.translateEscapes() + "\n"), schema("t timestamp")))
+        .contains("dates with no separators");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "28b52ffd0458, zstdcat",
+    "425a6839314159265359, bzcat",
+    "fd377a585a00, xzcat",
+    "504b03041400, ZIP",
+    "0ca502000000, nfdump -o json",
+    "d4c3b2a10200, packet capture",
+    "0a0d0d0a1c00, packet capture"
+  })
+  void namesABinaryFormatThatItDoesNotRead(String start, String advice) throws IOException {
+    Path file = Files.write(folder.resolve("f.csv"), HexFormat.of().parseHex(start + "00ff0a"));
+    assertThat(refusal(file, SCHEMA)).contains(advice);
   }
 
   @ParameterizedTest
