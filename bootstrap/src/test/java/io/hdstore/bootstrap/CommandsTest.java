@@ -173,6 +173,8 @@ class CommandsTest {
   void helpListsTheCommandsAndTheirOptions() {
     assertThat(Outcome.of("--help").out()).contains("  demo ", "  serve ", "  load ", "  sql ");
     assertThat(Outcome.of("load", "--help").out()).contains("--time-field", "Example:");
+    assertThat(Outcome.of("load").err()).contains("See hdstore load --help");
+    assertThat(Outcome.of("laod").err()).contains("See hdstore --help");
   }
 
   @Test

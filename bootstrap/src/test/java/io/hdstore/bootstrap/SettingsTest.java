@@ -99,6 +99,15 @@ class SettingsTest {
   }
 
   @Test
+  void aMisspeltSettingIsNamed() {
+    var variables = Map.of("HD_TLS_CERT", "cert.pem", "HD_SQL_HTTP_ENABLED", "maybe");
+
+    assertThat(Outcome.with(variables, "", "serve", "--data", folder).err())
+        .contains("HD_TLS_CERT is not a setting")
+        .doesNotContain("HD_SQL_HTTP_ENABLED is not");
+  }
+
+  @Test
   void aDefaultPortInUseMayGiveWayToAFreeOne() throws IOException {
     try (var taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
         var service = new Service(folder, Settings.defaults())) {

@@ -135,7 +135,7 @@ class ShellTerminalTest {
       terminal.type("sesame-street");
     }
     terminal.press("Enter");
-    assertThat(terminal.awaitPrompt()).contains("Changed the user").doesNotContain("sesame");
+    assertThat(terminal.awaitPrompt()).contains("Added the user").doesNotContain("sesame");
     String token = terminal.enter("user token ann").lines().toList().get(1);
     terminal.enter("user revoke " + token);
     terminal.enter("user add bob sesame-street");

@@ -111,9 +111,8 @@ class TlsTest {
             Map.of(
                 "HD_SQL_HTTP_PASSWORD_FILE",
                 Files.writeString(folder.resolve("token"), token) + ""));
-    assertThat(Outcome.with(settings, "", "sql", "SELECT 1", "--url", url).status())
-        .as("an unknown authority")
-        .isEqualTo(1);
+    assertThat(Outcome.with(settings, "", "sql", "SELECT 1", "--url", url).err())
+        .contains("unknown authority", "HD_TLS_CA_FILE");
     settings.put("HD_TLS_CA_FILE", certificate.file().toString());
     assertThat(Outcome.with(settings, "", "sql", "SELECT 1", "--url", url).status()).isZero();
   }

@@ -11,8 +11,9 @@ import org.springframework.shell.core.command.CommandOption;
 
 /** A command that changes the dataset which its first argument names. */
 abstract class ChangeCommand extends HdCommand {
-  static final CommandOption DRY_RUN = flag("dry-run", "Say what would be deleted, and do nothing");
-  static final CommandOption YES = flag("yes", "Do not ask first");
+  static final CommandOption DRY_RUN =
+      flag("dry-run", "Says what would be deleted, and does nothing");
+  static final CommandOption YES = flag("yes", "Does not ask first");
 
   final Streams streams;
   private final Targets targets;

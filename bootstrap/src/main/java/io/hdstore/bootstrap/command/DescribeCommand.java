@@ -10,7 +10,7 @@ import org.springframework.shell.core.command.CommandOption;
 /** {@code hdstore describe}. */
 public final class DescribeCommand extends HdCommand {
   private static final CommandOption JSON =
-      flag("json", "Print the schema, as load --schema takes it");
+      flag("json", "Prints the schema, as load --schema takes it");
 
   private final Targets targets;
   private final Streams streams;

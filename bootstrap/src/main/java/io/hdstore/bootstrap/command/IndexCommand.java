@@ -13,9 +13,9 @@ import org.springframework.shell.core.command.CommandOption;
 /** {@code hdstore index}. */
 public final class IndexCommand extends HdCommand {
   private static final CommandOption DRY_RUN =
-      flag("dry-run", "Show what is current and what needs work, and do nothing");
+      flag("dry-run", "Shows what is current and what needs work, and does nothing");
   private static final CommandOption NO_BUILD =
-      flag("no-build", "Change the settings, and leave stored records for later");
+      flag("no-build", "Changes the settings, and leaves stored records for later");
 
   private final Targets targets;
   private final Streams streams;

@@ -22,7 +22,7 @@ record IndexOptions(Invocation invocation) {
       HdCommand.option("statistics", "A list of MEASURE or MEASURE:BY, or none (unchanged)");
   static final CommandOption SCHEMA =
       HdCommand.option("schema", "A schema file to take the index settings from");
-  static final CommandOption FORCE = HdCommand.flag("force", "Build everything again");
+  static final CommandOption FORCE = HdCommand.flag("force", "Builds everything again");
 
   private static final String ALL = "all";
   private static final String NONE = "none";

@@ -38,7 +38,8 @@ public final class OneShotRunner {
 
   /** Returns the exit status. */
   public int run(List<String> words) {
-    return attempt(() -> dispatch(withCommand(words)));
+    List<String> line = withCommand(words);
+    return attempt(() -> dispatch(line), line.getFirst());
   }
 
   List<HdCommand> commands() {
@@ -47,12 +48,16 @@ public final class OneShotRunner {
 
   /** Returns the work's exit status, or reports its failure and returns the status of that. */
   int attempt(Callable<Integer> work) {
+    return attempt(work, "");
+  }
+
+  private int attempt(Callable<Integer> work, String name) {
     try {
       return work.call();
     } catch (CommandExecutionException e) {
-      return report(Objects.requireNonNullElse(e.getCause(), e));
+      return report(Objects.requireNonNullElse(e.getCause(), e), name);
     } catch (Exception | OutOfMemoryError e) {
-      return report(e);
+      return report(e, name);
     }
   }
 
@@ -103,7 +108,7 @@ public final class OneShotRunner {
                         : "There is no command \"" + name + "\""));
   }
 
-  private int report(Throwable failure) {
+  private int report(Throwable failure, String name) {
     if (failure instanceof ScriptFailure script) {
       if (script.status() != PIPE_CLOSED) {
         streams.tell(String.valueOf(script.getMessage()));
@@ -116,7 +121,9 @@ public final class OneShotRunner {
     }
     switch (failure) {
       case UsageException misuse -> {
-        String help = streams.screen() == null ? "hdstore --help" : "help";
+        String topic =
+            commands.stream().anyMatch(each -> each.getName().equals(name)) ? " " + name : "";
+        String help = streams.screen() == null ? "hdstore" + topic + " --help" : "help" + topic;
         streams.tell("Error: " + misuse.getMessage() + ". See " + help);
         return MISUSED;
       }

@@ -14,11 +14,11 @@ import org.springframework.shell.core.command.CommandOption;
 /** {@code hdstore retention}. */
 public final class RetentionCommand extends ChangeCommand {
   private static final CommandOption MAX_AGE =
-      option("max-age", "Delete records older than this, such as 90d, or off (unchanged)");
+      option("max-age", "Deletes records older than this, such as 90d, or off (unchanged)");
   private static final CommandOption MAX_SIZE =
-      option("max-size", "Delete the oldest beyond this size, such as 500GB, or off (unchanged)");
+      option("max-size", "Deletes the oldest beyond this size, such as 500GB, or off (unchanged)");
   private static final CommandOption APPLY =
-      flag("apply", "Delete now what the retention does not keep");
+      flag("apply", "Deletes now what the retention does not keep");
 
   public RetentionCommand(Targets targets, Streams streams, Stop stop) {
     super(

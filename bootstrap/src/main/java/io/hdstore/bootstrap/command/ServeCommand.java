@@ -9,6 +9,7 @@ import io.hdstore.bootstrap.service.Endpoint;
 import io.hdstore.bootstrap.service.Service;
 import io.hdstore.bootstrap.settings.Binding;
 import io.hdstore.bootstrap.settings.Door;
+import io.hdstore.bootstrap.settings.SettingNames;
 import io.hdstore.bootstrap.settings.Settings;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
@@ -52,6 +53,9 @@ public final class ServeCommand extends HdCommand {
 
   @Override
   void run(Invocation invocation) throws IOException, InterruptedException {
+    for (String name : SettingNames.unknownIn(settings.variables())) {
+      streams.notice(name + " is not a setting of hdstore, and has no effect");
+    }
     Path folder = targets.folder(invocation);
     Casting casting =
         Casting.of(

@@ -11,6 +11,7 @@ import java.io.Console;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 
 /** {@code hdstore user}. */
 public final class UserCommand extends HdCommand {
@@ -58,7 +59,9 @@ public final class UserCommand extends HdCommand {
       default -> throw new UsageException("user takes " + ACTIONS);
     }
     DmsCommand.publishAccess(folder);
-    streams.tell("Changed the user " + name + " in " + folder.toAbsolutePath());
+    String done =
+        Map.of("add", "Added", "remove", "Removed").getOrDefault(words.getFirst(), "Changed");
+    streams.tell(done + " the user " + name + " in " + folder.toAbsolutePath());
     if (users.list().isEmpty()) {
       streams.notice("No user is left, so listeners on loopback with no password let anyone in");
     }

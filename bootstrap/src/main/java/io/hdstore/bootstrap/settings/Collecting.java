@@ -52,7 +52,9 @@ final class Collecting {
 
   private static ExporterRules.FixedRate rate(String text, Variables variables) {
     Supplier<HdException> bad =
-        () -> variables.bad(RATES, "pairs such as 192.0.2.1=1000 or 10.0.0.0/8=1, apart by commas");
+        () ->
+            variables.bad(
+                RATES, "pairs such as 192.0.2.1=1000 or 10.0.0.0/8=1, separated by commas");
     int equals = text.indexOf('=');
     return new ExporterRules.FixedRate(
         Addresses.parseNetwork(text.substring(0, Math.max(0, equals)).strip()).orElseThrow(bad),

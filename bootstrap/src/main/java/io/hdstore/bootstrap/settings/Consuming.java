@@ -34,12 +34,12 @@ final class Consuming {
 
   static KafkaSettings read(Variables variables) {
     require(variables, TOPICS, "what to read, such as flows:goflow2-protobuf");
-    require(variables, BROKERS, "HOST:PORT of one or more brokers, apart by commas");
+    require(variables, BROKERS, "HOST:PORT of one or more brokers, separated by commas");
     // With a default, two stores on one Kafka would each get a part of the messages.
     String group = require(variables, GROUP, "a name that only this store or cluster uses");
     List<String> brokers = variables.list(BROKERS);
     if (!brokers.stream().allMatch(BROKER.asMatchPredicate())) {
-      throw variables.bad(BROKERS, "HOST:PORT of one or more brokers, apart by commas");
+      throw variables.bad(BROKERS, "HOST:PORT of one or more brokers, separated by commas");
     }
     List<Feed> feeds = variables.list(TOPICS).stream().map(text -> feed(text, variables)).toList();
     Set<String> topics = feeds.stream().map(Feed::topic).collect(Collectors.toSet());
@@ -71,7 +71,7 @@ final class Consuming {
         || !labels.contains(parts[1])) {
       throw variables.bad(
           TOPICS,
-          "TOPIC:FORMAT or TOPIC:FORMAT:DATASET, apart by commas, where FORMAT is one of "
+          "TOPIC:FORMAT or TOPIC:FORMAT:DATASET, separated by commas, where FORMAT is one of "
               + String.join(", ", labels));
     }
     MessageFormat format = formats.get(labels.indexOf(parts[1]));

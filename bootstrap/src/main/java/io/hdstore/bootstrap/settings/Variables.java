@@ -47,7 +47,7 @@ public record Variables(Map<String, String> values) {
     };
   }
 
-  /** The items of a value, which are apart by commas. */
+  /** The items of a value, which commas separate. */
   List<String> list(String name) {
     return text(name).stream()
         .flatMap(text -> Stream.of(text.split(",", -1)))
@@ -60,7 +60,7 @@ public record Variables(Map<String, String> values) {
         .map(
             network ->
                 Addresses.parseNetwork(network)
-                    .orElseThrow(() -> bad(name, "addresses or networks, apart by commas")))
+                    .orElseThrow(() -> bad(name, "addresses or networks, separated by commas")))
         .toList();
   }
 

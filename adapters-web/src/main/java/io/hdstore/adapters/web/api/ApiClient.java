@@ -32,12 +32,14 @@ import java.net.URLEncoder;
 import java.net.UnknownHostException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.cert.CertificateException;
 import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import javax.net.ssl.HttpsURLConnection;
 import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLHandshakeException;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.io.JsonStringEncoder;
 import tools.jackson.databind.JsonNode;
@@ -267,16 +269,29 @@ public final class ApiClient {
                     + service
                     + " takes. Split it, or raise HD_SQL_HTTP_MAX_UPLOAD_MB there")
             : new HdException(
-                ErrorCode.UPSTREAM_UNAVAILABLE, service + " answered with status " + status);
+                ErrorCode.UPSTREAM_UNAVAILABLE,
+                service
+                    + (status < 0 ? " does not speak HTTP" : " answered with status " + status));
     return ErrorBody.parse(body).map(ErrorBody::toException).orElse(otherwise);
   }
 
   private HdException broken(IOException cause) {
     lifecycle.checkRunning();
-    String reason = cause instanceof UnknownHostException ? "no such host" : cause.getMessage();
+    String reason =
+        switch (cause) {
+          case UnknownHostException _ -> "no such host";
+          case SSLHandshakeException refused when isUntrusted(refused) ->
+              "its certificate has expired or is from an unknown authority, which HD_TLS_CA_FILE"
+                  + " can name";
+          default -> cause.getMessage();
+        };
     return new HdException(
         ErrorCode.UPSTREAM_UNAVAILABLE,
         "The connection to the service at " + service + " failed: " + reason,
         cause);
+  }
+
+  private static boolean isUntrusted(SSLHandshakeException refused) {
+    return refused.getCause() instanceof CertificateException wrong && wrong.getCause() != null;
   }
 }

@@ -3,6 +3,7 @@ package io.hdstore.adapters.duckdb.sql.runtime;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
 import java.io.IOException;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -16,6 +17,15 @@ final class Failures {
           "(?s)\\s*\\nLINE \\d+:.*|\\s*Stack Trace:.*|, or SET error_on_.*"
               + "|,? but it exists in the \\w+ extension.*"
               + "|\\s*Did you mean \"(\\w+\\.)*hd_\\w+\"\\?");
+
+  /** What users of other databases try. DuckDB's list of candidates would not help them. */
+  private static final Map<String, String> ADVICE =
+      Map.of(
+          "'<<(INET,", "To test whether an address is in a network, write ip <<= '10.0.0.0/8'",
+          "'~~(INET,", "An address has no LIKE. Write ip <<= '10.0.0.0/8', or cast it to VARCHAR",
+          "with name \"host\"", "There is no function host. Cast the address to VARCHAR",
+          "'+(BIGINT, INTERVAL)'",
+              "To add an interval to Unix seconds, write to_timestamp(seconds)");
 
   private Failures() {}
 
@@ -31,7 +41,7 @@ final class Failures {
     }
     return switch (type) {
       case "Parser", "Syntax", "Binder", "Catalog", "Mismatch Type", "Parameter Not Resolved" ->
-          new HdException(ErrorCode.INVALID_STATEMENT, message);
+          new HdException(ErrorCode.INVALID_STATEMENT, advised(message));
       case "Not implemented" -> new HdException(ErrorCode.UNSUPPORTED_STATEMENT, message);
       case "Permission", "Extension Autoloading", "Missing Extension" ->
           new HdException(
@@ -50,5 +60,13 @@ final class Failures {
           new HdException(ErrorCode.INTERNAL_ERROR, "DuckDB failed: " + message);
       default -> new HdException(ErrorCode.EVALUATION_FAILED, message);
     };
+  }
+
+  private static String advised(String message) {
+    return ADVICE.entrySet().stream()
+        .filter(advice -> message.contains(advice.getKey()))
+        .map(Map.Entry::getValue)
+        .findFirst()
+        .orElse(message);
   }
 }
