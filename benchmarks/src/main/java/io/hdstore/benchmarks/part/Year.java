@@ -1,5 +1,6 @@
 package io.hdstore.benchmarks.part;
 
+import io.hdstore.benchmarks.workload.SqlFile;
 import io.hdstore.benchmarks.engine.Engine;
 import io.hdstore.benchmarks.measure.Agreement;
 import io.hdstore.benchmarks.measure.Question;
@@ -62,7 +63,7 @@ final class Year {
   private static List<String> askDuckDb(Workload year, Agreement agreement) throws Exception {
     try (Connection duckdb = DriverManager.getConnection("jdbc:duckdb:");
         Statement statement = duckdb.createStatement()) {
-      String file = "'" + year.parquet().toString().replace("'", "''") + "'";
+      String file = SqlFile.quoted(year.parquet());
       // The generator's probes come from addresses that are hardly ever seen again.
       statement.execute(
           "CREATE TABLE rare AS SELECT ip_src FROM %s WHERE tcp_flags = 2 ORDER BY hash(ip_src) LIMIT %d"

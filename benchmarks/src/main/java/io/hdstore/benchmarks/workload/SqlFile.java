@@ -1,5 +1,6 @@
 package io.hdstore.benchmarks.workload;
 
+import io.hdstore.application.sql.Quote;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
@@ -51,7 +52,7 @@ public final class SqlFile {
 
   /** The path as a string literal. */
   public static String quoted(Path path) {
-    return "'" + path.toString().replace("'", "''") + "'";
+    return Quote.string(path.toString());
   }
 
   static String text(String resource) {

@@ -1,5 +1,6 @@
 package io.hdstore.adapters.duckdb.files;
 
+import io.hdstore.application.sql.Quote;
 import io.hdstore.application.load.Source;
 import io.hdstore.interchange.arrow.ArrowRecords;
 import java.io.IOException;
@@ -43,8 +44,8 @@ final class ParquetFiles {
     if (GLOB.matcher(file.toString()).find()) {
       file = Files.createSymbolicLink(input.scratch(), file);
     }
-    String name = "'" + file.toString().replace("'", "''") + "'";
-    String table = "read_parquet(" + name + ", hive_partitioning = false)";
+    String name = Quote.string(file.toString());
+ String table = "read_parquet(" + name + ", hive_partitioning = false)";
     try {
       Connection connection = input.own(connect());
       Statement statement = input.own(connection.createStatement());
@@ -78,7 +79,7 @@ final class ParquetFiles {
 
   /** A column as it is, or as text if no field has its type. */
   private static String selected(String name, String type) {
-    String column = '"' + name.replace("\"", "\"\"") + '"';
+    String column = Quote.name(name);
     if (PLAIN_TYPE.matcher(type).matches() || type.equals("BLOB")) {
       return column;
     }

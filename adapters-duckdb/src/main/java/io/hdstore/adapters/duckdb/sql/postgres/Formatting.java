@@ -1,5 +1,6 @@
 package io.hdstore.adapters.duckdb.sql.postgres;
 
+import io.hdstore.application.sql.Quote;
 import io.hdstore.adapters.duckdb.sql.runtime.SqlText;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
@@ -34,7 +35,7 @@ final class Formatting {
   }
 
   static String literal(String text) {
-    return (text.contains("\\") ? "E" : "") + SqlText.string(text.replace("\\", "\\\\"));
+    return (text.contains("\\") ? "E" : "") + Quote.string(text.replace("\\", "\\\\"));
   }
 
   private static String argument(Call call, int position, String type) {

@@ -1,5 +1,6 @@
 package io.hdstore.adapters.duckdb.sql.runtime;
 
+import io.hdstore.application.sql.Quote;
 import io.hdstore.application.sql.ResultColumn;
 import io.hdstore.domain.column.Rows;
 import io.hdstore.domain.error.ErrorCode;
@@ -176,7 +177,7 @@ public final class Cursor implements AutoCloseable {
     ZoneId plain = zone.normalized();
     if (!plain.equals(ZoneOffset.UTC)) {
       String name = plain instanceof ZoneOffset ? "GMT" + plain.getId() : zone.getId();
-      connection.run("SET SESSION TimeZone = " + SqlText.string(name));
+      connection.run("SET SESSION TimeZone = " + Quote.string(name));
     }
   }
 

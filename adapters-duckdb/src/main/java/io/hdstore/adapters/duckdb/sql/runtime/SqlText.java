@@ -3,16 +3,13 @@ package io.hdstore.adapters.duckdb.sql.runtime;
 import io.hdstore.domain.schema.SqlType;
 import java.util.Objects;
 
-/** Writes names, strings and types as DuckDB reads them. */
+/** Writes types as DuckDB reads them. */
 public final class SqlText {
   /** An enumeration that stands for PostgreSQL's {@code "char"} in the catalog. */
   public static final String LETTER_TYPE = "hd_letter";
 
   private SqlText() {}
 
-  public static String string(String value) {
-    return "'" + value.replace("'", "''") + "'";
-  }
 
   public static String type(SqlType type) {
     return switch (type.name()) {
