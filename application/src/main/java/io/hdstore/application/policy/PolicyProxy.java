@@ -3,6 +3,7 @@ package io.hdstore.application.policy;
 import io.hdstore.application.dataset.ChangeReport;
 import io.hdstore.application.dataset.DatasetChange;
 import io.hdstore.application.dispatch.Dispatch;
+import io.hdstore.application.dispatch.ForwardingDispatch;
 import io.hdstore.application.dispatch.QueryRequest;
 import io.hdstore.application.dispatch.Replies;
 import io.hdstore.application.dispatch.ScanRequest;
@@ -193,28 +194,17 @@ public final class PolicyProxy implements Proxy {
         ErrorCode.FORBIDDEN, "Your policy does not let you %s %s".formatted(action, datasetId));
   }
 
-  private final class Bounded implements Dispatch {
+  private final class Bounded extends ForwardingDispatch {
     private final Identity identity;
     private final Policy policy;
-    private final Dispatch dispatch;
 
     /** All the scans of a statement see the same rows, even if the filter moves with the time. */
     private final Map<Schema, Expression> visible = new ConcurrentHashMap<>();
 
     Bounded(Identity identity, Policy policy, Dispatch dispatch) {
+      super(dispatch);
       this.identity = identity;
       this.policy = policy;
-      this.dispatch = dispatch;
-    }
-
-    @Override
-    public CompletableFuture<Void> pin() {
-      return dispatch.pin();
-    }
-
-    @Override
-    public CompletableFuture<Boolean> isDivided() {
-      return dispatch.isDivided();
     }
 
     @Override

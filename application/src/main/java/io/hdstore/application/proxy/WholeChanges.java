@@ -2,6 +2,7 @@ package io.hdstore.application.proxy;
 
 import io.hdstore.application.dataset.DatasetChange;
 import io.hdstore.application.dispatch.Dispatch;
+import io.hdstore.application.dispatch.ForwardingDispatch;
 import io.hdstore.application.dispatch.Replies;
 import io.hdstore.application.dispatch.ScanRequest;
 import io.hdstore.application.dispatch.Share;
@@ -22,20 +23,18 @@ import java.util.concurrent.CompletableFuture;
  * A query that began while some nodes had made a delete or a drop and others had not. It leaves out
  * the range of a delete that is under way. It cannot do so for one that was cut short, since
  * records may have been written there afterwards, so it refuses to read that range.
- *
- * @param underWay those of the unfinished changes that this proxy was making
  */
-record WholeChanges(Dispatch dispatch, List<DatasetChange> unfinished, Set<DatasetChange> underWay)
-    implements Dispatch {
+final class WholeChanges extends ForwardingDispatch {
+  private final List<DatasetChange> unfinished;
+  private final Set<DatasetChange> underWay;
 
-  @Override
-  public CompletableFuture<Void> pin() {
-    return dispatch.pin();
-  }
-
-  @Override
-  public CompletableFuture<Boolean> isDivided() {
-    return dispatch.isDivided();
+  /**
+   * @param underWay those of the unfinished changes that this proxy was making
+   */
+  WholeChanges(Dispatch dispatch, List<DatasetChange> unfinished, Set<DatasetChange> underWay) {
+    super(dispatch);
+    this.unfinished = unfinished;
+    this.underWay = underWay;
   }
 
   @Override

@@ -1,31 +1,21 @@
 package io.hdstore.bootstrap.cluster;
 
 import io.hdstore.adapters.proxy.http.ProxyClient;
-import io.hdstore.application.dataset.ChangeReport;
-import io.hdstore.application.dataset.DatasetChange;
-import io.hdstore.application.dispatch.Dispatch;
-import io.hdstore.application.dispatch.QueryRequest;
 import io.hdstore.application.membership.Listener;
 import io.hdstore.application.membership.Role;
 import io.hdstore.application.membership.Topology;
+import io.hdstore.application.proxy.ForwardingProxy;
 import io.hdstore.application.proxy.Identity;
-import io.hdstore.application.proxy.Proxy;
-import io.hdstore.application.write.Position;
-import io.hdstore.application.write.Write;
-import io.hdstore.application.write.WriteRequest;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
-import io.hdstore.domain.query.QueryLifecycle;
-import io.hdstore.domain.schema.Schema;
 import java.net.URI;
 import java.time.Duration;
-import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A door's way to a proxy in another process, wherever that now listens. */
-final class DistantProxy implements Proxy, AutoCloseable {
+final class DistantProxy extends ForwardingProxy implements AutoCloseable {
   private static final Duration BETWEEN_PROBES = Duration.ofSeconds(2);
 
   private final Supplier<URI> whereabouts;
@@ -57,41 +47,6 @@ final class DistantProxy implements Proxy, AutoCloseable {
   }
 
   @Override
-  public List<Schema> datasets(Identity identity) {
-    return client().datasets(identity);
-  }
-
-  @Override
-  public void refresh(Identity identity) {
-    client().refresh(identity);
-  }
-
-  @Override
-  public void createDataset(Identity identity, Schema schema) {
-    client().createDataset(identity, schema);
-  }
-
-  @Override
-  public Write beginWrite(Identity identity, WriteRequest request) {
-    return client().beginWrite(identity, request);
-  }
-
-  @Override
-  public List<Position> positions(Identity identity, String datasetId, String prefix) {
-    return client().positions(identity, datasetId, prefix);
-  }
-
-  @Override
-  public ChangeReport change(Identity identity, DatasetChange change) {
-    return client().change(identity, change);
-  }
-
-  @Override
-  public Dispatch dispatch(Identity identity, QueryRequest request, QueryLifecycle lifecycle) {
-    return client().dispatch(identity, request, lifecycle);
-  }
-
-  @Override
   public synchronized void close() {
     prober.interrupt();
     if (client != null) {
@@ -99,7 +54,8 @@ final class DistantProxy implements Proxy, AutoCloseable {
     }
   }
 
-  private synchronized ProxyClient client() {
+  @Override
+  protected synchronized ProxyClient delegate() {
     URI now = whereabouts.get();
     if (client == null || !now.equals(url)) {
       if (client != null) {
@@ -113,7 +69,7 @@ final class DistantProxy implements Proxy, AutoCloseable {
 
   private void probe() {
     try {
-      client().discover(Identity.LOCAL);
+      delegate().discover(Identity.LOCAL);
       connected = true;
     } catch (HdException failure) {
       if (connected) {

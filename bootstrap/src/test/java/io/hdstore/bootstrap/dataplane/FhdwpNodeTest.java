@@ -14,23 +14,18 @@ import io.hdstore.adapters.fhdwp.writes.WriteCall;
 import io.hdstore.adapters.fhdwp.writes.WriteClient;
 import io.hdstore.adapters.fhdwp.writes.WriteServer;
 import io.hdstore.adapters.storage.WatchedStore;
-import io.hdstore.application.dataset.ChangeReport;
-import io.hdstore.application.dataset.DatasetChange;
-import io.hdstore.application.dispatch.Dispatch;
-import io.hdstore.application.dispatch.QueryRequest;
 import io.hdstore.application.dispatch.ResultListener;
 import io.hdstore.application.membership.Role;
+import io.hdstore.application.node.ForwardingNode;
 import io.hdstore.application.node.LocalStorageNode;
 import io.hdstore.application.node.StorageNode;
 import io.hdstore.application.scan.Scanner;
 import io.hdstore.application.write.ForwardingWrite;
-import io.hdstore.application.write.Position;
 import io.hdstore.application.write.Write;
 import io.hdstore.application.write.WriteRequest;
 import io.hdstore.contract.Events;
 import io.hdstore.contract.StorageNodeContract;
 import io.hdstore.domain.error.ErrorCode;
-import io.hdstore.domain.query.QueryLifecycle;
 import io.hdstore.interchange.tls.Authority;
 import io.hdstore.interchange.tls.ClusterTls;
 import java.net.InetAddress;
@@ -92,30 +87,11 @@ class FhdwpNodeTest extends StorageNodeContract {
 
   @Override
   protected StorageNode node() {
-    return new StorageNode() {
-      @Override
-      public String name() {
-        return NAME;
-      }
+    return new ForwardingNode(local) {
 
       @Override
       public Write beginWrite(WriteRequest request) {
         return client.beginWrite(request);
-      }
-
-      @Override
-      public List<Position> positions(String datasetId, String prefix) {
-        return local.positions(datasetId, prefix);
-      }
-
-      @Override
-      public ChangeReport change(DatasetChange change) {
-        return local.change(change);
-      }
-
-      @Override
-      public Dispatch dispatch(QueryRequest request, QueryLifecycle lifecycle) {
-        return local.dispatch(request, lifecycle);
       }
     };
   }

@@ -2,14 +2,12 @@ package io.hdstore.sdk.connection;
 
 import io.hdstore.adapters.proxy.grpc.DispatchClients;
 import io.hdstore.application.controller.Controller;
-import io.hdstore.application.dataset.ChangeReport;
-import io.hdstore.application.dataset.DatasetChange;
 import io.hdstore.application.dispatch.Dispatch;
 import io.hdstore.application.dispatch.QueryRequest;
 import io.hdstore.application.membership.Member;
 import io.hdstore.application.membership.Role;
 import io.hdstore.application.membership.Topology;
-import io.hdstore.application.write.Position;
+import io.hdstore.application.node.ForwardingNode;
 import io.hdstore.application.write.Write;
 import io.hdstore.application.write.WriteRequest;
 import io.hdstore.domain.query.QueryLifecycle;
@@ -51,31 +49,20 @@ record Targets(Map<String, UnaryOperator<Member>> moves, List<String> only) {
   }
 
   /** A controller refuses a sender who lists the clusters and lacks one, so these list none. */
-  private record Chosen(Controller controller) implements Controller {
-    @Override
-    public String name() {
-      return controller.name();
+  private static final class Chosen extends ForwardingNode implements Controller {
+    Chosen(Controller controller) {
+      super(controller);
     }
 
     /** A broadcast keeps its list, as it must reach every cluster or none. */
     @Override
     public Write beginWrite(WriteRequest request) {
-      return controller.beginWrite(request.broadcast() ? request : request.among(Set.of()));
-    }
-
-    @Override
-    public List<Position> positions(String datasetId, String prefix) {
-      return controller.positions(datasetId, prefix);
-    }
-
-    @Override
-    public ChangeReport change(DatasetChange change) {
-      return controller.change(change);
+      return super.beginWrite(request.broadcast() ? request : request.among(Set.of()));
     }
 
     @Override
     public Dispatch dispatch(QueryRequest request, QueryLifecycle lifecycle) {
-      return controller.dispatch(request.sentTo(Set.of()), lifecycle);
+      return super.dispatch(request.sentTo(Set.of()), lifecycle);
     }
   }
 }

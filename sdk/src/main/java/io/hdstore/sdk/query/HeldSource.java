@@ -53,14 +53,15 @@ final class HeldSource implements SqlSource, Query {
       throw new ScanDeclined("a table in hand only gives its columns");
     }
     List<Integer> picks = wanted.stream().map(scan.dataset().shownFields()::indexOf).toList();
-    return new PassedScan(
-        Objects.requireNonNull(tables.get(scan.dataset().id())).rows(),
-        stream -> {
-          Rows rows = stream.next();
-          return rows == null
-              ? null
-              : new Rows(rows.size(), picks.stream().map(rows::column).toList());
-        });
+    return Objects.requireNonNull(tables.get(scan.dataset().id()))
+        .rows()
+        .through(
+            stream -> {
+              Rows rows = stream.next();
+              return rows == null
+                  ? null
+                  : new Rows(rows.size(), picks.stream().map(rows::column).toList());
+            });
   }
 
   @Override

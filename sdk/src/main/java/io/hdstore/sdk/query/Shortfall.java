@@ -1,6 +1,7 @@
 package io.hdstore.sdk.query;
 
 import io.hdstore.application.dispatch.Dispatch;
+import io.hdstore.application.dispatch.ForwardingDispatch;
 import io.hdstore.application.dispatch.ResultListener;
 import io.hdstore.application.dispatch.ScanRequest;
 import io.hdstore.application.dispatch.Share;
@@ -67,16 +68,7 @@ final class Shortfall {
   }
 
   Dispatch watch(Dispatch dispatch) {
-    return new Dispatch() {
-      @Override
-      public CompletableFuture<Void> pin() {
-        return dispatch.pin();
-      }
-
-      @Override
-      public CompletableFuture<Boolean> isDivided() {
-        return dispatch.isDivided();
-      }
+    return new ForwardingDispatch(dispatch) {
 
       @Override
       public CompletableFuture<List<Share>> prepare(ScanRequest request) {
@@ -93,7 +85,7 @@ final class Shortfall {
   ResultListener.Inbox watch(ResultListener.Inbox inbox) {
     return (scanId, share) ->
         allowed && divisible.contains(scanId)
-            ? new PassedScan(inbox.scan(scanId, share), stream -> nextOrEnd(share.node(), stream))
+            ? inbox.scan(scanId, share).through(stream -> nextOrEnd(share.node(), stream))
             : inbox.scan(scanId, share);
   }
 

@@ -10,6 +10,7 @@ import io.hdstore.application.dispatch.ResultListener;
 import io.hdstore.application.gather.Caller;
 import io.hdstore.application.membership.Role;
 import io.hdstore.application.membership.Topology;
+import io.hdstore.application.proxy.ForwardingProxy;
 import io.hdstore.application.proxy.Identity;
 import io.hdstore.application.proxy.LocalProxy;
 import io.hdstore.application.proxy.Proxy;
@@ -33,7 +34,6 @@ import io.hdstore.domain.value.Value;
 import io.hdstore.interchange.tls.Authority;
 import io.hdstore.interchange.tls.ClusterTls;
 import io.hdstore.sdk.connection.Link;
-import java.lang.reflect.InvocationTargetException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
@@ -65,19 +65,17 @@ final class OneNode implements Link {
         new WriteClient(
             transport, tls.trustManager().context(), "proxy", server.address(), Target.PROXY);
     proxy =
-        (Proxy)
-            java.lang.reflect.Proxy.newProxyInstance(
-                Proxy.class.getClassLoader(),
-                new Class<?>[] {Proxy.class},
-                (_, method, arguments) -> {
-                  try {
-                    return method.getName().equals("beginWrite")
-                        ? client.beginWrite((WriteRequest) arguments[1])
-                        : method.invoke(local, arguments);
-                  } catch (InvocationTargetException failure) {
-                    throw failure.getCause();
-                  }
-                });
+        new ForwardingProxy() {
+          @Override
+          protected Proxy delegate() {
+            return local;
+          }
+
+          @Override
+          public Write beginWrite(Identity identity, WriteRequest request) {
+            return client.beginWrite(request);
+          }
+        };
   }
 
   static HdException unreachable() {

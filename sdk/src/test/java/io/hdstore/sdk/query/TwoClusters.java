@@ -118,8 +118,7 @@ public final class TwoClusters implements Link {
                 new HdException(ErrorCode.UPSTREAM_UNAVAILABLE, "west is down"))
             : outlet.offer(
                 scanId,
-                new PassedScan(
-                    scan,
+                scan.through(
                     stream -> {
                       beforeReading.accept(node);
                       return stream.next();

@@ -1,23 +1,16 @@
 package io.hdstore.adapters.web.health;
 
-import io.hdstore.application.dataset.ChangeReport;
-import io.hdstore.application.dataset.DatasetChange;
-import io.hdstore.application.dispatch.Dispatch;
-import io.hdstore.application.dispatch.QueryRequest;
+import io.hdstore.application.proxy.ForwardingProxy;
 import io.hdstore.application.proxy.Identity;
 import io.hdstore.application.proxy.Proxy;
 import io.hdstore.application.write.ForwardingWrite;
-import io.hdstore.application.write.Position;
 import io.hdstore.application.write.Write;
 import io.hdstore.application.write.WriteRequest;
-import io.hdstore.domain.query.QueryLifecycle;
-import io.hdstore.domain.schema.Schema;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
-import java.util.List;
 
 /** Counts the records that writes commit. */
-final class MeteredProxy implements Proxy {
+final class MeteredProxy extends ForwardingProxy {
   private final Proxy proxy;
   private final Counter written;
 
@@ -30,33 +23,8 @@ final class MeteredProxy implements Proxy {
   }
 
   @Override
-  public List<Schema> datasets(Identity identity) {
-    return proxy.datasets(identity);
-  }
-
-  @Override
-  public void createDataset(Identity identity, Schema schema) {
-    proxy.createDataset(identity, schema);
-  }
-
-  @Override
-  public void refresh(Identity identity) {
-    proxy.refresh(identity);
-  }
-
-  @Override
-  public List<Position> positions(Identity identity, String datasetId, String prefix) {
-    return proxy.positions(identity, datasetId, prefix);
-  }
-
-  @Override
-  public ChangeReport change(Identity identity, DatasetChange change) {
-    return proxy.change(identity, change);
-  }
-
-  @Override
-  public Dispatch dispatch(Identity identity, QueryRequest request, QueryLifecycle lifecycle) {
-    return proxy.dispatch(identity, request, lifecycle);
+  protected Proxy delegate() {
+    return proxy;
   }
 
   @Override
