@@ -44,7 +44,7 @@ final class Generation {
   Dataset named(String id) {
     Dataset dataset = datasets.get(id);
     if (dataset == null) {
-      throw new HdException(ErrorCode.UNKNOWN_DATASET, "There is no dataset named " + id);
+      throw Schema.unknown(id);
     }
     return dataset;
   }

@@ -1,7 +1,6 @@
 package io.hdstore.application.dataset;
 
-import io.hdstore.domain.error.ErrorCode;
-import io.hdstore.domain.error.HdException;
+import io.hdstore.domain.schema.Schema;
 
 /**
  * What a change did, or in a dry run would do.
@@ -40,7 +39,7 @@ public record ChangeReport(
   /** This report, unless no node had the dataset. */
   public ChangeReport requireFound(String datasetId) {
     if (!found) {
-      throw new HdException(ErrorCode.UNKNOWN_DATASET, "There is no dataset named " + datasetId);
+      throw Schema.unknown(datasetId);
     }
     return this;
   }

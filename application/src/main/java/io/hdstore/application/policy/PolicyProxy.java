@@ -250,11 +250,7 @@ public final class PolicyProxy implements Proxy {
           .grant(offered.id())
           .flatMap(_ -> current(identity, offered))
           .filter(known -> known.includes(offered))
-          .orElseThrow(
-              () ->
-                  new HdException(
-                      ErrorCode.UNKNOWN_DATASET,
-                      "There is no dataset named \"" + offered.id() + "\""));
+          .orElseThrow(() -> Schema.unknown(offered.id()));
     }
   }
 }

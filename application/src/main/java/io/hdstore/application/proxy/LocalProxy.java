@@ -139,6 +139,7 @@ public final class LocalProxy implements Proxy {
     }
   }
 
+  /** Nodes have no ping. This dry run selects no record, and fails where any change would. */
   private void checkAllAreUp(Schema dataset) {
     changeClusters(new DatasetChange.DryRun(new DatasetChange.Retain(dataset.id(), Retention.OFF)));
   }

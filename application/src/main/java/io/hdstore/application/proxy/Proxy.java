@@ -4,6 +4,7 @@ import io.hdstore.application.dataset.ChangeReport;
 import io.hdstore.application.dataset.DatasetChange;
 import io.hdstore.application.dispatch.Dispatch;
 import io.hdstore.application.dispatch.QueryRequest;
+import io.hdstore.application.registry.Registry;
 import io.hdstore.application.write.Position;
 import io.hdstore.application.write.Write;
 import io.hdstore.application.write.WriteRequest;
@@ -24,12 +25,7 @@ public interface Proxy {
 
   /** The dataset with this ID, in any letter case. */
   default Optional<Schema> dataset(Identity identity, String id) {
-    Optional<Schema> known = Schema.find(datasets(identity), id);
-    if (known.isPresent()) {
-      return known;
-    }
-    refresh(identity);
-    return Schema.find(datasets(identity), id);
+    return Registry.find(id, () -> datasets(identity), () -> refresh(identity));
   }
 
   /** Creates the dataset. Creating one again with an equal schema does nothing. */

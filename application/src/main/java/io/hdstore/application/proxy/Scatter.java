@@ -125,7 +125,10 @@ final class Scatter implements Dispatch {
     CompletableFuture<List<T>> start() {
       return Replies.of(
           () -> {
-            checkExists(request.scan().dataset());
+            String id = request.scan().dataset().id();
+            if (registry.dataset(id).isEmpty()) {
+              throw Schema.unknown(id);
+            }
             // A verdict covers whole batches, and so would tell of hidden rows.
             return request.hidesRows()
                 ? ask(request.with(FilterVerdict.NONE))
@@ -183,15 +186,5 @@ final class Scatter implements Dispatch {
     return (tested.isEmpty() ? FilterNode.NONE : filter)
         .verdict(scan)
         .exceptionally(_ -> FilterVerdict.NONE);
-  }
-
-  private void checkExists(Schema dataset) {
-    if (Schema.find(registry.datasets(), dataset.id()).isEmpty()) {
-      registry.refresh();
-      if (Schema.find(registry.datasets(), dataset.id()).isEmpty()) {
-        throw new HdException(
-            ErrorCode.UNKNOWN_DATASET, "There is no dataset named \"" + dataset.id() + "\"");
-      }
-    }
   }
 }

@@ -5,7 +5,9 @@ import io.hdstore.application.dataset.DatasetChange;
 import io.hdstore.application.write.WriteRequest;
 import io.hdstore.domain.schema.Schema;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 
 /** The port to the DMS, as the proxy and the controllers need it. */
 public interface Registry {
@@ -17,6 +19,21 @@ public interface Registry {
 
   /** Catches up with the DMS, if that can be reached. */
   void refresh();
+
+  /** The dataset with this ID, in any letter case. */
+  default Optional<Schema> dataset(String id) {
+    return find(id, this::datasets, this::refresh);
+  }
+
+  /** Looks among the datasets as last heard, and once more after catching up. */
+  static Optional<Schema> find(String id, Supplier<List<Schema>> heard, Runnable catchUp) {
+    Optional<Schema> known = Schema.find(heard.get(), id);
+    if (known.isPresent()) {
+      return known;
+    }
+    catchUp.run();
+    return Schema.find(heard.get(), id);
+  }
 
   /** Creating one again with an equal schema does nothing. IDs clash in any letter case. */
   void createDataset(Schema schema);

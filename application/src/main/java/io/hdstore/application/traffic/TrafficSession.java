@@ -6,7 +6,6 @@ import io.hdstore.application.sql.Quote;
 import io.hdstore.application.sql.ResultColumn;
 import io.hdstore.application.sql.SqlSession;
 import io.hdstore.domain.column.Rows;
-import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.query.ScanStats;
 import io.hdstore.domain.schema.Schema;
@@ -59,13 +58,7 @@ public final class TrafficSession implements AutoCloseable {
   }
 
   public TimedDataset dataset(String id) {
-    return new TimedDataset(
-        proxy
-            .dataset(identity, id)
-            .orElseThrow(
-                () ->
-                    new HdException(
-                        ErrorCode.UNKNOWN_DATASET, "There is no dataset \"" + id + "\"")));
+    return new TimedDataset(proxy.dataset(identity, id).orElseThrow(() -> Schema.unknown(id)));
   }
 
   public Extent extent(TimedDataset dataset) {

@@ -7,8 +7,6 @@ import io.hdstore.application.load.Loader;
 import io.hdstore.application.proxy.Identity;
 import io.hdstore.application.write.Position;
 import io.hdstore.bootstrap.service.Core;
-import io.hdstore.domain.error.ErrorCode;
-import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.query.QueryLifecycle;
 import io.hdstore.domain.schema.Schema;
 import io.hdstore.interchange.answer.Answer;
@@ -34,9 +32,7 @@ sealed interface Target extends AutoCloseable {
   List<Position> positions(String datasetId, String prefix);
 
   default Schema dataset(String id) {
-    return Schema.find(datasets(), id)
-        .orElseThrow(
-            () -> new HdException(ErrorCode.UNKNOWN_DATASET, "There is no dataset named " + id));
+    return Schema.find(datasets(), id).orElseThrow(() -> Schema.unknown(id));
   }
 
   ChangeReport change(DatasetChange change);

@@ -131,6 +131,11 @@ public record Schema(
     return datasets.stream().filter(schema -> schema.id.equalsIgnoreCase(id)).findFirst();
   }
 
+  /** What a caller is told of a dataset that does not exist, or that a policy hides. */
+  public static HdException unknown(String id) {
+    return new HdException(ErrorCode.UNKNOWN_DATASET, "There is no dataset \"" + id + "\"");
+  }
+
   /** The ID under which a node keeps a dataset's broadcast writes, apart from its other records. */
   public static String broadcastsOf(String id) {
     return id + BROADCASTS;

@@ -35,11 +35,6 @@ record OwnDatasets(Proxy proxy, Identity identity) implements Datasets {
   }
 
   Schema named(String id) {
-    return proxy
-        .dataset(identity, id)
-        .orElseThrow(
-            () ->
-                new HdException(
-                    ErrorCode.UNKNOWN_DATASET, "There is no dataset named \"" + id + "\""));
+    return proxy.dataset(identity, id).orElseThrow(() -> Schema.unknown(id));
   }
 }

@@ -39,12 +39,7 @@ record DatasetTools(TrafficSession session, List<Schema> datasets) {
   }
 
   Table describe(String id) {
-    Schema dataset =
-        Schema.find(datasets, id)
-            .orElseThrow(
-                () ->
-                    new HdException(
-                        ErrorCode.UNKNOWN_DATASET, "There is no dataset \"" + id + "\""));
+    Schema dataset = Schema.find(datasets, id).orElseThrow(() -> Schema.unknown(id));
     Table table =
         new Table(Table.MAX_ROWS)
             .column("name", "text")
