@@ -92,13 +92,8 @@ public final class LocalStorageNode implements StorageNode, IndexSource {
 
   @Override
   public IndexSource.Page indexes(Schema dataset, Set<Long> known) {
-    try (var query =
-        new SnapshotQuery(
-            PinnedData.of(store),
-            scanner,
-            new QueryContext(new QueryLifecycle(), 0, false),
-            new AtomicInteger())) {
-      return query.indexes(dataset, known);
+    try (PinnedData snapshot = PinnedData.of(store)) {
+      return IndexSource.Page.of(dataset, snapshot.blocks(dataset), known);
     }
   }
 

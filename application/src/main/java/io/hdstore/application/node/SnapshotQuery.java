@@ -1,13 +1,10 @@
 package io.hdstore.application.node;
 
 import io.hdstore.application.dispatch.ScanRequest;
-import io.hdstore.application.filter.BlockCopy;
-import io.hdstore.application.filter.IndexSource;
 import io.hdstore.application.scan.PreparedScan;
 import io.hdstore.application.scan.Scanner;
 import io.hdstore.domain.batch.Batches;
 import io.hdstore.domain.batch.Manifest;
-import io.hdstore.domain.block.Block;
 import io.hdstore.domain.block.BlockGroup;
 import io.hdstore.domain.column.Rows;
 import io.hdstore.domain.error.ErrorCode;
@@ -17,13 +14,9 @@ import io.hdstore.domain.query.Scan;
 import io.hdstore.domain.scan.ScanPlan;
 import io.hdstore.domain.schema.Schema;
 import io.hdstore.domain.value.ValueSet;
-import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -87,26 +80,7 @@ final class SnapshotQuery implements AutoCloseable {
             () ->
                 request
                     .verdict()
-                    .confirmed(node, scan.dataset(), () -> allBlocks(scan.dataset()))));
-  }
-
-  IndexSource.Page indexes(Schema dataset, Set<Long> known) {
-    return reading(
-        () -> {
-          Set<Long> current = new HashSet<>();
-          List<BlockCopy> added = new ArrayList<>();
-          long bytes = 0;
-          for (Block block : allBlocks(dataset).reversed()) {
-            if (block.id() != Block.NO_ID
-                && current.add(block.id())
-                && !known.contains(block.id())
-                && bytes < IndexSource.PAGE_BYTES) {
-              added.add(BlockCopy.of(dataset, block));
-              bytes += added.getLast().indexBytes() + block.header().toBytes().length;
-            }
-          }
-          return new IndexSource.Page(current, added);
-        });
+                    .confirmed(node, scan.dataset(), () -> snapshot.blocks(scan.dataset()))));
   }
 
   @Override
@@ -121,19 +95,8 @@ final class SnapshotQuery implements AutoCloseable {
     release();
   }
 
-  private List<Block> allBlocks(Schema dataset) {
-    return BlockGroup.blocksOf(groups(dataset, /* withBroadcasts= */ true));
-  }
-
   private List<BlockGroup> groups(ScanRequest request) {
-    return groups(request.scan().dataset(), request.withBroadcasts());
-  }
-
-  private List<BlockGroup> groups(Schema dataset, boolean withBroadcasts) {
-    List<BlockGroup> own = snapshot.has(dataset.id()) ? snapshot.groups(dataset) : List.of();
-    return withBroadcasts && snapshot.has(Schema.broadcastsOf(dataset.id()))
-        ? Stream.concat(own.stream(), snapshot.groups(dataset.broadcasts()).stream()).toList()
-        : own;
+    return snapshot.groups(request.scan().dataset(), request.withBroadcasts());
   }
 
   private <T extends @Nullable Object> T reading(Supplier<T> step) {
