@@ -30,7 +30,7 @@ public final class Sieve {
   private final Scan scan;
   private final long[][] totals;
   private final long[][] hashes;
-  private final long[] rowsAdded;
+  private long sampledRows;
   private byte[] heavy = {};
   private long threshold;
 
@@ -43,7 +43,6 @@ public final class Sieve {
     amountColumn = shape.keyWords() + accumulator;
     totals = new long[workers][0];
     hashes = new long[workers][Page.ROWS];
-    rowsAdded = new long[workers];
   }
 
   /** Null unless the scan wants the first few groups by a falling count or sum. */
@@ -65,7 +64,7 @@ public final class Sieve {
 
   /** Whether it is worth going on, once worker 0 has added this block alone. */
   public boolean suits(Block sample) {
-    return 4 * rowsAdded[0] >= sample.header().rows()
+    return 4 * sampledRows >= sample.header().rows()
         && Arrays.stream(totals[0]).filter(total -> total > 0).count() >= MANY_GROUPS;
   }
 
@@ -121,7 +120,9 @@ public final class Sieve {
     for (int i = 0; i < count; i++) {
       sums[(int) (hash[i] >>> -BUCKET_BITS)] += amounts[i];
     }
-    rowsAdded[worker] += count;
+    if (worker == 0) {
+      sampledRows += count;
+    }
   }
 
   /** Keeps the positions of the rows in heavy buckets, and returns how many they are. */
