@@ -1,6 +1,5 @@
 package io.hdstore.benchmarks.part;
 
-import io.hdstore.benchmarks.workload.SqlFile;
 import io.hdstore.benchmarks.engine.Engine;
 import io.hdstore.benchmarks.measure.Agreement;
 import io.hdstore.benchmarks.measure.Question;
@@ -8,6 +7,7 @@ import io.hdstore.benchmarks.measure.Samples;
 import io.hdstore.benchmarks.measure.Store;
 import io.hdstore.benchmarks.report.Table;
 import io.hdstore.benchmarks.workload.Dataset;
+import io.hdstore.benchmarks.workload.SqlFile;
 import io.hdstore.benchmarks.workload.Workload;
 import java.sql.Connection;
 import java.sql.DriverManager;

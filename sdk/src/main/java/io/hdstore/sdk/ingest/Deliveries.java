@@ -6,14 +6,13 @@ import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.schema.Schema;
 import io.hdstore.sdk.connection.Connection;
-import java.util.List;
-import java.util.Map;
+import java.util.Collections;
+import java.util.Queue;
 import java.util.Set;
 import java.util.UUID;
-import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +22,7 @@ final class Deliveries {
   final IngestMetrics metrics = new IngestMetrics();
 
   private final Set<Delivery> open = ConcurrentHashMap.newKeySet();
-  private final Map<Delivery, List<CompletableFuture<?>>> inFlight = new ConcurrentHashMap<>();
+  private final Queue<CompletableFuture<?>> unsettled = new ConcurrentLinkedQueue<>();
   private final AtomicReference<@Nullable Throwable> unreported = new AtomicReference<>();
   private final Connection connection;
   private final IngestOptions options;
@@ -63,9 +62,11 @@ final class Deliveries {
    */
   CompletableFuture<Write.Receipt> end(Delivery delivery, boolean awaited) {
     places.acquireUninterruptibly();
+    // A flush waits for both, as the caller may cancel the one that it is shown.
     CompletableFuture<Boolean> landed = new CompletableFuture<>();
     CompletableFuture<Write.Receipt> shown = new CompletableFuture<>();
-    inFlight.put(delivery, List.of(landed, shown));
+    unsettled.removeIf(CompletableFuture::isDone);
+    Collections.addAll(unsettled, landed, shown);
     delivery.end();
     var _ =
         delivery.outcome.whenComplete(
@@ -77,22 +78,15 @@ final class Deliveries {
               landed.complete(true);
               var _ =
                   failure == null ? shown.complete(receipt) : shown.completeExceptionally(failure);
-              inFlight.remove(delivery);
             });
     return shown;
   }
 
   void flush() {
-    // The caller's own future must be complete by then, but the caller may have cancelled it.
-    for (List<CompletableFuture<?>> steps : List.copyOf(inFlight.values())) {
-      for (CompletableFuture<?> step : steps) {
-        try {
-          step.join();
-        } catch (CompletionException | CancellationException _) {
-          // A failure is reported below, or by the call that awaits it.
-        }
-      }
-    }
+    // A failure is reported below, or by the call that awaits it.
+    CompletableFuture.allOf(unsettled.toArray(CompletableFuture<?>[]::new))
+        .exceptionally(_ -> null)
+        .join();
     Throwable failure = unreported.getAndSet(null);
     if (failure != null) {
       throw Delivery.unchecked(failure);

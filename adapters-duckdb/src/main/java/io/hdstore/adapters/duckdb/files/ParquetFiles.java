@@ -1,7 +1,7 @@
 package io.hdstore.adapters.duckdb.files;
 
-import io.hdstore.application.sql.Quote;
 import io.hdstore.application.load.Source;
+import io.hdstore.application.sql.Quote;
 import io.hdstore.interchange.arrow.ArrowRecords;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -45,7 +45,7 @@ final class ParquetFiles {
       file = Files.createSymbolicLink(input.scratch(), file);
     }
     String name = Quote.string(file.toString());
- String table = "read_parquet(" + name + ", hive_partitioning = false)";
+    String table = "read_parquet(" + name + ", hive_partitioning = false)";
     try {
       Connection connection = input.own(connect());
       Statement statement = input.own(connection.createStatement());

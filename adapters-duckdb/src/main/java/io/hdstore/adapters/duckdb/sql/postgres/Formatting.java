@@ -1,7 +1,6 @@
 package io.hdstore.adapters.duckdb.sql.postgres;
 
 import io.hdstore.application.sql.Quote;
-import io.hdstore.adapters.duckdb.sql.runtime.SqlText;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
 import java.util.Objects;

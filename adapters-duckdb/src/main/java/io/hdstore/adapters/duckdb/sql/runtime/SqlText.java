@@ -10,7 +10,6 @@ public final class SqlText {
 
   private SqlText() {}
 
-
   public static String type(SqlType type) {
     return switch (type.name()) {
       case DECIMAL -> "DECIMAL(" + type.precision() + "," + type.scale() + ")";
