@@ -1,8 +1,6 @@
 package io.hdstore.application.load;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
+import io.hdstore.domain.column.EightBytes;
 import java.time.LocalDate;
 import java.time.Month;
 import java.time.Year;
@@ -14,8 +12,6 @@ import java.time.Year;
 final class PlainText {
   static final long DECLINED = Long.MIN_VALUE;
 
-  private static final VarHandle WORDS =
-      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
   private static final long ZEROS = 0x3030_3030_3030_3030L;
   private static final int SAFE_DIGITS = 18;
 
@@ -111,15 +107,13 @@ final class PlainText {
     return (upper | lower) < 0 ? -1 : upper * 100_000_000 + lower;
   }
 
-  /** Checks and adds up to eight digits at once, in pairs, then fours, with no branch on them. */
+  /** Checks and adds up to eight digits at once, with no branch on them. */
   private static long eightDigits(byte[] text, int start, int count) {
-    long lanes = ((long) WORDS.get(text, start) ^ ZEROS) << (64 - 8 * count);
+    long lanes = (EightBytes.at(text, start) ^ ZEROS) << (64 - 8 * count);
     if (((lanes | (lanes + 0x0606_0606_0606_0606L)) & 0xf0f0_f0f0_f0f0_f0f0L) != 0) {
       return -1;
     }
-    lanes = (lanes * 10 + (lanes >>> 8)) & 0x00ff_00ff_00ff_00ffL;
-    lanes = (lanes * 100 + (lanes >>> 16)) & 0x0000_ffff_0000_ffffL;
-    return (lanes * 10_000 + (lanes >>> 32)) & 0xffff_ffffL;
+    return EightBytes.decimal(lanes);
   }
 
   private static long digitsOneByOne(byte[] text, int start, int end) {

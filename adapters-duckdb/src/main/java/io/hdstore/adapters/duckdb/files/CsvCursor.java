@@ -1,9 +1,7 @@
 package io.hdstore.adapters.duckdb.files;
 
 import io.hdstore.application.load.Refusal;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
+import io.hdstore.domain.column.EightBytes;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -16,8 +14,6 @@ final class CsvCursor {
   /** The spare bytes that a buffer needs after its content, since it is read by words. */
   static final int SLACK = 64;
 
-  private static final VarHandle WORDS =
-      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
   private static final long ONES = 0x0101_0101_0101_0101L;
   private static final int INCOMPLETE = -1;
 
@@ -170,8 +166,7 @@ final class CsvCursor {
     long breaks = 0;
     for (int at = 0; at < Long.SIZE; at += Long.BYTES) {
       // The product gathers the top bit of each byte in its top byte.
-      breaks |=
-          ((breaksIn((long) WORDS.get(data, from + at)) * 0x0002_0408_1020_4081L) >>> 56) << at;
+      breaks |= ((breaksIn(EightBytes.at(data, from + at)) * 0x0002_0408_1020_4081L) >>> 56) << at;
     }
     return breaks;
   }
@@ -241,7 +236,7 @@ final class CsvCursor {
   private int nextBreak(int from) {
     int at = from;
     while (true) {
-      long found = breaksIn((long) WORDS.get(data, at));
+      long found = breaksIn(EightBytes.at(data, at));
       if (found == 0) {
         at += Long.BYTES;
       } else {

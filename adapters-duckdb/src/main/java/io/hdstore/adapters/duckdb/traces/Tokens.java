@@ -1,6 +1,7 @@
 package io.hdstore.adapters.duckdb.traces;
 
 import io.hdstore.application.load.Refusal;
+import io.hdstore.domain.column.EightBytes;
 import io.hdstore.domain.error.ErrorCode;
 import java.nio.charset.StandardCharsets;
 import java.util.regex.Pattern;
@@ -85,7 +86,7 @@ final class Tokens {
     start = at;
     Token token = Token.PLAIN;
     for (int i = at; ; ) {
-      long word = Words.longAt(text, i);
+      long word = EightBytes.at(text, i);
       long quotes = (word ^ '"' * ONES) - ONES;
       long escapes = (word ^ '\\' * ONES) - ONES;
       long stops = (quotes | escapes | (word - ' ' * ONES) | word) & HIGHS;
@@ -181,21 +182,15 @@ final class Tokens {
     int i = negative ? from + 1 : from;
     long value = 0;
     for (int count = Long.BYTES; count == Long.BYTES; i += count) {
-      long digits = Words.longAt(text, i) ^ '0' * ONES;
+      long digits = EightBytes.at(text, i) ^ '0' * ONES;
       count = Long.numberOfTrailingZeros((digits | (digits + (0x80 - 10) * ONES)) & HIGHS) >>> 3;
       if (count > 0) {
-        value = value * POWERS[count] + decimal(digits << (Long.SIZE - Byte.SIZE * count));
+        value =
+            value * POWERS[count] + EightBytes.decimal(digits << (Long.SIZE - Byte.SIZE * count));
       }
     }
     whole = negative ? -value : value;
     return i;
-  }
-
-  /** The number whose digits are the bytes, the lowest byte first. It joins them pair by pair. */
-  private static long decimal(long digits) {
-    long pairs = (digits * 10 + (digits >>> 8)) & 0x00ff_00ff_00ff_00ffL;
-    long fours = (pairs * 100 + (pairs >>> 16)) & 0x0000_ffff_0000_ffffL;
-    return (fours * 10_000 + (fours >>> 32)) & 0xffff_ffffL;
   }
 
   private boolean isCanonical(int from, int to) {

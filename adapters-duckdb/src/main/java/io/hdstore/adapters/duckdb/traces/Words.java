@@ -1,16 +1,12 @@
 package io.hdstore.adapters.duckdb.traces;
 
 import io.hdstore.domain.column.Column;
+import io.hdstore.domain.column.EightBytes;
 import io.hdstore.domain.column.Hashes;
 import io.hdstore.domain.column.ValueTable;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
 
 /** Numbers the distinct texts of a chunk. A short one that recurs costs a few comparisons. */
 final class Words {
-  private static final VarHandle LONGS =
-      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
   private static final int BITS = 8;
   private static final int SHORT = 23;
 
@@ -18,10 +14,6 @@ final class Words {
 
   /** Four longs each: three of text with the length plus 1 in the last byte, and the number. */
   private final long[] recent = new long[4 << BITS];
-
-  static long longAt(byte[] text, int at) {
-    return (long) LONGS.get(text, at);
-  }
 
   /** The text must be followed by {@link Chunks#PADDING}. */
   int numberOf(byte[] text, int start, int end) {
@@ -52,6 +44,6 @@ final class Words {
 
   /** The first eight bytes of a text, with zeros behind its end. */
   static long part(byte[] text, int at, int length) {
-    return longAt(text, at) & (length >= 8 ? -1 : (1L << (8 * length)) - 1);
+    return EightBytes.at(text, at) & (length >= 8 ? -1 : (1L << (8 * length)) - 1);
   }
 }
