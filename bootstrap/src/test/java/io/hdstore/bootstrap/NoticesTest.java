@@ -126,6 +126,22 @@ class NoticesTest {
   }
 
   @Test
+  void aTextThatIsNoLabelOfItsFieldIsNamed() throws Exception {
+    try (Product product = new Product(folder)) {
+      product
+          .api()
+          .post("/v1/datasets", Files.readString(Fixtures.EVENTS.resolveSibling("kinds.json")));
+      String flows = "SELECT * FROM kinds WHERE proto IN (%s) LIMIT 1";
+
+      assertThat(notices(ask(product, flows.formatted("'tcp', 'tpc'"))))
+          .singleElement()
+          .asString()
+          .startsWith("\"tpc\" is no label");
+      assertThat(notices(ask(product, flows.formatted("'TCP', '6', 'other'")))).isEmpty();
+    }
+  }
+
+  @Test
   void aClustersSettingIsRefused() {
     Outcome outcome =
         Outcome.with(

@@ -95,7 +95,8 @@ class ShellScriptTest {
     product.create("listed");
 
     assertThat(Outcome.of("datasets", url).out()).containsPattern("listed +\\| 6 +\\| timestamp");
-    assertThat(Outcome.of("describe", "listed", url).out()).containsPattern("port +\\| uint16");
+    assertThat(Outcome.of("describe", "listed", url).out())
+        .containsPattern("port +\\| uint16 +\\| integer");
     assertThat(Outcome.of("describe", "listed", "--json", url).out()).contains("\"listed\"");
     assertThat(Outcome.of("nodes", url).out()).containsPattern("local .*storage");
     assertThat(Outcome.of("nodes", "--data", scratch.resolve("none")).err())

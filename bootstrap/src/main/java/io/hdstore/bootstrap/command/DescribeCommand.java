@@ -4,6 +4,7 @@ import io.hdstore.bootstrap.console.Grid;
 import io.hdstore.domain.schema.Field;
 import io.hdstore.domain.schema.Schema;
 import io.hdstore.interchange.schema.SchemaJson;
+import io.hdstore.interchange.text.ValueText;
 import java.io.IOException;
 import org.springframework.shell.core.command.CommandOption;
 
@@ -41,9 +42,14 @@ public final class DescribeCommand extends HdCommand {
       streams.result(SchemaJson.write(dataset).strip());
       return;
     }
-    Grid grid = Grid.of("field", "type", "nullable", "purpose");
+    Grid grid = Grid.of("field", "type", "in SQL", "nullable", "purpose");
     for (Field field : dataset.shownFields()) {
-      grid.add(field.name(), field.typeLabel(), field.nullable() ? "yes" : "no", field.purpose());
+      grid.add(
+          field.name(),
+          field.typeLabel(),
+          ValueText.typeName(field.sqlType()),
+          field.nullable() ? "yes" : "no",
+          field.purpose());
     }
     streams.result(grid.table(streams.width()));
   }

@@ -13,11 +13,14 @@ import io.hdstore.domain.query.ScanStats;
 import io.hdstore.domain.schema.Schema;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -37,6 +40,7 @@ public final class Planning implements AutoCloseable {
   private final List<ScanFeed> scans = new ArrayList<>();
   private final List<ScanFeed> described = new ArrayList<>();
   private final Map<String, ObjectNode> namedExpressions = new HashMap<>();
+  private final Set<String> dialectNotices = new LinkedHashSet<>();
   private @Nullable ObjectNode original;
   private boolean describing;
 
@@ -71,12 +75,14 @@ public final class Planning implements AutoCloseable {
     return scans.stream().map(scan -> scan.report(tools.syntax())).toList();
   }
 
-  /** Notices about the scans whose rows will be read. */
+  /** Notices about the statement, and the scans whose rows will be read. */
   public List<String> notices(Lookback lookback) {
     List<ScanFeed> read = scans.stream().filter(scan -> !described.contains(scan)).toList();
     return read.isEmpty() && !described.isEmpty()
         ? List.of()
-        : ScanNotices.of(read, lookback, tools.syntax());
+        : Stream.concat(
+                dialectNotices.stream(), ScanNotices.of(read, lookback, tools.syntax()).stream())
+            .toList();
   }
 
   /** The failure, with the user's expressions in the place of our names for them. */
@@ -104,7 +110,7 @@ public final class Planning implements AutoCloseable {
   void rewrite(ObjectNode tree) {
     new FlowRates(this).rewrite(tree);
     lookups.rewrite(tree);
-    Inference.rewrite(tree, request.datasets());
+    dialectNotices.addAll(Inference.rewrite(tree, request.datasets()));
   }
 
   /** False where the statement is only bound. */

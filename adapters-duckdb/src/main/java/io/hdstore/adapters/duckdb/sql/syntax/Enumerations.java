@@ -1,6 +1,7 @@
 package io.hdstore.adapters.duckdb.sql.syntax;
 
 import io.hdstore.adapters.duckdb.sql.runtime.CodeFunction;
+import io.hdstore.application.load.Refusal;
 import io.hdstore.domain.schema.Enumeration;
 import io.hdstore.domain.schema.Field;
 import io.hdstore.domain.schema.Schema;
@@ -74,7 +75,8 @@ record Enumerations(Names names) {
     }
   }
 
-  void comparison(ObjectNode node, List<ObjectNode> operands, List<Meaning> meanings) {
+  void comparison(
+      ObjectNode node, List<ObjectNode> operands, List<Meaning> meanings, Set<String> notices) {
     List<Enumeration> enumerations =
         operands.stream().flatMap(it -> enumeration(it).stream()).toList();
     if (enumerations.isEmpty()) {
@@ -88,6 +90,18 @@ record Enumerations(Names names) {
     Enumeration labels = enumerations.getFirst();
     if (EQUALITIES.contains(Nodes.text(node, "type"))) {
       operands.forEach(operand -> respell(operand, labels));
+      operands.stream()
+          .filter(operand -> Nodes.literalKind(operand).equals("STRING"))
+          .map(Nodes::literalText)
+          .filter(text -> !CODE.matcher(text).matches())
+          .filter(text -> enumerations.stream().allMatch(each -> each.code(text) == null))
+          .findFirst()
+          .ifPresent(
+              text ->
+                  notices.add(
+                      Refusal.quote(text)
+                          + " is no label of the field that it is compared with, so no record has"
+                          + " it"));
     }
     // A label means the same after grouping and in any subquery, so it is the better form.
     if (numbers.isEmpty()

@@ -3,8 +3,10 @@ package io.hdstore.adapters.duckdb.sql.syntax;
 import io.hdstore.domain.schema.Field;
 import io.hdstore.domain.schema.Schema;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +19,7 @@ import tools.jackson.databind.node.ObjectNode;
  */
 public final class Inference {
   private final List<Schema> datasets;
+  private final Set<String> notices = new LinkedHashSet<>();
 
   /** Whether a dataset with an enumeration has been seen. Until then, no origin matters. */
   private boolean enumerated;
@@ -25,8 +28,11 @@ public final class Inference {
     this.datasets = datasets;
   }
 
-  public static void rewrite(ObjectNode query, List<Schema> datasets) {
-    new Inference(datasets).query(query, null);
+  /** Returns the notices that the query calls for. */
+  public static Set<String> rewrite(ObjectNode query, List<Schema> datasets) {
+    Inference inference = new Inference(datasets);
+    inference.query(query, null);
+    return inference.notices;
   }
 
   private Heading query(JsonNode query, @Nullable Names outer) {
@@ -262,7 +268,7 @@ public final class Inference {
     }
     List<Meaning> meanings = meanings(operands, names);
     if (enumerated) {
-      new Enumerations(names).comparison(node, operands, meanings);
+      new Enumerations(names).comparison(node, operands, meanings, notices);
     }
     Dialect.comparison(node, operands, meanings, names.hasJoin());
     return Meaning.OTHER;
