@@ -6,6 +6,7 @@ import io.hdstore.application.dataset.DatasetChange;
 import io.hdstore.interchange.schema.ChangeJson;
 import java.net.http.HttpResponse;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -69,7 +70,7 @@ abstract class PolicyCases {
     aRowFilterBoundsWrites();
     aRowFilterKeepsPositionsApart();
     aWindowIsLimited();
-    whatNodesDeclineDoesNotDependOnTheCondition();
+    whatNodesDeclineDoesNotDependOnHiddenValues();
     run("policy", "clear", "ann");
     assertThat(lines("SELECT count(*) FROM secret")).containsExactly("4");
   }
@@ -275,14 +276,38 @@ abstract class PolicyCases {
         .contains("misspelt");
   }
 
-  private void whatNodesDeclineDoesNotDependOnTheCondition() throws Exception {
-    String huge = "t,tenant,ip,n\n70,a,::1,1\n70,b,::1,18000000000000000000\n";
-    assertThat(write(root, "shared", huge).statusCode()).isEqualTo(200);
-    run("policy", "set", "ann", "shared", "--where", "tenant = 'a'");
+  private void whatNodesDeclineDoesNotDependOnHiddenValues() throws Exception {
+    String schema =
+        SCHEMA.formatted("wide").replace("]}", ", {\"name\": \"v4\", \"type\": \"ipv4\"}]}");
+    assertThat(api().post("/v1/datasets", schema, root).statusCode()).isBetween(200, 201);
+    run("policy", "set", "ann", "wide", "--where", "tenant = 'a'");
+    String seen = "t,tenant,ip,n,v4\n70,a,10.0.0.1,1,10.0.0.1\n";
+    assertThat(write(root, "wide", seen).statusCode()).isEqualTo(200);
+    List<String> plans = plansOfAggregates();
 
-    String explain = "EXPLAIN SELECT sum(n) FROM shared WHERE n > %d00000000000000000";
-    assertThat(lines(explain.formatted(179)).getFirst())
-        .isEqualTo(lines(explain.formatted(181)).getFirst());
+    String hidden = "71,b,::1,18000000000000000000,10.0.0.2\n";
+    assertThat(write(root, "wide", seen + hidden).statusCode()).isEqualTo(200);
+
+    assertThat(plansOfAggregates()).isEqualTo(plans).contains("  Aggregates: count(*), max(t)");
+  }
+
+  private List<String> plansOfAggregates() throws Exception {
+    List<String> plans = new ArrayList<>();
+    for (String outputs :
+        List.of(
+            "count(*), max(t)",
+            "sum(n)",
+            "avg(n) FILTER (t > 0)",
+            "max(n)",
+            "median(n)",
+            "approx_quantile(n, 0.5)",
+            "count(n) FILTER (t > 0), count(DISTINCT n), count(DISTINCT ip)",
+            "min(ip)",
+            "ip, min(v4)",
+            "n, ip, count(*)")) {
+      plans.addAll(lines("EXPLAIN SELECT " + outputs + " FROM wide GROUP BY ALL"));
+    }
+    return plans.stream().map(line -> line.replace("\"", "")).toList();
   }
 
   private String graphQl(String query, String[] user) throws Exception {

@@ -1,13 +1,17 @@
 package io.hdstore.application.policy;
 
+import io.hdstore.domain.evaluation.Span;
 import io.hdstore.domain.expression.Expression;
 import io.hdstore.domain.query.Measure;
 import io.hdstore.domain.query.Scan;
+import io.hdstore.domain.schema.Field;
+import io.hdstore.domain.value.Kind;
+import io.hdstore.domain.value.Range;
 import java.util.List;
 
 /**
- * Scans that compute nothing. A node accepts or declines a computation by the bounds of whole
- * blocks, so its answer would tell of hidden rows.
+ * Scans that a node accepts whatever values it holds. It accepts or declines any other by the
+ * bounds of whole blocks, so its answer would tell of hidden rows.
  */
 final class PlainScans {
   private PlainScans() {}
@@ -17,11 +21,25 @@ final class PlainScans {
         && (!(scan.output()
                 instanceof Scan.Aggregation(List<Expression> keys, List<Measure> measures))
             || (keys.stream().allMatch(PlainScans::onlyTestsFields)
-                && measures.stream()
-                    .allMatch(
-                        measure ->
-                            onlyTestsFields(measure.argument())
-                                && onlyTestsFields(measure.filter()))));
+                && measures.stream().allMatch(PlainScans::isPlain)));
+  }
+
+  private static boolean isPlain(Measure measure) {
+    boolean counts =
+        measure.aggregate() == Measure.Aggregate.COUNT
+            || measure.aggregate() == Measure.Aggregate.COUNT_DISTINCT;
+    return onlyTestsFields(measure.argument())
+        && onlyTestsFields(measure.filter())
+        && (counts || !mayBeWide(measure.argument()));
+  }
+
+  /** Even IPv4 addresses are compared only while no other field of the scan has an IPv6 one. */
+  private static boolean mayBeWide(Expression argument) {
+    if (argument instanceof Expression.FieldValue(Field field) && field.kind() == Kind.WHOLE) {
+      Range range = field.type().range();
+      return !new Span(range.low(), range.high(), false).isNarrow();
+    }
+    return argument.kind() == Kind.ADDRESS;
   }
 
   static boolean onlyTestsFields(Expression expression) {

@@ -213,7 +213,8 @@ public final class PolicyProxy implements Proxy {
           () -> {
             ScanRequest bounded = bound(request);
             if (bounded.hidesRows() && !PlainScans.isPlain(request.scan())) {
-              throw new ScanDeclined("under a row filter, nodes compute no expressions");
+              throw new ScanDeclined(
+                  "under a row filter, nodes compute nothing that might overflow");
             }
             return dispatch.prepare(bounded);
           });
