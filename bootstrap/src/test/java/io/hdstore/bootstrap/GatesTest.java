@@ -156,7 +156,13 @@ class GatesTest {
   }
 
   private Gate gate(boolean exposed) {
-    return new Gate(store, Map::of, new ScramHasher(), null, exposed, Gateways.NONE);
+    return new Gate(
+        store,
+        Map::of,
+        new ScramHasher(),
+        null,
+        exposed ? Gate.Stakes.EXPOSED : Gate.Stakes.LOCAL,
+        Gateways.NONE);
   }
 
   private SqlSession session(Identity identity) {

@@ -1,19 +1,29 @@
 package io.hdstore.bootstrap;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.hdstore.application.membership.Peer;
+import io.hdstore.application.membership.Role;
 import io.hdstore.bootstrap.cluster.Casting;
 import io.hdstore.bootstrap.cluster.Ports;
 import io.hdstore.bootstrap.service.Service;
 import io.hdstore.bootstrap.settings.Door;
 import io.hdstore.bootstrap.settings.Settings;
+import io.hdstore.interchange.tls.Authority;
+import io.hdstore.interchange.tls.Pem;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.KeyPair;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -67,6 +77,44 @@ class RolesTest {
         .isEqualTo("n\n7\n");
   }
 
+  @Test
+  void aDoorThatNamesItsCallersToTheProxyLetsNobodyPickAName() throws Exception {
+    Authority authority = Authority.create(Instant.now());
+    KeyPair keys = Authority.newKeys();
+    var issued =
+        authority.issue(
+            new Peer("door", "door", Set.of(Role.SQL), ""),
+            "127.0.0.1",
+            keys.getPublic(),
+            Instant.now(),
+            Duration.ofDays(1));
+    Path folder = scratch.resolve("door");
+
+    try (Service door =
+        start(
+            folder,
+            false,
+            "HD_PROXY_ENDPOINT",
+            "https://127.0.0.1:1",
+            "HD_DMS_CA_FILE",
+            file("authority", Pem.of(authority.certificate())),
+            "HD_DMS_CLIENT_CERT_FILE",
+            file("certificate", Pem.of(issued)),
+            "HD_DMS_CLIENT_KEY_FILE",
+            file("key", Pem.of(keys.getPrivate())),
+            "FERMIHDI_DATA_RETURN_PORT",
+            "0")) {
+      Web api = web(door, Door.HTTP);
+      assertThat(door.notices()).singleElement().asString().contains("hdstore user add");
+      String root = "Basic " + Base64.getEncoder().encodeToString("root:".getBytes(UTF_8));
+      Web.assertError(api.get("/v1/datasets", "Authorization", root), 401, "unauthenticated");
+
+      String token = Outcome.of("user", "token", "ann", "--data", folder).out().strip();
+      Web.assertError(
+          api.get("/v1/datasets", "Authorization", "Bearer " + token), 502, "upstream_unavailable");
+    }
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
@@ -108,6 +156,10 @@ class RolesTest {
     // A process that has ended but has not been reaped has no command.
     await().until(() -> members.stream().allMatch(member -> member.info().command().isEmpty()));
     assertThat(scratch.toFile().list()).noneMatch(name -> name.startsWith("hdstore-demo"));
+  }
+
+  private String file(String name, String text) throws IOException {
+    return Files.writeString(scratch.resolve(name), text).toString();
   }
 
   private static Service start(Path folder, boolean sdk, String... namesAndValues)

@@ -35,7 +35,12 @@ abstract class ServerFixture {
   /** A gate with no users, and with this password unless it is null. */
   static Gate gate(String password) {
     return new Gate(
-        new MemoryUserStore(), Map::of, new ScramHasher(), password, false, Gateways.NONE);
+        new MemoryUserStore(),
+        Map::of,
+        new ScramHasher(),
+        password,
+        Gate.Stakes.LOCAL,
+        Gateways.NONE);
   }
 
   void restart(PostgresSettings settings) {

@@ -21,7 +21,7 @@ public final class Gate {
   private final UserStore store;
   private final Policies policies;
   private final Hasher hasher;
-  private final boolean exposed;
+  private final Stakes stakes;
   private final Gateways gateways;
   private final byte[] pepper = Tokens.randomBytes(32);
   private final @Nullable String doorPassword;
@@ -32,21 +32,31 @@ public final class Gate {
   private final Salt doorSalt = Salt.of(Tokens.randomBytes(Salt.LENGTH));
   private final @Nullable Verifier doorVerifier;
 
+  /** What a caller who could pick a name would gain. */
+  public enum Stakes {
+    /** Only what this machine's programs may do here anyway. */
+    LOCAL,
+    /** That user's rights at a proxy, which takes the door's word for names. */
+    VOUCHING,
+    /** Entry from another machine. */
+    EXPOSED
+  }
+
   /**
    * @param doorPassword lets in any name that is not a user's; null for none
-   * @param exposed whether other machines can reach the door, which then always asks
+   * @param stakes unless they are local, the door always asks
    */
   public Gate(
       UserStore store,
       Policies policies,
       Hasher hasher,
       @Nullable String doorPassword,
-      boolean exposed,
+      Stakes stakes,
       Gateways gateways) {
     this.store = store;
     this.policies = policies;
     this.hasher = hasher;
-    this.exposed = exposed;
+    this.stakes = stakes;
     this.gateways = gateways;
     this.doorPassword = doorPassword;
     this.doorVerifier = doorPassword == null ? null : hasher.hash(doorPassword, doorSalt);
@@ -54,11 +64,14 @@ public final class Gate {
 
   /** Whether a caller must prove who it is. A policy would bind nobody who could pick a name. */
   public boolean asks() {
-    return exposed || doorPassword != null || !store.users().isEmpty() || !policies.all().isEmpty();
+    return stakes != Stakes.LOCAL
+        || doorPassword != null
+        || !store.users().isEmpty()
+        || !policies.all().isEmpty();
   }
 
   public boolean isExposed() {
-    return exposed;
+    return stakes == Stakes.EXPOSED;
   }
 
   public Gateways gateways() {

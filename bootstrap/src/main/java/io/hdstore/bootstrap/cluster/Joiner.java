@@ -54,7 +54,7 @@ record Joiner(Path folder, ClusterSettings settings, Casting casting) {
 
   /** With a certificate the door states its users. With a token they are all that token's user. */
   ProxyLogin login() {
-    if (settings.has(CERTIFICATE) || settings.has(KEY)) {
+    if (settings.hasCertificate()) {
       return ProxyLogin.asMember(
           ClusterTls.of(
               Surroundings.credential(

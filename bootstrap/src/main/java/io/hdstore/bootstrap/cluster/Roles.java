@@ -253,7 +253,7 @@ public final class Roles implements AutoCloseable {
                 policies,
                 new ScramHasher(),
                 cluster.proxyPassword().orElse(null),
-                asks,
+                asks ? Gate.Stakes.EXPOSED : Gate.Stakes.LOCAL,
                 settings.gateways()));
     var routes = new WriteRoutes(served, proxy, callers);
     var writes = ports.announced(Port.WRITES, at -> new WriteServer(transport, tls, at, routes));

@@ -73,6 +73,7 @@ public final class Service implements AutoCloseable {
   private final UserStore users;
   private final Policies policies;
   private final Gateways gateways;
+  private final Gate.Stakes stakesOnLoopback;
   private final @Nullable Tls tls;
 
   /** What to do when a door's port is in use. */
@@ -92,6 +93,10 @@ public final class Service implements AutoCloseable {
     this.folder = folder;
     this.casting = casting;
     gateways = settings.gateways();
+    stakesOnLoopback =
+        casting.kind() == Casting.Kind.DOOR_WITHOUT_DMS && settings.cluster().hasCertificate()
+            ? Gate.Stakes.VOUCHING
+            : Gate.Stakes.LOCAL;
     tls = settings.tls().orElse(null);
     try {
       metrics = resources.add(new Metrics());
@@ -136,6 +141,12 @@ public final class Service implements AutoCloseable {
     if (tls == null && bindings.stream().anyMatch(Binding::isExposed)) {
       notices.add(
           "Other machines can connect without TLS. Set HD_TLS_CERT_FILE and HD_TLS_KEY_FILE");
+    }
+    if (stakesOnLoopback == Gate.Stakes.VOUCHING && !hasUsers) {
+      notices.add(
+          "This door names its callers to the proxy, so each must log in, and it has no users."
+              + " Run hdstore user add NAME --data "
+              + folder);
     }
     listenForCommands();
     for (Binding binding : bindings) {
@@ -262,8 +273,8 @@ public final class Service implements AutoCloseable {
   }
 
   private Gate gate(Binding binding) {
-    return new Gate(
-        users, policies, new ScramHasher(), binding.password(), binding.isExposed(), gateways);
+    Gate.Stakes stakes = binding.isExposed() ? Gate.Stakes.EXPOSED : stakesOnLoopback;
+    return new Gate(users, policies, new ScramHasher(), binding.password(), stakes, gateways);
   }
 
   private @Nullable KeyManagerFactory keys() {

@@ -61,6 +61,11 @@ public record ClusterSettings(Variables variables) {
     }
   }
 
+  /** Whether the settings name a certificate or its key, in place of a token. */
+  public boolean hasCertificate() {
+    return has(CERTIFICATE) || has(KEY);
+  }
+
   public boolean has(String name) {
     return text(name).isPresent();
   }

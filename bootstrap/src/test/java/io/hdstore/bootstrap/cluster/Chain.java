@@ -83,7 +83,13 @@ final class Chain implements AutoCloseable {
   private final Deque<AutoCloseable> open = new ArrayDeque<>();
   private final ServedRoles nodeRoles;
   private final Gate gate =
-      new Gate(new MemoryUserStore(), Map::of, new ScramHasher(), PASSWORD, true, Gateways.NONE);
+      new Gate(
+          new MemoryUserStore(),
+          Map::of,
+          new ScramHasher(),
+          PASSWORD,
+          Gate.Stakes.EXPOSED,
+          Gateways.NONE);
   private DispatchServer nodeServer;
 
   Chain(Path folder) {
