@@ -25,13 +25,13 @@ record Change(
     @Nullable Amendment amendment) {
 
   /**
-   * What else happens to one dataset.
+   * What else happens to some datasets.
    *
-   * @param dataset gives the dataset as it is to be, or null to drop it
+   * @param dataset gives each dataset as it is to be, or null to drop it
    * @param ledger for the IDs of all datasets; null to leave them
    */
   record Amendment(
-      String datasetId,
+      List<String> datasetIds,
       Function<Dataset, @Nullable Dataset> dataset,
       Ledger.@Nullable Revision ledger) {}
 
@@ -42,11 +42,15 @@ record Change(
   }
 
   static Change replacing(Schema dataset, List<Segment> old, List<SegmentInfo> segments) {
-    return new Change(Map.of(dataset, segments), old, List.of(), 0, null);
+    return replacing(old, Map.of(dataset, segments));
   }
 
-  static Change amending(String datasetId, Function<Dataset, @Nullable Dataset> dataset) {
-    return new Change(Map.of(), List.of(), List.of(), 0, new Amendment(datasetId, dataset, null));
+  static Change replacing(List<Segment> old, Map<Schema, List<SegmentInfo>> segments) {
+    return new Change(segments, old, List.of(), 0, null);
+  }
+
+  static Change amending(List<String> datasetIds, Function<Dataset, @Nullable Dataset> dataset) {
+    return new Change(Map.of(), List.of(), List.of(), 0, new Amendment(datasetIds, dataset, null));
   }
 
   Change with(Amendment more) {

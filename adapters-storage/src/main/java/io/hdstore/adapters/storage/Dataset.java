@@ -31,6 +31,10 @@ final class Dataset {
     return schema;
   }
 
+  String id() {
+    return schema.id();
+  }
+
   Retention retention() {
     return retention;
   }

@@ -9,8 +9,10 @@ import io.hdstore.adapters.storage.segment.Selection;
 import io.hdstore.domain.schema.Schema;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
@@ -38,27 +40,33 @@ final class Deleter {
   }
 
   /** The long part runs while writes go on. They wait only while what they added is dealt with. */
-  Loss delete(String id, Selection selection) {
-    try (Cut cut = new Cut(id, selection)) {
+  Loss delete(List<String> ids, Selection selection) {
+    try (Cut cut = new Cut(ids, selection)) {
       cut.catchUp();
       return versions.betweenWrites(
           () -> {
             cut.catchUp();
-            return cut.commit(revision(id, entry -> entry.without(selection)));
+            return cut.commit(revision(ids, entry -> entry.without(selection)));
           });
     }
   }
 
+  /** Drops a dataset with its broadcast writes. */
   Loss drop(String id) {
     return versions.betweenWrites(
         () -> {
+          List<String> ids = parts(id).stream().map(Dataset::id).toList();
           // The log must hold no record of a dataset that the catalog lacks.
-          flusher.flush(id);
-          Dataset dataset = versions.current().generation().named(id);
+          ids.forEach(flusher::flush);
+          List<Dataset> parts = parts(id);
+          List<Segment> segments =
+              parts.stream().flatMap(part -> part.segments().stream()).toList();
           versions.commit(
-              Change.replacing(dataset.schema(), dataset.segments(), List.of())
-                  .with(new Change.Amendment(id, _ -> null, revision(id, _ -> null))));
-          return new Loss(dataset.rows(), dataset.bytes());
+              Change.replacing(segments, Map.of())
+                  .with(new Change.Amendment(ids, _ -> null, revision(ids, _ -> null))));
+          return parts.stream()
+              .map(part -> new Loss(part.rows(), part.bytes()))
+              .reduce(Loss.NONE, Loss::plus);
         });
   }
 
@@ -72,7 +80,7 @@ final class Deleter {
     List<Segment> left = new ArrayList<>(versions.current().generation().named(id).segments());
     left.sort(Comparator.comparingLong(segment -> segment.info().bytes()));
     for (Segment segment : left) {
-      try (Cut cut = new Cut(id, selection)) {
+      try (Cut cut = new Cut(List.of(id), selection)) {
         cut.take(segment::equals);
         loss = cut.replaced.isEmpty() ? loss : loss.plus(cut.commit(null));
       }
@@ -94,51 +102,61 @@ final class Deleter {
     return new Loss(lost.rows(), lost.bytes());
   }
 
-  private static Ledger.Revision revision(String id, Ledger.Revision ofDataset) {
-    return entry -> entry.key().datasetId().equals(id) ? ofDataset.of(entry) : entry;
+  private List<Dataset> parts(String id) {
+    return versions.current().generation().partsOf(id);
+  }
+
+  private static Ledger.Revision revision(List<String> ids, Ledger.Revision ofDataset) {
+    return entry -> ids.contains(entry.key().datasetId()) ? ofDataset.of(entry) : entry;
   }
 
   /** The segments that one delete replaces, and what it has written in their place. */
   private final class Cut implements AutoCloseable {
-    private final String id;
+    private final List<String> ids;
     private final Selection selection;
     private final Set<Segment> seen = new HashSet<>();
     private final List<Segment> replaced = new ArrayList<>();
-    private final List<SegmentInfo> rests = new ArrayList<>();
+    private final Map<String, List<SegmentInfo>> rests = new HashMap<>();
 
-    Cut(String id, Selection selection) {
-      this.id = id;
+    Cut(List<String> ids, Selection selection) {
+      this.ids = ids;
       this.selection = selection;
     }
 
     void catchUp() {
-      flusher.flush(id);
+      ids.forEach(flusher::flush);
       take(seen::add);
     }
 
     void take(Predicate<Segment> isDue) {
       try (Pin pin = versions.pin()) {
-        Dataset dataset = pin.named(id);
-        for (Segment segment : dataset.segments()) {
-          long selected = isDue.test(segment) ? selection.count(dataset.schema(), segment) : 0;
-          if (selected > 0) {
-            replaced.add(segment);
-            if (selected < segment.info().rows()) {
-              rests.addAll(SegmentCopier.without(folder, dataset.schema(), segment, selection));
-            }
-          }
-        }
+        ids.forEach(id -> take(pin.named(id), isDue));
       }
     }
 
     Loss commit(Ledger.@Nullable Revision ledger) {
-      List<SegmentInfo> added = List.copyOf(rests);
-      Schema schema = versions.current().generation().named(id).schema();
+      Generation generation = versions.current().generation();
+      Map<Schema, List<SegmentInfo>> bySchema = new HashMap<>();
+      rests.forEach((id, rest) -> bySchema.put(generation.named(id).schema(), rest));
+      List<SegmentInfo> added = rests.values().stream().flatMap(List::stream).toList();
       rests.clear();
       versions.commit(
-          Change.replacing(schema, replaced, added)
-              .with(new Change.Amendment(id, dataset -> dataset, ledger)));
+          Change.replacing(replaced, bySchema)
+              .with(new Change.Amendment(ids, dataset -> dataset, ledger)));
       return new Loss(lost(added, SegmentInfo::rows), Math.max(0, lost(added, SegmentInfo::bytes)));
+    }
+
+    private void take(Dataset dataset, Predicate<Segment> isDue) {
+      List<SegmentInfo> rest = rests.computeIfAbsent(dataset.id(), _ -> new ArrayList<>());
+      for (Segment segment : dataset.segments()) {
+        long selected = isDue.test(segment) ? selection.count(dataset.schema(), segment) : 0;
+        if (selected > 0) {
+          replaced.add(segment);
+          if (selected < segment.info().rows()) {
+            rest.addAll(SegmentCopier.without(folder, dataset.schema(), segment, selection));
+          }
+        }
+      }
     }
 
     private long lost(List<SegmentInfo> added, ToLongFunction<SegmentInfo> measure) {
@@ -148,7 +166,7 @@ final class Deleter {
 
     @Override
     public void close() {
-      folder.delete(rests);
+      rests.values().forEach(folder::delete);
     }
   }
 }

@@ -15,8 +15,10 @@ import io.hdstore.domain.value.Kind;
 import io.hdstore.domain.value.Range;
 import io.hdstore.domain.value.Value;
 import io.hdstore.domain.value.ValueSet;
+import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -47,8 +49,8 @@ final class Editor {
   }
 
   synchronized ChangeReport change(DatasetChange change) {
-    Dataset dataset = versions.current().generation().find(change.datasetId());
-    return dataset == null ? ChangeReport.NONE : change(dataset, change, false);
+    List<Dataset> parts = versions.current().generation().partsOf(change.datasetId());
+    return parts.isEmpty() ? ChangeReport.NONE : change(parts, change, false);
   }
 
   /** Applies each retention that is due. One that fails does not hold up the others. */
@@ -71,63 +73,60 @@ final class Editor {
     }
   }
 
-  private ChangeReport change(Dataset dataset, DatasetChange change, boolean dry) {
-    Schema schema = dataset.schema();
-    String id = schema.id();
+  /** The parts are a dataset and its broadcast writes, which change in one commit. */
+  private ChangeReport change(List<Dataset> parts, DatasetChange change, boolean dry) {
+    Schema schema = parts.getFirst().schema();
     return switch (change) {
-      case DatasetChange.DryRun run -> change(dataset, run.change(), true);
+      case DatasetChange.DryRun run -> change(parts, run.change(), true);
       case DatasetChange.Extend extend -> {
-        if (!Versions.storable(schema.extendedBy(extend.schema())).equals(schema) && !dry) {
-          amend(
-              id,
-              now ->
-                  new Dataset(
-                      Versions.storable(now.schema().extendedBy(extend.schema())),
-                      now.retention(),
-                      now.segments()));
-        }
-        yield report(id, Deleter.Loss.NONE);
+        var _ = amendSchemas(parts, now -> Versions.storable(now.extendedBy(extend.schema())), dry);
+        yield report(parts, Deleter.Loss.NONE);
       }
       case DatasetChange.DeleteRange delete -> {
         Selection selection = selection(schema, delete);
         yield dry
-            ? preview(id, dataset.retention(), _ -> selection)
-            : report(id, delete(id, selection, () -> deleter.delete(id, selection)));
+            ? total(parts, part -> preview(part.id(), part.retention(), _ -> selection))
+            : report(parts, delete(ids(parts), selection));
       }
       case DatasetChange.Drop _ -> {
         Selection all = Selection.of(schema.batchField(), Range.ALL);
         yield dry
-            ? preview(id, Retention.OFF, _ -> all)
-            : report(id, delete(id, all, () -> deleter.drop(id)));
+            ? total(parts, part -> preview(part.id(), Retention.OFF, _ -> all))
+            : report(parts, delete(ids(parts), all, () -> deleter.drop(change.datasetId())));
       }
-      case DatasetChange.Retain retain -> retain(dataset, retain.retention(), dry);
-      case DatasetChange.Expire _ -> retain(dataset, dataset.retention(), dry);
+      case DatasetChange.Retain(String _, Retention retention) -> {
+        if (!retention.isOff()) {
+          var _ = Retention.timeOf(schema);
+        }
+        if (!dry && parts.stream().anyMatch(part -> !part.retention().equals(retention))) {
+          amend(parts, old -> new Dataset(old.schema(), retention, old.segments()));
+        }
+        yield total(parts, part -> apply(part, retention, dry));
+      }
+      case DatasetChange.Expire _ -> total(parts, part -> apply(part, part.retention(), dry));
       case DatasetChange.SetIndexes set -> {
-        Schema wanted = set.appliedTo(schema);
-        if (!wanted.equals(schema) && !dry) {
-          amend(
-              id, now -> new Dataset(set.appliedTo(now.schema()), now.retention(), now.segments()));
+        if (amendSchemas(parts, set::appliedTo, dry)) {
           // The log's blocks have the old indexes, and get the new ones on their way into a
           // segment.
-          flushIfPossible(id);
+          ids(parts).forEach(this::flushIfPossible);
         }
-        yield report(id, Deleter.Loss.NONE).with(indexer.survey(wanted));
+        yield total(
+            parts, part -> report(part.id()).with(indexer.survey(set.appliedTo(part.schema()))));
       }
-      case DatasetChange.BuildIndexes _ -> {
-        boolean due = !dry && indexer.survey(schema).staleSegments() > 0;
-        IndexReport.Work work =
-            due ? merger.excluded(() -> indexer.step(id)) : IndexReport.Work.NONE;
-        yield report(id, Deleter.Loss.NONE).with(indexer.survey(schema).after(work));
-      }
+      case DatasetChange.BuildIndexes _ -> total(parts, part -> buildIndexes(part, dry));
     };
   }
 
-  private ChangeReport retain(Dataset dataset, Retention retention, boolean dry) {
-    String id = dataset.schema().id();
+  private ChangeReport buildIndexes(Dataset dataset, boolean dry) {
+    boolean due = !dry && indexer.survey(dataset.schema()).staleSegments() > 0;
+    IndexReport.Work work =
+        due ? merger.excluded(() -> indexer.step(dataset.id())) : IndexReport.Work.NONE;
+    return report(dataset.id()).with(indexer.survey(dataset.schema()).after(work));
+  }
+
+  private ChangeReport apply(Dataset dataset, Retention retention, boolean dry) {
+    String id = dataset.id();
     long now = folder.now();
-    if (!retention.isOff()) {
-      var _ = Retention.timeOf(dataset.schema());
-    }
     if (dry) {
       return preview(
           id,
@@ -137,12 +136,9 @@ final class Editor {
                   ? new Selection(pinned.schema().batchField().id(), ValueSet.NONE)
                   : Expiry.of(pinned, retention, now));
     }
-    if (!retention.equals(dataset.retention())) {
-      amend(id, old -> new Dataset(old.schema(), retention, old.segments()));
-    }
     Deleter.Loss loss = retention.isOff() ? Deleter.Loss.NONE : expire(id, retention, now);
     room.keepReserve();
-    return report(id, loss);
+    return report(List.of(dataset), loss);
   }
 
   /** Sizes are estimates until the files are written, so a cut by size may need another. */
@@ -154,23 +150,42 @@ final class Editor {
       try (Pin pin = versions.pin()) {
         selection = Expiry.of(pin.named(id), retention, now);
       }
-      loss = loss.plus(delete(id, selection, () -> deleter.delete(id, selection)));
+      loss = loss.plus(delete(List.of(id), selection));
     } while (Expiry.isTooLarge(versions.current().generation().named(id), retention));
     return loss;
   }
 
-  /** On a full disk it goes in steps, each of which makes room for the next. */
-  private Deleter.Loss delete(String id, Selection selection, Supplier<Deleter.Loss> whole) {
-    return selection.values().isEmpty()
-        ? Deleter.Loss.NONE
-        : merger.excluded(
-            () -> withReserve(whole, () -> deleter.deleteInSteps(id, selection).plus(whole.get())));
+  private Deleter.Loss delete(List<String> ids, Selection selection) {
+    return delete(ids, selection, () -> deleter.delete(ids, selection));
   }
 
-  private void amend(String id, Function<Dataset, @Nullable Dataset> amendment) {
+  /** On a full disk it goes in steps, each of which makes room for the next. */
+  private Deleter.Loss delete(List<String> ids, Selection selection, Supplier<Deleter.Loss> whole) {
+    Supplier<Deleter.Loss> inSteps =
+        () ->
+            ids.stream()
+                .map(id -> deleter.deleteInSteps(id, selection))
+                .reduce(Deleter.Loss.NONE, Deleter.Loss::plus)
+                .plus(whole.get());
+    return selection.values().isEmpty()
+        ? Deleter.Loss.NONE
+        : merger.excluded(() -> withReserve(whole, inSteps));
+  }
+
+  /** Returns whether it changed any. A dry run, too, fails if the edit does not suit one. */
+  private boolean amendSchemas(List<Dataset> parts, UnaryOperator<Schema> edit, boolean dry) {
+    List<Schema> schemas = parts.stream().map(Dataset::schema).toList();
+    if (schemas.stream().map(edit).toList().equals(schemas) || dry) {
+      return false;
+    }
+    amend(parts, now -> new Dataset(edit.apply(now.schema()), now.retention(), now.segments()));
+    return true;
+  }
+
+  private void amend(List<Dataset> parts, Function<Dataset, @Nullable Dataset> amendment) {
     Supplier<Boolean> commit =
         () -> {
-          versions.commit(Change.amending(id, amendment));
+          versions.commit(Change.amending(ids(parts), amendment));
           return true;
         };
     var _ = withReserve(commit, commit);
@@ -232,18 +247,26 @@ final class Editor {
     }
   }
 
-  private ChangeReport report(String id, Deleter.Loss loss) {
+  private ChangeReport report(List<Dataset> parts, Deleter.Loss loss) {
+    return new ChangeReport(true, loss.records(), loss.bytes(), 0, 0, Retention.OFF)
+        .plus(total(parts, part -> report(part.id())));
+  }
+
+  /** What is kept now. */
+  private ChangeReport report(String id) {
     Version version = versions.current();
     Dataset dataset = version.generation().find(id);
     return dataset == null
-        ? new ChangeReport(true, loss.records(), loss.bytes(), 0, 0, Retention.OFF)
-        : new ChangeReport(
-            true,
-            loss.records(),
-            loss.bytes(),
-            version.rows(dataset),
-            dataset.bytes(),
-            dataset.retention());
+        ? ChangeReport.NONE
+        : new ChangeReport(true, 0, 0, version.rows(dataset), dataset.bytes(), dataset.retention());
+  }
+
+  private static ChangeReport total(List<Dataset> parts, Function<Dataset, ChangeReport> each) {
+    return parts.stream().map(each).reduce(ChangeReport::plus).orElseThrow();
+  }
+
+  private static List<String> ids(List<Dataset> parts) {
+    return parts.stream().map(Dataset::id).toList();
   }
 
   private static Selection selection(Schema schema, DatasetChange.DeleteRange delete) {

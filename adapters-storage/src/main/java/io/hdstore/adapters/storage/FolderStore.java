@@ -199,6 +199,7 @@ public final class FolderStore implements Store {
     DatasetChange meant = change instanceof DatasetChange.DryRun run ? run.change() : change;
     if (!(meant instanceof DatasetChange.Drop)) {
       versions.quarantine().checkRecords(change.datasetId());
+      versions.quarantine().checkRecords(Schema.broadcastsOf(change.datasetId()));
     }
     return editor.change(change);
   }

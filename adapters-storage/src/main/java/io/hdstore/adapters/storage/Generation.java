@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -47,6 +48,14 @@ final class Generation {
       throw Schema.unknown(id);
     }
     return dataset;
+  }
+
+  /** Those of a dataset and its broadcast writes that exist. */
+  List<Dataset> partsOf(String id) {
+    return Stream.of(id, Schema.broadcastsOf(id))
+        .map(datasets::get)
+        .filter(Objects::nonNull)
+        .toList();
   }
 
   @Nullable Dataset find(String id) {

@@ -55,7 +55,7 @@ final class Indexer {
       try {
         build(dataset, indexer, successors);
         if (!successors.isEmpty()) {
-          versions.commit(Change.amending(id, now -> withSuccessors(now, successors)));
+          versions.commit(Change.amending(List.of(id), now -> withSuccessors(now, successors)));
         }
       } catch (RuntimeException | Error e) {
         if (!versions.isInDoubt()) {

@@ -228,8 +228,10 @@ final class Versions implements AutoCloseable {
             });
     Change.Amendment amendment = change.amendment();
     if (amendment != null) {
-      String id = generation.named(amendment.datasetId()).schema().id();
-      datasets.computeIfPresent(id, (_, dataset) -> amendment.dataset().apply(dataset));
+      for (String id : amendment.datasetIds()) {
+        datasets.computeIfPresent(
+            generation.named(id).schema().id(), (_, dataset) -> amendment.dataset().apply(dataset));
+      }
     }
     return List.copyOf(datasets.values());
   }

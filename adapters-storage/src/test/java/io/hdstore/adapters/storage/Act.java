@@ -12,6 +12,7 @@ import io.hdstore.domain.column.Rows;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.schema.IndexSettings;
+import io.hdstore.domain.schema.Schema;
 import io.hdstore.domain.value.Range;
 import io.hdstore.domain.value.Value;
 import java.nio.file.Files;
@@ -19,9 +20,11 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.LongPredicate;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /**
  * One thing that a user does, and may do again after a failure.
@@ -91,47 +94,55 @@ record Act(String name, Consumer<Machine> action, Consumer<Map<String, Object>> 
   static Act delete(String id, long from, long through) {
     return change(
         new DatasetChange.DeleteRange(id, "time", Range.closed(Value.of(from), Value.of(through))),
-        facts -> remove(facts, id, time -> time >= from && time <= through));
+        (facts, part) -> remove(facts, part, time -> time >= from && time <= through));
   }
 
   static Act drop(String id) {
     return change(
         new DatasetChange.Drop(id),
-        facts -> facts.keySet().removeIf(it -> it.startsWith(id + " ")));
+        (facts, part) -> facts.keySet().removeIf(it -> it.startsWith(part + " ")));
   }
 
   /** For a dataset that has no record before the time yet. */
   static Act retainFrom(String id, long time) {
     Retention retention = new Retention(Machine.NOW - time, 0);
     return change(
-        new DatasetChange.Retain(id, retention), facts -> facts.put(id + " retention", retention));
+        new DatasetChange.Retain(id, retention),
+        (facts, part) -> facts.put(part + " retention", retention));
   }
 
   static Act expire(String id) {
     return change(
         new DatasetChange.Expire(id),
-        facts -> {
-          long age = ((Retention) facts.get(id + " retention")).maxAgeSeconds();
-          remove(facts, id, time -> time < Machine.NOW - age);
+        (facts, part) -> {
+          long age = ((Retention) facts.get(part + " retention")).maxAgeSeconds();
+          remove(facts, part, time -> time < Machine.NOW - age);
         });
   }
 
   static Act setIndexes(String id, IndexSettings settings) {
     return change(
-        new DatasetChange.SetIndexes(id, settings), facts -> facts.put(id + " indexes", settings));
+        new DatasetChange.SetIndexes(id, settings),
+        (facts, part) -> facts.put(part + " indexes", settings));
   }
 
   static Act buildIndexes(String id) {
-    return change(new DatasetChange.BuildIndexes(id), _ -> {});
+    return change(new DatasetChange.BuildIndexes(id), (_, _) -> {});
   }
 
   private static Act unseen(String name, Consumer<Machine> action) {
     return new Act(name, action, _ -> {});
   }
 
-  private static Act change(DatasetChange change, Consumer<Map<String, Object>> model) {
+  /** The model is applied to the dataset, and to its broadcast writes. */
+  private static Act change(DatasetChange change, BiConsumer<Map<String, Object>, String> model) {
     return new Act(
-        change.getClass().getSimpleName(), machine -> machine.store().change(change), model);
+        change.getClass().getSimpleName(),
+        machine -> machine.store().change(change),
+        facts ->
+            Stream.of(change.datasetId(), Schema.broadcastsOf(change.datasetId()))
+                .filter(part -> facts.containsKey(part + " indexes"))
+                .forEach(part -> model.accept(facts, part)));
   }
 
   /** A restore that failed at its very end is whole, and then refuses to run again. */

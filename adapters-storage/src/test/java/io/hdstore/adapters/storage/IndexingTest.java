@@ -68,7 +68,7 @@ class IndexingTest {
     store.change(new DatasetChange.Extend("events", SCHEMA));
 
     assertThat(store.datasets()).extracting(Schema::indexes).containsExactly(ROW_ONLY, ROW_ONLY);
-    assertThat(status().currentSegments()).isEqualTo(WRITES);
+    assertThat(status().currentSegments()).isEqualTo(WRITES + 1);
     assertThat(indexed(NOTE)).isZero();
   }
 

@@ -2,6 +2,7 @@ package io.hdstore.adapters.storage;
 
 import io.hdstore.application.write.Move;
 import io.hdstore.domain.schema.IndexSettings;
+import io.hdstore.domain.schema.Schema;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -14,6 +15,7 @@ enum Scenario {
   MERGE,
   INDEXING,
   DELETES,
+  BROADCASTS,
   RETENTION,
   BACKUP,
   RESTORE,
@@ -27,6 +29,7 @@ enum Scenario {
     return switch (this) {
       case FIRST_START, BUCKET -> List.of();
       case LOG_AND_FLUSH, SEGMENT_WRITES, POSITIONS, INDEXING, DELETES, BACKUP -> USED;
+      case BROADCASTS -> List.of(write("a", 1, 40), write(Schema.broadcastsOf("a"), 2, 40));
       case MERGE -> List.of(write("a", 1, 40), write("a", 2, 40), write("a", 3, 40));
       case RETENTION -> List.of(write("a", 4, 40));
       case RESTORE -> Stream.concat(USED.stream(), Stream.of(Act.BACK_UP)).toList();
@@ -51,6 +54,8 @@ enum Scenario {
               Act.setIndexes("a", IndexSettings.DEFAULT.withColumns(List.of())),
               Act.buildIndexes("a"));
       case DELETES -> List.of(Act.delete("a", 1020, 2001), write("a", 1, 40), Act.drop("b"));
+      case BROADCASTS ->
+          List.of(Act.retainFrom("a", 500), Act.delete("a", 1020, 2020), Act.drop("a"));
       case RETENTION ->
           List.of(
               Act.retainFrom("a", 2020),

@@ -12,19 +12,11 @@ import io.hdstore.domain.value.ValueSet;
 public sealed interface DatasetChange {
   String datasetId();
 
-  /** The same change to another dataset. */
-  DatasetChange aimedAt(String id);
-
   /**
    * Adds the nullable fields and the labels that this schema has and the dataset lacks. The sender
    * chooses their IDs, so all nodes agree on them, and one that missed an addition catches up.
    */
-  record Extend(String datasetId, Schema schema) implements DatasetChange {
-    @Override
-    public Extend aimedAt(String id) {
-      return new Extend(id, schema);
-    }
-  }
+  record Extend(String datasetId, Schema schema) implements DatasetChange {}
 
   /**
    * Deletes the records whose field lies in the range.
@@ -33,10 +25,6 @@ public sealed interface DatasetChange {
    * @param range of stored values, such as Unix seconds for a timestamp
    */
   record DeleteRange(String datasetId, String field, Range range) implements DatasetChange {
-    @Override
-    public DeleteRange aimedAt(String id) {
-      return new DeleteRange(id, field, range);
-    }
 
     /** Whether this leaves nothing for the other change to do. */
     public boolean covers(DatasetChange other) {
@@ -48,35 +36,16 @@ public sealed interface DatasetChange {
   }
 
   /** Deletes the dataset, with its records, its retention and its write IDs. */
-  record Drop(String datasetId) implements DatasetChange {
-    @Override
-    public Drop aimedAt(String id) {
-      return new Drop(id);
-    }
-  }
+  record Drop(String datasetId) implements DatasetChange {}
 
   /** Stores the retention with the dataset, and deletes what it does not keep. */
-  record Retain(String datasetId, Retention retention) implements DatasetChange {
-    @Override
-    public Retain aimedAt(String id) {
-      return new Retain(id, retention);
-    }
-  }
+  record Retain(String datasetId, Retention retention) implements DatasetChange {}
 
   /** Deletes what the stored retention does not keep, without waiting for the background. */
-  record Expire(String datasetId) implements DatasetChange {
-    @Override
-    public Expire aimedAt(String id) {
-      return new Expire(id);
-    }
-  }
+  record Expire(String datasetId) implements DatasetChange {}
 
   /** Stores the index settings with the dataset. Its segments stay as they were indexed. */
   record SetIndexes(String datasetId, IndexSettings settings) implements DatasetChange {
-    @Override
-    public SetIndexes aimedAt(String id) {
-      return new SetIndexes(id, settings);
-    }
 
     /** A node may lack the newest fields. The edition never falls, so no rebuild is undone. */
     public Schema appliedTo(Schema dataset) {
@@ -86,23 +55,13 @@ public sealed interface DatasetChange {
   }
 
   /** Indexes some of the segments that need it. Repeat it until its report lists none. */
-  record BuildIndexes(String datasetId) implements DatasetChange {
-    @Override
-    public BuildIndexes aimedAt(String id) {
-      return new BuildIndexes(id);
-    }
-  }
+  record BuildIndexes(String datasetId) implements DatasetChange {}
 
   /** Reports what a change would do, and does nothing. */
   record DryRun(DatasetChange change) implements DatasetChange {
     @Override
     public String datasetId() {
       return change.datasetId();
-    }
-
-    @Override
-    public DryRun aimedAt(String id) {
-      return new DryRun(change.aimedAt(id));
     }
   }
 }

@@ -85,9 +85,7 @@ public final class LocalStorageNode implements StorageNode, IndexSource {
 
   @Override
   public ChangeReport change(DatasetChange change) {
-    return store
-        .change(change.aimedAt(Schema.broadcastsOf(change.datasetId())))
-        .plus(store.change(change));
+    return store.change(change);
   }
 
   @Override

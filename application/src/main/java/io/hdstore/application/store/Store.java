@@ -40,7 +40,10 @@ public interface Store extends AutoCloseable {
   /** The positions of the dataset's sources whose names begin so, ordered by name. */
   List<Position> positions(String datasetId, String prefix);
 
-  /** Makes the change durable and visible. Snapshots that are open do not see it. */
+  /**
+   * Makes the change durable and visible, in a dataset and its broadcast writes at once. Snapshots
+   * that are open do not see it.
+   */
   ChangeReport change(DatasetChange change);
 
   /** Pins every write that has been acknowledged, in constant time. */

@@ -44,7 +44,7 @@ class ChangeJsonTest {
             new DatasetChange.Drop("a"),
             new DatasetChange.Retain("a", new Retention(60, 1L << 50)),
             new DatasetChange.Expire("a"))) {
-      for (DatasetChange each : List.of(change, new DatasetChange.DryRun(change).aimedAt("c"))) {
+      for (DatasetChange each : List.of(change, new DatasetChange.DryRun(change))) {
         assertThat(ChangeJson.readChange(throughText(ChangeJson.toTree(each)))).isEqualTo(each);
       }
     }
