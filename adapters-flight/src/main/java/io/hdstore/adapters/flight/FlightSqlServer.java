@@ -61,7 +61,11 @@ public final class FlightSqlServer implements AutoCloseable {
         NettyServerBuilder.forAddress(settings.address())
             .executor(workers)
             .addTransportFilter(connections)
-            .addService(ServerInterceptors.intercept(service, new Admission(settings.gate())))
+            .addService(
+                ServerInterceptors.intercept(
+                    ServerInterceptors.useInputStreamMessages(service.bindService()),
+                    new Inspection(),
+                    new Admission(settings.gate())))
             .maxInboundMessageSize(settings.maxMessageBytes())
             .maxConcurrentCallsPerConnection(MAX_CALLS_PER_CONNECTION)
             .initialFlowControlWindow(RECEIVE_WINDOW)

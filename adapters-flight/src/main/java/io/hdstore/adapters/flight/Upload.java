@@ -27,7 +27,11 @@ final class Upload {
     this.silence = silence;
     Context.current()
         .addListener(
-            _ -> end(new HdException(ErrorCode.QUERY_CANCELLED, "The upload was cancelled")),
+            call ->
+                end(
+                    call.cancellationCause() instanceof HdException refusal
+                        ? refusal
+                        : new HdException(ErrorCode.QUERY_CANCELLED, "The upload was cancelled")),
             Runnable::run);
   }
 

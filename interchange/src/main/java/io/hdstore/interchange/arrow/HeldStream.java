@@ -9,10 +9,6 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import org.apache.arrow.flatbuf.Message;
-import org.apache.arrow.flatbuf.MessageHeader;
-import org.apache.arrow.flatbuf.RecordBatch;
-import org.apache.arrow.flatbuf.Schema;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.OutOfMemoryException;
 import org.apache.arrow.vector.compression.CompressionCodec;
@@ -23,8 +19,6 @@ import org.jspecify.annotations.Nullable;
 /** Reads an Arrow IPC stream that lies whole in memory, and may be damaged. */
 public final class HeldStream {
   private static final int CONTINUATION = -1;
-  private static final int MAX_BATCH_ROWS = 16 << 20;
-  private static final String OVERSIZED = "claims more than it holds";
 
   private final long maxMemory;
   private final CompressionCodec.Factory codecs;
@@ -63,7 +57,8 @@ public final class HeldStream {
     } catch (HdException | Refusal known) {
       throw known;
     } catch (OutOfMemoryException | OutOfMemoryError | StackOverflowError _) {
-      throw malformed.apply(OVERSIZED + ", or needs more than " + (maxMemory >> 20) + " MiB");
+      throw malformed.apply(
+          ArrowGuard.OVERSIZED + ", or needs more than " + (maxMemory >> 20) + " MiB");
     } catch (IOException | RuntimeException failure) {
       // Arrow reports damaged input with unchecked exceptions of every kind.
       throw unreadable(failure);
@@ -88,17 +83,7 @@ public final class HeldStream {
         return;
       }
       ByteBuffer header = take(in, Integer.toUnsignedLong(length));
-      try {
-        Message message = Message.getRootAsMessage(header);
-        if (message.bodyLength() < 0
-            || rowsOf(message) > MAX_BATCH_ROWS
-            || !schemaFits(message, length)) {
-          throw malformed.apply(OVERSIZED);
-        }
-        take(in, message.bodyLength());
-      } catch (IndexOutOfBoundsException | IllegalArgumentException _) {
-        throw malformed.apply("has a damaged Arrow message");
-      }
+      take(in, new ArrowGuard(malformed).message(header).bodyLength());
     }
   }
 
@@ -109,18 +94,5 @@ public final class HeldStream {
     ByteBuffer taken = in.slice(in.position(), (int) length).order(in.order());
     in.position(in.position() + (int) length);
     return taken;
-  }
-
-  private static boolean schemaFits(Message message, int bytes) {
-    return message.headerType() != MessageHeader.Schema
-        || !(message.header(new Schema()) instanceof Schema schema)
-        || SchemaClaims.fit(schema, bytes);
-  }
-
-  private static long rowsOf(Message message) {
-    return message.headerType() == MessageHeader.RecordBatch
-            && message.header(new RecordBatch()) instanceof RecordBatch batch
-        ? batch.length()
-        : 0;
   }
 }

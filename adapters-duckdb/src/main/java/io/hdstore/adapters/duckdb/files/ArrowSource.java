@@ -4,6 +4,7 @@ import io.hdstore.application.load.Refusal;
 import io.hdstore.application.load.Source;
 import io.hdstore.application.load.SourceRows;
 import io.hdstore.domain.error.ErrorCode;
+import io.hdstore.interchange.arrow.ArrowGuard;
 import io.hdstore.interchange.arrow.ArrowRecords;
 import io.hdstore.interchange.arrow.ReleasingAllocator;
 import java.io.IOException;
@@ -49,6 +50,7 @@ final class ArrowSource implements Source {
     }
     BufferAllocator allocator = allocator(input);
     CompressionCodec.Factory codecs = CommonsCompressionFactory.INSTANCE;
+    ArrowGuard guard = new ArrowGuard(fault -> new Refusal(null, "it " + fault));
     if (!head.startsWith(Formats.ARROW_FILE)) {
       return new ArrowStreams(
           input,
@@ -56,10 +58,12 @@ final class ArrowSource implements Source {
               new ArrowSource(
                   input,
                   "Arrow",
-                  new ArrowStreamReader(input.watchedStream(), allocator, codecs),
+                  new ArrowStreamReader(
+                      guard.messagesOf(input.watchedStream(), allocator), allocator, codecs),
                   _ -> input.fraction()));
     }
     FileChannel channel = input.own(FileChannel.open(input.seekable()));
+    guard.checkFooter(channel);
     ArrowReader reader = new ArrowFileReader(channel, allocator, codecs);
     double size = (double) channel.size();
     return new ArrowSource(input, "Arrow", reader, _ -> position(channel) / size);
