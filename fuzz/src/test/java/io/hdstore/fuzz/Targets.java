@@ -1,6 +1,8 @@
 package io.hdstore.fuzz;
 
+import io.hdstore.adapters.fhdwp.results.ResultOrderTarget;
 import io.hdstore.adapters.fhdwp.writes.FhdwpTarget;
+import io.hdstore.adapters.fhdwp.writes.WriteOrderTarget;
 import io.hdstore.adapters.pgwire.PostgresTarget;
 import io.hdstore.bootstrap.FlowSeeds;
 import java.io.IOException;
@@ -13,6 +15,8 @@ final class Targets {
       List.of(
           "pgwire",
           "fhdwp",
+          "write-order",
+          "result-order",
           "netflow",
           "ipfix",
           "sflow",
@@ -32,6 +36,8 @@ final class Targets {
     return switch (name) {
       case "pgwire" -> new PostgresTarget();
       case "fhdwp" -> new FhdwpTarget();
+      case "write-order" -> new WriteOrderTarget();
+      case "result-order" -> new ResultOrderTarget();
       case "netflow" -> new CollectorTarget(FlowSeeds.netflow());
       case "ipfix" -> new CollectorTarget(FlowSeeds.templated(10));
       case "sflow" -> new CollectorTarget(FlowSeeds.sflow());

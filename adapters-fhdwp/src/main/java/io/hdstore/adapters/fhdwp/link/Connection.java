@@ -60,7 +60,13 @@ public final class Connection {
   void start(Duration tick, Duration patience) {
     SslHandler tls = new SslHandler(engine);
     tls.setHandshakeTimeoutMillis(0);
-    channel.pipeline().addLast(tls, new Events());
+    channel.pipeline().addLast(tls);
+    carryFrames(tick, patience);
+  }
+
+  /** Takes the channel's bytes, which are by now in the clear. */
+  void carryFrames(Duration tick, Duration patience) {
+    channel.pipeline().addLast(new Events());
     long nanos = tick.toNanos();
     Future<?> ticks =
         channel.eventLoop().scheduleWithFixedDelay(this::tick, nanos, nanos, TimeUnit.NANOSECONDS);
@@ -164,7 +170,7 @@ public final class Connection {
 
   private void greet(Frame frame) {
     boolean listens = !engine.getUseClientMode();
-    if (frame.type() != (listens ? FrameType.HELLO : FrameType.WELCOME)) {
+    if (frame.stream() != 0 || frame.type() != (listens ? FrameType.HELLO : FrameType.WELCOME)) {
       throw frame.unexpected();
     }
     if (listens && frame.reader().getOneOf(PURPOSES, "purpose") != purpose) {

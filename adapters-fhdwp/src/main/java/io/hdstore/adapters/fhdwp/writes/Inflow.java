@@ -12,8 +12,10 @@ import io.hdstore.interchange.tls.ClusterTls;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.EnumSet;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +29,15 @@ final class Inflow implements Receiver {
   private static final int WINDOW = 4 << 20;
 
   private static final Duration TIME_TO_BEGIN = Duration.ofSeconds(30);
+
+  private static final Set<FrameType> WITHIN_A_WRITE =
+      EnumSet.of(
+          FrameType.COLUMNS,
+          FrameType.RECORDS,
+          FrameType.ARROW,
+          FrameType.ASK_RECEIPT,
+          FrameType.END_OF_BATCH,
+          FrameType.BAD_BATCH);
 
   private record Open(int stream, Write write, ChunkFeed feed, boolean moves) {}
 
@@ -102,14 +113,18 @@ final class Inflow implements Receiver {
   private void run() {
     for (Frame frame; (frame = take()) != null; ) {
       Connection peer = Objects.requireNonNull(connection);
+      boolean inPlace = isInPlace(frame);
       try {
+        if (!inPlace) {
+          throw frame.unexpected();
+        }
         handle(frame, peer);
         owed += frame.cost();
         if (owed >= WINDOW / 4) {
           grant(peer);
         }
       } catch (RuntimeException | Error failure) {
-        peer.fail(frame.stream(), failure);
+        peer.fail(inPlace ? frame.stream() : 0, failure);
         stop();
       }
     }
@@ -131,17 +146,19 @@ final class Inflow implements Receiver {
     return null;
   }
 
+  private boolean isInPlace(Frame frame) {
+    return open == null
+        ? frame.type() == FrameType.BEGIN
+        : frame.stream() == open.stream() && WITHIN_A_WRITE.contains(frame.type());
+  }
+
   private void handle(Frame frame, Connection peer) {
     Open current = open;
-    if (current == null && frame.type() == FrameType.BEGIN) {
+    if (current == null) {
       begin(frame, peer);
       return;
     }
-    if (current == null || frame.stream() != current.stream()) {
-      throw frame.unexpected();
-    }
     switch (frame.type()) {
-      case COLUMNS, RECORDS, ARROW -> current.feed().append(new Chunk(frame));
       case ASK_RECEIPT ->
           peer.send(Receipts.frame(frame.stream(), current.write().earlierReceipt()));
       case END_OF_BATCH -> {
@@ -156,7 +173,7 @@ final class Inflow implements Receiver {
         closeWrite();
       }
       case BAD_BATCH -> closeWrite();
-      default -> throw frame.unexpected();
+      default -> current.feed().append(new Chunk(frame));
     }
   }
 

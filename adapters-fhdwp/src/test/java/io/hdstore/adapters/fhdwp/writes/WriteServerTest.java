@@ -195,6 +195,20 @@ class WriteServerTest {
     }
   }
 
+  @Test
+  void aFrameOutOfPlaceIsAnsweredOnTheConnectionsStream() throws IOException {
+    for (byte[] stray : List.of(frame(19, 2, 0L), frame(35, 1, false), BEGIN)) {
+      try (SpecClient client = admitted()) {
+        client.send(stray);
+        assertThat(client.receive()).extracting("type", "stream").containsExactly(4, 0);
+      }
+    }
+    try (SpecClient client = new SpecClient(tls, server.address())) {
+      client.send(frame(1, 1, (byte) 0));
+      assertThat(error(client)).endsWith("no HELLO frame is expected on stream 1");
+    }
+  }
+
   private SpecClient greeted() throws IOException {
     SpecClient client = new SpecClient(tls, server.address());
     client.send(HELLO);
