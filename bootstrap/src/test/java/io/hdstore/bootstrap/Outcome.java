@@ -27,12 +27,9 @@ record Outcome(int status, String out, String err) {
     var out = new ByteArrayOutputStream();
     var err = new ByteArrayOutputStream();
     var streams = new Streams(input, out, new PrintStream(err, true, UTF_8));
-    Settings settings = Settings.of(variables);
-    Wiring wiring = new Wiring();
-    Stop stop = wiring.stop();
     int status =
-        wiring
-            .runner(settings, wiring.targets(settings, streams, stop), streams, stop)
+        new Wiring()
+            .runner(Settings.of(variables), streams, new Stop())
             .run(Arrays.stream(words).map(Object::toString).toList());
     return new Outcome(status, out.toString(UTF_8), err.toString(UTF_8));
   }

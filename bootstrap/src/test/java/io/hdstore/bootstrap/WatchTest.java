@@ -133,16 +133,11 @@ class WatchTest extends FollowCase {
   private void watch(String id, Path folder) {
     var streams =
         new Streams(InputStream.nullInputStream(), printed, new PrintStream(printed, true, UTF_8));
-    Settings settings = Settings.of(Map.of());
-    Wiring wiring = new Wiring();
+
     List<String> words =
         Stream.concat(Stream.of("load", id, folder, "--watch"), target.stream())
             .map(Object::toString)
             .toList();
-    watches.execute(
-        () ->
-            wiring
-                .runner(settings, wiring.targets(settings, streams, stop), streams, stop)
-                .run(words));
+    watches.execute(() -> new Wiring().runner(Settings.of(Map.of()), streams, stop).run(words));
   }
 }

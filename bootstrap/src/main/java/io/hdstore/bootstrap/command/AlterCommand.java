@@ -9,16 +9,14 @@ import java.util.Optional;
 import org.springframework.shell.core.command.CommandOption;
 
 /** {@code hdstore alter}. */
-public final class AlterCommand extends ChangeCommand {
+final class AlterCommand extends ChangeCommand {
   private static final String ACTIONS = "add-field NAME TYPE, or add-label FIELD CODE LABEL";
   private static final CommandOption SCHEMA =
       option("schema", "In place of an action: a schema file with the additions");
 
-  public AlterCommand(Targets targets, Streams streams, Stop stop) {
+  AlterCommand(Environment environment) {
     super(
-        targets,
-        streams,
-        stop,
+        environment,
         "alter",
         "DATASET " + ACTIONS,
         "Adds a nullable field, or a label to an enumeration",

@@ -1,7 +1,6 @@
 package io.hdstore.bootstrap.command;
 
 import io.hdstore.adapters.storage.backup.Backups;
-import io.hdstore.bootstrap.settings.Settings;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
 import java.io.IOException;
@@ -10,13 +9,11 @@ import java.util.List;
 import java.util.Locale;
 
 /** {@code hdstore backup}, {@code restore} and {@code verify}, which work on the files directly. */
-public final class BackupCommand extends HdCommand {
-  private final Targets targets;
-  private final Streams streams;
+final class BackupCommand extends HdCommand {
   private final Backups backups;
   private final Action action;
 
-  public enum Action {
+  enum Action {
     BACKUP("DIR", "Copies the data folder to DIR, also while a service runs"),
     RESTORE("DIR", "Makes a new data folder from the backup in DIR"),
     VERIFY("[DIR]", "Checks the data folder, or the backup in DIR, and names each damaged file");
@@ -34,17 +31,15 @@ public final class BackupCommand extends HdCommand {
     }
   }
 
-  public BackupCommand(
-      Action action, Settings settings, Targets targets, Streams streams, Stop stop) {
+  BackupCommand(Environment environment, Action action) {
     super(
+        environment,
         action.word(),
         action.usage,
         action.description,
         "hdstore " + action.word() + " /mnt/backups/hdstore",
         Targets.DATA);
     this.action = action;
-    this.targets = targets;
-    this.streams = streams;
     this.backups = new Backups(stop::check, streams::notice, () -> settings.bucket().open(false));
   }
 

@@ -2,20 +2,15 @@ package io.hdstore.bootstrap.command;
 
 import io.hdstore.adapters.storage.backup.Takeover;
 import io.hdstore.adapters.storage.bucket.BucketOptions;
-import io.hdstore.bootstrap.settings.Settings;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.temporal.ChronoUnit;
 
 /** {@code hdstore rebuild} and {@code take-over}, which give a prefix in a bucket a new owner. */
-public final class BucketCommand extends HdCommand {
+final class BucketCommand extends HdCommand {
   private final Action action;
-  private final Settings settings;
-  private final Targets targets;
-  private final Streams streams;
-  private final Stop stop;
 
-  public enum Action {
+  enum Action {
     REBUILD("rebuild", "Makes a new data folder from the bucket, and shuts the old one out"),
     TAKE_OVER(
         "take-over", "Gives the bucket to a copy of its data folder, and shuts the old one out");
@@ -29,19 +24,15 @@ public final class BucketCommand extends HdCommand {
     }
   }
 
-  public BucketCommand(
-      Action action, Settings settings, Targets targets, Streams streams, Stop stop) {
+  BucketCommand(Environment environment, Action action) {
     super(
+        environment,
         action.word,
         "",
         action.description,
         "HD_S3_URL=s3://flows/node-1 hdstore " + action.word + " --data /var/lib/hdstore",
         Targets.DATA);
     this.action = action;
-    this.settings = settings;
-    this.targets = targets;
-    this.streams = streams;
-    this.stop = stop;
   }
 
   @Override

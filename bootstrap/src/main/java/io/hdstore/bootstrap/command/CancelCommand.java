@@ -3,21 +3,17 @@ package io.hdstore.bootstrap.command;
 import java.io.IOException;
 
 /** {@code hdstore cancel}. */
-public final class CancelCommand extends HdCommand {
+final class CancelCommand extends HdCommand {
 
-  private final Targets targets;
-  private final Streams streams;
-
-  public CancelCommand(Targets targets, Streams streams) {
+  CancelCommand(Environment environment) {
     super(
+        environment,
         "cancel",
         "ID",
         "Cancels a statement that queries lists",
         "hdstore cancel 17",
         Targets.DATA,
         Targets.URL);
-    this.targets = targets;
-    this.streams = streams;
   }
 
   @Override

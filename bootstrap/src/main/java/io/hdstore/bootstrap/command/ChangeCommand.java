@@ -15,29 +15,21 @@ abstract class ChangeCommand extends HdCommand {
       flag("dry-run", "Says what would be deleted, and does nothing");
   static final CommandOption YES = flag("yes", "Does not ask first");
 
-  final Streams streams;
-  private final Targets targets;
-  private final Stop stop;
-
   ChangeCommand(
-      Targets targets,
-      Streams streams,
-      Stop stop,
+      Environment environment,
       String name,
       String usage,
       String description,
       String example,
       CommandOption... options) {
     super(
+        environment,
         name,
         usage,
         description,
         example,
         Stream.concat(Stream.of(options), Stream.of(Targets.DATA, Targets.URL))
             .toArray(CommandOption[]::new));
-    this.targets = targets;
-    this.streams = streams;
-    this.stop = stop;
   }
 
   abstract void change(Invocation invocation, Target target, Schema dataset) throws IOException;

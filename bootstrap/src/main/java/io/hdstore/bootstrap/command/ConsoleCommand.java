@@ -1,27 +1,16 @@
 package io.hdstore.bootstrap.command;
 
-import io.hdstore.bootstrap.settings.Settings;
 import java.io.IOException;
-import java.util.function.BiFunction;
 
 /** {@code hdstore} with no command. Nothing of the console is loaded until it runs. */
-public final class ConsoleCommand extends HdCommand {
+final class ConsoleCommand extends HdCommand {
   static final String NAME = "console";
 
-  private final Settings settings;
-  private final Streams streams;
-  private final Stop stop;
-  private final BiFunction<Streams, Stop, OneShotRunner> runners;
+  private final Environment environment;
 
-  /**
-   * @param runners makes the commands anew, for an entry that has its own streams and stop
-   */
-  public ConsoleCommand(
-      Settings settings,
-      Streams streams,
-      Stop stop,
-      BiFunction<Streams, Stop, OneShotRunner> runners) {
+  ConsoleCommand(Environment environment) {
     super(
+        environment,
         NAME,
         "",
         "Opens the console, or runs the script on standard input",
@@ -29,15 +18,12 @@ public final class ConsoleCommand extends HdCommand {
         SqlCommand.FORMAT,
         Targets.DATA,
         Targets.URL);
-    this.settings = settings;
-    this.streams = streams;
-    this.stop = stop;
-    this.runners = runners;
+    this.environment = environment;
   }
 
   @Override
   void run(Invocation invocation) throws IOException {
-    var session = new ConsoleSession(invocation, settings, streams, stop, runners);
+    var session = new ConsoleSession(invocation, environment);
     if (!streams.inIsTerminal()) {
       session.runScript(stop.unlessRequested(() -> Documents.read(streams.in(), "the script")));
     } else if (invocation.option(SqlCommand.FORMAT).isPresent()) {

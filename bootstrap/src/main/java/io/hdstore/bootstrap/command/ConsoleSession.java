@@ -2,7 +2,6 @@ package io.hdstore.bootstrap.command;
 
 import io.hdstore.bootstrap.console.Entry;
 import io.hdstore.bootstrap.console.Screen;
-import io.hdstore.bootstrap.settings.Settings;
 import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.schema.Schema;
 import java.io.IOException;
@@ -18,7 +17,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 import org.springframework.shell.core.command.CommandOption;
 
@@ -32,29 +30,18 @@ final class ConsoleSession {
   private static final int COMPLETION_SECONDS = 5;
 
   private final Invocation invocation;
-  private final Settings settings;
-  private final Streams streams;
-  private final Stop stop;
-  private final BiFunction<Streams, Stop, OneShotRunner> runners;
+  private final Environment environment;
   private final Optional<URI> service;
   private final ConsoleSql sql;
   private final Map<String, List<String>> vocabulary = new TreeMap<>(ConsoleSql.COMMANDS);
   private boolean hasEnded;
 
-  ConsoleSession(
-      Invocation invocation,
-      Settings settings,
-      Streams streams,
-      Stop stop,
-      BiFunction<Streams, Stop, OneShotRunner> runners) {
+  ConsoleSession(Invocation invocation, Environment environment) {
     this.invocation = invocation;
-    this.settings = settings;
-    this.streams = streams;
-    this.stop = stop;
-    this.runners = runners;
-    this.service = new Targets(settings, streams, stop).service(invocation);
+    this.environment = environment;
+    this.service = environment.targets().service(invocation);
     this.sql = new ConsoleSql(SqlCommand.format(invocation));
-    for (HdCommand command : runners.apply(streams, stop).commands()) {
+    for (HdCommand command : Commands.all(environment)) {
       vocabulary.put(
           command.getName(),
           command.getOptions().stream().map(option -> "--" + option.longName()).toList());
@@ -77,8 +64,7 @@ final class ConsoleSession {
   String place() {
     return service
         .map(URI::toString)
-        .orElseGet(
-            () -> new Targets(settings, streams, stop).folder(invocation).toAbsolutePath() + "");
+        .orElseGet(() -> environment.targets().folder(invocation).toAbsolutePath() + "");
   }
 
   boolean hasEnded() {
@@ -88,7 +74,7 @@ final class ConsoleSession {
   /** Stops at the first failure. */
   void runScript(String script) {
     for (Entry entry : split(script)) {
-      try (Stop turn = stop.child()) {
+      try (Stop turn = environment.stop().child()) {
         int status = run(entry, null, turn);
         if (status != 0) {
           long line = script.chars().limit(entry.start()).filter(each -> each == '\n').count() + 1;
@@ -103,15 +89,16 @@ final class ConsoleSession {
 
   /** Reports any failure, and returns the exit status. */
   int run(Entry entry, @Nullable Screen screen, Stop turn) {
-    Streams own = streams.inConsole(screen);
-    OneShotRunner runner = runners.apply(own, turn);
+    Streams own = environment.streams().inConsole(screen);
+    Environment inTurn = environment.with(own, turn);
+    OneShotRunner runner = new OneShotRunner(inTurn);
     return runner.attempt(
         () -> {
           turn.check();
           if (entry.kind() == Entry.Kind.COMMAND) {
             return command(entry.words(), runner, own);
           }
-          try (Target target = new Targets(settings, own, turn).open(invocation)) {
+          try (Target target = inTurn.targets().open(invocation)) {
             sql.run(entry.text(), target, own);
           }
           return 0;
@@ -120,10 +107,11 @@ final class ConsoleSession {
 
   /** For completion, which must not print, wait for long or create a folder. */
   List<Schema> datasetsIfQuick() {
+    Streams streams = environment.streams();
     var silent =
         new Streams(streams.in(), streams.out(), new PrintStream(OutputStream.nullOutputStream()));
-    try (Stop turn = stop.child()) {
-      Targets targets = new Targets(settings, silent, turn);
+    try (Stop turn = environment.stop().child()) {
+      Targets targets = environment.with(silent, turn).targets();
       if (service.isEmpty() && Files.notExists(targets.folder(invocation))) {
         return List.of();
       }

@@ -7,21 +7,17 @@ import java.io.IOException;
 import java.util.Comparator;
 
 /** {@code hdstore datasets}. */
-public final class DatasetsCommand extends HdCommand {
+final class DatasetsCommand extends HdCommand {
 
-  private final Targets targets;
-  private final Streams streams;
-
-  public DatasetsCommand(Targets targets, Streams streams) {
+  DatasetsCommand(Environment environment) {
     super(
+        environment,
         "datasets",
         "",
         "Lists the datasets",
         "hdstore datasets --data /var/lib/hdstore",
         Targets.DATA,
         Targets.URL);
-    this.targets = targets;
-    this.streams = streams;
   }
 
   @Override

@@ -10,17 +10,15 @@ import java.util.Objects;
 import org.springframework.shell.core.command.CommandOption;
 
 /** {@code hdstore delete}. */
-public final class DeleteCommand extends ChangeCommand {
+final class DeleteCommand extends ChangeCommand {
   private static final CommandOption FROM = option("from", "The first time to delete (no limit)");
   private static final CommandOption BEFORE = option("before", "The first time to keep (no limit)");
   private static final CommandOption BATCH =
       option("batch", "In place of times: a value of the batch ID field");
 
-  public DeleteCommand(Targets targets, Streams streams, Stop stop) {
+  DeleteCommand(Environment environment) {
     super(
-        targets,
-        streams,
-        stop,
+        environment,
         "delete",
         "DATASET",
         "Deletes the records of a time range",

@@ -5,7 +5,6 @@ import io.hdstore.bootstrap.service.Core;
 import io.hdstore.bootstrap.service.Endpoint;
 import io.hdstore.bootstrap.service.Service;
 import io.hdstore.bootstrap.settings.Binding;
-import io.hdstore.bootstrap.settings.Settings;
 import io.hdstore.bootstrap.settings.WholeNumbers;
 import io.hdstore.interchange.answer.AnswerFormat;
 import java.io.IOException;
@@ -17,7 +16,7 @@ import org.springframework.shell.core.command.CommandOption;
 import org.springframework.util.FileSystemUtils;
 
 /** {@code hdstore demo}. */
-public final class DemoCommand extends HdCommand {
+final class DemoCommand extends HdCommand {
   private static final long DEFAULT_ROWS = 1_000_000;
   private static final long MAX_ROWS = 1_000_000_000;
   private static final CommandOption ROWS =
@@ -31,21 +30,16 @@ public final class DemoCommand extends HdCommand {
       """;
   private static final String COUNT = "SELECT count(*) FROM ipflow";
 
-  private final Settings settings;
-  private final Streams streams;
-  private final Stop stop;
-
-  public DemoCommand(Settings settings, Streams streams, Stop stop) {
+  DemoCommand(Environment environment) {
     super(
+        new Environment(
+            environment.settings().bucket().without(), environment.streams(), environment.stop()),
         "demo",
         "",
         "Serves a temporary store of sample flows that end now",
         "hdstore demo --rows 5000000",
         ROWS,
         CLUSTER);
-    this.settings = settings;
-    this.streams = streams;
-    this.stop = stop;
   }
 
   @Override

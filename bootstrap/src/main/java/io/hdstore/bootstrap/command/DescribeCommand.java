@@ -9,15 +9,13 @@ import java.io.IOException;
 import org.springframework.shell.core.command.CommandOption;
 
 /** {@code hdstore describe}. */
-public final class DescribeCommand extends HdCommand {
+final class DescribeCommand extends HdCommand {
   private static final CommandOption JSON =
       flag("json", "Prints the schema, as load --schema takes it");
 
-  private final Targets targets;
-  private final Streams streams;
-
-  public DescribeCommand(Targets targets, Streams streams) {
+  DescribeCommand(Environment environment) {
     super(
+        environment,
         "describe",
         "DATASET",
         "Shows a dataset's fields",
@@ -25,8 +23,6 @@ public final class DescribeCommand extends HdCommand {
         JSON,
         Targets.DATA,
         Targets.URL);
-    this.targets = targets;
-    this.streams = streams;
   }
 
   @Override

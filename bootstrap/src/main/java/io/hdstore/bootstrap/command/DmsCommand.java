@@ -17,7 +17,7 @@ import java.util.Set;
 import org.springframework.shell.core.command.CommandOption;
 
 /** {@code hdstore dms}. */
-public final class DmsCommand extends HdCommand {
+final class DmsCommand extends HdCommand {
   private static final String ACTIONS =
       "token, tokens, withdraw ID, nodes, revoke NAME, remove NAME, or authority";
   private static final CommandOption ROLES =
@@ -27,12 +27,11 @@ public final class DmsCommand extends HdCommand {
   private static final CommandOption EXPIRES = option("expires", "How long it can be used (1h)");
   private static final CommandOption USES = option("uses", "How many members it admits (1)");
 
-  private final Targets targets;
-  private final Streams streams;
   private final Consent consent;
 
-  public DmsCommand(Targets targets, Streams streams, Stop stop) {
+  DmsCommand(Environment environment) {
     super(
+        environment,
         "dms",
         ACTIONS,
         "Manages a cluster's tokens and members, on its DMS's folder",
@@ -43,8 +42,6 @@ public final class DmsCommand extends HdCommand {
         USES,
         ChangeCommand.YES,
         Targets.DATA);
-    this.targets = targets;
-    this.streams = streams;
     this.consent = new Consent(streams, stop);
   }
 

@@ -5,12 +5,10 @@ import io.hdstore.domain.schema.Schema;
 import java.io.IOException;
 
 /** {@code hdstore drop}. */
-public final class DropCommand extends ChangeCommand {
-  public DropCommand(Targets targets, Streams streams, Stop stop) {
+final class DropCommand extends ChangeCommand {
+  DropCommand(Environment environment) {
     super(
-        targets,
-        streams,
-        stop,
+        environment,
         "drop",
         "DATASET",
         "Deletes a dataset with all its records",

@@ -29,7 +29,7 @@ import org.springframework.shell.core.command.CommandOption;
 import org.springframework.util.FileSystemUtils;
 
 /** {@code hdstore export}. */
-public final class ExportCommand extends HdCommand {
+final class ExportCommand extends HdCommand {
   private static final CommandOption FROM = option("from", "The first time to export (no limit)");
   private static final CommandOption BEFORE =
       option("before", "The first time to leave out (no limit)");
@@ -37,12 +37,9 @@ public final class ExportCommand extends HdCommand {
   /** Engines pass over hidden folders, so they never read a part of an export for the whole. */
   private static final String UNFINISHED = ".unfinished";
 
-  private final Targets targets;
-  private final Streams streams;
-  private final Stop stop;
-
-  public ExportCommand(Targets targets, Streams streams, Stop stop) {
+  ExportCommand(Environment environment) {
     super(
+        environment,
         "export",
         "DATASET DIR",
         "Writes a dataset to an empty folder as Parquet, with a folder for each day",
@@ -51,9 +48,6 @@ public final class ExportCommand extends HdCommand {
         BEFORE,
         Targets.DATA,
         Targets.URL);
-    this.targets = targets;
-    this.streams = streams;
-    this.stop = stop;
   }
 
   @Override

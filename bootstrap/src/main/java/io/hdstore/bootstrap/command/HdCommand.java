@@ -1,5 +1,6 @@
 package io.hdstore.bootstrap.command;
 
+import io.hdstore.bootstrap.settings.Settings;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -9,7 +10,12 @@ import org.springframework.shell.core.command.CommandOption;
 import org.springframework.shell.core.command.ExitStatus;
 
 /** A command, with its usage, options and example as its help. */
-public abstract class HdCommand extends AbstractCommand {
+abstract class HdCommand extends AbstractCommand {
+  final Settings settings;
+  final Targets targets;
+  final Streams streams;
+  final Stop stop;
+
   private final String usage;
   private final String example;
 
@@ -17,8 +23,17 @@ public abstract class HdCommand extends AbstractCommand {
    * @param usage the arguments, as help shows them after the name
    */
   HdCommand(
-      String name, String usage, String description, String example, CommandOption... options) {
+      Environment environment,
+      String name,
+      String usage,
+      String description,
+      String example,
+      CommandOption... options) {
     super(name, description);
+    settings = environment.settings();
+    targets = environment.targets();
+    streams = environment.streams();
+    stop = environment.stop();
     this.usage = usage;
     this.example = example;
     setOptions(List.of(options));

@@ -11,18 +11,15 @@ import java.util.List;
 import org.springframework.shell.core.command.CommandOption;
 
 /** {@code hdstore index}. */
-public final class IndexCommand extends HdCommand {
+final class IndexCommand extends HdCommand {
   private static final CommandOption DRY_RUN =
       flag("dry-run", "Shows what is current and what needs work, and does nothing");
   private static final CommandOption NO_BUILD =
       flag("no-build", "Changes the settings, and leaves stored records for later");
 
-  private final Targets targets;
-  private final Streams streams;
-  private final Stop stop;
-
-  public IndexCommand(Targets targets, Streams streams, Stop stop) {
+  IndexCommand(Environment environment) {
     super(
+        environment,
         "index",
         "[DATASET]",
         "Shows and changes index settings, and builds what is missing",
@@ -37,9 +34,6 @@ public final class IndexCommand extends HdCommand {
         DRY_RUN,
         Targets.DATA,
         Targets.URL);
-    this.targets = targets;
-    this.streams = streams;
-    this.stop = stop;
   }
 
   @Override

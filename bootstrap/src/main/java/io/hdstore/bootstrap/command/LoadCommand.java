@@ -20,7 +20,7 @@ import java.util.stream.Collectors;
 import org.springframework.shell.core.command.CommandOption;
 
 /** {@code hdstore load}. */
-public final class LoadCommand extends HdCommand {
+final class LoadCommand extends HdCommand {
   private static final List<FileFormat> FORMATS = List.of(FileFormat.values());
   private static final CommandOption SCHEMA =
       option("schema", "The schema file for a new dataset (inferred from the first file)");
@@ -41,12 +41,9 @@ public final class LoadCommand extends HdCommand {
   private static final CommandOption FINISHED =
       flag("finished", "Takes each file as complete, so that no last line is left for later");
 
-  private final Targets targets;
-  private final Streams streams;
-  private final Stop stop;
-
-  public LoadCommand(Targets targets, Streams streams, Stop stop) {
+  LoadCommand(Environment environment) {
     super(
+        environment,
         "load",
         "DATASET PATH...",
         "Loads what is new in files or folders, and creates the dataset if it is missing",
@@ -60,9 +57,6 @@ public final class LoadCommand extends HdCommand {
         FINISHED,
         Targets.DATA,
         Targets.URL);
-    this.targets = targets;
-    this.streams = streams;
-    this.stop = stop;
   }
 
   @Override

@@ -1,22 +1,16 @@
 package io.hdstore.bootstrap.command;
 
 /** {@code hdstore mcp}. */
-public final class McpCommand extends HdCommand {
-  private final Targets targets;
-  private final Streams streams;
-  private final Stop stop;
-
-  public McpCommand(Targets targets, Streams streams, Stop stop) {
+final class McpCommand extends HdCommand {
+  McpCommand(Environment environment) {
     super(
+        environment,
         "mcp",
         "",
         "Serves an assistant MCP on standard input and output",
         "hdstore mcp --url http://127.0.0.1:8081",
         Targets.DATA,
         Targets.URL);
-    this.targets = targets;
-    this.streams = streams;
-    this.stop = stop;
   }
 
   @Override

@@ -6,21 +6,17 @@ import java.util.stream.Collectors;
 import tools.jackson.databind.JsonNode;
 
 /** {@code hdstore nodes}. */
-public final class NodesCommand extends HdCommand {
+final class NodesCommand extends HdCommand {
 
-  private final Targets targets;
-  private final Streams streams;
-
-  public NodesCommand(Targets targets, Streams streams) {
+  NodesCommand(Environment environment) {
     super(
+        environment,
         "nodes",
         "",
         "Lists the processes of a service or its cluster",
         "hdstore nodes --url http://127.0.0.1:8081",
         Targets.DATA,
         Targets.URL);
-    this.targets = targets;
-    this.streams = streams;
   }
 
   @Override

@@ -29,10 +29,10 @@ public final class OneShotRunner {
   private final Streams streams;
   private final Stop stop;
 
-  public OneShotRunner(List<HdCommand> commands, Streams streams, Stop stop) {
-    this.commands = commands;
-    this.streams = streams;
-    this.stop = stop;
+  public OneShotRunner(Environment environment) {
+    commands = Commands.all(environment);
+    streams = environment.streams();
+    stop = environment.stop();
     commands.forEach(registry::registerCommand);
   }
 

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.shell.core.command.CommandOption;
 
 /** {@code hdstore policy}. */
-public final class PolicyCommand extends HdCommand {
+final class PolicyCommand extends HdCommand {
   private static final String ACTIONS = "set USER DATASET, clear USER [DATASET], or show [USER]";
   private static final CommandOption ALLOW =
       option("allow", "Any of read,write,change, or none (read)");
@@ -37,11 +37,9 @@ public final class PolicyCommand extends HdCommand {
   private static final CommandOption WINDOW =
       option("max-window", "The longest window of a scan, such as 7d");
 
-  private final Targets targets;
-  private final Streams streams;
-
-  public PolicyCommand(Targets targets, Streams streams) {
+  PolicyCommand(Environment environment) {
     super(
+        environment,
         "policy",
         ACTIONS,
         "Limits what a user may do with a dataset, or with * for all others",
@@ -50,8 +48,6 @@ public final class PolicyCommand extends HdCommand {
         WHERE,
         WINDOW,
         Targets.DATA);
-    this.targets = targets;
-    this.streams = streams;
   }
 
   @Override

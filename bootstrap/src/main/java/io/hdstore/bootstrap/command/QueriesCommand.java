@@ -6,21 +6,17 @@ import java.util.Locale;
 import tools.jackson.databind.JsonNode;
 
 /** {@code hdstore queries}. */
-public final class QueriesCommand extends HdCommand {
+final class QueriesCommand extends HdCommand {
 
-  private final Targets targets;
-  private final Streams streams;
-
-  public QueriesCommand(Targets targets, Streams streams) {
+  QueriesCommand(Environment environment) {
     super(
+        environment,
         "queries",
         "",
         "Lists the statements that a service is running",
         "hdstore queries --url http://127.0.0.1:8081",
         Targets.DATA,
         Targets.URL);
-    this.targets = targets;
-    this.streams = streams;
   }
 
   @Override

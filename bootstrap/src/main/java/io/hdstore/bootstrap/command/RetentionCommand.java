@@ -12,7 +12,7 @@ import java.util.function.Function;
 import org.springframework.shell.core.command.CommandOption;
 
 /** {@code hdstore retention}. */
-public final class RetentionCommand extends ChangeCommand {
+final class RetentionCommand extends ChangeCommand {
   private static final CommandOption MAX_AGE =
       option("max-age", "Deletes records older than this, such as 90d, or off (unchanged)");
   private static final CommandOption MAX_SIZE =
@@ -20,11 +20,9 @@ public final class RetentionCommand extends ChangeCommand {
   private static final CommandOption APPLY =
       flag("apply", "Deletes now what the retention does not keep");
 
-  public RetentionCommand(Targets targets, Streams streams, Stop stop) {
+  RetentionCommand(Environment environment) {
     super(
-        targets,
-        streams,
-        stop,
+        environment,
         "retention",
         "DATASET",
         "Shows or sets how long and how much of a dataset is kept",

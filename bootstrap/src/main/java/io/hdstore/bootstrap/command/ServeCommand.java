@@ -10,7 +10,6 @@ import io.hdstore.bootstrap.service.Service;
 import io.hdstore.bootstrap.settings.Binding;
 import io.hdstore.bootstrap.settings.Door;
 import io.hdstore.bootstrap.settings.SettingNames;
-import io.hdstore.bootstrap.settings.Settings;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
 import java.io.IOException;
@@ -23,20 +22,16 @@ import java.util.stream.Collectors;
 import org.springframework.shell.core.command.CommandOption;
 
 /** {@code hdstore serve}. */
-public final class ServeCommand extends HdCommand {
+final class ServeCommand extends HdCommand {
   private static final CommandOption ROLES =
       option("roles", "Joins a cluster as any of dms,proxy,controller,storage,filter,sql");
   private static final CommandOption SDK = flag("sdk", "Also takes SDK programs, on port 6986");
   private static final CommandOption COLLECT =
       flag("collect", "Also collects NetFlow, IPFIX and sFlow into ipflow");
 
-  private final Settings settings;
-  private final Targets targets;
-  private final Streams streams;
-  private final Stop stop;
-
-  public ServeCommand(Settings settings, Targets targets, Streams streams, Stop stop) {
+  ServeCommand(Environment environment) {
     super(
+        environment,
         "serve",
         "",
         "Runs the service on a data folder",
@@ -45,10 +40,6 @@ public final class ServeCommand extends HdCommand {
         SDK,
         COLLECT,
         Targets.DATA);
-    this.settings = settings;
-    this.targets = targets;
-    this.streams = streams;
-    this.stop = stop;
   }
 
   @Override

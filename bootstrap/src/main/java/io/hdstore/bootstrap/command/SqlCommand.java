@@ -6,17 +6,14 @@ import java.util.List;
 import org.springframework.shell.core.command.CommandOption;
 
 /** {@code hdstore sql}. */
-public final class SqlCommand extends HdCommand {
+final class SqlCommand extends HdCommand {
   private static final List<AnswerFormat> FORMATS =
       List.of(AnswerFormat.TABLE, AnswerFormat.CSV, AnswerFormat.JSON);
   static final CommandOption FORMAT = option("format", Invocation.names(FORMATS) + " (table)");
 
-  private final Targets targets;
-  private final Streams streams;
-  private final Stop stop;
-
-  public SqlCommand(Targets targets, Streams streams, Stop stop) {
+  SqlCommand(Environment environment) {
     super(
+        environment,
         "sql",
         "STATEMENT",
         "Runs a statement, or with \"-\" the one on standard input",
@@ -24,9 +21,6 @@ public final class SqlCommand extends HdCommand {
         FORMAT,
         Targets.DATA,
         Targets.URL);
-    this.targets = targets;
-    this.streams = streams;
-    this.stop = stop;
   }
 
   static AnswerFormat format(Invocation invocation) {

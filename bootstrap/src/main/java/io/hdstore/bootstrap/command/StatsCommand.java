@@ -14,7 +14,7 @@ import java.util.Optional;
 import org.springframework.shell.core.command.CommandOption;
 
 /** {@code hdstore stats}. */
-public final class StatsCommand extends HdCommand {
+final class StatsCommand extends HdCommand {
   private static final int USUAL_TOP = 20;
   private static final CommandOption FROM = option("from", "The first time to count (no limit)");
   private static final CommandOption BEFORE =
@@ -28,11 +28,9 @@ public final class StatsCommand extends HdCommand {
   private static final CommandOption TOP =
       option("top", "How many of the commonest values to list (" + USUAL_TOP + ")");
 
-  private final Targets targets;
-  private final Streams streams;
-
-  public StatsCommand(Targets targets, Streams streams) {
+  StatsCommand(Environment environment) {
     super(
+        environment,
         "stats",
         "DATASET",
         "Shows percentiles and histograms from a dataset's statistics",
@@ -45,8 +43,6 @@ public final class StatsCommand extends HdCommand {
         TOP,
         Targets.DATA,
         Targets.URL);
-    this.targets = targets;
-    this.streams = streams;
   }
 
   @Override

@@ -24,7 +24,7 @@ import java.util.function.Supplier;
 import org.springframework.shell.core.command.CommandOption;
 
 /** Finds what a command works on, from its options and from who holds the data folder. */
-public final class Targets {
+final class Targets {
   static final CommandOption DATA =
       HdCommand.option("data", "The data folder (HD_DATA_DIR, or ~/.local/share/hdstore)");
   static final CommandOption URL =
@@ -36,11 +36,7 @@ public final class Targets {
   private final Consumer<String> notices;
   private final Stop stop;
 
-  public Targets(Settings settings, Streams streams, Stop stop) {
-    this(settings, streams::notice, stop);
-  }
-
-  private Targets(Settings settings, Consumer<String> notices, Stop stop) {
+  Targets(Settings settings, Consumer<String> notices, Stop stop) {
     this.settings = settings;
     this.notices = notices;
     this.stop = stop;

@@ -14,23 +14,17 @@ import java.util.List;
 import java.util.Map;
 
 /** {@code hdstore user}. */
-public final class UserCommand extends HdCommand {
+final class UserCommand extends HdCommand {
   private static final String ACTIONS = "add|password|token|revoke|remove NAME, or list";
 
-  private final Targets targets;
-  private final Streams streams;
-  private final Stop stop;
-
-  public UserCommand(Targets targets, Streams streams, Stop stop) {
+  UserCommand(Environment environment) {
     super(
+        environment,
         "user",
         ACTIONS,
         "Manages users, with their passwords and tokens",
         "hdstore user add ann --data /var/lib/hdstore",
         Targets.DATA);
-    this.targets = targets;
-    this.streams = streams;
-    this.stop = stop;
   }
 
   @Override
