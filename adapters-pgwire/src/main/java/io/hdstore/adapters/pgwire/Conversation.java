@@ -19,7 +19,6 @@ final class Conversation {
   private final Startup.Login login;
   private final MessageReader messages;
   private final Replies replies;
-  private final RunningQuery running;
   private final Named<Prepared> statements = Named.statements();
   private final Portals runner;
   private final Named<Portal> portals;
@@ -37,7 +36,6 @@ final class Conversation {
     this.login = login;
     this.messages = messages;
     this.replies = replies;
-    this.running = running;
     this.runner = new Portals(session, replies, running);
     this.portals = runner.named();
     this.block = new Block(portals);
@@ -105,9 +103,9 @@ final class Conversation {
     }
     for (String text : texts) {
       Prepared statement = new Prepared(session, text, new int[0]);
-      Portal portal = new Portal(statement, List.of(), runner.formatsFor(statement));
+      Portal portal = runner.bind(statement, List.of(), runner.formatsFor(statement));
       portals.put("", portal, 0);
-      portal.open(running, replies);
+      portal.open();
       List<ResultColumn> columns = runner.describe(portal);
       if (!columns.isEmpty()) {
         replies.rowDescription(columns, portal.formats());
@@ -143,7 +141,7 @@ final class Conversation {
     List<Parameter> parameters = Parameters.read(message, statement);
     Formats formats = Formats.read(message);
     message.end();
-    portals.put(name, new Portal(statement, parameters, formats), message.size());
+    portals.put(name, runner.bind(statement, parameters, formats), message.size());
     replies.signal(Replies.BIND_COMPLETE);
   }
 
@@ -164,7 +162,7 @@ final class Conversation {
     Message following = messages.peek();
     if (following != null && following.type() == 'E' && following.beginsWith(name)) {
       // It is about to run anyway, and its result describes it without planning it twice.
-      portal.open(running, replies);
+      portal.open();
     }
     replies.rowDescription(runner.describe(portal), portal.formats());
   }

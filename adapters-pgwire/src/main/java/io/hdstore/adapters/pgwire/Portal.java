@@ -19,6 +19,8 @@ final class Portal {
   private final Prepared statement;
   private final List<Parameter> parameters;
   private final Formats formats;
+  private final RunningQuery running;
+  private final Replies replies;
   private final QueryLifecycle lifecycle = new QueryLifecycle();
   private @Nullable List<ResultColumn> promised;
   private @Nullable List<ResultColumn> columns;
@@ -36,10 +38,17 @@ final class Portal {
     void accept(Rows rows) throws IOException;
   }
 
-  Portal(Prepared statement, List<Parameter> parameters, Formats formats) {
+  Portal(
+      Prepared statement,
+      List<Parameter> parameters,
+      Formats formats,
+      RunningQuery running,
+      Replies replies) {
     this.statement = statement;
     this.parameters = parameters;
     this.formats = formats;
+    this.running = running;
+    this.replies = replies;
     this.promised = statement.promised();
   }
 
@@ -98,7 +107,7 @@ final class Portal {
   }
 
   /** Starts the statement, unless it has been started. */
-  void open(RunningQuery running, Replies replies) {
+  void open() {
     if (failure != null) {
       throw failure;
     }
@@ -114,7 +123,7 @@ final class Portal {
       zone = statement.timeZone();
       opened.notices().forEach(replies::notice);
     } catch (RuntimeException cause) {
-      throw failed(cause, running);
+      throw failed(cause);
     }
   }
 
@@ -140,12 +149,12 @@ final class Portal {
   }
 
   /** Sends the rows up to a limit, and says whether more may follow. */
-  void execute(long limit, RunningQuery running, Replies replies) throws IOException {
+  void execute(long limit) throws IOException {
     if (text().isEmpty()) {
       replies.signal(Replies.EMPTY_QUERY);
       return;
     }
-    long sent = sendRows(limit, this, running, replies);
+    long sent = sendRows(limit, this);
     if (sent == limit) {
       replies.signal(Replies.PORTAL_SUSPENDED);
     } else {
@@ -158,27 +167,24 @@ final class Portal {
    *
    * @param asker this portal, or a {@code FETCH} from it, which has formats of its own
    */
-  long sendRows(long limit, Portal asker, RunningQuery running, Replies replies)
-      throws IOException {
-    open(running, replies);
+  long sendRows(long limit, Portal asker) throws IOException {
+    open();
     List<SqlType> types;
     try {
       types = DataRows.wireTypes(Objects.requireNonNull(columns), asker.promised);
       asker.formats.checkCovers(types.size(), "columns");
     } catch (WireError cause) {
-      throw asker.failed(cause, running);
+      throw asker.failed(cause);
     }
     return read(
         limit,
         rows ->
-            new DataRows(rows, types, asker.formats, zone).send(() -> replies.begin('D'), replies),
-        running,
-        replies);
+            new DataRows(rows, types, asker.formats, zone).send(() -> replies.begin('D'), replies));
   }
 
   /** Hands over the rows up to a limit, and returns how many there were. */
-  long read(long limit, Sink sink, RunningQuery running, Replies replies) throws IOException {
-    open(running, replies);
+  long read(long limit, Sink sink) throws IOException {
+    open();
     running.begin(lifecycle);
     try {
       long start = position;
@@ -199,9 +205,9 @@ final class Portal {
       running.end();
       return position - start;
     } catch (RuntimeException cause) {
-      throw failed(cause, running);
+      throw failed(cause);
     } catch (OutOfMemoryError | StackOverflowError cause) {
-      throw failed(WireError.of(cause), running);
+      throw failed(WireError.of(cause));
     }
   }
 
@@ -221,7 +227,7 @@ final class Portal {
   }
 
   /** A portal that has failed fails again, because going on would look like a complete result. */
-  private RuntimeException failed(RuntimeException cause, RunningQuery running) {
+  private RuntimeException failed(RuntimeException cause) {
     running.end();
     failure = cause;
     close();

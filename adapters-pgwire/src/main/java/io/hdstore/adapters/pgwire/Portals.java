@@ -2,6 +2,7 @@ package io.hdstore.adapters.pgwire;
 
 import io.hdstore.application.sql.ResultColumn;
 import io.hdstore.application.sql.SqlSession;
+import io.hdstore.application.sql.SqlSession.Parameter;
 import io.hdstore.application.sql.Words;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
@@ -24,6 +25,10 @@ final class Portals {
 
   Named<Portal> named() {
     return open;
+  }
+
+  Portal bind(Prepared statement, List<Parameter> parameters, Formats formats) {
+    return new Portal(statement, parameters, formats, running, replies);
   }
 
   /** The columns that a statement's cursor gives, or null unless it is a {@code FETCH}. */
@@ -51,7 +56,7 @@ final class Portals {
   void execute(Portal portal, int rowLimit, boolean inBlock) throws IOException {
     long limit = rowLimit > 0 ? rowLimit : Long.MAX_VALUE;
     switch (portal.statement().command()) {
-      case null -> portal.execute(limit, running, replies);
+      case null -> portal.execute(limit);
       case DoorCommand.Declare declare -> declare(declare, portal, inBlock);
       case DoorCommand.Fetch fetch -> fetch(fetch, portal, limit);
       case DoorCommand.Close close -> close(close.cursor());
@@ -100,12 +105,12 @@ final class Portals {
         (fetch.direction() == DoorCommand.Direction.FORWARD ? fetch.count() : Math.min(steps, 1))
             - command.position();
     if (wanted > 0 && fetch.direction() != DoorCommand.Direction.FORWARD) {
-      cursor.read(steps - 1, _ -> {}, running, replies);
+      cursor.read(steps - 1, _ -> {});
     }
     long count =
         fetch.wantsRows()
-            ? cursor.sendRows(Math.min(wanted, limit), command, running, replies)
-            : steps == 0 && cursor.isOnRow() ? 1 : cursor.read(wanted, _ -> {}, running, replies);
+            ? cursor.sendRows(Math.min(wanted, limit), command)
+            : steps == 0 && cursor.isOnRow() ? 1 : cursor.read(wanted, _ -> {});
     command.advance(count);
     if (fetch.wantsRows() && count == limit && count < wanted) {
       replies.signal(Replies.PORTAL_SUSPENDED);
@@ -139,7 +144,7 @@ final class Portals {
     try {
       CopyOut out = new CopyOut(copy.format(), source.describe(), session.timeZone(), replies);
       out.start();
-      long count = source.read(Long.MAX_VALUE, out::send, running, replies);
+      long count = source.read(Long.MAX_VALUE, out::send);
       out.finish();
       replies.commandComplete("COPY " + count);
     } finally {
@@ -150,12 +155,12 @@ final class Portals {
   /** Starts the query inside a command, with that command's parameters. */
   private Portal started(String query, Portal command, Formats formats) {
     Prepared statement = new Prepared(session, query, new int[0]);
-    Portal portal = new Portal(statement, command.parameters(), formats);
+    Portal portal = bind(statement, command.parameters(), formats);
     if (!new Words(query).accept("SELECT") && portal.describe().isEmpty()) {
       throw new HdException(
           ErrorCode.INVALID_STATEMENT, "Only a query can give the rows of a cursor or a COPY");
     }
-    portal.open(running, replies);
+    portal.open();
     running.end();
     return portal;
   }

@@ -4,7 +4,6 @@ import java.io.IOException;
 
 /** {@code hdstore cancel}. */
 final class CancelCommand extends HdCommand {
-
   CancelCommand(Environment environment) {
     super(
         environment,

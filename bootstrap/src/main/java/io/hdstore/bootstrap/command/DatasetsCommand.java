@@ -8,7 +8,6 @@ import java.util.Comparator;
 
 /** {@code hdstore datasets}. */
 final class DatasetsCommand extends HdCommand {
-
   DatasetsCommand(Environment environment) {
     super(
         environment,

@@ -7,7 +7,6 @@ import tools.jackson.databind.JsonNode;
 
 /** {@code hdstore nodes}. */
 final class NodesCommand extends HdCommand {
-
   NodesCommand(Environment environment) {
     super(
         environment,

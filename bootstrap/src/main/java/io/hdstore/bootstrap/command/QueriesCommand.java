@@ -7,7 +7,6 @@ import tools.jackson.databind.JsonNode;
 
 /** {@code hdstore queries}. */
 final class QueriesCommand extends HdCommand {
-
   QueriesCommand(Environment environment) {
     super(
         environment,
