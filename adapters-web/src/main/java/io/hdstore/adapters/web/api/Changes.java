@@ -1,7 +1,6 @@
 package io.hdstore.adapters.web.api;
 
 import io.hdstore.adapters.web.server.Access;
-import io.hdstore.adapters.web.server.Bodies;
 import io.hdstore.adapters.web.server.Json;
 import io.hdstore.adapters.web.server.Reply;
 import io.hdstore.adapters.web.server.Workers;
@@ -28,8 +27,7 @@ final class Changes {
   }
 
   Mono<ServerResponse> change(ServerRequest request) {
-    return Bodies.document(request)
-        .flatMap(body -> workers.respond(reply -> apply(request, read(request, body), reply)));
+    return workers.respond(request, (body, reply) -> apply(request, read(request, body), reply));
   }
 
   Mono<ServerResponse> drop(ServerRequest request) {

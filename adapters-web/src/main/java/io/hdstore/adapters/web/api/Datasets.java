@@ -3,7 +3,6 @@ package io.hdstore.adapters.web.api;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.hdstore.adapters.web.server.Access;
-import io.hdstore.adapters.web.server.Bodies;
 import io.hdstore.adapters.web.server.Json;
 import io.hdstore.adapters.web.server.Reply;
 import io.hdstore.adapters.web.server.Workers;
@@ -41,19 +40,16 @@ final class Datasets {
 
   Mono<ServerResponse> positions(ServerRequest request) {
     Identity identity = Access.identity(request);
-    return Bodies.document(request)
-        .flatMap(
-            body ->
-                workers.respond(
-                    reply ->
-                        reply.json(
-                            PositionsJson.read(Json.parse(body))
-                                .answer((id, prefix) -> proxy.positions(identity, id, prefix)))));
+    return workers.respond(
+        request,
+        (body, reply) ->
+            reply.json(
+                PositionsJson.read(Json.parse(body))
+                    .answer((id, prefix) -> proxy.positions(identity, id, prefix))));
   }
 
   Mono<ServerResponse> create(ServerRequest request) {
-    return Bodies.document(request)
-        .flatMap(body -> workers.respond(reply -> create(Access.identity(request), body, reply)));
+    return workers.respond(request, (body, reply) -> create(Access.identity(request), body, reply));
   }
 
   /** The dataset in the request's path. */

@@ -3,7 +3,6 @@ package io.hdstore.adapters.web.api;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.hdstore.adapters.web.server.Access;
-import io.hdstore.adapters.web.server.Bodies;
 import io.hdstore.adapters.web.server.Json;
 import io.hdstore.adapters.web.server.Reply;
 import io.hdstore.adapters.web.server.Workers;
@@ -47,8 +46,7 @@ public final class Queries {
   Mono<ServerResponse> answer(ServerRequest request) {
     AnswerFormat format = accepted(request);
     Identity identity = Access.identity(request);
-    return Bodies.document(request)
-        .flatMap(body -> workers.respond(reply -> write(identity, body, format, reply)));
+    return workers.respond(request, (body, reply) -> write(identity, body, format, reply));
   }
 
   private void write(Identity identity, byte[] body, AnswerFormat format, Reply reply)

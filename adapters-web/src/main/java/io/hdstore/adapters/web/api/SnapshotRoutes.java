@@ -1,7 +1,6 @@
 package io.hdstore.adapters.web.api;
 
 import io.hdstore.adapters.web.server.Access;
-import io.hdstore.adapters.web.server.Bodies;
 import io.hdstore.adapters.web.server.Json;
 import io.hdstore.adapters.web.server.Reply;
 import io.hdstore.adapters.web.server.Routes;
@@ -41,8 +40,7 @@ public final class SnapshotRoutes {
   }
 
   private Mono<ServerResponse> take(ServerRequest request) {
-    return Bodies.document(request)
-        .flatMap(body -> workers.respond(reply -> take(Access.identity(request), body, reply)));
+    return workers.respond(request, (body, reply) -> take(Access.identity(request), body, reply));
   }
 
   private void take(Identity identity, byte[] body, Reply reply) {

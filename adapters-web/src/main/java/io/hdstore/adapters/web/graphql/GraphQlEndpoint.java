@@ -1,7 +1,6 @@
 package io.hdstore.adapters.web.graphql;
 
 import io.hdstore.adapters.web.server.Access;
-import io.hdstore.adapters.web.server.Bodies;
 import io.hdstore.adapters.web.server.Workers;
 import io.hdstore.application.proxy.Identity;
 import io.hdstore.domain.query.QueryLifecycle;
@@ -30,12 +29,9 @@ public final class GraphQlEndpoint implements HandlerFunction<ServerResponse> {
   @Override
   public Mono<ServerResponse> handle(ServerRequest request) {
     Identity identity = Access.identity(request);
-    return Bodies.document(request)
-        .flatMap(
-            body ->
-                workers.respond(
-                    reply ->
-                        reply.json(
-                            door.answer(GraphQlRequest.read(body), identity, reply.lifecycle()))));
+    return workers.respond(
+        request,
+        (body, reply) ->
+            reply.json(door.answer(GraphQlRequest.read(body), identity, reply.lifecycle())));
   }
 }

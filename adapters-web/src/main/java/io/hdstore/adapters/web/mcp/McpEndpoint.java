@@ -2,7 +2,6 @@ package io.hdstore.adapters.web.mcp;
 
 import io.hdstore.adapters.web.mcp.tools.Tools;
 import io.hdstore.adapters.web.server.Access;
-import io.hdstore.adapters.web.server.Bodies;
 import io.hdstore.adapters.web.server.Reply;
 import io.hdstore.adapters.web.server.Workers;
 import io.hdstore.application.proxy.Identity;
@@ -39,11 +38,9 @@ public final class McpEndpoint implements HandlerFunction<ServerResponse> {
   public Mono<ServerResponse> handle(ServerRequest request) {
     Identity identity = Access.identity(request);
     HttpHeaders headers = request.headers().asHttpHeaders();
-    return Bodies.document(request)
-        .flatMap(
-            body ->
-                workers.respond(
-                    reply -> new Exchange(headers, reply).run(protocol.obtain(), body, identity)));
+    return workers.respond(
+        request,
+        (body, reply) -> new Exchange(headers, reply).run(protocol.obtain(), body, identity));
   }
 
   private record Exchange(HttpHeaders headers, Reply reply) {

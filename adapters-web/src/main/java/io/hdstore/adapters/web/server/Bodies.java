@@ -24,7 +24,7 @@ public final class Bodies {
   private Bodies() {}
 
   /** The whole body of a request that carries a JSON document. */
-  public static Mono<byte[]> document(ServerRequest request) {
+  static Mono<byte[]> document(ServerRequest request) {
     requireWithin(request, MAX_DOCUMENT);
     return DataBufferUtils.join(request.exchange().getRequest().getBody(), MAX_DOCUMENT)
         .map(Bodies::drain)

@@ -8,6 +8,7 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.server.reactive.ServerHttpResponse;
+import org.springframework.web.reactive.function.server.ServerRequest;
 import org.springframework.web.reactive.function.server.ServerResponse;
 import org.springframework.web.server.ResponseStatusException;
 import reactor.core.publisher.Mono;
@@ -34,8 +35,18 @@ public final class Workers implements AutoCloseable {
     void run(Reply reply) throws IOException;
   }
 
+  /** Makes the reply to a request's body, and may block. */
+  public interface DocumentJob {
+    void run(byte[] body, Reply reply) throws IOException;
+  }
+
   public Mono<ServerResponse> respond(Job job) {
     return ServerResponse.ok().body((response, context) -> run(job, response));
+  }
+
+  /** Reads the request's document first, so that no thread waits for a slow sender. */
+  public Mono<ServerResponse> respond(ServerRequest request, DocumentJob job) {
+    return Bodies.document(request).flatMap(body -> respond(reply -> job.run(body, reply)));
   }
 
   /** Waits for the handlers, which end once their connections have closed. */
