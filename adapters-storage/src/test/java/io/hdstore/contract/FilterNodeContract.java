@@ -160,7 +160,8 @@ public abstract class FilterNodeContract {
 
   private Query begin() {
     return new Caller(proxy, results)
-        .beginQuery(Identity.LOCAL, new QueryContext(new QueryLifecycle(), 1 << 26, true), check);
+        .beginQuery(
+            Identity.LOCAL, new QueryContext(new QueryLifecycle(), 1 << 26, true), check, null);
   }
 
   private Manifest manifest() {

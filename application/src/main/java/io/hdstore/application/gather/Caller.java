@@ -33,11 +33,7 @@ public final class Caller {
    * lifecycle does, and closing it before that completes it.
    */
   public Query beginQuery(Identity identity, QueryContext context) {
-    return beginQuery(identity, context, new FilterCheck());
-  }
-
-  public Query beginQuery(Identity identity, QueryContext context, FilterCheck check) {
-    return beginQuery(identity, context, check, null);
+    return beginQuery(identity, context, new FilterCheck(), null);
   }
 
   /**

@@ -40,17 +40,7 @@ public interface PreparedScan {
       @Override
       public RowStream open() {
         RowStream stream = scan.open();
-        return new RowStream() {
-          @Override
-          public @Nullable Rows next() {
-            return next.apply(stream);
-          }
-
-          @Override
-          public void close() {
-            stream.close();
-          }
-        };
+        return RowStream.of(() -> next.apply(stream), stream::close);
       }
     };
   }

@@ -100,7 +100,7 @@ final class Session implements SqlSession {
         && !name.equalsIgnoreCase("tables")
         && Variable.named(name).isEmpty()
         && datasetIds().anyMatch(name::equalsIgnoreCase)) {
-      return new Command.Select("DESCRIBE \"" + name + "\"");
+      return new Command.Select("DESCRIBE " + Quote.name(name));
     }
     return command;
   }

@@ -1,5 +1,6 @@
 package io.hdstore.domain.column;
 
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Rows that are made as they are asked for. */
@@ -9,4 +10,18 @@ public interface RowStream extends AutoCloseable {
 
   @Override
   void close();
+
+  static RowStream of(Supplier<@Nullable Rows> next, Runnable close) {
+    return new RowStream() {
+      @Override
+      public @Nullable Rows next() {
+        return next.get();
+      }
+
+      @Override
+      public void close() {
+        close.run();
+      }
+    };
+  }
 }

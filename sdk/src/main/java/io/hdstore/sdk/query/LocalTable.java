@@ -22,7 +22,6 @@ import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.ipc.ArrowReader;
 import org.apache.arrow.vector.ipc.ArrowStreamReader;
-import org.jspecify.annotations.Nullable;
 
 /** A table in hand, under the name that SQL knows it by. It is a copy, and needs no closing. */
 public final class LocalTable {
@@ -105,15 +104,7 @@ public final class LocalTable {
     @Override
     public RowStream open() {
       Deque<Rows> left = new ConcurrentLinkedDeque<>(pieces);
-      return new RowStream() {
-        @Override
-        public @Nullable Rows next() {
-          return left.poll();
-        }
-
-        @Override
-        public void close() {}
-      };
+      return RowStream.of(left::poll, () -> {});
     }
   }
 }

@@ -123,7 +123,7 @@ public final class DuckDbEngine implements SqlEngine, AutoCloseable {
               cursor.columns(),
               notices,
               false,
-              PlannedExecution.finished(cursor, lifecycle));
+              RowStream.of(() -> cursor.next(lifecycle), cursor::close));
         }
       };
     } catch (RuntimeException | Error failure) {

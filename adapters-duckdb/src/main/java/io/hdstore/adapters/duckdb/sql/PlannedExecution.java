@@ -2,13 +2,11 @@ package io.hdstore.adapters.duckdb.sql;
 
 import io.hdstore.adapters.duckdb.sql.planning.Plan;
 import io.hdstore.adapters.duckdb.sql.planning.Planning;
-import io.hdstore.adapters.duckdb.sql.runtime.Cursor;
 import io.hdstore.application.sql.ResultColumn;
 import io.hdstore.application.sql.SqlEngine;
 import io.hdstore.domain.column.RowStream;
 import io.hdstore.domain.column.Rows;
 import io.hdstore.domain.error.HdException;
-import io.hdstore.domain.query.QueryLifecycle;
 import io.hdstore.domain.query.ScanStats;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -48,20 +46,6 @@ record PlannedExecution(
         if (source != null) {
           source.close();
         }
-      }
-    };
-  }
-
-  static RowStream finished(Cursor cursor, QueryLifecycle lifecycle) {
-    return new RowStream() {
-      @Override
-      public @Nullable Rows next() {
-        return cursor.next(lifecycle);
-      }
-
-      @Override
-      public void close() {
-        cursor.close();
       }
     };
   }
