@@ -164,6 +164,38 @@ class NetworkMatchTest {
   }
 
   @Test
+  void aJoinOnEitherEndPairsEachFlowWithEachNetworkOnce() throws Exception {
+    StringBuilder pairs = new StringBuilder("time,src,dst\n");
+    long matches = 0;
+    for (int i = 0; i < ADDRESSES.size(); i++) {
+      String src = ADDRESSES.get(i);
+      String dst = ADDRESSES.get(i % 3 == 0 ? i : i * 7 % ADDRESSES.size());
+      pairs.append("1700000000,%s,%s\n".formatted(src, dst));
+      matches += LIST.stream().filter(it -> it.holds(src) || it.holds(dst)).count();
+    }
+    store.load("pairs", pairs.toString());
+    String either = "(src <<= net OR dst <<= net)";
+
+    assertThat(store.rows("SELECT count(*) FROM pairs JOIN listed ON " + either))
+        .containsExactly("" + matches);
+    for (String form :
+        List.of(
+            "SELECT * FROM pairs JOIN listed ON %s",
+            "SELECT p.*, l.* FROM pairs p, listed l WHERE %s AND owner < 7",
+            "SELECT * EXCLUDE (time) FROM pairs JOIN listed ON %s",
+            "SELECT p::VARCHAR, #4 FROM pairs p JOIN listed ON %s",
+            "SELECT net, count(src) FROM listed LEFT JOIN pairs ON %s GROUP BY 1",
+            "SELECT src, net FROM pairs LEFT JOIN listed ON %s",
+            "SELECT src, dst FROM pairs SEMI JOIN listed ON %s",
+            "SELECT net FROM listed ANTI JOIN pairs ON %s")) {
+      String sql = form + " ORDER BY ALL";
+      assertThat(store.rows(sql.formatted(either)))
+          .as(form)
+          .isEqualTo(store.rows(sql.formatted("coalesce(" + either + ", false)")));
+    }
+  }
+
+  @Test
   void aHundredThousandNetworksAreNotTriedOneByOne() throws Exception {
     String tables =
         """

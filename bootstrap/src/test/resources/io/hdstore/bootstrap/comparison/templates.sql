@@ -72,6 +72,10 @@ SELECT name, count(*), sum(size) FROM ${table} ${side} JOIN (VALUES (6, 'tcp'), 
 
 -- Addresses, wherever they go
 SELECT count(*) FROM (SELECT coalesce(ip, v4) AS a, CASE WHEN flag THEN router ELSE ${address} END AS b FROM ${table}) WHERE a ${op} ${ip} AND b ${op2} ${ip2}
+SELECT least(${address}, ${address2}) AS a, greatest(${address}, ${address2}) AS b, count(*) AS n FROM ${table} WHERE ${p} GROUP BY 1, 2 ORDER BY n DESC, a, b LIMIT 5
+SELECT if(${p}, ${address}, ${address2}) AS a, count(*) AS n FROM ${table} GROUP BY 1 ORDER BY n DESC, a LIMIT 3
+SELECT ${category}, count_if(${p}), countif(flag) FILTER (${p2}), bool_or(${p2}), bool_and(${p}), sum(if(${p}, id, 0)) FROM ${table} GROUP BY 1
+SELECT lower(label), count_if(${p}), bool_or(flag), bool_and(${p2}) FROM ${table} WHERE ${window} GROUP BY 1
 SELECT proto, least(min(v4), max(ip)), greatest(max(router), min(v4)) FROM ${table} WHERE ${p} GROUP BY 1 HAVING ${extreme}(${address}) ${op} ${ip}
 SELECT id, lag(${address}) OVER (ORDER BY id), nullif(router, ${ip}) FROM tenants WHERE ${p}
 SELECT * FROM (SELECT v4 AS a FROM shards WHERE ${p} UNION SELECT ip FROM tenants) WHERE a ${not} BETWEEN ${ip} AND ${ip2}

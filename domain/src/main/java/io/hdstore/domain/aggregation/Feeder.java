@@ -8,6 +8,7 @@ import io.hdstore.domain.evaluation.Node;
 import io.hdstore.domain.evaluation.Span;
 import io.hdstore.domain.evaluation.Symbols;
 import io.hdstore.domain.evaluation.Vector;
+import io.hdstore.domain.expression.Comparison;
 import io.hdstore.domain.expression.Expression;
 import io.hdstore.domain.pruning.Filter;
 import io.hdstore.domain.pruning.Verdict;
@@ -120,13 +121,30 @@ public final class Feeder {
     Node[] nodes = keys.clone();
     for (int key = 0; key < nodes.length; key++) {
       Expression expression = stage.keys.expression(key);
-      if (expression instanceof Expression.FieldValue
-          || (expression instanceof Expression.Network network
-              && network.operand() instanceof Expression.FieldValue)) {
+      if (mayBeRough(expression)) {
         nodes[key] = rough.ordered(expression);
       }
     }
     return nodes;
+  }
+
+  private static boolean mayBeRough(Expression key) {
+    return switch (key) {
+      case Expression.FieldValue _ -> true;
+      case Expression.Network network -> network.operand() instanceof Expression.FieldValue;
+      case Expression.Choice choice ->
+          choice.kind() == Kind.ADDRESS
+              && !equatesSymbols(choice.condition())
+              && mayBeRough(choice.then())
+              && mayBeRough(choice.otherwise());
+      default -> false;
+    };
+  }
+
+  private static boolean equatesSymbols(Expression expression) {
+    return (expression instanceof Expression.Compare compare
+            && compare.comparison() == Comparison.EQUAL)
+        || expression.operands().stream().anyMatch(Feeder::equatesSymbols);
   }
 
   /** Fills the columns, and returns their rows: only one, if all the rows are in one group. */

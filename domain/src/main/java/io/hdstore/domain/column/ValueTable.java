@@ -52,6 +52,25 @@ public final class ValueTable {
     return size - 1;
   }
 
+  /**
+   * Reads what a search for each of these hashes will read first. Loads that do not depend on each
+   * other miss the cache side by side. The result is never negative, and only keeps them alive.
+   */
+  public int warm(long[] hashes, int[] places, int from, int to, int[] scratch) {
+    int mask = slots.length - 1;
+    for (int i = from; i < to; i++) {
+      scratch[i] = (int) slots[(int) (hashes[places[i]] >>> 32) & mask];
+    }
+    for (int i = from; i < to; i++) {
+      scratch[i] = offsets[Math.max(0, scratch[i] - 1)];
+    }
+    int touched = 0;
+    for (int i = from; i < to; i++) {
+      touched |= data[Math.min(scratch[i], data.length - 1)] & 1;
+    }
+    return touched;
+  }
+
   /** The values so far, by number. */
   public Column.Bytes values() {
     return new Column.Bytes(size, data, offsets, Arrays.copyOfRange(offsets, 1, size + 1), null);

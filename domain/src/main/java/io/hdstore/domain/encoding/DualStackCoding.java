@@ -23,8 +23,10 @@ import org.jspecify.annotations.Nullable;
 public final class DualStackCoding implements Coding {
   private static final long FIRST_ABOVE = 1L << 32;
 
-  /** Reading one listed address costs about as much as unpacking this many. */
-  private static final int SINGLE_READ = 32;
+  /**
+   * Reading one listed address walks its page's patches, which costs as much as unpacking these.
+   */
+  private static final int SINGLE_READ = 256;
 
   private final MemorySegment details;
   private final int below;

@@ -30,6 +30,7 @@ public final class Evaluator {
   private final Function<Field, Span> spans;
   private final Map<Expression, Node> nodes = new HashMap<>();
   private final Map<Node, Node> orderedNodes = new HashMap<>();
+  private final Map<Field, Node[]> halves = new HashMap<>();
 
   public Evaluator(Cursor cursor, Symbols symbols, Function<Field, Span> spans) {
     this.cursor = cursor;
@@ -78,6 +79,9 @@ public final class Evaluator {
       case Expression.Network network -> network(network);
       case Expression.Choice choice -> choice(choice);
       case Expression.Within within -> within(within.operand(), new CodeSets(within.values()));
+      case Expression.Compare(Comparison _, FieldValue left, FieldValue right)
+          when symbols.wideAddresses() && AddressHalves.decide(expression) ->
+          isLess(left.field(), right.field());
       case Expression.Compare compare ->
           binary(
               ordered(compare.left()), ordered(compare.right()), Kernels.of(compare.comparison()));
@@ -99,6 +103,23 @@ public final class Evaluator {
       case Expression.And and -> junction(and.operands(), 0);
       case Expression.Or or -> junction(or.operands(), 1);
     };
+  }
+
+  private Node isLess(Field left, Field right) {
+    Node[] a = halves(left);
+    Node[] b = halves(right);
+    Kernels.Binary less = Kernels.of(Comparison.LESS);
+    Node sameUpper = binary(a[0], b[0], Kernels.of(Comparison.EQUAL));
+    return choice(sameUpper, binary(a[1], b[1], less), binary(a[0], b[0], less));
+  }
+
+  private Node[] halves(Field address) {
+    return halves.computeIfAbsent(
+        address,
+        _ ->
+            Arrays.stream(AddressHalves.values())
+                .map(half -> new FieldNode(cursor, address, half::of))
+                .toArray(Node[]::new));
   }
 
   private Node constant(@Nullable Value value) {

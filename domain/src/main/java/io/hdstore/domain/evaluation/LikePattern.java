@@ -43,7 +43,7 @@ public final class LikePattern {
       } else if (next < pattern.length && (pattern[next] == '_' || pattern[next] == text[at])) {
         at = pattern[next++] == '_' ? afterCharacter(text, at, end) : at + 1;
       } else if (afterWildcard >= 0) {
-        wildcardEnd = afterCharacter(text, wildcardEnd, end);
+        wildcardEnd = nextStart(text, wildcardEnd, end, pattern[afterWildcard]);
         at = wildcardEnd;
         next = afterWildcard;
       } else {
@@ -54,6 +54,18 @@ public final class LikePattern {
       next++;
     }
     return next == pattern.length;
+  }
+
+  /** The next place after this one where the rest of the pattern could begin. */
+  private static int nextStart(byte[] text, int at, int end, byte wanted) {
+    if (wanted == '_' || wanted == '%') {
+      return afterCharacter(text, at, end);
+    }
+    int next = at + 1;
+    while (next < end && text[next] != wanted) {
+      next++;
+    }
+    return next;
   }
 
   private static int afterCharacter(byte[] text, int at, int end) {

@@ -200,6 +200,7 @@ public final class Spans {
   private Span compare(Expression.Compare compare) {
     boolean anyValues =
         compare.left().kind() == Kind.REAL
+            || AddressHalves.decide(compare)
             || (compare.comparison() == Comparison.EQUAL && compare.left().kind() != Kind.WHOLE);
     Span left = anyValues ? span(compare.left()) : narrow(compare.left());
     Span right = anyValues ? span(compare.right()) : narrow(compare.right());

@@ -1,5 +1,6 @@
 package io.hdstore.domain.evaluation;
 
+import io.hdstore.domain.column.Column;
 import io.hdstore.domain.column.ColumnBuilder;
 import io.hdstore.domain.column.Hashes;
 import io.hdstore.domain.column.ValueTable;
@@ -153,13 +154,52 @@ public final class Symbols {
     if (constant >= 0) {
       return constant;
     }
+    synchronized (shards[shardOf(hash)]) {
+      return enter(data, start, end, hash);
+    }
+  }
+
+  /** Puts the symbols of some entries in their places in the table, one shard after another. */
+  void ofEntries(Column.Bytes entries, int[] codes, int count, long[] table) {
+    byte[] data = entries.data();
+    long[] hashes = new long[count];
+    int[] ends = new int[SHARDS + 1];
+    for (int i = 0; i < count; i++) {
+      hashes[i] = Hashes.of(data, entries.starts()[codes[i]], entries.ends()[codes[i]]);
+      table[codes[i]] = hashes[i] >>> -SYMBOL_BITS;
+      ends[shardOf(hashes[i]) + 1]++;
+    }
+    if (rough) {
+      return;
+    }
+    for (int shard = 0; shard < SHARDS; shard++) {
+      ends[shard + 1] += ends[shard];
+    }
+    int[] byShard = new int[count];
+    for (int i = 0; i < count; i++) {
+      byShard[ends[shardOf(hashes[i])]++] = i;
+    }
+    int[] scratch = new int[count];
+    for (int shard = 0, from = 0; shard < SHARDS; from = ends[shard++]) {
+      synchronized (shards[shard]) {
+        int touched = shards[shard].warm(hashes, byShard, from, ends[shard], scratch);
+        for (int i = from; touched >= 0 && i < ends[shard]; i++) {
+          int code = codes[byShard[i]];
+          int start = entries.starts()[code];
+          int end = entries.ends()[code];
+          int constant = constants.find(data, start, end, hashes[byShard[i]]);
+          table[code] = constant >= 0 ? constant : enter(data, start, end, hashes[byShard[i]]);
+        }
+      }
+    }
+  }
+
+  /** The caller holds the shard's lock. */
+  private long enter(byte[] data, int start, int end, long hash) {
     int shard = shardOf(hash);
     ValueTable table = shards[shard];
-    synchronized (table) {
-      long symbol =
-          (long) table.numberOf(data, start, end, hash) * SHARDS + shard + constants.size();
-      return checked(symbol, table.bytes());
-    }
+    long symbol = (long) table.numberOf(data, start, end, hash) * SHARDS + shard + constants.size();
+    return checked(symbol, table.bytes());
   }
 
   private long checked(long symbol, long shardBytes) {

@@ -6,6 +6,7 @@ import io.hdstore.domain.encoding.Coding;
 import io.hdstore.domain.encoding.DictionaryCoding;
 import io.hdstore.domain.encoding.DualStackCoding;
 import io.hdstore.domain.encoding.IntegerCoding;
+import io.hdstore.domain.encoding.Page;
 import io.hdstore.domain.encoding.RealCoding;
 import io.hdstore.domain.evaluation.FieldNode.Translation;
 import io.hdstore.domain.expression.Expression;
@@ -122,11 +123,14 @@ final class Translations {
       }
       case Column.Bytes bytes -> {
         return lazily(
-            dictionary,
-            code -> symbols.ofBytes(bytes.data(), bytes.starts()[code], bytes.ends()[code]));
+            dictionary, (codes, count, known) -> symbols.ofEntries(bytes, codes, count, known));
       }
       case Column.Lists _ -> throw new IllegalArgumentException("Lists cannot be stored");
     }
+    return through(table);
+  }
+
+  static Translation through(long[] table) {
     return (codes, count) -> {
       for (int i = 0; i < count; i++) {
         codes[i] = table[(int) codes[i]];
@@ -134,23 +138,45 @@ final class Translations {
     };
   }
 
-  /** For work that is dear, and so is done only for the entries that selected rows use. */
+  private interface Entries {
+    /** Gives these codes their values in the table, none of them negative. */
+    void learn(int[] codes, int count, long[] table);
+  }
+
   private static Translation lazily(DictionaryCoding dictionary, IntToLongFunction entry) {
+    return lazily(
+        dictionary,
+        (codes, count, table) -> {
+          for (int i = 0; i < count; i++) {
+            table[codes[i]] = entry.applyAsLong(codes[i]);
+          }
+        });
+  }
+
+  /** For work that is dear, and so is done only for the entries that selected rows use. */
+  private static Translation lazily(DictionaryCoding dictionary, Entries entries) {
     long[] table = new long[dictionary.entries().size()];
-    Arrays.setAll(table, code -> ~code);
-    return (codes, count) -> {
-      // An entry that is not yet known stays a code, inverted. So the usual loop makes no call.
-      long signs = 0;
-      for (int i = 0; i < count; i++) {
-        codes[i] = table[(int) codes[i]];
-        signs |= codes[i];
-      }
-      for (int i = 0; signs < 0 && i < count; i++) {
-        if (codes[i] < 0) {
-          int code = (int) ~codes[i];
-          table[code] = table[code] < 0 ? entry.applyAsLong(code) : table[code];
-          codes[i] = table[code];
+    Arrays.fill(table, -1);
+    int[] asked = new int[Math.min(table.length, Page.ROWS) + 1];
+    Translation known = through(table);
+    return new Translation() {
+      private int unknown = table.length;
+
+      @Override
+      public void apply(long[] codes, int count) {
+        int wanted = 0;
+        for (int i = 0; unknown > 0 && i < count; i++) {
+          int code = (int) codes[i];
+          long value = table[code];
+          asked[wanted] = code;
+          wanted += (int) (value >>> 63);
+          table[code] = Math.max(value, 0);
         }
+        if (wanted > 0) {
+          entries.learn(asked, wanted, table);
+          unknown -= wanted;
+        }
+        known.apply(codes, count);
       }
     };
   }

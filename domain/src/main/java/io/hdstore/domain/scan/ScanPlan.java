@@ -2,6 +2,7 @@ package io.hdstore.domain.scan;
 
 import io.hdstore.domain.block.Block;
 import io.hdstore.domain.block.BlockGroup;
+import io.hdstore.domain.evaluation.AddressHalves;
 import io.hdstore.domain.evaluation.Span;
 import io.hdstore.domain.evaluation.Spans;
 import io.hdstore.domain.evaluation.Symbols;
@@ -182,7 +183,9 @@ public final class ScanPlan {
     boolean orders =
         switch (expression) {
           case Expression.Compare compare ->
-              compare.comparison() == Comparison.LESS && compare.left().kind() == Kind.ADDRESS;
+              compare.comparison() == Comparison.LESS
+                  && compare.left().kind() == Kind.ADDRESS
+                  && !AddressHalves.decide(compare);
           case Expression.Within _, Expression.Network _ ->
               expression.operands().getFirst().kind() == Kind.ADDRESS
                   && !(expression.operands().getFirst() instanceof Expression.FieldValue);

@@ -30,6 +30,9 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** The keys and measures of an aggregating scan, collected as a query turns out to need them. */
 final class GroupColumns {
+  private static final Set<String> OF_CONDITIONS =
+      Set.of("count_if", "countif", "bool_or", "bool_and");
+
   private final Source source;
   private final Map<Term, ScanColumn> keys = new LinkedHashMap<>();
   private final Map<Measure, ScanColumn> measures = new LinkedHashMap<>();
@@ -97,7 +100,7 @@ final class GroupColumns {
             ? Term.of(Expression.TRUE, Name.INTEGER)
             : translator.key(arguments.getFirst());
     Expression filter = filter(call, translator);
-    SqlType type = argument == null ? null : resultType(aggregate, argument);
+    SqlType type = argument == null ? null : resultType(call, aggregate, argument);
     if (argument == null || filter == null || type == null) {
       return null;
     }
@@ -202,7 +205,7 @@ final class GroupColumns {
       case COUNT_DISTINCT, DISTRIBUTION, TIMELINE, QUANTILE_DISC, QUANTILE_CONT -> null;
       case SUM, MIN, MAX -> {
         ObjectNode column = column(measure, type, call);
-        yield column == null ? null : Build.call(Nodes.function(call), column);
+        yield column == null ? null : Build.call(Nodes.lower(measure.aggregate().name()), column);
       }
       case COUNT -> {
         ObjectNode total = Build.call("sum", Objects.requireNonNull(column(measure, type, call)));
@@ -240,14 +243,21 @@ final class GroupColumns {
     }
     return switch (Nodes.function(call)) {
       case "count", "count_star" -> distinct ? Aggregate.COUNT_DISTINCT : Aggregate.COUNT;
-      case "min" -> Aggregate.MIN;
-      case "max" -> Aggregate.MAX;
-      case "sum" -> distinct ? null : Aggregate.SUM;
+      case "min", "bool_and" -> Aggregate.MIN;
+      case "max", "bool_or" -> Aggregate.MAX;
+      case "sum", "count_if", "countif" -> distinct ? null : Aggregate.SUM;
       default -> distinct ? null : Aggregate.AVG;
     };
   }
 
-  private static @Nullable SqlType resultType(Aggregate aggregate, Term argument) {
+  private static @Nullable SqlType resultType(ObjectNode call, Aggregate aggregate, Term argument) {
+    if (OF_CONDITIONS.contains(Nodes.function(call))) {
+      boolean isCondition =
+          argument.name() == Name.BOOLEAN && argument.mapping() == null && !argument.isConstant();
+      return isCondition
+          ? SqlType.of(aggregate == Aggregate.SUM ? Name.HUGEINT : Name.BOOLEAN)
+          : null;
+    }
     if (argument.mapping() == null) {
       Name name = plainResultType(aggregate, argument);
       return name == null ? null : SqlType.of(name);

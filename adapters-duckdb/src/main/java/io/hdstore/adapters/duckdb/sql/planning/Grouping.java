@@ -254,19 +254,19 @@ final class Grouping {
   }
 
   private @Nullable ObjectNode key(@Nullable Term term, ObjectNode syntax, Place place) {
-    if (term != null && place == Place.ROW && makesFewGroups(term)) {
+    if (term != null && place == Place.ROW && columns.key(term) == null && makesFewGroups(term)) {
       columns.addKey(term, syntax);
     }
     return term == null ? null : columns.key(term);
   }
 
   /** Grouping twice by something that is nearly unique would cost more than it saves. */
-  private static boolean makesFewGroups(Term term) {
+  private boolean makesFewGroups(Term term) {
     if (term.isConstant() || term.expression().kind() == Kind.REAL) {
       return false;
     }
     if (term.expression() instanceof Expression.FieldValue(Field field)) {
-      return field.width() <= 2
+      return (field.width() <= 2 && !source.hasManyStrings(field))
           || field.mapping() instanceof Enumeration
           || field.type() == ValueType.TIMESTAMP;
     }

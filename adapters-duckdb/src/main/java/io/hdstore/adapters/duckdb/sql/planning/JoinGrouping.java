@@ -48,7 +48,7 @@ final class JoinGrouping {
     List<ObjectNode> calls = aggregatesOf(outside, functions);
     calls.forEach(call -> Build.replace(call, Build.nullLiteral()));
     List<Field> keys = source.fieldsOfSelect(outside);
-    if (calls.isEmpty() || !makeFewGroups(keys)) {
+    if (calls.isEmpty() || !makeFewGroups(keys) || keys.stream().anyMatch(source::hasManyStrings)) {
       return null;
     }
 

@@ -85,6 +85,30 @@ final class JoinSelect {
                   keyTests.get(i).stream().filter(Logic::testsOnlyFields).toList());
       planner.attach(source.table(), Objects.requireNonNull(feed));
     }
+    splitEitherEnd();
+  }
+
+  private void splitEitherEnd() {
+    for (Side side : sides) {
+      for (Condition condition : side.conditions()) {
+        NetworkTest test = networkTest(side, condition);
+        if (test != null
+            && test.addresses().size() > 1
+            && !Nodes.columnPath(test.network()).isEmpty()
+            && side.source().field(test.network()) == null) {
+          EitherEnd.rewrite(select, side.source(), condition.syntax(), test);
+          return;
+        }
+      }
+    }
+  }
+
+  /** Null unless the condition is such a test of the side's own fields. */
+  private static @Nullable NetworkTest networkTest(Side side, Condition condition) {
+    NetworkTest test = NetworkTest.of(condition.syntax());
+    return test != null && test.addresses().stream().allMatch(it -> side.source().field(it) != null)
+        ? test
+        : null;
   }
 
   private long rowBound(Side side) {
@@ -199,9 +223,8 @@ final class JoinSelect {
         addKeyTests(side.source(), left, right, condition.tables(), tests);
         addKeyTests(side.source(), right, left, condition.tables(), tests);
       }
-      NetworkTest test = NetworkTest.of(condition.syntax());
-      if (test != null
-          && test.addresses().stream().allMatch(it -> side.source().field(it) != null)) {
+      NetworkTest test = networkTest(side, condition);
+      if (test != null) {
         for (ObjectNode networks :
             queriesFor(
                 test.network(), side.source(), condition.tables(), Subqueries.MAX_NETWORKS)) {

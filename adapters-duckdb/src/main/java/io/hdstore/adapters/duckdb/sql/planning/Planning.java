@@ -10,7 +10,9 @@ import io.hdstore.domain.query.QueryLifecycle;
 import io.hdstore.domain.query.Scan;
 import io.hdstore.domain.query.ScanDeclined;
 import io.hdstore.domain.query.ScanStats;
+import io.hdstore.domain.schema.Field;
 import io.hdstore.domain.schema.Schema;
+import io.hdstore.domain.value.Kind;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -151,6 +153,15 @@ public final class Planning implements AutoCloseable {
     } catch (ScanDeclined declined) {
       return PreparedScan.UNKNOWN_BOUND;
     }
+  }
+
+  /** Whether a large dataset's field has strings that seldom repeat, to judge by its first rows. */
+  boolean hasManyStrings(Schema dataset, Field field) {
+    return field.kind() == Kind.BYTES
+        && mayReadAhead()
+        && !describing
+        && rowBound(dataset, Expression.TRUE) > StringSample.LEAST_ROWS
+        && new StringSample(dataset, field).isVaried(nodes);
   }
 
   int scanCount() {

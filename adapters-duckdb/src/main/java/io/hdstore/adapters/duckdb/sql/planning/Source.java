@@ -70,6 +70,11 @@ record Source(ObjectNode table, Schema dataset, String label, Scope scope, Plann
     return fieldsAmong(names);
   }
 
+  /** Whether grouping by the field, only to spare DuckDB rows, would cost more than it saves. */
+  boolean hasManyStrings(Field field) {
+    return planning.hasManyStrings(dataset, field);
+  }
+
   /** Every field that the expression might read. */
   List<Field> fieldsIn(JsonNode expression) {
     Set<String> names = new HashSet<>();

@@ -6,6 +6,7 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import io.hdstore.domain.column.Column;
+import io.hdstore.domain.column.EightBytes;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
@@ -45,50 +46,54 @@ final class Strings {
     return new Column.Bytes(size, data, starts, ends, nulls);
   }
 
+  /** It builds the slots and the long strings in arrays, as copying each by itself is slow. */
   static void write(long vector, Column.Bytes column, int from, int size) {
-    long slots = CApi.VECTOR_GET_DATA.call(vector);
-    long heap = copyLongStrings(vector, slots, column, from, size);
-    MEMORY.asSlice(slots, SLOT * size).fill((byte) 0);
-    for (int i = 0; i < size; i++) {
-      long slot = slots + SLOT * i;
-      int length = length(column, from + i);
-      if (length > 0) {
-        MEMORY.set(JAVA_INT, slot, length);
-        int inSlot = length <= INLINE ? length : 4;
-        MemorySegment.copy(
-            column.data(), column.starts()[from + i], MEMORY, JAVA_BYTE, slot + 4, inSlot);
-      }
-      if (length > INLINE) {
-        MEMORY.set(JAVA_LONG, slot + 8, heap);
-        heap += length;
-      }
-    }
-  }
-
-  /** Hands the vector all long strings as one, and returns where it keeps that. */
-  private static long copyLongStrings(
-      long vector, long slots, Column.Bytes column, int from, int size) {
     long total = 0;
     for (int row = from; row < from + size; row++) {
       total += length(column, row) > INLINE ? length(column, row) : 0;
     }
-    if (total == 0) {
-      return 0;
-    }
-    try (Arena arena = Arena.ofConfined()) {
-      MemorySegment joined = arena.allocate(VectorReader.arrayLength(total));
-      long position = 0;
-      for (int row = from; row < from + size; row++) {
-        int length = length(column, row);
+    byte[] joined = new byte[VectorReader.arrayLength(total)];
+    long[] slots = new long[2 * size];
+    byte[] data = column.data();
+    for (int i = 0, end = 0; i < size; i++) {
+      int length = length(column, from + i);
+      if (length > 0) {
+        int start = column.starts()[from + i];
+        slots[2 * i] = length | word(data, start, Math.min(length, 4)) << 32;
+        slots[2 * i + 1] = length > INLINE ? end : word(data, start + 4, length - 4);
         if (length > INLINE) {
-          MemorySegment.copy(
-              column.data(), column.starts()[row], joined, JAVA_BYTE, position, length);
-          position += length;
+          System.arraycopy(data, start, joined, end, length);
+          end += length;
         }
       }
-      CApi.UNSAFE_VECTOR_ASSIGN_STRING_ELEMENT_LEN.call(vector, 0, joined.address(), total);
+    }
+    long address = CApi.VECTOR_GET_DATA.call(vector);
+    long heap = total == 0 ? 0 : keep(vector, address, joined);
+    for (int i = 0; i < size; i++) {
+      slots[2 * i + 1] += (int) slots[2 * i] > INLINE ? heap : 0;
+    }
+    MemorySegment.copy(slots, 0, MEMORY, JAVA_LONG, address, slots.length);
+  }
+
+  /** Hands the vector all long strings as one, and returns where it keeps that. */
+  private static long keep(long vector, long slots, byte[] joined) {
+    try (Arena arena = Arena.ofConfined()) {
+      long text = arena.allocateFrom(JAVA_BYTE, joined).address();
+      CApi.UNSAFE_VECTOR_ASSIGN_STRING_ELEMENT_LEN.call(vector, 0, text, joined.length);
       return MEMORY.get(JAVA_LONG, slots + 8);
     }
+  }
+
+  /** Up to eight bytes, padded with zeros. */
+  private static long word(byte[] data, int start, int count) {
+    if (count > 0 && start + 8 <= data.length) {
+      return EightBytes.at(data, start) & (-1L >>> (64 - 8 * count));
+    }
+    long word = 0;
+    for (int i = 0; i < count; i++) {
+      word |= (data[start + i] & 0xffL) << (8 * i);
+    }
+    return word;
   }
 
   private static int length(Column.Bytes column, int row) {

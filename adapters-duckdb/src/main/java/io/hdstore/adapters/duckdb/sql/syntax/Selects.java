@@ -9,7 +9,18 @@ import tools.jackson.databind.node.ObjectNode;
 /** Reads the clauses of a {@code SELECT_NODE}. */
 public final class Selects {
   private static final Set<String> COMMON_AGGREGATES =
-      Set.of("count_star", "count", "sum", "min", "max", "avg", "mean");
+      Set.of(
+          "count_star",
+          "count",
+          "sum",
+          "min",
+          "max",
+          "avg",
+          "mean",
+          "count_if",
+          "countif",
+          "bool_or",
+          "bool_and");
 
   private Selects() {}
 

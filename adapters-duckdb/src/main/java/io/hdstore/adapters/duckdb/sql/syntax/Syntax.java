@@ -22,7 +22,10 @@ import tools.jackson.databind.node.ObjectNode;
  */
 public final class Syntax {
   private static final int MAX_DEPTH = 600;
-  private static final long CACHE_CHARACTERS = 4 << 20;
+
+  /** A tree takes about seven bytes for each character of its JSON, so under 1% of the heap. */
+  private static final long CACHE_CHARACTERS =
+      Math.min(4 << 20, Runtime.getRuntime().maxMemory() / 1024);
 
   private final DuckDb duckDb;
   private final JsonMapper json =

@@ -28,6 +28,7 @@ record Calls(Constants constants) {
           "floor",
           "ceil",
           "ceiling",
+          "if",
           "nullif",
           "least",
           "greatest",
@@ -52,12 +53,17 @@ record Calls(Constants constants) {
     return switch (arguments.size()) {
       case 1 -> unary(name, arguments.getFirst());
       case 2 -> binary(name, arguments.getFirst(), arguments.getLast());
-      case 3 ->
-          name.equals("network")
-              ? network(
-                  arguments.getFirst(),
-                  arguments.get(1).asLong().orElse(-1),
-                  arguments.getLast().asLong().orElse(-1))
+      case 3 -> ternary(name, arguments.getFirst(), arguments.get(1), arguments.getLast());
+      default -> null;
+    };
+  }
+
+  private @Nullable Term ternary(String name, Term first, Term second, Term third) {
+    return switch (name) {
+      case "network" -> network(first, second.asLong().orElse(-1), third.asLong().orElse(-1));
+      case "if" ->
+          first.name() == Name.BOOLEAN
+              ? new Choices(constants).choose(List.of(first.expression()), List.of(second, third))
               : null;
       default -> null;
     };

@@ -1,0 +1,39 @@
+package io.hdstore.adapters.duckdb.sql.planning;
+
+import io.hdstore.application.scan.PreparedScan;
+import io.hdstore.domain.column.Column;
+import io.hdstore.domain.column.RowStream;
+import io.hdstore.domain.column.Rows;
+import io.hdstore.domain.column.ValueTable;
+import io.hdstore.domain.expression.Expression;
+import io.hdstore.domain.query.Scan;
+import io.hdstore.domain.schema.Field;
+import io.hdstore.domain.schema.Schema;
+import java.util.List;
+import java.util.function.Function;
+
+/** The first values of a string field. */
+record StringSample(Schema dataset, Field field) {
+  /** Few enough that no guard takes it for a scan of everything. */
+  private static final int ROWS = 8192;
+
+  /** In a smaller dataset, the sample would take longer than a poor plan. */
+  static final int LEAST_ROWS = 16 * ROWS;
+
+  boolean isVaried(Function<Scan, PreparedScan> nodes) {
+    Scan.Projection column = new Scan.Projection(List.of(field));
+    ValueTable seen = new ValueTable();
+    try (RowStream sample =
+        nodes.apply(new Scan(dataset, Expression.TRUE, column, List.of(), ROWS)).open()) {
+      for (Rows rows = sample.next(); rows != null; rows = sample.next()) {
+        Column.Bytes texts = (Column.Bytes) rows.column(0);
+        for (int row = 0; row < texts.size(); row++) {
+          if (!texts.isNull(row)) {
+            var _ = seen.numberOf(texts.data(), texts.starts()[row], texts.ends()[row]);
+          }
+        }
+      }
+    }
+    return seen.size() > ROWS / 3;
+  }
+}
