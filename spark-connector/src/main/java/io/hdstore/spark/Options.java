@@ -107,7 +107,8 @@ final class Options {
     try {
       return file == null ? "" : Files.readString(Path.of(file));
     } catch (IOException e) {
-      throw invalid("Cannot read the caFile " + file + " as PEM: " + e);
+      throw invalid(
+          "Cannot read the caFile " + file + " as PEM. It must be a text file on the driver");
     }
   }
 

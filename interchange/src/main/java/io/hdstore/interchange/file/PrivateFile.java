@@ -98,7 +98,9 @@ public record PrivateFile(Path path) {
 
   public HdException failed(String action, IOException cause) {
     return new HdException(
-        ErrorCode.STORAGE_FAILED, "Cannot %s %s: %s".formatted(action, path, cause), cause);
+        ErrorCode.STORAGE_FAILED,
+        "Cannot %s %s: %s".formatted(action, path, FileFaults.reason(cause)),
+        cause);
   }
 
   private Path folder() {

@@ -1,4 +1,4 @@
-/** Small files that hold secrets. */
+/** Small files that hold secrets, and what to say when a file fails. */
 @NullMarked
 package io.hdstore.interchange.file;
 

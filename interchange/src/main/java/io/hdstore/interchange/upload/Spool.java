@@ -2,6 +2,7 @@ package io.hdstore.interchange.upload;
 
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
+import io.hdstore.interchange.file.FileFaults;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -36,7 +37,7 @@ public record Spool(Path folder, long limit) {
           String.valueOf(e.getMessage()).contains("No space left")
               ? ErrorCode.DISK_FULL
               : ErrorCode.STORAGE_FAILED,
-          "Cannot keep the records in " + folder + ": " + e.getMessage(),
+          "Cannot keep the records in " + folder + ": " + FileFaults.reason(e),
           e);
     }
   }

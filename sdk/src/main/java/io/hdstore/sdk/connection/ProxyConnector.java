@@ -4,6 +4,7 @@ import io.hdstore.adapters.proxy.http.ProxyClient;
 import io.hdstore.adapters.proxy.http.ProxyLogin;
 import io.hdstore.application.access.Credentials;
 import io.hdstore.application.proxy.Identity;
+import io.hdstore.interchange.file.FileFaults;
 import io.hdstore.interchange.tls.ClusterTls;
 import io.hdstore.interchange.tls.Pem;
 import java.io.IOException;
@@ -29,7 +30,9 @@ public final class ProxyConnector extends Connector<ProxyConnector> {
           Pem.certificate(Files.readString(file, StandardCharsets.ISO_8859_1), file.toString());
       return this;
     } catch (IOException unreadable) {
-      throw invalid("the authority's certificate cannot be read: " + unreadable);
+      throw invalid(
+          "the authority's certificate cannot be read from %s: %s"
+              .formatted(file, FileFaults.reason(unreadable)));
     }
   }
 

@@ -59,7 +59,8 @@ final class Clients {
       context.init(null, trust.getTrustManagers(), null);
       return context;
     } catch (GeneralSecurityException | IOException e) {
-      throw new HdstoreException("invalid_request", "Cannot read the caFile as PEM: " + e, e);
+      throw new HdstoreException(
+          "invalid_request", "Cannot read the caFile as PEM: " + e.getMessage(), e);
     }
   }
 }

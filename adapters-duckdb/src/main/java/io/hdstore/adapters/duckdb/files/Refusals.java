@@ -2,6 +2,7 @@ package io.hdstore.adapters.duckdb.files;
 
 import io.hdstore.application.load.Refusal;
 import io.hdstore.domain.error.ErrorCode;
+import io.hdstore.interchange.file.FileFaults;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
@@ -21,7 +22,9 @@ public final class Refusals {
       case AccessDeniedException denied -> request("permission is denied for " + denied.getFile());
       case EOFException _ -> new Refusal(null, "it is cut short");
       case ZipException _ -> new Refusal(null, "its gzip data is damaged: " + failure.getMessage());
-      default -> new Refusal(ErrorCode.STORAGE_FAILED, null, "reading it failed: " + failure);
+      default ->
+          new Refusal(
+              ErrorCode.STORAGE_FAILED, null, "reading it failed: " + FileFaults.reason(failure));
     };
   }
 

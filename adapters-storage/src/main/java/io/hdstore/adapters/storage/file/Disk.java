@@ -2,6 +2,7 @@ package io.hdstore.adapters.storage.file;
 
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
+import io.hdstore.interchange.file.FileFaults;
 import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -10,15 +11,12 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.nio.channels.ClosedByInterruptException;
 import java.nio.channels.FileChannel;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
-import java.util.Objects;
 import java.util.stream.Stream;
 
 /**
@@ -55,7 +53,7 @@ public final class Disk {
         ? damaged(file, "it is missing")
         : new HdException(
             ErrorCode.STORAGE_FAILED,
-            "Cannot " + action + " " + file + ": " + reason(cause),
+            "Cannot " + action + " " + file + ": " + FileFaults.reason(cause),
             cause);
   }
 
@@ -203,7 +201,7 @@ public final class Disk {
     try {
       Files.deleteIfExists(file);
     } catch (IOException e) {
-      LOG.log(System.Logger.Level.WARNING, "Cannot delete " + file + ": " + reason(e));
+      LOG.log(System.Logger.Level.WARNING, "Cannot delete " + file + ": " + FileFaults.reason(e));
     }
   }
 
@@ -216,13 +214,5 @@ public final class Disk {
         || (cause.getClass() == IOException.class
             && folder.getTotalSpace() > 0
             && folder.getUsableSpace() == 0);
-  }
-
-  private static String reason(IOException cause) {
-    return switch (cause) {
-      case AccessDeniedException _ -> "permission denied";
-      case FileAlreadyExistsException _ -> "a file has that name";
-      default -> Objects.requireNonNullElse(cause.getMessage(), cause.toString());
-    };
   }
 }
