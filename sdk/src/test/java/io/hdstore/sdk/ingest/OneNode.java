@@ -5,11 +5,8 @@ import io.hdstore.adapters.fhdwp.writes.Target;
 import io.hdstore.adapters.fhdwp.writes.WriteClient;
 import io.hdstore.adapters.fhdwp.writes.WriteServer;
 import io.hdstore.adapters.storage.FolderStore;
-import io.hdstore.application.dispatch.LocalResults;
-import io.hdstore.application.dispatch.ResultListener;
 import io.hdstore.application.gather.Caller;
 import io.hdstore.application.membership.Role;
-import io.hdstore.application.membership.Topology;
 import io.hdstore.application.proxy.ForwardingProxy;
 import io.hdstore.application.proxy.Identity;
 import io.hdstore.application.proxy.LocalProxy;
@@ -33,7 +30,7 @@ import io.hdstore.domain.schema.Schema;
 import io.hdstore.domain.value.Value;
 import io.hdstore.interchange.tls.Authority;
 import io.hdstore.interchange.tls.ClusterTls;
-import io.hdstore.sdk.connection.Link;
+import io.hdstore.sdk.connection.LocalLink;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
@@ -42,14 +39,13 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** A store behind a real FHDWP server, which a test can take down. */
-final class OneNode implements Link {
+final class OneNode extends LocalLink {
   /** Runs at the node after each commit, and before its receipt is sent. */
   volatile Runnable afterCommit = () -> {};
 
   volatile boolean down;
 
   private final Transport transport = new Transport();
-  private final LocalResults results = new LocalResults();
   private final FolderStore store;
   private final WriteServer server;
   private final Proxy proxy;
@@ -107,21 +103,6 @@ final class OneNode implements Link {
   @Override
   public Proxy proxy() {
     return proxy;
-  }
-
-  @Override
-  public Identity identity() {
-    return Identity.LOCAL;
-  }
-
-  @Override
-  public Topology topology() {
-    return Topology.EMPTY;
-  }
-
-  @Override
-  public ResultListener results(boolean verifyHash) {
-    return results;
   }
 
   @Override

@@ -4,13 +4,10 @@ import io.hdstore.adapters.duckdb.files.LocalFileReader;
 import io.hdstore.adapters.storage.FolderStore;
 import io.hdstore.application.controller.Controller;
 import io.hdstore.application.controller.LocalController;
-import io.hdstore.application.dispatch.LocalResults;
 import io.hdstore.application.dispatch.QueryRequest;
-import io.hdstore.application.dispatch.ResultListener;
 import io.hdstore.application.dispatch.ResultSender;
 import io.hdstore.application.load.FileLoader;
 import io.hdstore.application.load.Loader;
-import io.hdstore.application.membership.Topology;
 import io.hdstore.application.node.LocalStorageNode;
 import io.hdstore.application.proxy.Identity;
 import io.hdstore.application.proxy.LocalProxy;
@@ -26,7 +23,7 @@ import io.hdstore.domain.query.QueryLifecycle;
 import io.hdstore.domain.schema.Schema;
 import io.hdstore.interchange.query.HdQuery;
 import io.hdstore.interchange.schema.SchemaJson;
-import io.hdstore.sdk.connection.Link;
+import io.hdstore.sdk.connection.LocalLink;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,7 +33,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 
 /** The oracle's flows, with even IDs in the cluster "east" and odd ones in "west". */
-public final class TwoClusters implements Link {
+public final class TwoClusters extends LocalLink {
   /** The lifecycle of each query that a node was sent. */
   final List<QueryLifecycle> dispatched = new CopyOnWriteArrayList<>();
 
@@ -46,7 +43,6 @@ public final class TwoClusters implements Link {
   /** Is told the node's name before each read of its share. */
   volatile Consumer<String> beforeReading = _ -> {};
 
-  private final LocalResults results = new LocalResults();
   private final List<FolderStore> stores = new ArrayList<>();
   private final Proxy proxy;
 
@@ -70,21 +66,6 @@ public final class TwoClusters implements Link {
   @Override
   public Proxy proxy() {
     return proxy;
-  }
-
-  @Override
-  public Identity identity() {
-    return Identity.LOCAL;
-  }
-
-  @Override
-  public Topology topology() {
-    return Topology.EMPTY;
-  }
-
-  @Override
-  public ResultListener results(boolean verifyHash) {
-    return results;
   }
 
   @Override
