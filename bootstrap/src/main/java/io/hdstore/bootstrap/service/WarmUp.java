@@ -86,6 +86,8 @@ final class WarmUp implements AutoCloseable {
     Path folder = served.scratch().resolve("warm-up");
     try (Core core = new Core(folder, settings.bucket().without(), casting, null);
         SqlSession session = core.sql().openSession(Identity.LOCAL)) {
+      // This starts the process that runs such statements, as those of many tools are.
+      session.execute("FROM unnest([1])", List.of(), new QueryLifecycle()).close();
       Random random = new Random(0);
       fill(core, random);
       for (int round = 0; round < ROUNDS && awaitQuiet(); round++) {

@@ -33,7 +33,9 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -43,6 +45,7 @@ import tools.jackson.databind.node.ObjectNode;
 public final class DuckDbEngine implements SqlEngine, AutoCloseable {
   private final Tools tools;
   private final Duration lookbackSpan;
+  private final Duration timeout;
 
   public DuckDbEngine(SqlSettings settings, Executor background) {
     this(settings, List.of(), background);
@@ -57,6 +60,7 @@ public final class DuckDbEngine implements SqlEngine, AutoCloseable {
         Tools.on(
             new DuckDb(settings.memoryBudget(), settings.tempDirectory()), new GeoFiles(geoFiles));
     lookbackSpan = settings.lookback();
+    timeout = settings.timeout();
     background.execute(this::warmUp);
   }
 
@@ -117,7 +121,7 @@ public final class DuckDbEngine implements SqlEngine, AutoCloseable {
             new PlannedExecution(
                 planning, direct.columns(), notices, true, PlannedExecution.direct(direct));
         case Plan.Rewritten rewritten -> {
-          Cursor cursor = prepare(rewritten, postgres, request);
+          Cursor cursor = prepare(rewritten, postgres, request, lifecycle);
           yield new PlannedExecution(
               planning,
               cursor.columns(),
@@ -174,6 +178,9 @@ public final class DuckDbEngine implements SqlEngine, AutoCloseable {
     try {
       return bindOnly(request, types, "0", change, reading);
     } catch (HdException refused) {
+      if (refused.code() == ErrorCode.QUERY_TIMEOUT) {
+        throw refused;
+      }
       return bindOnly(request, types, null, change, reading);
     }
   }
@@ -190,15 +197,21 @@ public final class DuckDbEngine implements SqlEngine, AutoCloseable {
     Parameters.bindTypes(tree, types, sampleText);
     change.accept(tree);
     QueryLifecycle lifecycle = new QueryLifecycle();
+    // DuckDB evaluates constants as it binds, which may take any time.
+    CompletableFuture<Boolean> isLate =
+        new CompletableFuture<Boolean>()
+            .completeOnTimeout(true, timeout.toMillis(), TimeUnit.MILLISECONDS);
+    var _ = isLate.thenRun(() -> lifecycle.timeOut(timeout));
     try (Planning planning =
         new Planning(tools, withoutPushdown(request), _ -> new NoData(), lifecycle, false)) {
       postgres.rewrite(lifecycle);
       Plan.Rewritten plan = (Plan.Rewritten) planning.plan(tree);
-      try (Cursor cursor = prepare(plan, postgres, request)) {
+      try (Cursor cursor = prepare(plan, postgres, request, lifecycle)) {
         return reading.apply(cursor);
       }
     } finally {
       lifecycle.complete();
+      isLate.complete(false);
     }
   }
 
@@ -208,8 +221,9 @@ public final class DuckDbEngine implements SqlEngine, AutoCloseable {
     return tree;
   }
 
-  private Cursor prepare(Plan.Rewritten plan, Postgres.Reading postgres, Request request) {
-    Cursor cursor = tools.duckDb().prepare(plan.sql(), plan.feeds(), request.zone());
+  private Cursor prepare(
+      Plan.Rewritten plan, Postgres.Reading postgres, Request request, QueryLifecycle lifecycle) {
+    Cursor cursor = plan.prepare(tools.duckDb(), request.zone(), lifecycle);
     if (postgres.readsOnlyCatalog()) {
       cursor.useCatalogTypes();
     }

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -55,36 +56,41 @@ class LimitsTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "len(range(20000000))",
-        "len(generate_series(TIMESTAMP '2026-01-01', TIMESTAMP '2027-01-01', INTERVAL 1 SECOND))",
-        "max(strlen(repeat('x', 100000 + id))) FROM flows, range(2)",
-        "strlen(replace(repeat('a', 10000), 'a', repeat('b', 10000)))",
-        "max(strlen(regexp_replace(repeat('a', 200) || id, '', repeat('b', 1000), 'g'))) FROM"
-            + " flows",
-        "len(list_resize([1], 20000000))",
-        "strlen(('x').lpad(100000000, 'y'))"
+        "SELECT len(range(40000000))",
+        "SELECT max(strlen(printf('%' || (500000 + range) || 'd', 1))) FROM range(600)",
+        "SELECT strlen(list_reduce(range(28)::TEXT[], lambda a, b: a || a))",
+        "SELECT repeat('x', 3000000)"
       })
-  void aValueLargerThanTheBudgetIsNeverBuilt(String selected) {
+  void aStatementThatBuildsTooMuchFailsAlone(String sql) {
     try (TestService service =
-        new TestService(new SqlSettings(SqlSettings.DEFAULT_TIMEOUT, 16 << 20, true, true, null))) {
-      assertThat(service.failure("SELECT " + selected).code()).isEqualTo(ErrorCode.OUT_OF_MEMORY);
+            new TestService(
+                new SqlSettings(SqlSettings.DEFAULT_TIMEOUT, 8 << 20, true, true, null));
+        Result other = service.session().execute("FROM flows", List.of(), new QueryLifecycle())) {
+      assertThat(service.failure(sql).code()).isEqualTo(ErrorCode.OUT_OF_MEMORY);
+      assertThat(other.next()).isNotNull();
+    }
+  }
+
+  /** DuckDB would need minutes for this one call, which it makes as it binds the statement. */
+  @Test
+  @Timeout(value = 30, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+  void aTimeOutStopsAFunctionInTheMiddleOfAValue() {
+    try (TestService service = new TestService()) {
+      assertThat(service.run("SELECT levenshtein('one', 'once')").lines()).containsExactly("1");
+      SqlSession hasty = service.session("SET statement_timeout = 200");
+      String slow = "SELECT levenshtein(repeat('a', 400000), repeat('b', 400000))";
+      List<ProcessHandle> workers = ProcessHandle.current().children().toList();
+      assertThatThrownBy(() -> TestService.run(hasty, slow)).hasMessageContaining(" 200 ms");
+      assertThat(workers).anyMatch(worker -> !worker.isAlive());
     }
   }
 
   @Test
-  void checkedReplacementsKeepTheirMeaningAndNestDeeply() {
-    String nested = "replace(".repeat(40) + "x" + ", 'a', 'bb')".repeat(40);
+  void aWorkerGivesRowsThatAreTooLargeForOnePieceInOrder() {
     try (TestService service = new TestService()) {
-      assertThat(
-              service
-                  .run(
-                      "SELECT coalesce("
-                          + nested
-                          + " || regexp_replace(x, '(a)', y, 'g'), '-') FROM (VALUES (1, 'a text"
-                          + " that is not inlined', '<\\1>'), (2, NULL, ''), (3, 'a', NULL)) v(n,"
-                          + " x, y) ORDER BY n")
-                  .lines())
-          .containsExactly("bb text thbbt is not inlined<a> text th<a>t is not inlined", "-", "-");
+      assertThat(service.run("SELECT lpad(range::TEXT, 2000, ' ') FROM range(2100)").lines())
+          .map(line -> Integer.parseInt(line.strip()))
+          .isEqualTo(IntStream.range(0, 2100).boxed().toList());
     }
   }
 
@@ -126,12 +132,22 @@ class LimitsTest {
                   + "id"
                   + " WHEN 1 THEN 2 WHEN 2 THEN 1 END".repeat(30)
                   + " FROM flows",
+              "FROM " + "(SELECT *, * FROM ".repeat(30) + "flows" + ")".repeat(30),
               "SELECT 1" + " EXCEPT SELECT 1".repeat(20_000),
               "FROM flows" + ", flows".repeat(20_000))) {
         assertThat(service.failure(sql).code())
             .as(sql.substring(0, 40))
             .isEqualTo(ErrorCode.LIMIT_EXCEEDED);
       }
+    }
+  }
+
+  @Test
+  void refusesToCopyALongParameterManyTimes() {
+    SqlSession.Parameter text = new SqlSession.Parameter(null, "x".repeat(1 << 20));
+    try (TestService service = new TestService()) {
+      assertThatThrownBy(() -> service.run("SELECT $1" + ", $1".repeat(5), text))
+          .hasMessageContaining("Name $1 once");
     }
   }
 

@@ -26,9 +26,13 @@ final class Evaluations {
   /** Each takes about a millisecond or a scan, so a statement gets only so many. */
   private static final int MAX_QUERIES = 64;
 
+  /** Their answers stay on the heap, and a larger one is left to DuckDB. */
+  private static final long MAX_BYTES = 32 << 20;
+
   private final Planning planning;
   private final Map<ObjectNode, Optional<List<Term>>> answers = new HashMap<>();
   private int queries;
+  private long bytes;
 
   Evaluations(Planning planning) {
     this.planning = planning;
@@ -75,7 +79,7 @@ final class Evaluations {
 
   private Cursor prepare(ObjectNode query, boolean pushdown) {
     Plan.Rewritten plan = (Plan.Rewritten) new Planner(planning, pushdown).plan(query, false);
-    return planning.tools().duckDb().prepare(plan.sql(), plan.feeds(), planning.request().zone());
+    return plan.prepare(planning.tools().duckDb(), planning.request().zone(), planning.lifecycle());
   }
 
   private @Nullable List<Term> attempt(ObjectNode query) {
@@ -95,10 +99,14 @@ final class Evaluations {
     }
   }
 
-  private List<Term> read(Cursor cursor, SqlType type) {
+  private @Nullable List<Term> read(Cursor cursor, SqlType type) {
     List<Term> values = new ArrayList<>();
     QueryLifecycle lifecycle = planning.lifecycle();
     for (Rows rows = cursor.next(lifecycle); rows != null; rows = cursor.next(lifecycle)) {
+      bytes += rows.bytes();
+      if (bytes > MAX_BYTES) {
+        return null;
+      }
       for (int row = 0; row < rows.size(); row++) {
         values.add(Term.constant(Columns.value(rows.column(0), Term.kind(type.name()), row), type));
       }

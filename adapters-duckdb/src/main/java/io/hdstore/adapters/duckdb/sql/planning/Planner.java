@@ -3,6 +3,7 @@ package io.hdstore.adapters.duckdb.sql.planning;
 import io.hdstore.adapters.duckdb.sql.runtime.Feed;
 import io.hdstore.adapters.duckdb.sql.syntax.Build;
 import io.hdstore.adapters.duckdb.sql.syntax.CodeColumns;
+import io.hdstore.adapters.duckdb.sql.syntax.Footprint;
 import io.hdstore.adapters.duckdb.sql.syntax.NetworkJoins;
 import io.hdstore.adapters.duckdb.sql.syntax.Nodes;
 import io.hdstore.adapters.duckdb.sql.syntax.Tables;
@@ -39,7 +40,8 @@ final class Planner {
     UnsketchedCalls.rewrite(query, planning.tools().functions());
     NetworkJoins.apply(query, planning.tools().functions());
     new Workarounds(planning.tools().functions()).apply(query);
-    return new Plan.Rewritten(planning.tools().syntax().render(query), feeds);
+    return new Plan.Rewritten(
+        planning.tools().syntax().render(query), feeds, Footprint.isModest(query, feeds));
   }
 
   /** Turns a table reference into a call of the feed, under the same name. */

@@ -93,6 +93,11 @@ public final class ScanFeed implements Feed, AutoCloseable {
   }
 
   @Override
+  public boolean isUnbounded(int column) {
+    return output.kinds().get(column) == Kind.BYTES || columns.get(column).type().element() != null;
+  }
+
+  @Override
   public synchronized RowStream open(List<Integer> wanted) {
     List<Integer> picks = wanted;
     if (scan.output() instanceof Scan.Projection && scan.order().isEmpty()) {

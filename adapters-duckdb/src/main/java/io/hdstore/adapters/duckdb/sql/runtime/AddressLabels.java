@@ -1,8 +1,8 @@
 package io.hdstore.adapters.duckdb.sql.runtime;
 
 import io.hdstore.domain.query.QueryLifecycle;
+import io.hdstore.domain.value.Kind;
 import io.hdstore.domain.value.Value;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Functions from an address to text, which a statement calls by a number. */
@@ -15,8 +15,6 @@ public final class AddressLabels {
    */
   public static final String OWN_TYPE = "own_type";
 
-  private static final Loans<Labeller> LENT = new Loans<>();
-
   /** It may be called from several threads. */
   public interface Labeller {
     @Nullable Value labelOf(Value.Address address);
@@ -26,14 +24,6 @@ public final class AddressLabels {
 
   /** The number by which the labeller can be called until the lifecycle ends. */
   public static long lend(Labeller labeller, QueryLifecycle lifecycle) {
-    return LENT.lend(labeller, lifecycle);
-  }
-
-  static void register(long connection) {
-    new JavaFunction(
-            List.of(NativeType.BIGINT, NativeType.INET),
-            NativeType.VARCHAR,
-            () -> values -> LENT.get(values[0]).labelOf((Value.Address) values[1]))
-        .registerAs(FUNCTION, connection);
+    return Loans.lend(Kind.ADDRESS, it -> labeller.labelOf((Value.Address) it), lifecycle);
   }
 }

@@ -122,7 +122,6 @@ enum CApi {
   VECTOR_ENSURE_VALIDITY_WRITABLE(null, 1),
   VECTOR_GET_DATA(JAVA_LONG, 1),
   VECTOR_GET_VALIDITY(JAVA_LONG, 1),
-  VECTOR_REFERENCE_VECTOR(null, 2),
   VECTOR_SIZE(JAVA_LONG, 0);
 
   @SuppressWarnings("ImmutableEnumChecker") // A method handle is immutable.

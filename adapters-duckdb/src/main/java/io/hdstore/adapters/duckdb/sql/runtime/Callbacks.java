@@ -2,6 +2,7 @@ package io.hdstore.adapters.duckdb.sql.runtime;
 
 import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.query.QueryLifecycle;
+import io.hdstore.domain.value.Kind;
 import io.hdstore.domain.value.Value;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,7 +15,6 @@ public final class Callbacks {
   public static final String FUNCTION = "hd_callback";
 
   private static final JsonMapper JSON = new JsonMapper();
-  private static final Loans<Body> LENT = new Loans<>();
 
   /** It may be called from several threads, and rejects a value with an {@link HdException}. */
   public interface Body {
@@ -25,21 +25,12 @@ public final class Callbacks {
 
   /** The number by which the body can be called until the lifecycle ends. */
   public static long lend(Body body, QueryLifecycle lifecycle) {
-    return LENT.lend(body, lifecycle);
+    return Loans.lend(Kind.BYTES, array -> call(body, array), lifecycle);
   }
 
-  static void register(long connection) {
-    new JavaFunction(
-            List.of(NativeType.BIGINT, NativeType.VARCHAR),
-            NativeType.VARCHAR,
-            () -> Callbacks::call)
-        .registerAs(FUNCTION, connection);
-  }
-
-  private static @Nullable Value call(Value[] values) {
-    Body body = LENT.get(values[0]);
+  private static @Nullable Value call(Body body, Value array) {
     List<@Nullable String> arguments = new ArrayList<>();
-    JSON.readTree(values[1].toString())
+    JSON.readTree(array.toString())
         .forEach(item -> arguments.add(item.isNull() ? null : item.stringValue()));
     String result = body.apply(arguments);
     return result == null ? null : Value.of(result);

@@ -2,6 +2,7 @@ package io.hdstore.adapters.duckdb.sql.runtime;
 
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
+import io.hdstore.domain.query.QueryLifecycle;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -30,7 +31,7 @@ public final class DuckDb implements AutoCloseable {
   }
 
   DuckDb(long memoryBudget, long totalMemory, @Nullable Path tempDirectory) {
-    this.watch = new MemoryWatch(memoryBudget, totalMemory);
+    this.watch = new MemoryWatch(Math.max(memoryBudget, totalMemory));
     this.memoryBudget = memoryBudget;
     this.tempDirectory = tempDirectory;
   }
@@ -45,24 +46,22 @@ public final class DuckDb implements AutoCloseable {
     return apply("SELECT json_deserialize_sql($1::JSON)", json);
   }
 
-  /** Binds a query, which holds an instance until its cursor is closed. */
+  /**
+   * Binds a query in this process, where it holds an instance until its cursor is closed. It must
+   * be one that builds no large values and soon notices an interrupt.
+   */
   public Cursor prepare(String sql, List<? extends Feed> feeds, ZoneId zone) {
     Instance instance = borrow();
-    Cursor cursor =
-        new Cursor(
-            instance,
-            (ended, healthy) -> {
-              watch.remove(ended);
-              giveBack(instance, healthy);
-            });
-    try {
-      watch.add(cursor);
-      cursor.prepare(sql, feeds, zone);
-      return cursor;
-    } catch (RuntimeException | Error failure) {
-      cursor.close();
-      throw failure;
-    }
+    Run run = new LocalRun(instance, healthy -> giveBack(instance, healthy));
+    return new Cursor(run, watch, sql, feeds, zone);
+  }
+
+  /** Binds any query in a worker, which it holds until its cursor is closed. */
+  public Cursor prepareInWorker(
+      String sql, List<? extends Feed> feeds, ZoneId zone, QueryLifecycle lifecycle) {
+    Run run = new WorkerRun(memoryBudget, madeTempDirectory(), lifecycle);
+    watch.add(run, lifecycle);
+    return new Cursor(run, watch, sql, feeds, zone);
   }
 
   /** Instances that are in use close when they come back. */
@@ -106,7 +105,11 @@ public final class DuckDb implements AutoCloseable {
       }
     }
     try {
-      return new Instance(memoryBudget, newSpillDirectory());
+      Path temp = madeTempDirectory();
+      return new Instance(
+          memoryBudget,
+          temp == null ? null : temp.resolve("sql-" + UUID.randomUUID()),
+          Loans::apply);
     } catch (RuntimeException | Error failure) {
       synchronized (this) {
         busy--;
@@ -126,12 +129,10 @@ public final class DuckDb implements AutoCloseable {
     instance.close();
   }
 
-  /** DuckDB makes this directory when it first spills and removes it, but not its parent. */
-  private @Nullable Path newSpillDirectory() {
+  /** DuckDB makes a directory in this one when it first spills, and removes it. */
+  private @Nullable Path madeTempDirectory() {
     try {
-      return tempDirectory == null
-          ? null
-          : Files.createDirectories(tempDirectory).resolve("sql-" + UUID.randomUUID());
+      return tempDirectory == null ? null : Files.createDirectories(tempDirectory);
     } catch (IOException failure) {
       throw new HdException(
           ErrorCode.STORAGE_FAILED, "Cannot make the directory for SQL's temporary files", failure);

@@ -29,6 +29,12 @@ final class Failures {
 
   private Failures() {}
 
+  static HdException overBudget() {
+    return new HdException(
+        ErrorCode.OUT_OF_MEMORY,
+        "The query needs more memory than its budget. Narrow its window, or raise the budget");
+  }
+
   static HdException of(String error) {
     Matcher parts = FORM.matcher(error);
     String type = parts.matches() ? parts.group(1) : "";
@@ -36,8 +42,8 @@ final class Failures {
     if (message.contains("Max expression depth")) {
       return new HdException(ErrorCode.LIMIT_EXCEEDED, "The statement is nested too deeply");
     }
-    if (message.equals(LargeValues.REFUSAL)) {
-      return new HdException(ErrorCode.OUT_OF_MEMORY, message);
+    if (message.equals(Loans.TOO_LARGE)) {
+      return new HdException(ErrorCode.LIMIT_EXCEEDED, message);
     }
     return switch (type) {
       case "Parser", "Syntax", "Binder", "Catalog", "Mismatch Type", "Parameter Not Resolved" ->
@@ -46,11 +52,7 @@ final class Failures {
       case "Permission", "Extension Autoloading", "Missing Extension" ->
           new HdException(
               ErrorCode.UNSUPPORTED_STATEMENT, "SQL can use no files and load no extensions");
-      case "Out of Memory" ->
-          new HdException(
-              ErrorCode.OUT_OF_MEMORY,
-              "The query needs more memory than its budget. Narrow its window, or raise the"
-                  + " budget");
+      case "Out of Memory" -> overBudget();
       case "IO" ->
           new HdException(
               ErrorCode.STORAGE_FAILED,

@@ -13,6 +13,11 @@ public interface Feed {
 
   long rowBound();
 
+  /** Whether a column holds stored text or lists, of which one value may be very long. */
+  default boolean isUnbounded(int column) {
+    return false;
+  }
+
   /**
    * Starts a reading, of which there may be many. Several threads share the stream.
    *

@@ -2,6 +2,8 @@ package io.hdstore.adapters.duckdb.sql.runtime;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import io.hdstore.domain.column.Column;
+import io.hdstore.domain.column.Rows;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
 import java.lang.foreign.Arena;
@@ -9,6 +11,7 @@ import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -45,13 +48,18 @@ final class Instance implements AutoCloseable {
               Collectors.joining(
                   "', '", "CREATE TYPE " + SqlText.LETTER_TYPE + " AS ENUM ('', '", "')"));
 
+  private final long budget;
   private final long database;
   private final FeedFunction feedFunction = new FeedFunction();
   private final Connection utility;
   private volatile boolean interrupted;
   private final Map<String, Prepared> textFunctions = new HashMap<>();
 
-  Instance(long memoryBudget, @Nullable Path spillDirectory) {
+  /**
+   * @param lender calls the functions of {@link Loans}
+   */
+  Instance(long memoryBudget, @Nullable Path spillDirectory, Function<Rows, Column> lender) {
+    budget = memoryBudget;
     database =
         open(
             Map.of(
@@ -68,7 +76,6 @@ final class Instance implements AutoCloseable {
     try {
       AddressFunctions.register(utility.pointer());
       NetworkFunctions.register(utility.pointer(), this::checkRunning);
-      AddressLabels.register(utility.pointer());
       FlagFunctions.register(utility);
       SketchFunctions.register(utility);
       QuantileFunctions.register(utility);
@@ -76,9 +83,8 @@ final class Instance implements AutoCloseable {
       ChessFunctions.register(utility.pointer());
       CodeFunction.register(utility.pointer());
       feedFunction.register(utility.pointer());
-      Callbacks.register(utility.pointer());
+      Loans.register(utility.pointer(), lender);
       utility.run(LETTERS);
-      LargeValues.register(utility, memoryBudget);
       utility.run(SETUP);
     } catch (RuntimeException failure) {
       close();
@@ -102,6 +108,10 @@ final class Instance implements AutoCloseable {
     if (interrupted) {
       throw new HdException(ErrorCode.QUERY_CANCELLED, "The query has ended");
     }
+  }
+
+  long budget() {
+    return budget;
   }
 
   FeedFunction feedFunction() {

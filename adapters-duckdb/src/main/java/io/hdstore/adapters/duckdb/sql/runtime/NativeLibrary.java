@@ -2,6 +2,7 @@ package io.hdstore.adapters.duckdb.sql.runtime;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
@@ -11,6 +12,7 @@ import java.lang.foreign.SymbolLookup;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
+import java.nio.file.Path;
 import java.util.Arrays;
 
 /** Calls into DuckDB's library, and lets it call back. */
@@ -22,7 +24,11 @@ final class NativeLibrary {
   static final MemoryLayout RESULT =
       MemoryLayout.structLayout(MemoryLayout.sequenceLayout(6, JAVA_LONG));
 
+  /** In a worker, it names the library's file. */
+  static final String FILE_PROPERTY = "hdstore.duckdb.library";
+
   private static final SymbolLookup SYMBOLS = load();
+  private static final LibraryFile FILE = new LibraryFile(SYMBOLS.findOrThrow("duckdb_open"));
   private static final MethodHandle FETCH_CHUNK =
       link("duckdb_fetch_chunk", FunctionDescriptor.of(JAVA_LONG, RESULT));
 
@@ -30,6 +36,16 @@ final class NativeLibrary {
 
   static MethodHandle link(String name, FunctionDescriptor descriptor) {
     return Linker.nativeLinker().downcallHandle(SYMBOLS.findOrThrow(name), descriptor);
+  }
+
+  /** A function of the system's C library. */
+  static MethodHandle system(String name, FunctionDescriptor descriptor) {
+    Linker linker = Linker.nativeLinker();
+    return linker.downcallHandle(linker.defaultLookup().findOrThrow(name), descriptor);
+  }
+
+  static Path file() throws IOException {
+    return FILE.path();
   }
 
   /**
@@ -80,6 +96,10 @@ final class NativeLibrary {
   }
 
   private static SymbolLookup load() {
+    String file = System.getProperty(FILE_PROPERTY);
+    if (file != null) {
+      return SymbolLookup.libraryLookup(Path.of(file), Arena.global());
+    }
     try {
       // The driver unpacks and loads the library when this class is first used.
       Class.forName("org.duckdb.DuckDBNative");

@@ -65,7 +65,7 @@ final class Guard {
       throw refused("A dataset has no earlier versions to read with AT");
     }
     if (node.has("function_name")) {
-      // That name would pass by the macros that stand in front of some of DuckDB's functions.
+      // That name would pass by the functions that we put in the place of DuckDB's.
       if (Nodes.strings(node.path("qualified_name"), "path").stream()
           .anyMatch("system"::equalsIgnoreCase)) {
         throw refused("Call a function without the name of the system catalog");

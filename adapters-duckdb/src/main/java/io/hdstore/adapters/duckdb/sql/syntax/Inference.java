@@ -1,5 +1,7 @@
 package io.hdstore.adapters.duckdb.sql.syntax;
 
+import io.hdstore.domain.error.ErrorCode;
+import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.schema.Field;
 import io.hdstore.domain.schema.Schema;
 import java.util.ArrayList;
@@ -18,6 +20,9 @@ import tools.jackson.databind.node.ObjectNode;
  * and has the {@link Dialect} rewrite it. In doubt the answer is unknown, and nothing changes.
  */
 public final class Inference {
+  /** Each level of {@code SELECT *, *} doubles them. */
+  private static final int MAX_COLUMNS = 100_000;
+
   private final List<Schema> datasets;
   private final Set<String> notices = new LinkedHashSet<>();
 
@@ -69,6 +74,10 @@ public final class Inference {
         Heading star = star(item, names);
         columns.addAll(star.columns());
         complete &= star.complete();
+        if (columns.size() > MAX_COLUMNS) {
+          throw new HdException(
+              ErrorCode.LIMIT_EXCEEDED, "A * gives a query more than " + MAX_COLUMNS + " columns");
+        }
       } else if (Selects.expands(item)) {
         complete = false;
       } else {

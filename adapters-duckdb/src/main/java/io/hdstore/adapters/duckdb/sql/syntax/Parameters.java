@@ -16,6 +16,9 @@ import tools.jackson.databind.node.ObjectNode;
  * Puts literals in the place of {@code $n}, so that the planner need know nothing of parameters.
  */
 public final class Parameters {
+  /** Each use of a parameter becomes a copy of its value. */
+  private static final int MAX_REPEATED_CHARACTERS = 4 << 20;
+
   private static final Pattern DECIMAL = Pattern.compile("-?[0-9]+(\\.[0-9]+)?");
   private static final Set<SqlType.Name> WHOLE_NUMBERS =
       Set.of(
@@ -32,10 +35,23 @@ public final class Parameters {
   }
 
   public static void bind(ObjectNode query, List<Parameter> parameters) {
+    Set<Integer> used = new HashSet<>();
+    long repeated = 0;
     for (ObjectNode node : find(query)) {
       int number = number(node);
       if (number > parameters.size()) {
         throw new HdException(ErrorCode.INVALID_STATEMENT, "There is no value for $" + number);
+      }
+      String text = parameters.get(number - 1).text();
+      repeated += used.add(number) || text == null ? 0 : text.length();
+      if (repeated > MAX_REPEATED_CHARACTERS) {
+        throw new HdException(
+            ErrorCode.LIMIT_EXCEEDED,
+            "The statement repeats more than "
+                + MAX_REPEATED_CHARACTERS
+                + " characters of its parameters. Name $"
+                + number
+                + " once, in a WITH");
       }
       replace(query, node, parameters.get(number - 1));
     }
