@@ -33,6 +33,7 @@ final class Conversation extends SimpleChannelInboundHandler<FullHttpRequest> {
   private final Deque<Pending> pending = new ArrayDeque<>();
   private final Set<QueryLifecycle> queries = ConcurrentHashMap.newKeySet();
   private int unanswered;
+  private boolean overrun;
   private long lastUse = System.nanoTime();
 
   private record Pending(
@@ -64,23 +65,32 @@ final class Conversation extends SimpleChannelInboundHandler<FullHttpRequest> {
 
   @Override
   protected void channelRead0(ChannelHandlerContext context, FullHttpRequest request) {
-    if (++unanswered > MAX_UNANSWERED) {
-      var _ = context.close();
+    if (overrun) {
       return;
     }
+    overrun = ++unanswered > MAX_UNANSWERED;
     CompletableFuture<FullHttpResponse> response =
         Replies.of(() -> answer(request)).exceptionally(Responses::error);
     pending.add(
         new Pending(
             response,
             request.headers().containsValue("prefer", Api.PROCESSING, true),
-            request.decoderResult().isFailure() || !HttpUtil.isKeepAlive(request)));
+            overrun || isUnreadable(request) || !HttpUtil.isKeepAlive(request)));
     var _ = response.thenRun(this::sendReady);
   }
 
   private CompletableFuture<FullHttpResponse> answer(FullHttpRequest request) {
-    if (request.decoderResult().isFailure()) {
+    if (overrun) {
+      throw new HdException(
+          ErrorCode.LIMIT_EXCEEDED,
+          "One connection may have %d requests that await their response. This one and those after it were not run"
+              .formatted(MAX_UNANSWERED));
+    }
+    if (isUnreadable(request)) {
       throw Failures.invalid("Cannot read the request as HTTP");
+    }
+    if (request.decoderResult().cause() instanceof HdException refusal) {
+      throw refusal;
     }
     return routes.answer(
         request.method().name() + " " + request.uri(),
@@ -90,6 +100,11 @@ final class Conversation extends SimpleChannelInboundHandler<FullHttpRequest> {
                 request.headers(),
                 ByteBufUtil.getBytes(request.content()),
                 this));
+  }
+
+  private static boolean isUnreadable(FullHttpRequest request) {
+    return request.decoderResult().isFailure()
+        && !(request.decoderResult().cause() instanceof HdException);
   }
 
   private void sendReady() {

@@ -18,7 +18,6 @@ import io.netty.channel.group.ChannelGroup;
 import io.netty.channel.group.DefaultChannelGroup;
 import io.netty.channel.socket.nio.NioChannelOption;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
-import io.netty.handler.codec.http.HttpObjectAggregator;
 import io.netty.handler.codec.http.HttpRequestDecoder;
 import io.netty.handler.codec.http.HttpResponseEncoder;
 import io.netty.handler.ssl.ClientAuth;
@@ -72,7 +71,7 @@ public final class ProxyServer implements AutoCloseable {
                             new HttpRequestDecoder(),
                             new HttpResponseEncoder(),
                             admission,
-                            new HttpObjectAggregator(Network.MAX_MESSAGE_BYTES),
+                            new WholeRequests(),
                             new Conversation(channel, admission, routes));
                     connections.add(channel);
                   }
