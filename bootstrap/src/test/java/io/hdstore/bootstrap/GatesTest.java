@@ -136,6 +136,27 @@ class GatesTest {
   }
 
   @Test
+  void flightNamesTheLimitOfAMessageInTheMidstOfAnUpload() throws Exception {
+    var settings =
+        new FlightSettings(LOOPBACK, gate(false), null, "1", 1, 10_000, Duration.ofMinutes(1));
+    var options =
+        new FlightSqlClient.ExecuteIngestOptions(
+            "large", FlightIngestTest.CREATE, null, null, null);
+    try (var server = flight(settings);
+        FlightSqlClient client = flights(server).client();
+        VectorSchemaRoot batch = VectorSchemaRoot.of(new IntVector("a", Flights.ALLOCATOR))) {
+      batch.setRowCount(2500);
+      // A second status would race with gRPC's own, and one attempt might not show it.
+      for (int attempt = 0; attempt < 20; attempt++) {
+        Flights.assertFails(
+            () -> client.executeIngest(batch, options),
+            FlightStatusCode.RESOURCE_EXHAUSTED,
+            "10000");
+      }
+    }
+  }
+
+  @Test
   void flightDropsASilentUpload() throws Exception {
     var settings =
         new FlightSettings(LOOPBACK, gate(false), null, "1", 1, 10_000, Duration.ofMillis(100));

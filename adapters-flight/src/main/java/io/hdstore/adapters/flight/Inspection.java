@@ -4,11 +4,13 @@ import com.google.protobuf.CodedInputStream;
 import com.google.protobuf.WireFormat;
 import io.grpc.Context;
 import io.grpc.Contexts;
+import io.grpc.ForwardingServerCall.SimpleForwardingServerCall;
 import io.grpc.ForwardingServerCallListener.SimpleForwardingServerCallListener;
 import io.grpc.Metadata;
 import io.grpc.ServerCall;
 import io.grpc.ServerCallHandler;
 import io.grpc.ServerInterceptor;
+import io.grpc.Status;
 import io.hdstore.domain.error.HdException;
 import io.hdstore.interchange.arrow.ArrowGuard;
 import java.io.IOException;
@@ -43,8 +45,24 @@ final class Inspection implements ServerInterceptor {
     if (!UPLOADS.contains(call.getMethodDescriptor().getBareMethodName())) {
       return next.startCall(call, headers);
     }
+    ServerCall<Q, R> ending = endingOnce(call, Context.current());
     Context.CancellableContext context = Context.current().withCancellation();
-    return new Inspector<>(Contexts.interceptCall(context, call, headers, next), context);
+    return new Inspector<>(Contexts.interceptCall(context, ending, headers, next), context);
+  }
+
+  /**
+   * gRPC itself ends a call whose message is too large. A second status could overtake its own, or
+   * break the whole connection.
+   */
+  private static <Q, R> ServerCall<Q, R> endingOnce(ServerCall<Q, R> call, Context transport) {
+    return new SimpleForwardingServerCall<>(call) {
+      @Override
+      public void close(Status status, Metadata trailers) {
+        if (!transport.isCancelled() && !call.isCancelled()) {
+          super.close(status, trailers);
+        }
+      }
+    };
   }
 
   private static HdException fault(String what) {
