@@ -8,6 +8,8 @@ import io.hdstore.domain.schema.Schema;
 import io.hdstore.interchange.file.PrivateFile;
 import io.hdstore.interchange.schema.ChangeJson;
 import io.hdstore.interchange.schema.SchemaJson;
+import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import tools.jackson.core.JacksonException;
@@ -49,9 +51,22 @@ final class Json {
       }
       return value;
     } catch (JacksonException failure) {
-      throw new HdException(
-          code, "Cannot read " + source + ": " + failure.getOriginalMessage(), failure);
+      throw new HdException(code, "Cannot read " + source + ": " + describe(failure), failure);
     }
+  }
+
+  /** Jackson's own words name its classes and ours. */
+  private static String describe(JacksonException failure) {
+    if (failure.getCause() instanceof HdException known) {
+      return known.getMessage();
+    }
+    List<String> keys =
+        failure.getPath().stream()
+            .map(step -> Objects.requireNonNullElse(step.getPropertyName(), "" + step.getIndex()))
+            .toList();
+    return keys.isEmpty()
+        ? "it is not the JSON object that is expected"
+        : "\"" + String.join(".", keys) + "\" is missing or wrong";
   }
 
   static <T> Optional<T> read(PrivateFile file, Class<T> type) {

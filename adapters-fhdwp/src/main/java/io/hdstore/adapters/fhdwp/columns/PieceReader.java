@@ -18,7 +18,12 @@ public final class PieceReader {
     if (size == 0) {
       throw in.malformed("has no rows");
     }
-    int count = in.getCount(Math.min(Short.MAX_VALUE, Piece.MAX_VALUES / size), "columns");
+    int count = in.getCount(Short.MAX_VALUE, "columns");
+    if ((long) size * count > Piece.MAX_VALUES) {
+      throw in.malformed(
+          "has %d columns of %d rows, and the limit is %d values"
+              .formatted(count, size, Piece.MAX_VALUES));
+    }
     List<Column> columns = new ArrayList<>();
     for (int i = 0; i < count; i++) {
       columns.add(column(size, in));

@@ -133,7 +133,9 @@ class WriteServerTest {
             Map.entry(BEGIN, "no BEGIN frame"),
             Map.entry(frame(19, 1), "cut short"),
             Map.entry(frame(16, 1, NO_BATCH, Integer.MAX_VALUE, 1), "2147483647 rows"),
-            Map.entry(frame(16, 1, NO_BATCH, 1 << 20, 1000), "1000 columns"),
+            Map.entry(
+                frame(16, 1, NO_BATCH, 1 << 20, 1000),
+                "1000 columns of 1048576 rows, and the limit is 2097152 values"),
             Map.entry(frame(17, 1, NO_BATCH, 1), "8 bytes each"),
             Map.entry(frame(17, 1, (byte) 1, Integer.MAX_VALUE), "cut short"),
             Map.entry(frame(18, 1, NO_BATCH, -1, Integer.MAX_VALUE), "cut short"),
