@@ -18,8 +18,9 @@ class ProxyLimitsTest {
   void aLongBodyAndTooManyRequestsAreRefusedByName(@TempDir Path folder) throws Exception {
     try (Chain chain = new Chain(folder)) {
       String tooLong =
-          "POST /v1/positions HTTP/1.1\r\nExpect: 100-continue\r\nContent-Length: %d\r\n\r\n";
-      assertThat(exchange(chain, tooLong.formatted((80 << 20) + 1)))
+          "POST /v1/positions HTTP/1.1\r\nExpect: 100-continue\r\nContent-Length: "
+              + ((80 << 20) + 1);
+      assertThat(exchange(chain, tooLong + "\r\n\r\n"))
           .startsWith("HTTP/1.1 413")
           .contains("limit_exceeded", "more than 80 MiB");
 
