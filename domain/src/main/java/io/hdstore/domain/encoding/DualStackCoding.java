@@ -131,15 +131,20 @@ public final class DualStackCoding implements Coding {
     if (isIpv4(bits)) {
       return new Column.Longs(count, codes, nulls);
     }
+    // The families mix at random, so the listed rows are gathered with no branch.
     long[] high = new long[count];
     long[] low = new long[count];
+    int[] listed = new int[count + 1];
+    int found = 0;
     for (int i = 0; i < count; i++) {
-      if (isIpv4(codes[i])) {
-        low[i] = Value.Address.IPV4_PREFIX | codes[i];
-      } else {
-        high[i] = high(place(codes[i]));
-        low[i] = low(place(codes[i]));
-      }
+      listed[found] = i;
+      found += (int) (-(codes[i] >>> 32) >>> 63);
+      low[i] = Value.Address.IPV4_PREFIX | codes[i];
+    }
+    for (int i = 0; i < found; i++) {
+      int place = place(codes[listed[i]]);
+      high[listed[i]] = high(place);
+      low[listed[i]] = low(place);
     }
     return new Column.Wides(count, high, low, nulls);
   }

@@ -110,12 +110,14 @@ final class TableResults {
   private void writeLine(String[] cells) throws IOException {
     OutputBuffer out = output.buffer();
     for (int i = 0; i < cells.length; i++) {
-      String padding = " ".repeat(Math.max(0, widths[i] - TerminalText.width(cells[i])));
+      int padding = Math.max(0, widths[i] - TerminalText.width(cells[i]));
+      int start = out.size();
       boolean last = i == cells.length - 1;
+      out.put(cells[i]);
       if (columns.get(i).type().isNumber()) {
-        out.put(padding + cells[i]);
-      } else {
-        out.put(last ? cells[i] : cells[i] + padding);
+        out.insert(start, ' ', padding);
+      } else if (!last) {
+        out.insert(out.size(), ' ', padding);
       }
       out.put(last ? "\n" : " | ");
     }

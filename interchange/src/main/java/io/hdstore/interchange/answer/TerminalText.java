@@ -10,7 +10,7 @@ public final class TerminalText {
 
   /** The text on one line, with escapes for whatever would move the cursor or reorder the line. */
   public static String escape(String text) {
-    if (text.chars().noneMatch(TerminalText::isControl)) {
+    if (isPlainAscii(text)) {
       return text;
     }
     StringBuilder shown = new StringBuilder();
@@ -35,7 +35,16 @@ public final class TerminalText {
 
   /** The cells that escaped text takes. */
   public static int width(String text) {
-    return text.codePoints().map(TerminalText::width).sum();
+    return isPlainAscii(text) ? text.length() : text.codePoints().map(TerminalText::width).sum();
+  }
+
+  private static boolean isPlainAscii(String text) {
+    for (int i = 0; i < text.length(); i++) {
+      if (text.charAt(i) < ' ' || text.charAt(i) > '~') {
+        return false;
+      }
+    }
+    return true;
   }
 
   private static int width(int character) {
