@@ -106,3 +106,56 @@ SELECT timestamp::DATE, min(timestamp)::TIMESTAMPTZ FROM flows GROUP BY 1;
 --= SELECT count(*) FROM flows WHERE timestamp >= 1774742400
 --+ Filter: timestamp IN {[1774742400..)}
 SELECT count(*) FROM flows WHERE timestamp >= '2026/03/29';
+
+-- a date narrows the window
+--= SELECT count(*) FROM flows WHERE to_timestamp(timestamp)::date = DATE '2026-03-29'
+--+ Filter: timestamp IN {[1774742400..1774828799]}
+--- Not pushed down
+SELECT count(*) FROM flows WHERE timestamp::date = current_date;
+
+-- a day of 23 hours narrows the window
+--@ Europe/Paris
+--= SELECT count(*) FROM flows WHERE date_trunc('day', to_timestamp(timestamp)) = '2026-03-29'
+--+ Filter: timestamp IN {[1774738800..1774821599]}
+SELECT count(*) FROM flows WHERE date_trunc('day', timestamp) = '2026-03-29';
+
+-- dates between text and a date
+--@ America/New_York
+--= SELECT count(*) FROM flows WHERE to_timestamp(timestamp)::date BETWEEN '2026-03-27' AND DATE '2026-03-29' - 1
+--+ Filter: timestamp IN {[1774584000..1774756799]}
+SELECT count(*) FROM flows WHERE timestamp::date BETWEEN '2026-03-27' AND current_date - 1;
+
+-- a day whose midnight is skipped
+--@ Atlantic/Azores
+--= SELECT count(*) FROM flows WHERE DATE '2026-03-29' <= date(to_timestamp(timestamp))
+--+ Filter: timestamp IN {[1774746000..)}
+SELECT count(*) FROM flows WHERE DATE '2026-03-29' <= date(timestamp);
+
+-- a day with two midnights begins at the first
+--@ America/Havana
+--= SELECT count(*) FROM flows WHERE to_timestamp(timestamp)::date = '2020-11-01'
+--+ Filter: timestamp IN {[1604203200..1604293199]}
+SELECT count(*) FROM flows WHERE timestamp::date = '2020-11-01';
+
+-- date_trunc of a day with two midnights is left to DuckDB
+--@ America/Havana
+--+ Not pushed down
+SELECT count(*) FROM logs WHERE date_trunc('day', time) >= DATE '2020-11-01';
+
+-- a day that began twice is no single stretch of time
+--@ America/St_Johns
+--= SELECT count(*) FROM flows WHERE to_timestamp(timestamp)::date >= '2010-11-07'
+--+ Not pushed down
+SELECT count(*) FROM flows WHERE timestamp::date >= '2010-11-07';
+
+-- a month narrows the window
+--@ Europe/Paris
+--= SELECT count(*) FROM flows WHERE date_trunc('month', to_timestamp(timestamp)) = date_trunc('month', to_timestamp(1774778400))
+--+ Filter: timestamp IN {[1772319600..1774994399]}
+SELECT count(*) FROM flows WHERE date_trunc('month', timestamp) = date_trunc('month', now());
+
+-- the date of a datetime narrows the window
+--@ Europe/Paris
+--+ IN {[1774738800000000..1774821599999999]}
+--- Not pushed down
+SELECT count(*) FROM logs WHERE time::date IN ('2026-03-29');

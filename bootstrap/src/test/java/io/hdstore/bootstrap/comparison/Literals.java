@@ -90,6 +90,20 @@ final class Literals {
     };
   }
 
+  /** A date or a time, mostly where a period of the data begins or ends. */
+  String day() {
+    String day =
+        "2026-" + dice.of("10-24", "10-25", "10-25", "10-26", "10-19", "10-01", "11-01", "01-01");
+    String time = day + dice.of("", "", " 00:00:00", " 00:00:00.000001", " 02:30:00");
+    return switch (dice.below(20)) {
+      case 0 -> dice.of("NULL", "DATE 'infinity'", "DATE '1500-03-01'");
+      case 1, 2, 3 -> "TIMESTAMP " + quoted(time);
+      case 4, 5, 6 -> "TIMESTAMPTZ " + quoted(dice.of(time, day + " 00:00:00+00"));
+      case 7, 8, 9, 10, 11, 12 -> "DATE " + quoted(day);
+      default -> quoted(time);
+    };
+  }
+
   /** A time for a datetime field. Without an offset, it is read in the session's zone. */
   String micros(long micros) {
     String text = timeText(micros);

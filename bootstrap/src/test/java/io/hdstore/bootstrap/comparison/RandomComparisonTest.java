@@ -30,7 +30,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 class RandomComparisonTest {
   private static final int STATEMENTS = Integer.getInteger("comparison.statements", 400);
   private static final List<String> ZONES =
-      List.of("UTC", "UTC", "UTC", "Asia/Tokyo", "Europe/Berlin", "Asia/Kathmandu");
+      List.of(
+          "UTC", "UTC", "UTC", "Asia/Tokyo", "Europe/Berlin", "Asia/Kathmandu", "Atlantic/Azores");
   private static final Sql TRUE = Sql.unordered("SELECT true");
 
   @TempDir Path folder;

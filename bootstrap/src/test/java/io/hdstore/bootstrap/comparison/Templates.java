@@ -48,6 +48,7 @@ final class Templates {
       case "table" -> dataset.id();
       case "p" -> "(" + terms.predicate(dice.of(0, 0, 1, 2)) + ")";
       case "window" -> terms.window();
+      case "calendar" -> terms.calendar();
       case "field" -> terms.anyField();
       case "integer" -> terms.name(dice.of(Tables.INTEGERS));
       case "address" -> terms.name(dice.of(Tables.ADDRESSES));

@@ -142,6 +142,24 @@ final class Terms {
             datetime ? literals.micros(to * 1_000_000) : literals.seconds(to));
   }
 
+  /** The day, or a longer period, of a time against dates and times. */
+  String calendar() {
+    String time = dice.percent(50) ? name(Tables.SEEN) : "to_timestamp(" + name(Tables.TS) + ")";
+    String start =
+        "date_trunc('%s', %s)"
+            .formatted(dice.of("day", "day", "day", "week", "month", "quarter", "year"), time);
+    String period = dice.of(time + "::DATE", time + "::DATE", start, start, start + "::DATE");
+    String not = dice.percent(25) ? " NOT" : "";
+    return switch (dice.below(7)) {
+      case 0, 1 -> "%s%s BETWEEN %s AND %s".formatted(period, not, literals.day(), literals.day());
+      case 2 ->
+          "%s%s IN (%s)".formatted(period, not, String.join(", ", dice.some(1, 3, literals::day)));
+      case 3 -> "%s IS%s DISTINCT FROM %s".formatted(period, not, literals.day());
+      case 4 -> literals.day() + operator() + period;
+      default -> period + operator() + literals.day();
+    };
+  }
+
   /** The field against literals. */
   String comparison(Field field) {
     String name = name(field);
@@ -163,7 +181,8 @@ final class Terms {
   }
 
   private String computed() {
-    return switch (dice.below(10)) {
+    return switch (dice.below(12)) {
+      case 10, 11 -> calendar();
       case 0 -> whole() + operator() + dice.of("0", "1", "100", "-3", "2.5", "65536");
       case 1 -> twoWholes();
       case 2 ->

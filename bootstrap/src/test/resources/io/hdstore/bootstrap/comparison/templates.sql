@@ -80,3 +80,7 @@ SELECT proto, least(min(v4), max(ip)), greatest(max(router), min(v4)) FROM ${tab
 SELECT id, lag(${address}) OVER (ORDER BY id), nullif(router, ${ip}) FROM tenants WHERE ${p}
 SELECT * FROM (SELECT v4 AS a FROM shards WHERE ${p} UNION SELECT ip FROM tenants) WHERE a ${not} BETWEEN ${ip} AND ${ip2}
 SELECT count(*) FROM shards a JOIN tenants b ON ${a.address} BETWEEN b.router AND b.ip WHERE b.id % 9 = 0 AND ${a.p}
+
+-- Calendar periods, which become bounds on the time.
+SELECT count(*) FROM ${table} WHERE ${calendar}
+SELECT ${calendar}, ${calendar2}, count(*) FROM ${table} WHERE ${not} (${calendar3}) GROUP BY ALL

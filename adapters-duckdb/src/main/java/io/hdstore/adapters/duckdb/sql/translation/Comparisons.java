@@ -22,12 +22,20 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Compares terms in the type that DuckDB would compare them in. Null means that we cannot. */
-record Comparisons(Constants constants) {
+/**
+ * Compares terms in the type that DuckDB would compare them in. Null means that we cannot.
+ *
+ * @param period if given, it stands in the place of its time as what constants are compared with
+ */
+record Comparisons(Constants constants, @Nullable CalendarPeriod period) {
   private static final Set<Name> TIMES = Set.of(Name.DATE, Name.TIMESTAMP, Name.TIMESTAMPTZ);
 
   /** Beyond this scale DuckDB's common decimal type cannot hold a 64-bit integer. */
   private static final int MAX_SCALE = 18;
+
+  Comparisons(Constants constants) {
+    this(constants, null);
+  }
 
   static boolean isTime(Term term) {
     return TIMES.contains(term.name());
@@ -133,6 +141,9 @@ record Comparisons(Constants constants) {
   }
 
   private @Nullable Place locate(Term operand, Term constant, Relation relation) {
+    if (period != null) {
+      return amongPeriods(operand, period.crossing(constant, constants.evaluator()));
+    }
     if (operand.mapping() instanceof BigWhole type) {
       BigInteger whole = Mapped.bigInteger(constant);
       return whole == null
@@ -216,17 +227,31 @@ record Comparisons(Constants constants) {
   }
 
   private @Nullable Place amongTimes(Term operand, Term constant) {
-    Expression seconds = Times.secondsIn(operand);
-    if (seconds == null) {
-      return Place.at(operand.expression(), constants.cast(constant, Name.TIMESTAMPTZ));
-    }
-    // Without its range check a field is tested itself, and so narrows the window.
-    return amongSeconds(
-        seconds instanceof Expression.Checked checked
-                && checked.operand() instanceof Expression.FieldValue
-            ? checked.operand()
-            : seconds,
-        constant);
+    Expression seconds = testedSeconds(operand);
+    return seconds == null
+        ? Place.at(operand.expression(), constants.cast(constant, Name.TIMESTAMPTZ))
+        : amongSeconds(seconds, constant);
+  }
+
+  private static @Nullable Place amongPeriods(
+      Term time, CalendarPeriod.@Nullable Crossing crossing) {
+    Expression seconds = testedSeconds(time);
+    long scale = seconds == null ? Times.MICROS : 1;
+    return crossing == null
+        ? null
+        : new Place(
+            seconds == null ? time.expression() : seconds,
+            Value.of(crossing.passes() * scale - 1),
+            Value.of(crossing.reaches() * scale));
+  }
+
+  /** Without its range check a field is tested itself, and so narrows the window. */
+  private static @Nullable Expression testedSeconds(Term time) {
+    Expression seconds = Times.secondsIn(time);
+    return seconds instanceof Expression.Checked checked
+            && checked.operand() instanceof Expression.FieldValue
+        ? checked.operand()
+        : seconds;
   }
 
   private @Nullable Place amongSeconds(Expression seconds, Term time) {

@@ -1,6 +1,7 @@
 package io.hdstore.adapters.duckdb.sql.translation;
 
 import io.hdstore.adapters.duckdb.sql.syntax.Nodes;
+import io.hdstore.adapters.duckdb.sql.syntax.Selects;
 import io.hdstore.domain.expression.Expression;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,12 +16,14 @@ record Conditions(Translator translator, Comparisons comparisons) {
     if (label != null) {
       return label;
     }
-    Term left = translator.operand(Nodes.child(node, "left"));
-    Term right = left == null ? null : translator.operand(Nodes.child(node, "right"));
-    if (left == null || right == null) {
-      return null;
-    }
-    return switch (Nodes.text(node, "type")) {
+    String type = Nodes.text(node, "type");
+    return test(
+        List.of(Nodes.child(node, "left"), Nodes.child(node, "right")),
+        (conditions, terms) -> conditions.comparison(terms.getFirst(), type, terms.getLast()));
+  }
+
+  private @Nullable Expression comparison(Term left, String type, Term right) {
+    return switch (type) {
       case "COMPARE_EQUAL" -> comparisons.compare(left, Relation.EQUAL, right);
       case "COMPARE_NOTEQUAL" -> negated(comparisons.compare(left, Relation.EQUAL, right));
       case "COMPARE_LESSTHAN" -> comparisons.compare(left, Relation.LESS, right);
@@ -34,13 +37,13 @@ record Conditions(Translator translator, Comparisons comparisons) {
   }
 
   @Nullable Expression between(ObjectNode node) {
-    List<Term> terms =
-        listed(
-            List.of(
-                Nodes.child(node, "input"),
-                Nodes.child(node, "lower"),
-                Nodes.child(node, "upper")));
-    if (terms == null || !Logic.canRepeat(terms.getFirst())) {
+    return test(
+        List.of(Nodes.child(node, "input"), Nodes.child(node, "lower"), Nodes.child(node, "upper")),
+        Conditions::isBetween);
+  }
+
+  private @Nullable Expression isBetween(List<Term> terms) {
+    if (!canCompareSingly(terms) || !Logic.canRepeat(terms.getFirst())) {
       return null;
     }
     Expression above = comparisons.compare(terms.getFirst(), Relation.AT_LEAST, terms.get(1));
@@ -92,11 +95,11 @@ record Conditions(Translator translator, Comparisons comparisons) {
         translator
             .networkLists()
             .hasLabel(operands.getFirst(), operands.subList(1, operands.size()));
-    if (label != null) {
-      return label;
-    }
-    List<Term> terms = listed(operands);
-    if (terms == null) {
+    return label != null ? label : test(operands, Conditions::isIn);
+  }
+
+  private @Nullable Expression isIn(List<Term> terms) {
+    if (!canCompareSingly(terms)) {
       return null;
     }
     Term operand = terms.getFirst();
@@ -127,13 +130,49 @@ record Conditions(Translator translator, Comparisons comparisons) {
     return Logic.or(tests);
   }
 
-  /** An operand and then the values that it is compared with. */
-  private @Nullable List<Term> listed(List<ObjectNode> nodes) {
-    List<Term> terms = translator.operands(nodes);
-    return terms != null
-            && Comparisons.canCompareSingly(terms.getFirst(), terms.subList(1, terms.size()))
-        ? terms
-        : null;
+  /**
+   * @param terms an operand and then the values that it is compared with
+   */
+  private static boolean canCompareSingly(List<Term> terms) {
+    return Comparisons.canCompareSingly(terms.getFirst(), terms.subList(1, terms.size()));
+  }
+
+  /** A condition on some operands, once they are translated. */
+  private interface Test {
+    @Nullable Expression of(Conditions conditions, List<Term> operands);
+  }
+
+  /** A calendar period is tested as bounds on its time where it can be, which narrow the window. */
+  private @Nullable Expression test(List<ObjectNode> operands, Test test) {
+    Expression bounds = ofPeriod(operands, 0, test);
+    if (bounds == null && operands.size() == 2) {
+      bounds = ofPeriod(operands, 1, test);
+    }
+    if (bounds != null) {
+      return bounds;
+    }
+    List<Term> terms = translator.operands(operands);
+    return terms == null ? null : test.of(this, terms);
+  }
+
+  private @Nullable Expression ofPeriod(List<ObjectNode> operands, int position, Test test) {
+    CalendarPeriod period = CalendarPeriod.of(operands.get(position), translator);
+    if (period == null) {
+      return null;
+    }
+    List<ObjectNode> others = new ArrayList<>(operands);
+    others.remove(position);
+    List<Term> values =
+        others.stream().allMatch(other -> Nodes.is(other, "SUBQUERY") || !Selects.readsRows(other))
+            ? translator.operands(others)
+            : null;
+    Constants constants = comparisons.constants();
+    List<Term> terms = values == null ? null : period.inCommonType(values, constants);
+    if (terms == null) {
+      return null;
+    }
+    terms.add(position, period.time());
+    return test.of(new Conditions(translator, new Comparisons(constants, period)), terms);
   }
 
   private @Nullable Expression isNull(ObjectNode operand) {

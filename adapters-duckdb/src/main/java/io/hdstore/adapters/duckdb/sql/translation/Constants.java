@@ -13,6 +13,7 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.DateTimeException;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -115,8 +116,17 @@ record Constants(Evaluator evaluator) {
     return switch (type) {
       case ADDRESS -> Addresses.parse(text).orElse(null);
       case TIMESTAMPTZ -> parseTime(text);
+      case DATE -> parseDate(text);
       default -> null;
     };
+  }
+
+  private static @Nullable Value parseDate(String text) {
+    try {
+      return TIME.matcher(text).matches() ? Value.of(LocalDate.parse(text).toEpochDay()) : null;
+    } catch (DateTimeException unusual) {
+      return null;
+    }
   }
 
   /** A local time in a zone whose clocks change may be ambiguous, and is left to DuckDB. */

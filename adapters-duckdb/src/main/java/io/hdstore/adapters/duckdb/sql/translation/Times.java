@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Times {
   static final long MICROS = 1_000_000;
-  private static final long DAY = 86_400;
+  static final long DAY = 86_400;
 
   /** {@code time_bucket} counts from Monday, 3 January 2000, in UTC whatever the session's zone. */
   private static final long BUCKET_ORIGIN = 946_857_600;

@@ -214,10 +214,7 @@ public final class Translator {
     if (name.equals(CodeFunction.NAME)) {
       return Mapped.code(operand(Nodes.arguments(node).getFirst()));
     }
-    if ((!Calls.knows(name) && !Mapped.knows(name))
-        || !Nodes.isPlainCall(node)
-        || node.has("filter")
-        || Nodes.flag(node, "distinct")) {
+    if ((!Calls.knows(name) && !Mapped.knows(name)) || !isPlain(node)) {
       return null;
     }
     List<Term> arguments = operands(Nodes.arguments(node));
@@ -228,6 +225,10 @@ public final class Translator {
     return arguments.stream().allMatch(argument -> argument.mapping() == null)
         ? calls.call(name, arguments)
         : Mapped.call(name, arguments, calls);
+  }
+
+  static boolean isPlain(ObjectNode call) {
+    return Nodes.isPlainCall(call) && !call.has("filter") && !Nodes.flag(call, "distinct");
   }
 
   private @Nullable Term coalesce(ObjectNode node) {
