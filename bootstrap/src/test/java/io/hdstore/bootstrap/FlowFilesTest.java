@@ -55,9 +55,9 @@ class FlowFilesTest {
       try (OutputStream out = new GZIPOutputStream(packed)) {
         Files.copy(path, out);
       }
-      String records = "/v1/datasets/" + file.name() + "/records";
+      String records = "/v1/datasets/" + file.name() + "/records?time_zone=UTC";
       assertThat(
-              product.api().post(records + "?format=" + format, packed.toByteArray()).statusCode())
+              product.api().post(records + "&format=" + format, packed.toByteArray()).statusCode())
           .isEqualTo(200);
       file.check(product.api(), file.name() + " WHERE true");
       long once = product.api().count(file.name());
@@ -204,7 +204,8 @@ class FlowFilesTest {
 
   private static Outcome load(Path file, Object... options) {
     Stream<Object> words =
-        Stream.of("load", "flows" + ++datasets, file, "--url", product.url(Door.HTTP));
+        Stream.of(
+            "load", "flows" + ++datasets, file, "--time-zone=UTC", "--url", product.url(Door.HTTP));
     return Outcome.of(Stream.concat(words, Stream.of(options)).toArray());
   }
 }

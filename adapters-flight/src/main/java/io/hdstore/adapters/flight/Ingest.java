@@ -2,6 +2,7 @@ package io.hdstore.adapters.flight;
 
 import io.hdstore.application.load.FileFormat;
 import io.hdstore.application.load.Loader;
+import io.hdstore.application.load.Zoning;
 import io.hdstore.application.proxy.Proxy;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
@@ -10,6 +11,7 @@ import io.hdstore.interchange.upload.Spool;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.time.ZoneId;
 import java.util.Map;
 import java.util.Set;
 import org.apache.arrow.flight.sql.impl.FlightSql.CommandStatementIngest;
@@ -20,6 +22,7 @@ import org.apache.arrow.vector.ipc.ArrowStreamWriter;
 /** Bulk ingest. The batches wait in a file until the last has come, and then load as one write. */
 record Ingest(Proxy proxy, Loader loader, Spool spool) {
   private static final String TIME_FIELD = "time_field";
+  private static final String TIME_ZONE = "time_zone";
   private static final String KEY = "idempotency_key";
 
   /** Returns the number of records, once they are durable. */
@@ -31,19 +34,21 @@ record Ingest(Proxy proxy, Loader loader, Spool spool) {
         replacesLookup(command)
             ? new Loader.Repeat.Replace()
             : Loader.Repeat.byKey(options.get(KEY));
+    ZoneId zone = options.containsKey(TIME_ZONE) ? Zoning.zoneNamed(options.get(TIME_ZONE)) : null;
     return spool.withFile(
         out -> receive(upload, out),
         file -> {
           checkTarget(command); // The upload may have taken long.
           var request =
               new Loader.Request(
-                  command.getTable(),
-                  file,
-                  "the upload",
-                  FileFormat.ARROW,
-                  null,
-                  options.get(TIME_FIELD),
-                  repeat);
+                      command.getTable(),
+                      file,
+                      "the upload",
+                      FileFormat.ARROW,
+                      null,
+                      options.get(TIME_FIELD),
+                      repeat)
+                  .withZone(zone);
           return loader
               .load(Caller.current().identity(), request, (_, _) -> upload.checkRunning())
               .records();
@@ -79,9 +84,16 @@ record Ingest(Proxy proxy, Loader loader, Spool spool) {
       throw Failures.invalid("Datasets are in " + Catalog.NAME + "." + Catalog.SCHEMA + " only");
     }
     for (String option : command.getOptionsMap().keySet()) {
-      if (!option.equals(TIME_FIELD) && !option.equals(KEY)) {
+      if (!Set.of(TIME_FIELD, TIME_ZONE, KEY).contains(option)) {
         throw Failures.invalid(
-            "Ingest has no option \"" + option + "\", only " + TIME_FIELD + " and " + KEY);
+            "Ingest has no option \""
+                + option
+                + "\", only "
+                + TIME_FIELD
+                + ", "
+                + TIME_ZONE
+                + " and "
+                + KEY);
       }
     }
   }

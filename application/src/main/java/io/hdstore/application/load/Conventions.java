@@ -2,6 +2,8 @@ package io.hdstore.application.load;
 
 import java.math.BigDecimal;
 import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.EnumSet;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -10,8 +12,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * How a file spells numbers and dates, as far as its own values show. A value with two readings
  * takes the one that the others use. A file may show both ways, or neither.
+ *
+ * @param zone that of the times that have none
  */
-record Conventions(boolean point, boolean comma, boolean dayFirst, boolean monthFirst) {
+record Conventions(
+    boolean point, boolean comma, boolean dayFirst, boolean monthFirst, ZoneId zone) {
+  Conventions(boolean point, boolean comma, boolean dayFirst, boolean monthFirst) {
+    this(point, comma, dayFirst, monthFirst, ZoneOffset.UTC);
+  }
+
   static Conventions shownBy(Stream<ColumnSurvey> columns) {
     Set<Trait> traits = EnumSet.noneOf(Trait.class);
     columns.forEach(column -> traits.addAll(column.traits()));
@@ -24,6 +33,14 @@ record Conventions(boolean point, boolean comma, boolean dayFirst, boolean month
 
   static Conventions ofBits(int bits) {
     return new Conventions((bits & 1) != 0, (bits & 2) != 0, (bits & 4) != 0, (bits & 8) != 0);
+  }
+
+  Conventions in(ZoneId other) {
+    return new Conventions(point, comma, dayFirst, monthFirst, other.normalized());
+  }
+
+  boolean isInUtc() {
+    return zone.equals(ZoneOffset.UTC);
   }
 
   int bits() {
@@ -78,7 +95,12 @@ record Conventions(boolean point, boolean comma, boolean dayFirst, boolean month
     return present(withPoint == null ? withComma : withPoint);
   }
 
-  Instant time(DateText date) {
+  Instant time(DateText date, Zoning zoning) {
+    Instant time = asIfUtc(date);
+    return Instant.ofEpochSecond(zoning.unixSeconds(time.getEpochSecond(), zone), time.getNano());
+  }
+
+  private Instant asIfUtc(DateText date) {
     Instant ifDayFirst = date.dayFirst();
     Instant ifMonthFirst = date.monthFirst();
     if (ifDayFirst != null && ifDayFirst.equals(ifMonthFirst)) {

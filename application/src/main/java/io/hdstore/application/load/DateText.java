@@ -15,19 +15,19 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What some text means as a time. With no zone it is in UTC.
+ * What some text means as a time. With no zone its values are as if it were in UTC.
  *
  * @param dayFirst its value if 01/02/2024 is in February
  * @param monthFirst its value if that date is in January
  */
-record DateText(@Nullable Instant dayFirst, @Nullable Instant monthFirst) {
-  private static final DateText NONE = new DateText(null, null);
+record DateText(@Nullable Instant dayFirst, @Nullable Instant monthFirst, Zoning zoning) {
+  private static final DateText NONE = new DateText(null, null, Zoning.INSTANT);
   private static final int MAX_LENGTH = 80;
   private static final String WEEKDAY = "(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? +)?";
   private static final String CLOCK =
       "(?:(?:T|:|,? +)(?<hour>\\d{1,2}):(?<minute>\\d\\d)"
           + "(?::(?<second>\\d\\d)(?:[.,](?<fraction>\\d{1,9}))?)?(?: ?(?<half>[ap])m)?)?"
-          + " ?(?:Z|UTC|GMT)?(?<offset>[+-]\\d\\d(?::?\\d\\d)?)?(?: UTC)?";
+          + " ?(?<zone>(?:Z|UTC|GMT)?(?<offset>[+-]\\d\\d(?::?\\d\\d)?)?(?: UTC)?)";
   private static final List<Pattern> FIXED_ORDER =
       Stream.of(
               "(?<year>\\d{4})([-/.])(?<month>\\d{1,2}|[a-z]{3})\\2(?<day>\\d{1,2})",
@@ -47,17 +47,25 @@ record DateText(@Nullable Instant dayFirst, @Nullable Instant monthFirst) {
       Matcher parts = spelling.matcher(text);
       if (parts.matches()) {
         Instant time = instant(parts, "day", "month");
-        return new DateText(time, time);
+        return new DateText(time, time, zoning(parts));
       }
     }
     Matcher parts = EITHER_ORDER.matcher(text);
     return parts.matches()
-        ? new DateText(instant(parts, "day", "month"), instant(parts, "month", "day"))
+        ? new DateText(
+            instant(parts, "day", "month"), instant(parts, "month", "day"), zoning(parts))
         : NONE;
   }
 
   boolean isDate() {
     return dayFirst != null || monthFirst != null;
+  }
+
+  private static Zoning zoning(Matcher parts) {
+    if (!parts.group("zone").isEmpty()) {
+      return Zoning.INSTANT;
+    }
+    return parts.group("hour") == null ? Zoning.DAY : Zoning.CLOCK;
   }
 
   private static Pattern spelling(String date) {

@@ -10,11 +10,13 @@ import org.jspecify.annotations.Nullable;
 final class DeltaTimeReader implements ValueReader {
   private final DeltaTime.Unit unit;
   private final Conventions conventions;
+  private final Notation notation;
   private final WholeReader numbers;
 
   DeltaTimeReader(DeltaTime type, Cells cells, Conventions conventions) {
     this.unit = type.unit();
     this.conventions = conventions;
+    this.notation = cells.notation();
     this.numbers = new WholeReader(type.storedType(), cells, conventions);
   }
 
@@ -35,7 +37,9 @@ final class DeltaTimeReader implements ValueReader {
       numbers.addWord(word, row, out);
       return;
     }
-    Instant time = conventions.time(date);
+    Instant time =
+        conventions.time(
+            date, notation instanceof Notation.Ticks ticks ? ticks.zoning() : date.zoning());
     long nanosPerTick = Epochs.NANOS_PER_SECOND / unit.perSecond();
     if (time.getNano() % nanosPerTick != 0) {
       throw new Misfit("it is no whole number of " + unit.label());

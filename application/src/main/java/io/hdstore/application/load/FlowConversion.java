@@ -39,6 +39,12 @@ record FlowConversion(FlowFormat format, Schema schema, Conventions conventions)
   public Conversion.Result convert(SourceRows source, List<Cells> columns) {
     Set<String> notices = new LinkedHashSet<>();
     notices.add("It was read as " + format.title() + ", into the flow schema.");
+    if (format.writesLocalTimes()) {
+      notices.add(
+          "Its times have no zone, and were read in "
+              + (conventions.isInUtc() ? "UTC" : conventions.zone())
+              + ".");
+    }
     FlowRecords records = new FlowRecords(source, conventions, notices);
     int[] kept = IntStream.range(0, source.size()).filter(format.flowsAmong(records)).toArray();
     if (kept.length < source.size()) {

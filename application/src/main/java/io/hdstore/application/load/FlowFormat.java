@@ -16,6 +16,11 @@ interface FlowFormat {
   /** The columns that hold times and durations. They show how the file spells dates and numbers. */
   Set<String> timeColumns();
 
+  /** Whether the tool writes times as its machine's clock shows them, and no zone. */
+  default boolean writesLocalTimes() {
+    return false;
+  }
+
   /** Which of some records are flows. */
   default IntPredicate flowsAmong(FlowRecords records) {
     return _ -> true;

@@ -4,8 +4,11 @@ import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.flow.FlowField;
 import io.hdstore.domain.schema.Field;
 import io.hdstore.domain.schema.Schema;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -58,6 +61,19 @@ final class FlowFormats {
           request.datasetId() + " does not have the flow schema; load it into a new dataset");
     }
     return known == null ? FlowField.schema(request.datasetId()) : known;
+  }
+
+  /** The zone of times that have none. UTC is no safe guess for a tool that writes local times. */
+  static ZoneId zone(Loader.Request request, @Nullable FlowFormat format) {
+    if (request.zone() == null && format != null && format.writesLocalTimes()) {
+      throw new Refusal(
+          ErrorCode.INVALID_REQUEST,
+          null,
+          format.title()
+              + " has local times with no zone. Name the zone that it was made in with --time-zone,"
+              + " or time_zone in a request. It is best made with TZ=UTC, where no hour repeats");
+    }
+    return Objects.requireNonNullElse(request.zone(), ZoneOffset.UTC);
   }
 
   /** Whether it is the flow schema, with any fields that were added to it later. */

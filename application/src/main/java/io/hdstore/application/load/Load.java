@@ -5,6 +5,7 @@ import io.hdstore.application.write.InvalidRecord;
 import io.hdstore.application.write.Write;
 import io.hdstore.domain.column.Rows;
 import io.hdstore.domain.schema.Schema;
+import java.time.ZoneId;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
@@ -29,6 +30,7 @@ final class Load {
   private final @Nullable Schema schema;
   private final Loader.Progress progress;
   private final Inference inference;
+  private final ZoneId zone;
 
   /** Some records after their conversion, with what they showed if that is being watched. */
   private record Step(
@@ -51,6 +53,7 @@ final class Load {
     this.schema = flowFormat == null ? schema : FlowFormats.schema(request, schema);
     this.progress = progress;
     this.inference = new Inference(request, interval);
+    this.zone = FlowFormats.zone(request, flowFormat);
   }
 
   Loader.Outcome run() {
@@ -90,10 +93,11 @@ final class Load {
    */
   private Loader.@Nullable Outcome write(
       Source source, SourceRows first, Plan plan, Survey survey, boolean isSample) {
+    Conventions conventions = plan.conventions().in(zone);
     Converter conversion =
         flowFormat == null
-            ? new Conversion(plan.schema(), plan.conventions())
-            : new FlowConversion(flowFormat, plan.schema(), plan.conventions());
+            ? new Conversion(plan.schema(), conventions)
+            : new FlowConversion(flowFormat, plan.schema(), conventions);
     Survey watched = schema == null && isSample ? survey : null;
     Function<SourceRows, Step> work =
         rows -> {

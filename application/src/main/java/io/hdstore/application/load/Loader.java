@@ -6,6 +6,7 @@ import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.schema.Schema;
 import java.nio.file.Path;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +20,7 @@ public interface Loader {
    * @param format null to tell it from the name and the content
    * @param schema creates the dataset if it is missing; null to infer one
    * @param timeField the time index of an inferred schema; null to find it
+   * @param zone that of the times that have none; null if nobody knows it
    * @param hashes what other traces define for this one; null to be told of {@link MissingHashes}
    */
   record Request(
@@ -29,6 +31,7 @@ public interface Loader {
       @Nullable Schema schema,
       @Nullable String timeField,
       Repeat repeat,
+      @Nullable ZoneId zone,
       @Nullable Map<String, String> hashes) {
 
     public Request(
@@ -39,15 +42,19 @@ public interface Loader {
         @Nullable Schema schema,
         @Nullable String timeField,
         Repeat repeat) {
-      this(datasetId, file, name, format, schema, timeField, repeat, Map.of());
+      this(datasetId, file, name, format, schema, timeField, repeat, null, Map.of());
     }
 
     public Request withHashes(@Nullable Map<String, String> meanings) {
-      return new Request(datasetId, file, name, format, schema, timeField, repeat, meanings);
+      return new Request(datasetId, file, name, format, schema, timeField, repeat, zone, meanings);
+    }
+
+    public Request withZone(@Nullable ZoneId other) {
+      return new Request(datasetId, file, name, format, schema, timeField, repeat, other, hashes);
     }
 
     Request in(FileFormat other) {
-      return new Request(datasetId, file, name, other, schema, timeField, repeat, hashes);
+      return new Request(datasetId, file, name, other, schema, timeField, repeat, zone, hashes);
     }
   }
 

@@ -75,9 +75,12 @@ final class NfdumpFormat implements FlowFormat {
   }
 
   @Override
+  public boolean writesLocalTimes() {
+    return true;
+  }
+
+  @Override
   public void map(FlowRecords flows) {
-    flows.notice(
-        "nfdump writes times with no zone, and they were taken as UTC. Run it with TZ=UTC.");
     new FlowTimes(flows)
         .start("ts", "first", "tfirst", "firstseen")
         .end("te", "last", "tlast", "lastseen", "tevent", "eventtime")

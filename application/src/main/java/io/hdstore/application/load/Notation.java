@@ -7,8 +7,8 @@ public sealed interface Notation {
   /** Booleans, integers, floating-point numbers or plain bytes, of a type that the file states. */
   record Typed(ValueType type) implements Notation {}
 
-  /** Times, as longs that count from 1970 in UTC. */
-  record Ticks(long perSecond) implements Notation {}
+  /** Times, as longs that count from 1970. */
+  record Ticks(long perSecond, Zoning zoning) implements Notation {}
 
   /** Bytes that should be UTF-8. */
   enum Text implements Notation {

@@ -93,6 +93,14 @@ final class PlainText {
     return offset == DECLINED ? DECLINED : (seconds - offset) * 1_000_000_000 + fraction;
   }
 
+  /** Whether a plainly written time is a date and a time of day with nothing after them. */
+  static boolean lacksZone(byte[] text, int start, int end) {
+    int rest = start + 19;
+    return rest <= end
+        && text[start + 4] == '-'
+        && (rest == end || (text[rest] == '.' && endOfDigits(text, rest + 1, end) == end));
+  }
+
   /** The number that one or more decimal digits make, or a negative one if they make no long. */
   static long digits(byte[] text, int start, int end) {
     int count = end - start;

@@ -39,7 +39,9 @@ final class TimeReader implements ValueReader {
   @Override
   public @Nullable Column asIs() {
     long unit = inSeconds ? 1 : MICROS_PER_SECOND;
-    if (cells.notation().equals(new Notation.Ticks(unit))) {
+    if (cells.notation() instanceof Notation.Ticks(long perSecond, Zoning zoning)
+        && perSecond == unit
+        && (zoning == Zoning.INSTANT || conventions.isInUtc())) {
       return ValueReader.within(
           (Column.Longs) cells.values(), FIRST_SECOND * unit, LAST_SECOND * unit);
     }
@@ -51,11 +53,12 @@ final class TimeReader implements ValueReader {
     Column.Longs wholes = cells.wholes();
     if (wholes != null) {
       long number = wholes.values()[row];
-      addTicks(number, unitOf(number), out);
+      addTicks(number, unitOf(number), Zoning.INSTANT, out);
       return true;
     }
     if (cells.notation() instanceof Notation.Ticks ticks) {
-      addTicks(((Column.Longs) cells.values()).values()[row], ticks.perSecond(), out);
+      addTicks(
+          ((Column.Longs) cells.values()).values()[row], ticks.perSecond(), ticks.zoning(), out);
       return true;
     }
     if (cells.values() instanceof Column.Doubles reals) {
@@ -63,13 +66,17 @@ final class TimeReader implements ValueReader {
       double seconds = reals.values()[row];
       if (Epochs.perSecond((long) seconds) == 1) {
         long micros = Math.round((seconds - Math.floor(seconds)) * MICROS_PER_SECOND);
-        addTicks(((long) seconds) * MICROS_PER_SECOND + micros, MICROS_PER_SECOND, out);
+        addTicks(
+            ((long) seconds) * MICROS_PER_SECOND + micros, MICROS_PER_SECOND, Zoning.INSTANT, out);
         return true;
       }
     } else if (cells.values() instanceof Column.Bytes text) {
       long nanos = plainNanos(text.data(), text.starts()[row], text.ends()[row]);
       if (nanos != DECLINED) {
-        addTicks(nanos, Epochs.NANOS_PER_SECOND, out);
+        boolean isLocal =
+            !conventions.isInUtc()
+                && PlainText.lacksZone(text.data(), text.starts()[row], text.ends()[row]);
+        addTicks(nanos, Epochs.NANOS_PER_SECOND, isLocal ? Zoning.CLOCK : Zoning.INSTANT, out);
         return true;
       }
     }
@@ -80,7 +87,7 @@ final class TimeReader implements ValueReader {
   public void addWord(String word, int row, ColumnBuilder out) {
     DateText date = DateText.of(word);
     if (date.isDate()) {
-      Instant time = conventions.time(date);
+      Instant time = conventions.time(date, date.zoning());
       add(time.getEpochSecond(), time.getNano(), out);
       return;
     }
@@ -125,14 +132,23 @@ final class TimeReader implements ValueReader {
     return unit;
   }
 
-  private void addTicks(long ticks, long perSecond, ColumnBuilder out) {
-    add(Math.floorDiv(ticks, perSecond), Epochs.nanosInSecond(ticks, perSecond), out);
+  private void addTicks(long ticks, long perSecond, Zoning zoning, ColumnBuilder out) {
+    long seconds = requireInRange(Math.floorDiv(ticks, perSecond));
+    add(
+        zoning.unixSeconds(seconds, conventions.zone()),
+        Epochs.nanosInSecond(ticks, perSecond),
+        out);
   }
 
-  private void add(long seconds, long nanos, ColumnBuilder out) {
+  private static long requireInRange(long seconds) {
     if (seconds < FIRST_SECOND || seconds > LAST_SECOND) {
       throw new Misfit("it is outside the years 1 to 9999");
     }
+    return seconds;
+  }
+
+  private void add(long seconds, long nanos, ColumnBuilder out) {
+    requireInRange(seconds);
     if (inSeconds && nanos != 0) {
       throw new Misfit("it has a fraction of a second, which only a datetime field keeps");
     }

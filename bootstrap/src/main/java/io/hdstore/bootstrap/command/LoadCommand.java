@@ -4,6 +4,7 @@ import io.hdstore.adapters.duckdb.files.LocalFileReader;
 import io.hdstore.application.follow.OnChange;
 import io.hdstore.application.load.FileFormat;
 import io.hdstore.application.load.TraceReader;
+import io.hdstore.application.load.Zoning;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.schema.Schema;
@@ -13,10 +14,13 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import org.springframework.shell.core.command.CommandOption;
 
 /** {@code hdstore load}. */
@@ -26,6 +30,8 @@ final class LoadCommand extends HdCommand {
       option("schema", "The schema file for a new dataset (inferred from the first file)");
   private static final CommandOption TIME_FIELD =
       option("time-field", "The time index of an inferred schema (found in the data)");
+  private static final CommandOption TIME_ZONE =
+      option("time-zone", "The zone of times that have none, such as Europe/Oslo (UTC)");
   private static final CommandOption FORMAT =
       option("format", Invocation.names(FORMATS) + " (told from each file)");
 
@@ -50,6 +56,7 @@ final class LoadCommand extends HdCommand {
         "hdstore load flows flows.csv.gz archive/",
         SCHEMA,
         TIME_FIELD,
+        TIME_ZONE,
         FORMAT,
         LOOKUP,
         WATCH,
@@ -80,6 +87,7 @@ final class LoadCommand extends HdCommand {
             format,
             schema,
             timeField,
+            zone(invocation),
             isLookup,
             invocation.choice(CHANGED, List.of(OnChange.values())).orElse(OnChange.REPORT),
             invocation.option(FINISHED).isPresent());
@@ -92,6 +100,22 @@ final class LoadCommand extends HdCommand {
       }
     } catch (UncheckedIOException failure) {
       throw Objects.requireNonNull(failure.getCause());
+    }
+  }
+
+  /**
+   * Where this machine's clock is not on UTC, a tool's local times may be in either zone, since the
+   * tool is often run with TZ=UTC. The zone is then left unknown.
+   */
+  private static @Nullable ZoneId zone(Invocation invocation) {
+    boolean clockIsUtc = ZoneId.systemDefault().normalized().equals(ZoneOffset.UTC);
+    try {
+      return invocation
+          .option(TIME_ZONE)
+          .map(Zoning::zoneNamed)
+          .orElse(clockIsUtc ? ZoneOffset.UTC : null);
+    } catch (HdException unknown) {
+      throw new UsageException(Objects.requireNonNull(unknown.getMessage()));
     }
   }
 

@@ -7,11 +7,13 @@ import io.hdstore.application.load.FileFormat;
 import io.hdstore.bootstrap.follow.Endings;
 import io.hdstore.bootstrap.follow.FileState;
 import io.hdstore.domain.schema.Schema;
+import java.time.ZoneId;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What a {@code load} command asks for each of its files.
  *
+ * @param zone that of the times that have none, if it is known
  * @param finished whether the user vouches that no file goes on
  */
 record LoadOrder(
@@ -19,6 +21,7 @@ record LoadOrder(
     @Nullable FileFormat format,
     @Nullable Schema schema,
     @Nullable String timeField,
+    @Nullable ZoneId zone,
     boolean isLookup,
     OnChange onChange,
     boolean finished) {

@@ -103,13 +103,14 @@ final class LoadPass {
             : new Loader.Repeat.ByContent(isOfSeveral, origin);
     var request =
         new Loader.Request(
-            order.dataset(),
-            file.path(),
-            file.name(),
-            format,
-            order.schema(),
-            order.timeField(),
-            repeat);
+                order.dataset(),
+                file.path(),
+                file.name(),
+                format,
+                order.schema(),
+                order.timeField(),
+                repeat)
+            .withZone(order.zone());
     Loader.Outcome outcome;
     boolean hasBar = barIsShown.compareAndSet(false, true);
     try (LoadProgress progress = new LoadProgress(hasBar ? file.name() : null, streams, stop)) {

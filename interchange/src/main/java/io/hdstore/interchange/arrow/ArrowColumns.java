@@ -4,6 +4,7 @@ import io.hdstore.application.load.ListText;
 import io.hdstore.application.load.Notation;
 import io.hdstore.application.load.Refusal;
 import io.hdstore.application.load.SourceColumn;
+import io.hdstore.application.load.Zoning;
 import io.hdstore.application.write.Write;
 import io.hdstore.domain.column.Column;
 import io.hdstore.domain.column.ColumnBuilder;
@@ -89,13 +90,20 @@ final class ArrowColumns {
                   ? ValueType.DOUBLE
                   : ValueType.FLOAT,
               reals());
-      case ArrowType.Timestamp time -> times(name, perSecond(time.getUnit()), longs(64, true));
+      case ArrowType.Timestamp time -> {
+        boolean hasZone = time.getTimezone() != null && !time.getTimezone().isEmpty();
+        yield times(
+            name,
+            perSecond(time.getUnit()),
+            hasZone ? Zoning.INSTANT : Zoning.CLOCK,
+            longs(64, true));
+      }
       case ArrowType.Date date when date.getUnit() == DateUnit.DAY -> {
         long[] seconds = longs(32, true);
         Arrays.setAll(seconds, row -> seconds[row] * SECONDS_PER_DAY);
-        yield times(name, 1, seconds);
+        yield times(name, 1, Zoning.DAY, seconds);
       }
-      case ArrowType.Date _ -> times(name, 1000, longs(64, true));
+      case ArrowType.Date _ -> times(name, 1000, Zoning.DAY, longs(64, true));
       case ArrowType.Utf8 _, ArrowType.LargeUtf8 _, ArrowType.Utf8View _ ->
           new SourceColumn(name, Notation.Text.STRING, bytes());
       case ArrowType.Binary _, ArrowType.LargeBinary _, ArrowType.BinaryView _ ->
@@ -117,9 +125,9 @@ final class ArrowColumns {
     return new SourceColumn(name, new Notation.Typed(type), values);
   }
 
-  private SourceColumn times(String name, long perSecond, long[] ticks) {
+  private SourceColumn times(String name, long perSecond, Zoning zoning, long[] ticks) {
     return new SourceColumn(
-        name, new Notation.Ticks(perSecond), new Column.Longs(size, ticks, nulls));
+        name, new Notation.Ticks(perSecond, zoning), new Column.Longs(size, ticks, nulls));
   }
 
   private static ValueType typeOf(ArrowType.Int integer) {

@@ -13,7 +13,8 @@ enum ForeignFormat {
   ZIP("PK\\x03\\x04", "it is a ZIP archive or a workbook; unpack it, or save it as CSV"),
   NFCAPD(
       "\\x0c\\xa5[\\x01\\x02]\\x00",
-      "it is in nfcapd's own format; pipe it through TZ=UTC nfdump -o json -r FILE"),
+      "it is in nfcapd's own format; pipe it through TZ=UTC nfdump -o json -r FILE, and give"
+          + " --time-zone UTC"),
   PCAP(
       "(\\xd4\\xc3|\\x4d\\x3c)\\xb2\\xa1|\\xa1\\xb2(\\xc3\\xd4|\\x3c\\x4d)|\\n"
           + "\\r"

@@ -5,6 +5,7 @@ import io.hdstore.application.follow.Origin;
 import io.hdstore.application.load.FileFormat;
 import io.hdstore.application.load.Loader;
 import io.hdstore.application.load.MissingHashes;
+import io.hdstore.application.load.Zoning;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.schema.Schema;
@@ -21,6 +22,8 @@ import tools.jackson.databind.node.ObjectNode;
  * outcome.
  */
 final class LoadMessages {
+  static final String TIME_ZONE = "time_zone";
+
   private LoadMessages() {}
 
   static ObjectNode order(Loader.Request request) {
@@ -41,6 +44,9 @@ final class LoadMessages {
     if (request.format() != null) {
       order.put("format", request.format().label());
     }
+    if (request.zone() != null) {
+      order.put(TIME_ZONE, request.zone().getId());
+    }
     if (request.schema() != null) {
       order.set("schema", SchemaJson.toTree(request.schema()));
     }
@@ -49,20 +55,22 @@ final class LoadMessages {
 
   static Loader.Request request(JsonNode order, Path file) {
     String format = Json.optionalText(order, "format");
+    String zone = Json.optionalText(order, TIME_ZONE);
     return new Loader.Request(
-        Json.text(order, "dataset"),
-        file,
-        Json.text(order, "name"),
-        format == null ? null : format(format),
-        order.hasNonNull("schema") ? schema(order) : null,
-        Json.optionalText(order, "time_field"),
-        order.path("lookup").asBoolean(false)
-            ? new Loader.Repeat.Replace()
-            : new Loader.Repeat.ByContent(
-                order.path("one_of_several").asBoolean(false),
-                order.hasNonNull("origin")
-                    ? Json.record(order.get("origin"), Origin.class)
-                    : Origin.UNKNOWN));
+            Json.text(order, "dataset"),
+            file,
+            Json.text(order, "name"),
+            format == null ? null : format(format),
+            order.hasNonNull("schema") ? schema(order) : null,
+            Json.optionalText(order, "time_field"),
+            order.path("lookup").asBoolean(false)
+                ? new Loader.Repeat.Replace()
+                : new Loader.Repeat.ByContent(
+                    order.path("one_of_several").asBoolean(false),
+                    order.hasNonNull("origin")
+                        ? Json.record(order.get("origin"), Origin.class)
+                        : Origin.UNKNOWN))
+        .withZone(zone == null ? null : Zoning.zoneNamed(zone));
   }
 
   /** Ends the reply when a trace needs hashes from the other files of its load. */

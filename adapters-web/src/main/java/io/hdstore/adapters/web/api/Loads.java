@@ -8,6 +8,7 @@ import io.hdstore.adapters.web.server.Workers;
 import io.hdstore.application.load.FileFormat;
 import io.hdstore.application.load.Loader;
 import io.hdstore.application.load.MissingHashes;
+import io.hdstore.application.load.Zoning;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
 import io.hdstore.interchange.upload.Spool;
@@ -15,6 +16,7 @@ import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
+import java.time.ZoneId;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
@@ -85,6 +87,7 @@ final class Loads {
   private Mono<ServerResponse> putRecords(ServerRequest request, Loader.Repeat repeat) {
     String named = request.queryParam("format").orElse(null);
     FileFormat format = named == null ? format(request) : LoadMessages.format(named);
+    ZoneId zone = request.queryParam(LoadMessages.TIME_ZONE).map(Zoning::zoneNamed).orElse(null);
     return workers.respond(
         reply -> {
           boolean bringsItsSchema =
@@ -94,7 +97,8 @@ final class Loads {
               file ->
                   loader.load(
                       Access.identity(request),
-                      new Loader.Request(id, file, "the request", format, null, null, repeat),
+                      new Loader.Request(id, file, "the request", format, null, null, repeat)
+                          .withZone(zone),
                       (records, fraction) -> reply.lifecycle().checkRunning());
           try (InputStream body = Bodies.stream(request, spool.limit())) {
             Loader.Outcome outcome = spool.withFile(body::transferTo, load);
