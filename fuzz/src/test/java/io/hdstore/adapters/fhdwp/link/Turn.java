@@ -10,7 +10,9 @@ public record Turn<S>(S step, int stream) {
     return new Turn<>(steps[(choice & 0xff) / STREAMS % steps.length], (choice & 0xff) % STREAMS);
   }
 
-  public byte among(S[] steps) {
-    return (byte) (List.of(steps).indexOf(step) * STREAMS + stream);
+  /** The byte that stands for the step on the stream. */
+  public static <S extends Enum<S>> byte turn(S step, int stream) {
+    return (byte)
+        (List.of(step.getDeclaringClass().getEnumConstants()).indexOf(step) * STREAMS + stream);
   }
 }

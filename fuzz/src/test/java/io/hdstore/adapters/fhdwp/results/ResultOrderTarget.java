@@ -1,5 +1,6 @@
 package io.hdstore.adapters.fhdwp.results;
 
+import static io.hdstore.adapters.fhdwp.link.Turn.turn;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hdstore.adapters.fhdwp.columns.Piece;
@@ -27,33 +28,36 @@ public final class ResultOrderTarget implements Target {
   private static final Piece ROW = Piece.at(Rows.of(Column.Longs.of(1)), 0);
 
   private enum Step {
-    HELLO(MemoryPeer.hello(Purpose.RESULTS)),
-    PING(Frame.empty(FrameType.PING, 0)),
-    STATISTICS(Statistics.frame(0, ScanStats.NONE)),
-    COLUMNS(ROW.writeTo(ROW.newPayload()).frame(FrameType.COLUMNS, 0)),
-    END_AT_NONE(end(0)),
-    END_AT_ONE(end(1)),
-    END_AT_TWO(end(2)),
-    ERROR(Failures.frame(0, Frame.malformed("it is a test"))),
-    CREDIT(Frame.credit(0, 1)),
-    WELCOME(Frame.empty(FrameType.WELCOME, 0)),
-    CLOSE(Frame.empty(FrameType.CLOSE, 0)),
-    CALLER_OPENS(null),
-    CALLER_CLOSES(null),
-    TICK(null),
-    LEAVE(null);
-
-    @SuppressWarnings("ImmutableEnumChecker") // Sending does not move its payload's position.
-    final Frame frame;
-
-    Step(Frame frame) {
-      this.frame = frame;
-    }
-
-    byte on(int stream) {
-      return new Turn<>(this, stream).among(values());
-    }
+    HELLO,
+    PING,
+    STATISTICS,
+    COLUMNS,
+    END_AT_NONE,
+    END_AT_ONE,
+    END_AT_TWO,
+    ERROR,
+    CREDIT,
+    WELCOME,
+    CLOSE,
+    CALLER_OPENS,
+    CALLER_CLOSES,
+    TICK,
+    LEAVE
   }
+
+  private static final Map<Step, Frame> FRAMES =
+      Map.ofEntries(
+          Map.entry(Step.HELLO, MemoryPeer.hello(Purpose.RESULTS)),
+          Map.entry(Step.PING, Frame.empty(FrameType.PING, 0)),
+          Map.entry(Step.STATISTICS, Statistics.frame(0, ScanStats.NONE)),
+          Map.entry(Step.COLUMNS, ROW.writeTo(ROW.newPayload()).frame(FrameType.COLUMNS, 0)),
+          Map.entry(Step.END_AT_NONE, end(0)),
+          Map.entry(Step.END_AT_ONE, end(1)),
+          Map.entry(Step.END_AT_TWO, end(2)),
+          Map.entry(Step.ERROR, Failures.frame(0, Frame.malformed("it is a test"))),
+          Map.entry(Step.CREDIT, Frame.credit(0, 1)),
+          Map.entry(Step.WELCOME, Frame.empty(FrameType.WELCOME, 0)),
+          Map.entry(Step.CLOSE, Frame.empty(FrameType.CLOSE, 0)));
 
   /** A stream, and what the protocol says of it. */
   private static final class Reading {
@@ -73,7 +77,8 @@ public final class ResultOrderTarget implements Target {
       } else if (step != Step.STATISTICS && step != Step.PING) {
         ended = true;
         whole =
-            step.frame.type() == FrameType.END_OF_BATCH && step.frame.reader().getLong() == sent;
+            FRAMES.get(step).type() == FrameType.END_OF_BATCH
+                && FRAMES.get(step).reader().getLong() == sent;
       }
     }
 
@@ -97,9 +102,11 @@ public final class ResultOrderTarget implements Target {
   public List<byte[]> seeds() {
     return List.of(
         new byte[] {
-          Step.HELLO.on(0), Step.CALLER_OPENS.on(0), Step.CALLER_OPENS.on(0), Step.STATISTICS.on(1),
-          Step.COLUMNS.on(1), Step.COLUMNS.on(2), Step.TICK.on(0), Step.CALLER_CLOSES.on(2),
-          Step.COLUMNS.on(2), Step.END_AT_ONE.on(1)
+          turn(Step.HELLO, 0), turn(Step.CALLER_OPENS, 0), turn(Step.CALLER_OPENS, 0),
+              turn(Step.STATISTICS, 1),
+          turn(Step.COLUMNS, 1), turn(Step.COLUMNS, 2), turn(Step.TICK, 0),
+              turn(Step.CALLER_CLOSES, 2),
+          turn(Step.COLUMNS, 2), turn(Step.END_AT_ONE, 1)
         });
   }
 
@@ -131,7 +138,7 @@ public final class ResultOrderTarget implements Target {
         case LEAVE -> node.leave();
         default -> {
           boolean greeted = !links.isEmpty();
-          node.send(step.frame, stream);
+          node.send(FRAMES.get(step), stream);
           if (live && reading != null && !reading.ended) {
             reading.take(step);
           } else if (live && greeted && reading == null && step != Step.PING) {

@@ -1,5 +1,6 @@
 package io.hdstore.adapters.fhdwp.writes;
 
+import static io.hdstore.adapters.fhdwp.link.Turn.turn;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hdstore.adapters.fhdwp.frame.Failures;
@@ -31,42 +32,51 @@ public final class WriteOrderTarget implements io.hdstore.fuzz.Target {
   private static final Rows ROW = Rows.of(Column.Longs.of(1), Column.Longs.of(1));
 
   private enum Step {
-    HELLO(MemoryPeer.hello(Purpose.WRITES)),
-    PING(Frame.empty(FrameType.PING, 0)),
-    BEGIN(new Beginnings().frame(Target.PROXY, Map.of(), WriteRequest.of(SCHEMA, null))),
-    COLUMNS(Chunk.ofColumns(null, ROW).getFirst().frame),
-    ASK_RECEIPT(Frame.empty(FrameType.ASK_RECEIPT, 0)),
-    END_OF_BATCH(new PayloadWriter().putLong(0).frame(FrameType.END_OF_BATCH, 0)),
-    BAD_BATCH(Frame.empty(FrameType.BAD_BATCH, 0)),
-    WELCOME(Frame.empty(FrameType.WELCOME, 0)),
-    CREDIT(Frame.credit(0, 1)),
-    RECEIPT(Receipts.frame(0, Optional.empty())),
-    CLOSE(Frame.empty(FrameType.CLOSE, 0)),
-    ERROR(Failures.frame(0, Frame.malformed("it is a test"))),
+    HELLO,
+    PING,
+    BEGIN,
+    COLUMNS,
+    ASK_RECEIPT,
+    END_OF_BATCH,
+    BAD_BATCH,
+    WELCOME,
+    CREDIT,
+    RECEIPT,
+    CLOSE,
+    ERROR,
     /** The listener's worker takes the frames that wait. */
-    WORK(null),
-    TICK(null),
-    LEAVE(null);
-
-    @SuppressWarnings("ImmutableEnumChecker") // Sending does not move its payload's position.
-    final Frame frame;
-
-    Step(Frame frame) {
-      this.frame = frame;
-    }
-
-    byte on(int stream) {
-      return new Turn<>(this, stream).among(values());
-    }
+    WORK,
+    TICK,
+    LEAVE
   }
+
+  private static final Map<Step, Frame> FRAMES =
+      Map.ofEntries(
+          Map.entry(Step.HELLO, MemoryPeer.hello(Purpose.WRITES)),
+          Map.entry(Step.PING, Frame.empty(FrameType.PING, 0)),
+          Map.entry(
+              Step.BEGIN,
+              new Beginnings().frame(Target.PROXY, Map.of(), WriteRequest.of(SCHEMA, null))),
+          Map.entry(Step.COLUMNS, Chunk.ofColumns(null, ROW).getFirst().frame),
+          Map.entry(Step.ASK_RECEIPT, Frame.empty(FrameType.ASK_RECEIPT, 0)),
+          Map.entry(
+              Step.END_OF_BATCH, new PayloadWriter().putLong(0).frame(FrameType.END_OF_BATCH, 0)),
+          Map.entry(Step.BAD_BATCH, Frame.empty(FrameType.BAD_BATCH, 0)),
+          Map.entry(Step.WELCOME, Frame.empty(FrameType.WELCOME, 0)),
+          Map.entry(Step.CREDIT, Frame.credit(0, 1)),
+          Map.entry(Step.RECEIPT, Receipts.frame(0, Optional.empty())),
+          Map.entry(Step.CLOSE, Frame.empty(FrameType.CLOSE, 0)),
+          Map.entry(Step.ERROR, Failures.frame(0, Frame.malformed("it is a test"))));
 
   @Override
   public List<byte[]> seeds() {
     return List.of(
         new byte[] {
-          Step.HELLO.on(0), Step.BEGIN.on(1), Step.WORK.on(0), Step.COLUMNS.on(1),
-          Step.TICK.on(0), Step.ASK_RECEIPT.on(1), Step.END_OF_BATCH.on(1), Step.BEGIN.on(2),
-          Step.COLUMNS.on(2), Step.BAD_BATCH.on(2), Step.BEGIN.on(3), Step.END_OF_BATCH.on(3)
+          turn(Step.HELLO, 0), turn(Step.BEGIN, 1), turn(Step.WORK, 0), turn(Step.COLUMNS, 1),
+          turn(Step.TICK, 0), turn(Step.ASK_RECEIPT, 1), turn(Step.END_OF_BATCH, 1),
+              turn(Step.BEGIN, 2),
+          turn(Step.COLUMNS, 2), turn(Step.BAD_BATCH, 2), turn(Step.BEGIN, 3),
+              turn(Step.END_OF_BATCH, 3)
         });
   }
 
@@ -94,7 +104,7 @@ public final class WriteOrderTarget implements io.hdstore.fuzz.Target {
         case LEAVE -> peer.leave();
         default -> {
           model.take(step, stream, !writes.isEmpty());
-          peer.send(step.frame, stream);
+          peer.send(FRAMES.get(step), stream);
         }
       }
     }
