@@ -45,6 +45,7 @@ class CrashTest {
   @CsvSource({
     "FIRST_START, sync |sync data/ledger",
     "FIRST_START, rename data/hdstore.catalog",
+    "BROADCASTS, rename data/hdstore.catalog",
     "RESTORE, rename restored/hdstore.restoring"
   })
   void soItIsAtTheMostDelicateSteps(Scenario scenario, String steps) {
