@@ -21,6 +21,10 @@ import tools.jackson.databind.node.ObjectNode;
  */
 final class Views {
   private static final int MAX_COLUMN_CHARACTERS = 4000;
+
+  /** Each becomes a copy of its column's expression. */
+  private static final int MAX_REFERENCES = 2000;
+
   private static final int MAX_DEPTH = 8;
   private static final Set<String> OPAQUE =
       Set.of("SUBQUERY", "LAMBDA", "POSITIONAL_REFERENCE", "STAR");
@@ -39,7 +43,9 @@ final class Views {
   void merge(ObjectNode select, Scope scope) {
     ObjectNode from = Nodes.child(select, "from_table");
     View view = Tables.isUnchanged(from) && ++depth <= MAX_DEPTH ? view(from, scope) : null;
-    if (view == null) {
+    if (view == null
+        || Nodes.all(select).stream().filter(it -> Nodes.is(it, "COLUMN_REF")).count()
+            > MAX_REFERENCES) {
       return;
     }
     ObjectNode merged = Selects.copy(select);

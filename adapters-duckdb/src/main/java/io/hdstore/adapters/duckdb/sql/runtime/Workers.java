@@ -23,6 +23,7 @@ final class Workers {
   static final Workers SHARED = new Workers();
 
   private final Deque<Idle> idle = new ArrayDeque<>();
+  private final Deque<Thread> waiting = new ArrayDeque<>();
   private CompletableFuture<Void> start = CompletableFuture.completedFuture(null);
   private int busy;
 
@@ -36,18 +37,35 @@ final class Workers {
     timer.setRemoveOnCancelPolicy(true);
   }
 
-  /** Waits for the first that is free. One is started at a time, however many callers wait. */
+  /**
+   * Callers are served in the order of their coming, so one that kills workers starves no other.
+   */
   synchronized Worker borrow(QueryLifecycle lifecycle) {
-    for (boolean waited = false; ; waited = true) {
+    Thread caller = Thread.currentThread();
+    waiting.add(caller);
+    try {
+      return awaitTurn(caller, lifecycle);
+    } finally {
+      waiting.remove(caller);
+      notifyAll();
+    }
+  }
+
+  /** One worker is started at a time, however many callers wait. */
+  private synchronized Worker awaitTurn(Thread caller, QueryLifecycle lifecycle) {
+    long began = System.nanoTime();
+    while (true) {
       lifecycle.checkRunning();
-      for (Idle first = idle.poll(); first != null; first = idle.poll()) {
+      while (caller.equals(waiting.peek()) && !idle.isEmpty()) {
+        Idle first = idle.pop();
         first.expiry().cancel(false);
         if (first.worker().isAlive()) {
           busy++;
           return first.worker();
         }
       }
-      if (start.isDone() && busy < MOST && (waited || busy == 0)) {
+      boolean waited = System.nanoTime() - began >= TimeUnit.MILLISECONDS.toNanos(PATIENCE_MILLIS);
+      if (idle.isEmpty() && start.isDone() && busy < MOST && (waited || busy == 0)) {
         start =
             CompletableFuture.runAsync(
                 this::startOne, Thread.ofPlatform().daemon().name("sql-worker-start")::start);
