@@ -288,6 +288,7 @@ abstract class PolicyCases {
     String hidden = "71,b,::1,18000000000000000000,10.0.0.2\n";
     assertThat(write(root, "wide", seen + hidden).statusCode()).isEqualTo(200);
 
+    assertThat(lines("SELECT sum(n) FROM wide")).endsWith("2");
     assertThat(plansOfAggregates()).isEqualTo(plans).contains("  Aggregates: count(*), max(t)");
   }
 

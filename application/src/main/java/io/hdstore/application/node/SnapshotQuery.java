@@ -44,6 +44,12 @@ final class SnapshotQuery implements AutoCloseable {
 
   PreparedScan prepare(ScanRequest request) {
     Scan scan = request.hidesRows() ? request.scan().and(request.visible()) : request.scan();
+    if (request.hidesRows() && scan.output() instanceof Scan.Aggregation) {
+      // Were it declined only for the blocks that the user's filter leaves, the user could search
+      // their bounds, which hidden rows set too.
+      Scan widest = Scan.of(scan.dataset(), request.visible(), scan.output());
+      var _ = reading(() -> scanner.prepare(new ScanPlan(widest, groups(request)), context));
+    }
     PreparedScan prepared =
         reading(() -> scanner.prepare(new ScanPlan(scan, groups(request)), context))
             .through(stream -> this.<@Nullable Rows>reading(stream::next));

@@ -10,8 +10,8 @@ import io.hdstore.domain.value.Range;
 import java.util.List;
 
 /**
- * Scans that a node accepts whatever values it holds. It accepts or declines any other by the
- * bounds of whole blocks, so its answer would tell of hidden rows.
+ * Scans that compute nothing. A node accepts or declines a computation by the bounds of whole
+ * blocks, so its answer would tell of hidden rows.
  */
 final class PlainScans {
   private PlainScans() {}
@@ -24,13 +24,20 @@ final class PlainScans {
                 && measures.stream().allMatch(PlainScans::isPlain)));
   }
 
+  /** Whether nodes decline it if they hold a value past 63 bits, or an IPv6 address. */
+  static boolean needsNarrowValues(Scan scan) {
+    return scan.output() instanceof Scan.Aggregation aggregation
+        && aggregation.measures().stream()
+            .anyMatch(measure -> !counts(measure) && mayBeWide(measure.argument()));
+  }
+
   private static boolean isPlain(Measure measure) {
-    boolean counts =
-        measure.aggregate() == Measure.Aggregate.COUNT
-            || measure.aggregate() == Measure.Aggregate.COUNT_DISTINCT;
-    return onlyTestsFields(measure.argument())
-        && onlyTestsFields(measure.filter())
-        && (counts || !mayBeWide(measure.argument()));
+    return onlyTestsFields(measure.argument()) && onlyTestsFields(measure.filter());
+  }
+
+  private static boolean counts(Measure measure) {
+    return measure.aggregate() == Measure.Aggregate.COUNT
+        || measure.aggregate() == Measure.Aggregate.COUNT_DISTINCT;
   }
 
   /** Even IPv4 addresses are compared only while no other field of the scan has an IPv6 one. */

@@ -213,8 +213,7 @@ public final class PolicyProxy implements Proxy {
           () -> {
             ScanRequest bounded = bound(request);
             if (bounded.hidesRows() && !PlainScans.isPlain(request.scan())) {
-              throw new ScanDeclined(
-                  "under a row filter, nodes compute nothing that might overflow");
+              throw new ScanDeclined("under a row filter, nodes compute no expressions");
             }
             return dispatch.prepare(bounded);
           });

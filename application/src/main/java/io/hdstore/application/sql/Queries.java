@@ -1,6 +1,7 @@
 package io.hdstore.application.sql;
 
 import io.hdstore.application.dispatch.Hold;
+import io.hdstore.application.policy.ExplainedQuery;
 import io.hdstore.application.proxy.Identity;
 import io.hdstore.application.scan.Query;
 import io.hdstore.domain.query.QueryContext;
@@ -22,6 +23,12 @@ record Queries(
     Clock clock,
     ScheduledExecutorService timer) {
 
+  enum Purpose {
+    ROWS,
+    PLAN,
+    PLAN_AND_ROWS
+  }
+
   SqlSession.Description describe(
       String text,
       List<@Nullable SqlType> parameterTypes,
@@ -30,16 +37,13 @@ record Queries(
     return engine.describe(request(text, identity, variables), parameterTypes);
   }
 
-  /**
-   * @param wantsRows false only plans the query
-   */
   QueryResult start(
       String text,
       List<SqlSession.Parameter> parameters,
       Identity identity,
       SessionVariables variables,
       QueryLifecycle lifecycle,
-      boolean wantsRows) {
+      Purpose purpose) {
     Duration limit = variables.timeout();
     Future<?> alarm =
         timer.schedule(() -> lifecycle.timeOut(limit), limit.toMillis(), TimeUnit.MILLISECONDS);
@@ -50,13 +54,14 @@ record Queries(
     var context =
         new QueryContext(lifecycle, settings.memoryBudget(), summaries, settings.weight());
     String snapshot = variables.get(Variable.HD_SNAPSHOT);
-    Query query =
+    Query begun =
         snapshot.isEmpty()
             ? source.beginQuery(identity, context)
             : source.beginQuery(identity, context, Hold.use(snapshot));
+    Query query = purpose == Purpose.ROWS ? begun : new ExplainedQuery(begun);
     try {
       SqlEngine.Execution execution =
-          wantsRows
+          purpose != Purpose.PLAN
               ? CappedExecution.of(
                   engine.execute(request, parameters, query, lifecycle), settings.maxRows())
               : engine.plan(request, parameters, query, lifecycle);

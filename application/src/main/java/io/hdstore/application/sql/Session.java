@@ -108,10 +108,11 @@ final class Session implements SqlSession {
   private Result run(Command command, List<Parameter> parameters, QueryLifecycle lifecycle) {
     return switch (command) {
       case Command.Select(String text) ->
-          queries.start(text, parameters, identity, variables, lifecycle, true);
+          queries.start(text, parameters, identity, variables, lifecycle, Queries.Purpose.ROWS);
       case Command.Explain(String text, boolean analyze) -> {
+        Queries.Purpose purpose = analyze ? Queries.Purpose.PLAN_AND_ROWS : Queries.Purpose.PLAN;
         try (QueryResult result =
-            queries.start(text, parameters, identity, variables, lifecycle, analyze)) {
+            queries.start(text, parameters, identity, variables, lifecycle, purpose)) {
           List<List<String>> lines = result.explain(analyze).stream().map(List::of).toList();
           variables.guard().explained(result.scans());
           yield new TextResult("EXPLAIN", PLAN_COLUMNS, lines, result.notices(), result.stats());
