@@ -183,6 +183,9 @@ class NetworkMatchTest {
             "SELECT * FROM pairs JOIN listed ON %s",
             "SELECT p.*, l.* FROM pairs p, listed l WHERE %s AND owner < 7",
             "SELECT * EXCLUDE (time) FROM pairs JOIN listed ON %s",
+            "SELECT COLUMNS(*) FROM pairs JOIN listed ON %s",
+            "SELECT count(COLUMNS(*)) FROM pairs JOIN listed ON %s",
+            "SELECT p.to_json() FROM pairs p JOIN listed ON %s",
             "SELECT p::VARCHAR, #4 FROM pairs p JOIN listed ON %s",
             "SELECT net, count(src) FROM listed LEFT JOIN pairs ON %s GROUP BY 1",
             "SELECT src, net FROM pairs LEFT JOIN listed ON %s",
@@ -193,6 +196,15 @@ class NetworkMatchTest {
           .as(form)
           .isEqualTo(store.rows(sql.formatted("coalesce(" + either + ", false)")));
     }
+  }
+
+  @Test
+  void everyColumnOfAJoinIncludesNoPartialResult() throws Exception {
+    assertThat(
+            store.rows(
+                "SELECT COLUMNS(*), count(*) FROM listed JOIN (VALUES ('::/8')) v(k) ON k = net"
+                    + " GROUP BY ALL"))
+        .containsExactly("::/8,1,::/8,1");
   }
 
   @Test

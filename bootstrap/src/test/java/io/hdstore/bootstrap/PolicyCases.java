@@ -248,6 +248,10 @@ abstract class PolicyCases {
             lines(
                 "SELECT count(*) FROM shared WHERE t BETWEEN 0 AND 100 OR t BETWEEN 8900 AND 9100"))
         .containsExactly("4");
+    assertThat(
+            lines(
+                "SELECT upper(tenant), count(*) FROM shared WHERE t BETWEEN 0 AND 600 GROUP BY 1"))
+        .hasSize(2);
     for (String columnsOnly :
         List.of("FROM shared LIMIT 0", "FROM shared WHERE 1 = 0", "FROM shared WHERE false")) {
       assertThat(lines(columnsOnly)).isEmpty();

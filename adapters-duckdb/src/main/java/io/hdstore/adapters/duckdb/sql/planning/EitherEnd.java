@@ -55,29 +55,14 @@ final class EitherEnd {
   /** Not where the query could see the column, or where a row's copies would both survive. */
   private static boolean mayAddColumn(ObjectNode select, Source source) {
     ObjectNode rest = Build.object().setAll(select);
-    rest.remove("cte_map");
     rest.putArray("select_list")
         .addAll(
             Nodes.list(select, "select_list").stream()
                 .filter(item -> !Selects.isPlainStar(item, source.label()))
                 .toList());
-    return !sees(rest, source, false)
+    return !source.hasEveryColumnRead(rest)
         && !Nodes.contains(
             select.path("from_table"), node -> Nodes.text(node, "join_type").equals("SEMI"));
-  }
-
-  /**
-   * @param nested whether a bare {@code *} belongs to a subquery
-   */
-  private static boolean sees(ObjectNode node, Source source, boolean nested) {
-    String relation = Nodes.text(node, "relation_name");
-    boolean everyColumn =
-        Nodes.is(node, "POSITIONAL_REFERENCE") || (Nodes.is(node, "STAR") && !Selects.isAll(node));
-    return (everyColumn
-            && (relation.isEmpty() ? !nested : Nodes.sameName(relation, source.label())))
-        || Nodes.sameName(Nodes.bareName(node), source.label())
-        || Nodes.children(node).stream()
-            .anyMatch(child -> sees(child, source, nested || Nodes.isQuery(child)));
   }
 
   private static ObjectNode inNetwork(ObjectNode address, NetworkTest test) {

@@ -46,6 +46,7 @@ final class Grouping {
 
   private final ObjectNode select;
   private final Source source;
+  private final Filter filter;
   private final Functions functions;
   private final Translator translator;
   private final GroupColumns columns;
@@ -65,9 +66,10 @@ final class Grouping {
     AFTER_ITEMS
   }
 
-  private Grouping(ObjectNode original, Source source) {
+  private Grouping(ObjectNode original, Source source, Filter filter) {
     this.select = Selects.copy(original);
     this.source = source;
+    this.filter = filter;
     this.functions = source.planning().tools().functions();
     this.translator = source.translator(Subqueries.Policy.NEVER);
     this.columns = new GroupColumns(source);
@@ -76,7 +78,7 @@ final class Grouping {
   }
 
   /** Null if the SELECT does not aggregate, or not in a way that a scan can help with. */
-  static @Nullable Draft of(ObjectNode select, Source source, List<ObjectNode> residual) {
+  static @Nullable Draft of(ObjectNode select, Source source, Filter filter) {
     ObjectNode distinct = Selects.modifier(select, "DISTINCT_MODIFIER");
     boolean aggregates = Selects.hasGroups(select) || aggregates(select.path("select_list"));
     if (distinct == null ? !aggregates : distinct.has("distinct_on_targets")) {
@@ -86,8 +88,8 @@ final class Grouping {
     if (!aggregates && (sortsGroups || Nodes.contains(select, node -> Nodes.is(node, "WINDOW")))) {
       return null;
     }
-    return new Grouping(select, source)
-        .draft(!aggregates, residual.stream().map(ObjectNode::deepCopy).toList());
+    return new Grouping(select, source, filter)
+        .draft(!aggregates, filter.residual().stream().map(ObjectNode::deepCopy).toList());
   }
 
   private static boolean aggregates(JsonNode node) {
@@ -266,7 +268,7 @@ final class Grouping {
       return false;
     }
     if (term.expression() instanceof Expression.FieldValue(Field field)) {
-      return (field.width() <= 2 && !source.hasManyStrings(field))
+      return (field.width() <= 2 && !source.hasManyStrings(field, filter))
           || field.mapping() instanceof Enumeration
           || field.type() == ValueType.TIMESTAMP;
     }

@@ -48,7 +48,10 @@ final class JoinGrouping {
     List<ObjectNode> calls = aggregatesOf(outside, functions);
     calls.forEach(call -> Build.replace(call, Build.nullLiteral()));
     List<Field> keys = source.fieldsOfSelect(outside);
-    if (calls.isEmpty() || !makeFewGroups(keys) || keys.stream().anyMatch(source::hasManyStrings)) {
+    if (calls.isEmpty()
+        || source.hasEveryColumnRead(outside)
+        || !makeFewGroups(keys)
+        || keys.stream().anyMatch(key -> source.hasManyStrings(key, filter))) {
       return null;
     }
 

@@ -155,13 +155,16 @@ public final class Planning implements AutoCloseable {
     }
   }
 
-  /** Whether a large dataset's field has strings that seldom repeat, to judge by its first rows. */
-  boolean hasManyStrings(Schema dataset, Field field) {
-    return field.kind() == Kind.BYTES
-        && mayReadAhead()
-        && !describing
-        && rowBound(dataset, Expression.TRUE) > StringSample.LEAST_ROWS
-        && new StringSample(dataset, field).isVaried(nodes);
+  /** Whether a large scan would meet strings that seldom repeat, to judge by a sample. */
+  boolean hasManyStrings(Schema dataset, Field field, Expression filter) {
+    if (field.kind() != Kind.BYTES || !mayReadAhead() || describing) {
+      return false;
+    }
+    // A row filter hides the bound, and a sample under it could search the whole window.
+    long rows = rowBound(dataset, filter);
+    return rows > StringSample.LEAST_ROWS
+        && rows < PreparedScan.UNKNOWN_BOUND
+        && new StringSample(dataset, field, filter).isVaried(nodes);
   }
 
   int scanCount() {

@@ -54,6 +54,15 @@ record Source(ObjectNode table, Schema dataset, String label, Scope scope, Plann
 
   /** Every field that the query's own clauses might read, in the schema's order. */
   List<Field> fieldsOfSelect(ObjectNode select) {
+    return fieldsAmong(namesIn(select));
+  }
+
+  /** Whether the query might also read a column that we add to the table. */
+  boolean hasEveryColumnRead(ObjectNode select) {
+    return meansEveryColumn(namesIn(select));
+  }
+
+  private Set<String> namesIn(ObjectNode select) {
     Set<String> names = new HashSet<>();
     for (Map.Entry<String, JsonNode> clause : select.properties()) {
       if (!clause.getKey().equals("cte_map") && !clause.getKey().equals("modifiers")) {
@@ -67,12 +76,12 @@ record Source(ObjectNode table, Schema dataset, String label, Scope scope, Plann
         }
       }
     }
-    return fieldsAmong(names);
+    return names;
   }
 
   /** Whether grouping by the field, only to spare DuckDB rows, would cost more than it saves. */
-  boolean hasManyStrings(Field field) {
-    return planning.hasManyStrings(dataset, field);
+  boolean hasManyStrings(Field field, Filter filter) {
+    return planning.hasManyStrings(dataset, field, filter.expression());
   }
 
   /** Every field that the expression might read. */
@@ -82,9 +91,12 @@ record Source(ObjectNode table, Schema dataset, String label, Scope scope, Plann
     return fieldsAmong(names);
   }
 
+  private boolean meansEveryColumn(Set<String> names) {
+    return names.contains("*") || (names.contains(Nodes.lower(label)) && named(label) == null);
+  }
+
   private List<Field> fieldsAmong(Set<String> names) {
-    String table = Nodes.lower(label);
-    boolean all = names.contains("*") || (names.contains(table) && named(table) == null);
+    boolean all = meansEveryColumn(names);
     List<Field> fields = new ArrayList<>();
     for (Field field : dataset.shownFields()) {
       if (all || names.contains(Nodes.lower(field.name()))) {

@@ -1,6 +1,8 @@
 package io.hdstore.adapters.duckdb.sql.planning;
 
+import io.hdstore.adapters.duckdb.sql.translation.Logic;
 import io.hdstore.application.scan.PreparedScan;
+import io.hdstore.domain.batch.Batches;
 import io.hdstore.domain.column.Column;
 import io.hdstore.domain.column.RowStream;
 import io.hdstore.domain.column.Rows;
@@ -9,22 +11,24 @@ import io.hdstore.domain.expression.Expression;
 import io.hdstore.domain.query.Scan;
 import io.hdstore.domain.schema.Field;
 import io.hdstore.domain.schema.Schema;
+import io.hdstore.domain.value.ValueSet;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 
-/** The first values of a string field. */
-record StringSample(Schema dataset, Field field) {
+/** The first values of a string field in the window of a filter. */
+record StringSample(Schema dataset, Field field, Expression filter) {
   /** Few enough that no guard takes it for a scan of everything. */
   private static final int ROWS = 8192;
 
-  /** In a smaller dataset, the sample would take longer than a poor plan. */
+  /** For a smaller scan, the sample would take longer than a poor plan. */
   static final int LEAST_ROWS = 16 * ROWS;
 
   boolean isVaried(Function<Scan, PreparedScan> nodes) {
     Scan.Projection column = new Scan.Projection(List.of(field));
     ValueTable seen = new ValueTable();
     try (RowStream sample =
-        nodes.apply(new Scan(dataset, Expression.TRUE, column, List.of(), ROWS)).open()) {
+        nodes.apply(new Scan(dataset, window(), column, List.of(), ROWS)).open()) {
       for (Rows rows = sample.next(); rows != null; rows = sample.next()) {
         Column.Bytes texts = (Column.Bytes) rows.column(0);
         for (int row = 0; row < texts.size(); row++) {
@@ -35,5 +39,22 @@ record StringSample(Schema dataset, Field field) {
       }
     }
     return seen.size() > ROWS / 3;
+  }
+
+  /**
+   * Older records may be cold, or beyond what a policy allows. The filter's other conditions are
+   * left out, as few rows may pass them, and so is a window with no start, which guards refuse.
+   */
+  private Expression window() {
+    List<Expression> bounds = new ArrayList<>();
+    for (Field bounded : dataset.fields()) {
+      if (bounded.equals(dataset.timeField()) || bounded.equals(dataset.batchField())) {
+        ValueSet values = Batches.possibleValues(bounded, filter);
+        if (values.ranges().stream().allMatch(range -> range.low() != null)) {
+          bounds.add(new Expression.Within(Expression.of(bounded), values));
+        }
+      }
+    }
+    return Logic.and(bounds);
   }
 }

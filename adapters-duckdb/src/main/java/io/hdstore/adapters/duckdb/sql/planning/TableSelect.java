@@ -35,7 +35,7 @@ final class TableSelect {
         Filter.of(
             Nodes.conjuncts(select.get("where_clause")),
             source.translator(Subqueries.Policy.REPLACE));
-    Draft grouped = Grouping.of(select, source, filter.residual());
+    Draft grouped = Grouping.of(select, source, filter);
     boolean planned =
         (grouped != null && attempt(grouped, filter, mayBeDirect))
             || attempt(projection(filter), filter, mayBeDirect)
