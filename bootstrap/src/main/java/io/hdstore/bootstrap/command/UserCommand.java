@@ -57,7 +57,9 @@ final class UserCommand extends HdCommand {
         Map.of("add", "Added", "remove", "Removed").getOrDefault(words.getFirst(), "Changed");
     streams.tell(done + " the user " + name + " in " + folder.toAbsolutePath());
     if (users.list().isEmpty()) {
-      streams.notice("No user is left, so listeners on loopback with no password let anyone in");
+      streams.notice(
+          "No user is left. Unless a policy remains, listeners on loopback with no password let"
+              + " anyone in");
     }
   }
 
