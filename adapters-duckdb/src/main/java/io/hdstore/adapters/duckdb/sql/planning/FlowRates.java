@@ -2,6 +2,7 @@ package io.hdstore.adapters.duckdb.sql.planning;
 
 import io.hdstore.adapters.duckdb.sql.syntax.Build;
 import io.hdstore.adapters.duckdb.sql.syntax.FlowFunctions;
+import io.hdstore.adapters.duckdb.sql.syntax.Footprint;
 import io.hdstore.adapters.duckdb.sql.syntax.Nodes;
 import io.hdstore.adapters.duckdb.sql.syntax.Tables;
 import io.hdstore.domain.column.Columns;
@@ -59,6 +60,8 @@ record FlowRates(Planning planning) {
             node, Build.unnamed(keys.get(Integer.parseInt(Nodes.text(node, "identifier")) - 1)));
       } else if (Tables.name(node).equals(RateQuery.FLOWS)) {
         node.removeAll().setAll(table(arguments.getFirst()));
+      } else if (Nodes.hasType(node, "JOIN")) {
+        node.put(Footprint.KEEPS_PAIRS, true);
       }
     }
     if (!planning.mayReadAhead()) {

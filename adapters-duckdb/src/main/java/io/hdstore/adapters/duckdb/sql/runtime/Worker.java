@@ -112,10 +112,10 @@ final class Worker {
     return !killed && process.isAlive();
   }
 
-  /** Whether it is much as it was at its start, so that it can serve another statement. */
-  boolean isFresh() {
+  /** Whether it is as it was at its start but for so many bytes, and can serve again. */
+  boolean isFresh(long spareBytes) {
     return isAlive()
-        && grownBytes() < SLACK_BYTES
+        && grownBytes() < SLACK_BYTES + spareBytes
         && (spillDirectory == null || !Files.exists(spillDirectory));
   }
 

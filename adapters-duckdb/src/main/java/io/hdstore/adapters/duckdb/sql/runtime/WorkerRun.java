@@ -78,7 +78,7 @@ final class WorkerRun implements Run {
       if (!deadline.cancel(false)) {
         worker.kill();
       }
-      Workers.SHARED.giveBack(worker);
+      Workers.SHARED.giveBack(worker, budget);
       readings.values().forEach(RowStream::close);
     }
   }

@@ -65,10 +65,8 @@ final class Workers {
         }
       }
       boolean waited = System.nanoTime() - began >= TimeUnit.MILLISECONDS.toNanos(PATIENCE_MILLIS);
-      if (idle.isEmpty() && start.isDone() && busy < MOST && (waited || busy == 0)) {
-        start =
-            CompletableFuture.runAsync(
-                this::startOne, Thread.ofPlatform().daemon().name("sql-worker-start")::start);
+      if (waited || busy == 0) {
+        startOneIfNoneIsIdle();
       }
       CompletableFuture<Void> awaited = start.isDone() ? null : start;
       try {
@@ -86,8 +84,9 @@ final class Workers {
     }
   }
 
-  void giveBack(Worker worker) {
-    boolean fresh = worker.isFresh();
+  /** While none is idle, one may keep some memory for a while, as its code is compiled by now. */
+  void giveBack(Worker worker, long budget) {
+    boolean fresh = worker.isFresh(hasIdle() ? 0 : budget / 2);
     if (!fresh) {
       worker.discard();
     }
@@ -95,6 +94,8 @@ final class Workers {
       busy--;
       if (fresh) {
         keep(worker);
+      } else {
+        startOneIfNoneIsIdle();
       }
     }
   }
@@ -102,6 +103,14 @@ final class Workers {
   /** Kills a worker after a while, unless the result is cancelled first. */
   Future<?> killAfter(Duration grace, Worker worker) {
     return timer.schedule(worker::kill, grace.toMillis(), TimeUnit.MILLISECONDS);
+  }
+
+  private synchronized void startOneIfNoneIsIdle() {
+    if (idle.isEmpty() && start.isDone() && busy < MOST) {
+      start =
+          CompletableFuture.runAsync(
+              this::startOne, Thread.ofPlatform().daemon().name("sql-worker-start")::start);
+    }
   }
 
   private void startOne() {
@@ -121,10 +130,16 @@ final class Workers {
     notifyAll();
   }
 
-  /** The last one stays, so that the next statement need not wait for a start. */
+  private synchronized boolean hasIdle() {
+    return !idle.isEmpty();
+  }
+
+  /** One small one stays, so that the next statement need not wait for a start. */
   private synchronized void expire(Worker worker) {
-    if (idle.size() > 1 && idle.removeIf(it -> it.worker().equals(worker))) {
+    if ((idle.size() > 1 || !worker.isFresh(0))
+        && idle.removeIf(it -> it.worker().equals(worker))) {
       worker.discard();
+      startOneIfNoneIsIdle();
     }
   }
 }

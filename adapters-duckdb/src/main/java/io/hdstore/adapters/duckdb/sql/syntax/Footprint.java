@@ -21,6 +21,9 @@ import tools.jackson.databind.node.ObjectNode;
  * nothing, as the query then runs in a worker.
  */
 public final class Footprint {
+  /** Marks a cross join of ours into which no filter can move. DuckDB ignores the member. */
+  public static final String KEEPS_PAIRS = "keeps_pairs";
+
   /** Sizes are in cells of this many bytes, and any value of a fixed size fits one. */
   private static final int CELL_BYTES = 32;
 
@@ -174,8 +177,17 @@ public final class Footprint {
         pairs += from.joinedPairs();
       }
     }
-    return new Relation(
-        columns, from.rows() * Math.max(1, select.path("group_sets").size()), from.joinedPairs());
+    double copies =
+        Math.max(1, select.path("group_sets").size()) * unnestedRows(select.path("select_list"));
+    return new Relation(columns, from.rows() * copies, from.joinedPairs());
+  }
+
+  /** Lists that stand side by side are unnested in step. */
+  private static double unnestedRows(JsonNode part) {
+    double inner = part.valueStream().mapToDouble(Footprint::unnestedRows).max().orElse(1);
+    return Nodes.function(part).equals("unnest")
+        ? inner * Math.max(1, Nodes.arguments(part).getFirst().path("arguments").size())
+        : inner;
   }
 
   private static String nameOf(JsonNode item) {
@@ -261,11 +273,12 @@ public final class Footprint {
     if (join.has("condition")) {
       expression(join.path("condition"), scope, left.rows() * right.rows());
     }
-    double tried = pairs(left.rows(), right.rows());
+    boolean yields = join.has(KEEPS_PAIRS);
+    double tried = yields ? 0 : pairs(left.rows(), right.rows());
     // The condition may be moved into a join below, as a filter may.
     double joinedPairs = left.joinedPairs() + right.joinedPairs() + tried;
     require(!Set.of("NATURAL", "NEAREST").contains(Nodes.text(join, "ref_type")));
-    pairs += isByKeys(join) ? 0 : joinedPairs;
+    pairs += yields || isByKeys(join) ? 0 : joinedPairs;
     List<Named> columns = new ArrayList<>(scope.subList(outer.size(), scope.size()));
     for (String key : Nodes.strings(join, "using_columns")) {
       Cost either = column(List.of(key), columns);
@@ -360,7 +373,7 @@ public final class Footprint {
     if (growth == null) {
       throw new Unproven();
     }
-    repeatsRows |= Nodes.is(call, "WINDOW") && growth.factor > 0;
+    repeatsRows |= growth == Growth.ROWS || (Nodes.is(call, "WINDOW") && growth.factor > 0);
     Cost arguments = below(call, scope, rows);
     return new Cost(
         arguments.nodes() * (growth == Growth.TWICE ? 2 : 1),

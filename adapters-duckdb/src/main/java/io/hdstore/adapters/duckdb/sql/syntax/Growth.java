@@ -44,7 +44,12 @@ enum Growth {
       """
       + || & | ~ << >> xor concat lower upper substr substring left right greatest least error
       date_part datepart bit_and bit_or bit_xor lag lead first_value last_value first last any_value
+      reverse md5 if
       """),
+  /** A part of a text, which a search finds. */
+  PART(1, "regexp_extract trim ltrim rtrim"),
+  /** It repeats its row for each member of a list, which must be written out. */
+  ROWS(1, "unnest"),
 
   /** As {@link #SUM}, but with one more argument it keeps a list of any length. */
   EXTREME(1, "min max arg_min arg_max min_by max_by"),
@@ -66,8 +71,9 @@ enum Growth {
 
   private static final Map<String, Growth> BY_NAME = new HashMap<>();
 
-  /** A LIKE with a wildcard inside backtracks, and a counted repetition multiplies a regex. */
-  private static final Pattern PLAIN_PATTERN = Pattern.compile("%?[^%{]{0,100}%?");
+  /** A LIKE with a wildcard inside backtracks, and counted groups multiply a regex. */
+  private static final Pattern PLAIN_PATTERN =
+      Pattern.compile("%?[^%{]{0,100}((?<![)}])\\{\\d\\d?(,\\d?\\d?)?}[^%{]{0,25}){0,4}%?");
 
   static {
     for (Growth growth : values()) {
@@ -106,6 +112,13 @@ enum Growth {
     boolean bounded =
         switch (growth) {
           case SEARCH -> isPlainPattern(arguments.path(1));
+          case PART ->
+              (arguments.size() == 1 || isPlainPattern(arguments.path(1)))
+                  && (arguments.size() < 3
+                      || Nodes.is(arguments.path(2).path("expression"), "CONSTANT"));
+          case ROWS ->
+              arguments.size() == 1
+                  && Nodes.function(arguments.path(0).path("expression")).equals("list_value");
           case EXTREME -> arguments.size() == (name.contains("_") ? 2 : 1);
           default -> true;
         };

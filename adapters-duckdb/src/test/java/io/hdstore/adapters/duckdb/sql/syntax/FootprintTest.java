@@ -41,6 +41,8 @@ class FootprintTest {
         "SELECT upper(stored) || '-' || n FROM t WHERE stored LIKE '%x%' ORDER BY ALL LIMIT 5",
         "SELECT n - lag(n) OVER (ORDER BY n), rank() OVER (ORDER BY n) FROM (SELECT 1 AS n)",
         "FROM range(100000000) a JOIN range(100000000) b ON a.range = b.range",
+        "SELECT trim(stored), regexp_extract(stored, '^\\d{1,3}', 0) FROM t",
+        "SELECT unnest([range, 1]), if(range > 1, 'a', 'b') FROM range(100000000)",
         "FROM range(100) a JOIN range(1000) b ON a.range < b.range"
       })
   void anOrdinaryStatementStays(String sql) {
@@ -55,6 +57,11 @@ class FootprintTest {
         "SELECT NULL::INT[100000]",
         "SELECT '" + "x".repeat(100_000) + "' FROM t",
         "SELECT stored LIKE '%a%a%a%_b' FROM t",
+        "SELECT regexp_matches(stored, '(a{99}){10}') FROM t",
+        "SELECT regexp_extract(stored, stored) FROM t",
+        "SELECT stored, unnest([1, 2]) FROM t",
+        "SELECT unnest('[1]'::INT[])",
+        "FROM " + nested("(SELECT unnest([1, 2, 3]) AS x FROM %s)", "range(1)") + " a, range(9)",
         "SELECT stored FROM t, range(2)",
         "SELECT n FROM t WHERE n = (SELECT 1)",
         "SELECT count(DISTINCT range) OVER (ORDER BY range) FROM range(10)",
@@ -97,7 +104,7 @@ class FootprintTest {
                 Stream.of(Growth.values())
                     .anyMatch(it -> it != Growth.TWICE && it.names().contains(name)))
         .as("macros that use each argument once")
-        .containsExactly("in_network");
+        .containsExactlyInAnyOrder("in_network", "if");
   }
 
   private static List<String> listed(String condition) {
