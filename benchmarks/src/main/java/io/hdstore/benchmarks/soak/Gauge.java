@@ -21,6 +21,7 @@ enum Gauge {
   OUTSIDE("Resident outside the heap and files, MiB", 32),
   TRACKED("Native memory of the JVM, MiB", 16),
   DIRECT("Direct memory, MiB", 16),
+  WORKERS("Resident in SQL workers, outside files, MiB", 256),
   MAPPINGS("Mappings", 50),
   THREADS("Threads", 10),
   FILES("Open files", 10),
@@ -53,6 +54,12 @@ enum Gauge {
     Map<Gauge, Double> sample = new EnumMap<>(Gauge.class);
     sample.put(RESIDENT, number(status, "VmRSS:") / 1024);
     sample.put(OUTSIDE, number(status, "RssAnon:") / 1024 - HEAP_MIB);
+    sample.put(
+        WORKERS,
+        ProcessHandle.of(server.pid()).stream()
+            .flatMap(ProcessHandle::children)
+            .mapToDouble(Gauge::anonymousMib)
+            .sum());
     sample.put(THREADS, number(status, "Threads:"));
     sample.put(MAPPINGS, (double) Files.readAllLines(process.resolve("maps")).size());
     try (Stream<Path> files = Files.list(process.resolve("fd"))) {
@@ -70,6 +77,16 @@ enum Gauge {
   static long size(File file) {
     File[] inside = file.listFiles();
     return inside == null ? file.length() : Arrays.stream(inside).mapToLong(Gauge::size).sum();
+  }
+
+  /** A process that ends while it is read counts as empty. */
+  private static double anonymousMib(ProcessHandle process) {
+    try {
+      String status = Files.readString(Path.of("/proc/" + process.pid() + "/status"));
+      return number(status, "RssAnon:") / 1024;
+    } catch (IOException ended) {
+      return 0;
+    }
   }
 
   private static String jcmd(OpenServer server, String commands)
