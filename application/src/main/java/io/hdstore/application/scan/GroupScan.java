@@ -172,7 +172,7 @@ final class GroupScan implements ScanStream.Source {
             first -> {
               SketchFeeder second =
                   quantiles.needSecondReading(first)
-                      ? gather(() -> quantiles.secondReading(first, symbols, context, budget))
+                      ? gather(quantiles.secondReadings(first, symbols, context, budget))
                           .orElseThrow()
                       : first;
               aggregation.keep(quantiles, first, second, groups);

@@ -116,6 +116,23 @@ class ApproximationsTest {
     assertClose(found, statement.replace("Q(", "quantile_disc("), 0.01);
   }
 
+  /** Scans share their work among threads, and a race may show in only one run of twenty. */
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "quantile_disc(n, 0.5), quantile_disc(n, 1)",
+        "approx_quantile(n, 0.5), approx_quantile(port, 1), count(DISTINCT port), sum(n)"
+      })
+  void aScanGivesTheSameAnswerEveryTime(String measures) {
+    Sql sql = Sql.unordered("SELECT name, " + measures + " FROM calls GROUP BY 1");
+    Outcome right = everyWay(sql.ours());
+    try (Session session = new Session(core.sql(), "hd_pushdown = on")) {
+      for (int run = 0; run < 100; run++) {
+        assertThat(session.ask(sql).differenceFrom(right, sql)).isEmpty();
+      }
+    }
+  }
+
   @ParameterizedTest
   @MethodSource("statements")
   void exactQuantilesStayExact(String statement) {

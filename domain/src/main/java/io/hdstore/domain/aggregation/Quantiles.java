@@ -13,9 +13,10 @@ import io.hdstore.domain.statistics.Sketch;
 import io.hdstore.domain.value.Kind;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.IntFunction;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /**
@@ -55,17 +56,24 @@ public final class Quantiles {
         .anyMatch(values -> values.needsAgain(ranksAmong(values)));
   }
 
-  /** Its groups have the numbers that the first reading gave them. */
-  public SketchFeeder secondReading(
+  /**
+   * Makes a feeder for each thread, whose groups have the numbers that the first reading gave them.
+   * Reading a sketch changes it, so the threads share only what is worked out here.
+   */
+  public Supplier<SketchFeeder> secondReadings(
       SketchFeeder counted, Symbols symbols, QueryContext context, long budget) {
-    IntFunction<Sketch> again =
-        group -> {
-          Ranks values = (Ranks) counted.sketchOf(group);
-          return values.again(ranksAmong(values));
-        };
-    SketchFeeder feeder = new SketchFeeder(stage, first, again, symbols, context, budget);
-    feeder.expect(counted.groups());
-    return feeder;
+    Groups groups = counted.groups();
+    List<Supplier<Ranks>> again =
+        IntStream.range(0, groups.size())
+            .mapToObj(group -> (Ranks) counted.sketchOf(group))
+            .map(values -> values.again(ranksAmong(values)))
+            .toList();
+    return () -> {
+      SketchFeeder feeder =
+          new SketchFeeder(stage, first, group -> again.get(group).get(), symbols, context, budget);
+      feeder.expect(groups);
+      return feeder;
+    };
   }
 
   /** Writes a group's quantiles into a row of the main stage's accumulators. */

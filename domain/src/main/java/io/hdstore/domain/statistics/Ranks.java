@@ -8,6 +8,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -106,10 +107,10 @@ public final class Ranks implements Sketch {
     return !unknown(placesOf(ranks)).isEmpty();
   }
 
-  /** What takes the same values again, and keeps those that may be at the ranks. */
-  public Ranks again(long[] ranks) {
-    return new Ranks(
-        real, origin, unknown(placesOf(ranks)).stream().mapToInt(Place::bucket).toArray());
+  /** Makes what takes the same values again, and keeps those that may be at the ranks. */
+  public Supplier<Ranks> again(long[] ranks) {
+    int[] unknown = unknown(placesOf(ranks)).stream().mapToInt(Place::bucket).toArray();
+    return () -> new Ranks(real, origin, unknown);
   }
 
   /**

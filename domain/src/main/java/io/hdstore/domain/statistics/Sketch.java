@@ -8,7 +8,7 @@ import java.util.Arrays;
 
 /**
  * A small account of some values. Merging the sketches of any parts gives the sketch of the whole,
- * but for the rounding of doubles. One thread uses it at a time.
+ * but for the rounding of doubles. One thread uses it at a time, even only to read it.
  */
 public sealed interface Sketch permits Distribution, Ranks, Timeline {
   /** Adds a whole number, or the bits of a double. */
