@@ -86,8 +86,6 @@ final class WarmUp implements AutoCloseable {
     Path folder = served.scratch().resolve("warm-up");
     try (Core core = new Core(folder, settings.bucket().without(), casting, null);
         SqlSession session = core.sql().openSession(Identity.LOCAL)) {
-      // This starts the process that runs such statements, as those of many tools are.
-      session.execute("FROM unnest([1])", List.of(), new QueryLifecycle()).close();
       Random random = new Random(0);
       fill(core, random);
       for (int round = 0; round < ROUNDS && awaitQuiet(); round++) {
@@ -104,6 +102,10 @@ final class WarmUp implements AutoCloseable {
             while (result.next() != null) {}
           }
         }
+      }
+      if (awaitQuiet()) {
+        // This starts the process that runs such statements, as those of many tools are.
+        session.execute("FROM unnest([1])", List.of(), new QueryLifecycle()).close();
       }
     } catch (HdException e) {
       LOG.warn("Could not warm up, so the first queries will be slower: {}", e.getMessage());

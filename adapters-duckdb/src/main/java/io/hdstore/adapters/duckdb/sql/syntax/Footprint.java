@@ -375,9 +375,17 @@ public final class Footprint {
     }
     repeatsRows |= growth == Growth.ROWS || (Nodes.is(call, "WINDOW") && growth.factor > 0);
     Cost arguments = below(call, scope, rows);
-    return new Cost(
-        arguments.nodes() * (growth == Growth.TWICE ? 2 : 1),
-        growth == Growth.STORED ? STORED_CELLS : Math.max(1, growth.factor * arguments.cells()));
+    if (growth == Growth.HOLISTIC) {
+      require(rows / VECTOR_ROWS <= MOST_CELLS);
+      count(new Cost(0, (long) (arguments.cells() * rows / VECTOR_ROWS)));
+    }
+    long result =
+        switch (growth) {
+          case STORED -> STORED_CELLS;
+          case ESTIMATES -> expression(Nodes.arguments(call).getLast(), scope, rows).cells();
+          default -> Math.max(1, growth.factor * arguments.cells());
+        };
+    return new Cost(arguments.nodes() * (growth == Growth.TWICE ? 2 : 1), result);
   }
 
   private Cost operator(JsonNode operator, List<Named> scope, double rows) {
@@ -413,7 +421,8 @@ public final class Footprint {
     // Each comma of a text can become an element of 16 bytes.
     boolean splits =
         Nodes.castType(cast).equals("LIST")
-            && !Nodes.function(cast.path("child")).equals("list_value");
+            && !Nodes.function(cast.path("child")).equals("list_value")
+            && Growth.of(cast.path("child")) != Growth.ESTIMATES;
     return new Cost(value.nodes() + 1, value.cells() * (splits ? 16 : 1));
   }
 

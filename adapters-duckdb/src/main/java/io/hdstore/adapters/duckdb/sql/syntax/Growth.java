@@ -27,7 +27,7 @@ enum Growth {
       fsum avg mean stddev stddev_pop stddev_samp variance var_pop var_samp corr bool_and bool_or
       approx_count_distinct row_number rank dense_rank percent_rank cume_dist ntile
       hd_in_network hd_network hd_address_key hd_first_key hd_last_key hd_code tcp_flag_bits
-      tcp_flag_names in_network
+      tcp_flag_names in_network hd_variance
       """),
 
   /** A search, which is quick only for a plain pattern. */
@@ -44,7 +44,7 @@ enum Growth {
       """
       + || & | ~ << >> xor concat lower upper substr substring left right greatest least error
       date_part datepart bit_and bit_or bit_xor lag lead first_value last_value first last any_value
-      reverse md5 if
+      reverse md5 if list_extract
       """),
   /** A part of a text, which a search finds. */
   PART(1, "regexp_extract trim ltrim rtrim"),
@@ -54,6 +54,10 @@ enum Growth {
   /** As {@link #SUM}, but with one more argument it keeps a list of any length. */
   EXTREME(1, "min max arg_min arg_max min_by max_by"),
 
+  /** It keeps every value, which DuckDB does not count, so the rows must be few. */
+  HOLISTIC(1, "median quantile quantile_disc quantile_cont"),
+  /** A list of numbers from sketches, as long as the list in its last argument. */
+  ESTIMATES(1, "hd_quantiles_whole hd_quantiles_real"),
   /** A macro that evaluates an argument twice. */
   TWICE(1, "nullif network has_tcp_flags"),
 
@@ -119,6 +123,8 @@ enum Growth {
           case ROWS ->
               arguments.size() == 1
                   && Nodes.function(arguments.path(0).path("expression")).equals("list_value");
+          case HOLISTIC -> !Nodes.is(call, "WINDOW") && arguments.size() <= 2;
+          case ESTIMATES -> arguments.size() == 2 && !arguments.path(1).has("name");
           case EXTREME -> arguments.size() == (name.contains("_") ? 2 : 1);
           default -> true;
         };

@@ -43,6 +43,8 @@ class FootprintTest {
         "FROM range(100000000) a JOIN range(100000000) b ON a.range = b.range",
         "SELECT trim(stored), regexp_extract(stored, '^\\d{1,3}', 0) FROM t",
         "SELECT unnest([range, 1]), if(range > 1, 'a', 'b') FROM range(100000000)",
+        "SELECT median(n), quantile_disc(n, 0.95) FROM t",
+        "SELECT stored, hd_quantiles_whole([stored], [0.5, 0.9]::DOUBLE[])::BIGINT[] FROM t",
         "FROM range(100) a JOIN range(1000) b ON a.range < b.range"
       })
   void anOrdinaryStatementStays(String sql) {
@@ -62,6 +64,8 @@ class FootprintTest {
         "SELECT stored, unnest([1, 2]) FROM t",
         "SELECT unnest('[1]'::INT[])",
         "FROM " + nested("(SELECT unnest([1, 2, 3]) AS x FROM %s)", "range(1)") + " a, range(9)",
+        "SELECT median(range) FROM range(100000000)",
+        "SELECT median(range) OVER (ROWS 5 PRECEDING) FROM range(10)",
         "SELECT stored FROM t, range(2)",
         "SELECT n FROM t WHERE n = (SELECT 1)",
         "SELECT count(DISTINCT range) OVER (ORDER BY range) FROM range(10)",
