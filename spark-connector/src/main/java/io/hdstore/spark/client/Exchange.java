@@ -18,6 +18,8 @@ final class Exchange implements AutoCloseable {
   private static final ObjectMapper JSON = new ObjectMapper();
   private static final String ERROR_START = "{\"error\":";
 
+  private static final int REPEATS = 2;
+
   private final URI url;
   private final Body body = new Body();
   private final CompletableFuture<?> call;
@@ -39,7 +41,12 @@ final class Exchange implements AutoCloseable {
         });
   }
 
+  /** A kept connection may have closed meanwhile, so the request must be safe to repeat. */
   static Exchange begin(HttpClient client, HttpRequest request) {
+    return begin(client, request, REPEATS);
+  }
+
+  private static Exchange begin(HttpClient client, HttpRequest request, int repeats) {
     Exchange exchange = new Exchange(client, request);
     try {
       exchange.body.hasMore();
@@ -49,8 +56,11 @@ final class Exchange implements AutoCloseable {
       return exchange;
     } catch (IOException failure) {
       try (exchange) {
-        throw exchange.explain(failure);
+        if (exchange.status != 0 || repeats == 0) {
+          throw exchange.explain(failure);
+        }
       }
+      return begin(client, request, repeats - 1);
     } catch (RuntimeException killed) {
       exchange.close();
       throw killed;
