@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -56,7 +57,7 @@ final class Exchange implements AutoCloseable {
       return exchange;
     } catch (IOException failure) {
       try (exchange) {
-        if (exchange.status != 0 || repeats == 0) {
+        if (exchange.status != 0 || failure instanceof InterruptedIOException || repeats == 0) {
           throw exchange.explain(failure);
         }
       }
