@@ -59,7 +59,7 @@ public final class DuckDb implements AutoCloseable {
   /** Binds any query in a worker, which it holds until its cursor is closed. */
   public Cursor prepareInWorker(
       String sql, List<? extends Feed> feeds, ZoneId zone, QueryLifecycle lifecycle) {
-    Run run = new WorkerRun(memoryBudget, madeTempDirectory(), lifecycle);
+    Run run = new WorkerRun(Workers.SHARED, memoryBudget, madeTempDirectory(), lifecycle);
     watch.add(run, lifecycle);
     return new Cursor(run, watch, sql, feeds, zone);
   }

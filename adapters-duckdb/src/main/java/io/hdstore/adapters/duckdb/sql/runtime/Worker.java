@@ -1,5 +1,8 @@
 package io.hdstore.adapters.duckdb.sql.runtime;
 
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.CompletableFuture;
+import java.time.Duration;
 import com.fasterxml.jackson.annotation.JsonValue;
 import io.hdstore.application.sql.ResultColumn;
 import io.hdstore.domain.column.Rows;
@@ -123,6 +126,23 @@ final class Worker {
   void kill() {
     killed = true;
     process.toHandle().destroyForcibly();
+  }
+
+  /** Kills it after a while, unless the result is run first. Once that has run, no kill is to come. */
+  Runnable killAfter(Duration grace) {
+    CompletableFuture<Boolean> isLate =
+        new CompletableFuture<Boolean>().completeOnTimeout(true, grace.toMillis(), TimeUnit.MILLISECONDS);
+    CompletableFuture<Void> settled =
+        isLate.thenAccept(
+            late -> {
+              if (late) {
+                kill();
+              }
+            });
+    return () -> {
+      isLate.complete(false);
+      settled.join();
+    };
   }
 
   /** Ends the process, and removes what it spilled. */

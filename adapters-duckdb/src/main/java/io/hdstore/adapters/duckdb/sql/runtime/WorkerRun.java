@@ -15,10 +15,11 @@ import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
 /** A statement in a worker. The thread that waits for it reads its feeds, which stay here. */
-final class WorkerRun implements Run {
+final class WorkerRun implements Run, Workers.Borrower {
   /** A worker that takes longer to let go of its statement is in the middle of something long. */
   private static final Duration GRACE = Duration.ofMillis(250);
 
+  private final Workers workers;
   private final Worker worker;
   private final long budget;
   private final String spillDirectory;
@@ -26,16 +27,29 @@ final class WorkerRun implements Run {
   private final Map<Long, RowStream> readings = new HashMap<>();
   private List<? extends Feed> feeds = List.of();
   private @Nullable Throwable feedFailure;
-  private boolean waiting;
+  private boolean waiting = true;
+  private long pausedAt;
+  private Runnable spare = () -> {};
   private boolean closed;
 
   /** Waits for a worker. The end of the lifecycle stops the statement even while it is bound. */
-  WorkerRun(long budget, @Nullable Path tempDirectory, QueryLifecycle lifecycle) {
-    this.worker = Workers.SHARED.borrow(lifecycle);
+  WorkerRun(Workers workers, long budget, @Nullable Path tempDirectory, QueryLifecycle lifecycle) {
+    this.workers = workers;
+    this.lifecycle = lifecycle;
+    this.worker = workers.borrow(this);
     this.budget = budget;
     this.spillDirectory = tempDirectory == null ? "" : worker.spillIn(tempDirectory).toString();
-    this.lifecycle = lifecycle;
-    lifecycle.onEnd(this::killIfAwaited);
+    lifecycle.onEnd(this::killSoonIfAwaited);
+  }
+
+  @Override
+  public QueryLifecycle lifecycle() {
+    return lifecycle;
+  }
+
+  @Override
+  public synchronized Duration pause() {
+    return waiting ? Duration.ZERO : Duration.ofNanos(System.nanoTime() - pausedAt);
   }
 
   @Override
@@ -69,16 +83,14 @@ final class WorkerRun implements Run {
       return;
     }
     closed = true;
-    Future<?> deadline = Workers.SHARED.killAfter(GRACE, worker);
+    Runnable inTime = worker.killAfter(GRACE);
     try {
       worker.order(new Message.Close(), this::answer).as(Message.Done.class);
     } catch (HdException ended) {
       worker.kill();
     } finally {
-      if (!deadline.cancel(false)) {
-        worker.kill();
-      }
-      Workers.SHARED.giveBack(worker, budget);
+      inTime.run();
+      workers.giveBack(worker, budget);
       readings.values().forEach(RowStream::close);
     }
   }
@@ -88,6 +100,7 @@ final class WorkerRun implements Run {
     try {
       lifecycle.checkRunning();
       Message reply = worker.order(order, this::answer);
+      lifecycle.checkRunning();
       if (feedFailure != null) {
         throw NativeLibrary.unchecked(feedFailure);
       }
@@ -102,12 +115,16 @@ final class WorkerRun implements Run {
 
   private synchronized void setWaiting(boolean waiting) {
     this.waiting = waiting;
+    pausedAt = System.nanoTime();
+    if (!waiting) {
+      spare.run();
+    }
   }
 
-  /** Otherwise the statement is closed next, which may well save its worker. */
-  private synchronized void killIfAwaited() {
+  /** Most statements stop by themselves, as their feeds now fail, which saves the worker. */
+  private synchronized void killSoonIfAwaited() {
     if (waiting) {
-      worker.kill();
+      spare = worker.killAfter(GRACE);
     }
   }
 

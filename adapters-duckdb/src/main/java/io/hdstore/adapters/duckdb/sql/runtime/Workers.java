@@ -1,5 +1,8 @@
 package io.hdstore.adapters.duckdb.sql.runtime;
 
+import java.util.Map;
+import java.util.HashMap;
+import java.util.Comparator;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.query.QueryLifecycle;
@@ -14,18 +17,27 @@ import java.util.concurrent.TimeUnit;
 
 /** The workers of this process. They are started when needed, and end when it does. */
 final class Workers {
-  private static final int MOST = 16;
   private static final Duration KEPT_IDLE = Duration.ofMinutes(1);
 
   /** A start costs as much as many statements, so a busy worker gets this long to come back. */
   private static final long PATIENCE_MILLIS = 50;
 
-  static final Workers SHARED = new Workers();
+  static final Workers SHARED = new Workers(16, Duration.ofSeconds(10));
 
+  private final int most;
+  private final Duration longestPause;
+  private final Map<Worker, Borrower> busy = new HashMap<>();
   private final Deque<Idle> idle = new ArrayDeque<>();
   private final Deque<Thread> waiting = new ArrayDeque<>();
   private CompletableFuture<Void> start = CompletableFuture.completedFuture(null);
-  private int busy;
+
+  /** The statement that has a worker. */
+  interface Borrower {
+    QueryLifecycle lifecycle();
+
+    /** For how long its reader has not asked for rows. */
+    Duration pause();
+  }
 
   private record Idle(Worker worker, Future<?> expiry) {}
 
@@ -33,18 +45,20 @@ final class Workers {
       new ScheduledThreadPoolExecutor(
           1, Thread.ofPlatform().daemon().name("sql-workers").factory());
 
-  private Workers() {
+  Workers(int most, Duration longestPause) {
+    this.most = most;
+    this.longestPause = longestPause;
     timer.setRemoveOnCancelPolicy(true);
   }
 
   /**
    * Callers are served in the order of their coming, so one that kills workers starves no other.
    */
-  synchronized Worker borrow(QueryLifecycle lifecycle) {
+  synchronized Worker borrow(Borrower borrower) {
     Thread caller = Thread.currentThread();
     waiting.add(caller);
     try {
-      return awaitTurn(caller, lifecycle);
+      return awaitTurn(caller, borrower);
     } finally {
       waiting.remove(caller);
       notifyAll();
@@ -52,7 +66,8 @@ final class Workers {
   }
 
   /** One worker is started at a time, however many callers wait. */
-  private synchronized Worker awaitTurn(Thread caller, QueryLifecycle lifecycle) {
+  private synchronized Worker awaitTurn(Thread caller, Borrower borrower) {
+    QueryLifecycle lifecycle = borrower.lifecycle();
     long began = System.nanoTime();
     while (true) {
       lifecycle.checkRunning();
@@ -60,13 +75,16 @@ final class Workers {
         Idle first = idle.pop();
         first.expiry().cancel(false);
         if (first.worker().isAlive()) {
-          busy++;
+          busy.put(first.worker(), borrower);
           return first.worker();
         }
       }
       boolean waited = System.nanoTime() - began >= TimeUnit.MILLISECONDS.toNanos(PATIENCE_MILLIS);
-      if (waited || busy == 0) {
+      if (waited || busy.isEmpty()) {
         startOneIfNoneIsIdle();
+      }
+      if (caller.equals(waiting.peek()) && busy.size() >= most) {
+        endLongestPaused();
       }
       CompletableFuture<Void> awaited = start.isDone() ? null : start;
       try {
@@ -91,7 +109,7 @@ final class Workers {
       worker.discard();
     }
     synchronized (this) {
-      busy--;
+      busy.remove(worker);
       if (fresh) {
         keep(worker);
       } else {
@@ -100,13 +118,23 @@ final class Workers {
     }
   }
 
-  /** Kills a worker after a while, unless the result is cancelled first. */
-  Future<?> killAfter(Duration grace, Worker worker) {
-    return timer.schedule(worker::kill, grace.toMillis(), TimeUnit.MILLISECONDS);
+  /** Until it has given its worker back it stays the longest paused, so no other is ended. */
+  private synchronized void endLongestPaused() {
+    busy.values().stream()
+        .max(Comparator.comparing(Borrower::pause))
+        .filter(borrower -> borrower.pause().compareTo(longestPause) > 0)
+        .ifPresent(
+            borrower -> Thread.startVirtualThread(() -> borrower.lifecycle().fail(leftUnread())));
+  }
+
+  private static HdException leftUnread() {
+    return new HdException(
+        ErrorCode.LIMIT_EXCEEDED,
+        "The result was left unread while other statements waited for its worker. Read it without pauses");
   }
 
   private synchronized void startOneIfNoneIsIdle() {
-    if (idle.isEmpty() && start.isDone() && busy < MOST) {
+    if (idle.isEmpty() && start.isDone() && busy.size() < most) {
       start =
           CompletableFuture.runAsync(
               this::startOne, Thread.ofPlatform().daemon().name("sql-worker-start")::start);
