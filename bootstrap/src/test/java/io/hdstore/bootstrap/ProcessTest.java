@@ -9,6 +9,11 @@ import java.io.IOException;
 import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.Statement;
+import java.sql.Types;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -68,6 +73,23 @@ class ProcessTest {
       assertThat(outcome.err()).isEmpty();
       assertThat(outcome.status()).isZero();
       assertThat(data.resolve("hdstore.contact")).doesNotExist();
+    }
+  }
+
+  @Test
+  void aDriverLooksUpTypesWithoutAWorker() throws Exception {
+    try (Program service = Program.serve(scratch, scratch.resolve("data"));
+        Connection connection = DriverManager.getConnection("jdbc:" + service.url(Door.PGWIRE));
+        Statement statement = connection.createStatement()) {
+      ResultSet row = statement.executeQuery("SELECT '10.0.0.1'::INET, ['::1'::INET]");
+      assertThat(row.next()).isTrue();
+      assertThat(row.getObject(1)).hasToString("10.0.0.1");
+      assertThat(row.getMetaData().getColumnType(2)).isEqualTo(Types.ARRAY);
+      assertThat(row.getArray(2).getBaseTypeName()).isEqualTo("inet");
+      assertThat(service.children()).isEmpty();
+
+      statement.execute("SELECT levenshtein('a', 'b')");
+      assertThat(service.children()).hasSize(1);
     }
   }
 

@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** hdstore as a process of its own, with its output in files. */
 final class Program implements AutoCloseable {
@@ -84,6 +85,10 @@ final class Program implements AutoCloseable {
     Matcher line = Pattern.compile("(?m)^" + door.title() + " +(\\S+)$").matcher(out());
     assertThat(line.find()).as(out()).isTrue();
     return URI.create(line.group(1));
+  }
+
+  Stream<ProcessHandle> children() {
+    return process.children();
   }
 
   String out() throws IOException {

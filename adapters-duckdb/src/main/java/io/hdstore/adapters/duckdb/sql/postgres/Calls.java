@@ -45,10 +45,10 @@ final class Calls {
           "The function " + name + " does not take " + arguments.size() + " arguments");
     }
     boolean hasEffect = name.equals(Routines.SET_CONFIG);
-    ObjectNode text =
-        !hasEffect && arguments.stream().allMatch(Calls::isLiteral)
-            ? value(routine, arguments)
-            : callBack(routine, arguments, hasEffect);
+    if (!hasEffect && arguments.stream().allMatch(Calls::isLiteral)) {
+      return value(routine, arguments);
+    }
+    ObjectNode text = callBack(routine, arguments, hasEffect);
     return snippets.cast(
         routine.result().equals(Routine.TEXTS) ? snippets.cast(text, "JSON") : text,
         routine.result());
@@ -61,8 +61,15 @@ final class Calls {
       texts.add(
           Nodes.literalKind(literal).equals("NULL_LITERAL") ? null : Nodes.literalText(literal));
     }
-    String value = routine.apply(catalog, texts);
-    return value == null ? Build.nullLiteral() : Build.string(value);
+    Object value = routine.value(catalog, texts);
+    if (value instanceof List<?> members) {
+      // Written out, its length is known, which spares drivers' lookups of types a worker.
+      return Build.call(
+          "list_value",
+          members.stream().map(it -> Build.string(it.toString())).toArray(ObjectNode[]::new));
+    }
+    return snippets.cast(
+        value == null ? Build.nullLiteral() : Build.string(value.toString()), routine.result());
   }
 
   /** DuckDB evaluates a constant call early, even for no row, unless it depends on random(). */

@@ -25,12 +25,15 @@ record Routine(String result, int least, int most, int strict, Body body) {
     @Nullable Object apply(Call call);
   }
 
+  @Nullable Object value(Catalog catalog, List<@Nullable String> arguments) {
+    return arguments.stream().limit(strict).anyMatch(Objects::isNull)
+        ? null
+        : body.apply(new Call(catalog, arguments));
+  }
+
   /** The result as text that casts to its type, which for a list goes by way of JSON. */
   @Nullable String apply(Catalog catalog, List<@Nullable String> arguments) {
-    if (arguments.stream().limit(strict).anyMatch(Objects::isNull)) {
-      return null;
-    }
-    Object value = body.apply(new Call(catalog, arguments));
+    Object value = value(catalog, arguments);
     return value instanceof List ? JSON.writeValueAsString(value) : Objects.toString(value, null);
   }
 }

@@ -74,8 +74,18 @@ record Substitutes(Snippets snippets, boolean readsOnlyCatalog) {
         case "array_upper", "array_lower" -> checkFirstDimension(name, arguments.get(1));
         default -> {}
       }
-      Build.replace(call, snippets.expression(text, arguments));
+      int length = name.equals("array_upper") ? writtenLength(arguments.getFirst()) : 0;
+      Build.replace(
+          call, length > 0 ? Build.integer(length) : snippets.expression(text, arguments));
     }
+  }
+
+  /** That of a list of literals, which bounds a series over it. It is 0 for any other node. */
+  private static int writtenLength(ObjectNode list) {
+    return Nodes.function(list).equals("list_value")
+            && Nodes.arguments(list).stream().allMatch(it -> Nodes.is(it, "CONSTANT"))
+        ? Nodes.arguments(list).size()
+        : 0;
   }
 
   private static ObjectNode timeFormat(String function, ObjectNode format) {

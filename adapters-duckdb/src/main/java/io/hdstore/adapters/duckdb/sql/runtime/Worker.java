@@ -1,8 +1,5 @@
 package io.hdstore.adapters.duckdb.sql.runtime;
 
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
 import com.fasterxml.jackson.annotation.JsonValue;
 import io.hdstore.application.sql.ResultColumn;
 import io.hdstore.domain.column.Rows;
@@ -13,7 +10,10 @@ import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -128,10 +128,13 @@ final class Worker {
     process.toHandle().destroyForcibly();
   }
 
-  /** Kills it after a while, unless the result is run first. Once that has run, no kill is to come. */
+  /**
+   * Kills it after a while, unless the result is run first. Once that has run, no kill is to come.
+   */
   Runnable killAfter(Duration grace) {
     CompletableFuture<Boolean> isLate =
-        new CompletableFuture<Boolean>().completeOnTimeout(true, grace.toMillis(), TimeUnit.MILLISECONDS);
+        new CompletableFuture<Boolean>()
+            .completeOnTimeout(true, grace.toMillis(), TimeUnit.MILLISECONDS);
     CompletableFuture<Void> settled =
         isLate.thenAccept(
             late -> {

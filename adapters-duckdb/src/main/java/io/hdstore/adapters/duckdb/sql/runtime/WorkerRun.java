@@ -11,7 +11,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
-import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
 /** A statement in a worker. The thread that waits for it reads its feeds, which stay here. */

@@ -1,15 +1,15 @@
 package io.hdstore.adapters.duckdb.sql.runtime;
 
-import java.util.Map;
-import java.util.HashMap;
-import java.util.Comparator;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.query.QueryLifecycle;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.Comparator;
 import java.util.Deque;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
@@ -130,7 +130,8 @@ final class Workers {
   private static HdException leftUnread() {
     return new HdException(
         ErrorCode.LIMIT_EXCEEDED,
-        "The result was left unread while other statements waited for its worker. Read it without pauses");
+        "The result was left unread while other statements waited for its worker. Read it without"
+            + " pauses");
   }
 
   private synchronized void startOneIfNoneIsIdle() {

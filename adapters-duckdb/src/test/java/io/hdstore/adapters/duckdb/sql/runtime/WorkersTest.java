@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.hdstore.application.sql.ResultColumn;
-import io.hdstore.domain.schema.SqlType;
 import io.hdstore.domain.column.RowStream;
 import io.hdstore.domain.query.QueryLifecycle;
+import io.hdstore.domain.schema.SqlType;
 import java.time.Duration;
 import java.time.ZoneOffset;
 import java.util.List;

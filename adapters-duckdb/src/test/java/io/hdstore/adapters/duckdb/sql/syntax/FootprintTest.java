@@ -43,6 +43,7 @@ class FootprintTest {
         "FROM range(100000000) a JOIN range(100000000) b ON a.range = b.range",
         "SELECT trim(stored), regexp_extract(stored, '^\\d{1,3}', 0) FROM t",
         "SELECT unnest([range, 1]), if(range > 1, 'a', 'b') FROM range(100000000)",
+        "SELECT r.r, ['a', 'b'][r.r] FROM range(1, 3) r(r)",
         "SELECT median(n), quantile_disc(n, 0.95) FROM t",
         "SELECT stored, hd_quantiles_whole([stored], [0.5, 0.9]::DOUBLE[])::BIGINT[] FROM t",
         "FROM range(100) a JOIN range(1000) b ON a.range < b.range"
