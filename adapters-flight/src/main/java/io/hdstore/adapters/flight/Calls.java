@@ -3,6 +3,7 @@ package io.hdstore.adapters.flight;
 import com.google.protobuf.Any;
 import com.google.protobuf.Message;
 import io.grpc.Context;
+import io.hdstore.domain.error.HdException;
 import java.io.IOException;
 import java.util.List;
 import java.util.Objects;
@@ -222,7 +223,7 @@ final class Calls extends NoOpFlightProducer {
 
   private static Any command(FlightDescriptor descriptor) throws IOException {
     if (!descriptor.isCommand()) {
-      throw Failures.invalid("This port speaks Flight SQL: send a command, not a path");
+      throw HdException.invalid("This port speaks Flight SQL: send a command, not a path");
     }
     return Any.parseFrom(descriptor.getCommand());
   }

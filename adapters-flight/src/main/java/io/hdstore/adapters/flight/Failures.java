@@ -35,10 +35,6 @@ final class Failures {
         .asRuntimeException(trailers);
   }
 
-  static HdException invalid(String message) {
-    return new HdException(ErrorCode.INVALID_REQUEST, message);
-  }
-
   static HdException unsupported(String message) {
     return new HdException(ErrorCode.UNSUPPORTED_STATEMENT, message);
   }
@@ -48,7 +44,7 @@ final class Failures {
     return switch (failure) {
       case HdException known -> known;
       case InvalidProtocolBufferException _ ->
-          invalid("The request is not a well-formed Flight SQL message");
+          HdException.invalid("The request is not a well-formed Flight SQL message");
       case OutOfMemoryError _, OutOfMemoryException _ ->
           new HdException(ErrorCode.OUT_OF_MEMORY, "The server ran out of memory");
       default -> {

@@ -81,11 +81,11 @@ record Ingest(Proxy proxy, Loader loader, Spool spool) {
     }
     if (!Set.of("", Catalog.NAME).contains(command.getCatalog())
         || !Set.of("", Catalog.SCHEMA).contains(command.getSchema())) {
-      throw Failures.invalid("Datasets are in " + Catalog.NAME + "." + Catalog.SCHEMA + " only");
+      throw HdException.invalid("Datasets are in " + Catalog.NAME + "." + Catalog.SCHEMA + " only");
     }
     for (String option : command.getOptionsMap().keySet()) {
       if (!Set.of(TIME_FIELD, TIME_ZONE, KEY).contains(option)) {
-        throw Failures.invalid(
+        throw HdException.invalid(
             "Ingest has no option \""
                 + option
                 + "\", only "

@@ -66,7 +66,7 @@ final class Inspection implements ServerInterceptor {
   }
 
   private static HdException fault(String what) {
-    return Failures.invalid("The upload " + what);
+    return HdException.invalid("The upload " + what);
   }
 
   private static final class Inspector<Q> extends SimpleForwardingServerCallListener<Q> {

@@ -2,6 +2,7 @@ package io.hdstore.adapters.flight;
 
 import io.hdstore.application.sql.ResultColumn;
 import io.hdstore.application.sql.SqlSession.Parameter;
+import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.schema.SqlType;
 import io.hdstore.domain.schema.SqlType.Name;
 import io.hdstore.interchange.arrow.ArrowBatches;
@@ -86,7 +87,8 @@ final class ParameterValues {
       long entry = ((BaseIntVector) vector).getValueAsLong(0);
       return value(entries, (int) Objects.checkIndex(entry, entries.getValueCount()));
     } catch (IndexOutOfBoundsException | ArithmeticException | DateTimeException failure) {
-      throw Failures.invalid("The parameter " + vector.getName() + " is damaged or out of range");
+      throw HdException.invalid(
+          "The parameter " + vector.getName() + " is damaged or out of range");
     }
   }
 

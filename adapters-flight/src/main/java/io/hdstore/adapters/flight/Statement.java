@@ -87,6 +87,7 @@ record Statement(String text, List<Parameter> parameters) {
   }
 
   private static HdException notAHandle() {
-    return Failures.invalid("The handle is not one that this server gave. Prepare the statement");
+    return HdException.invalid(
+        "The handle is not one that this server gave. Prepare the statement");
   }
 }

@@ -59,7 +59,7 @@ final class Statements {
   /** Runs a session command. Clients send those as updates, because they give no rows. */
   static void update(Statement statement) {
     if (!describe(statement).getFields().isEmpty()) {
-      throw Failures.invalid("The statement gives rows. Run it as a query, not as an update");
+      throw HdException.invalid("The statement gives rows. Run it as a query, not as an update");
     }
     plan(statement).result().close();
   }

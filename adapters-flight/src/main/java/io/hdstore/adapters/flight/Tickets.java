@@ -2,6 +2,7 @@ package io.hdstore.adapters.flight;
 
 import com.google.protobuf.ByteString;
 import io.hdstore.application.sql.Result;
+import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.query.QueryLifecycle;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -84,7 +85,7 @@ final class Tickets {
   private synchronized Flight claim(String id) {
     Flight flight = unused.get(id);
     if (flight == null || !isCallers(flight)) {
-      throw Failures.invalid("The ticket has been used or has lapsed. Run the statement again");
+      throw HdException.invalid("The ticket has been used or has lapsed. Run the statement again");
     }
     forget(id);
     inUse.put(id, flight);

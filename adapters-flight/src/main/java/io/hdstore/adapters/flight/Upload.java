@@ -47,7 +47,7 @@ final class Upload {
   /** The columns and the current batch, once {@link #next()} has returned. */
   VectorSchemaRoot batch() {
     if (!stream.hasRoot()) {
-      throw Failures.invalid("The upload has no Arrow schema");
+      throw HdException.invalid("The upload has no Arrow schema");
     }
     return await(stream::getRoot);
   }
@@ -70,7 +70,7 @@ final class Upload {
     } catch (RuntimeException failure) {
       checkRunning();
       // Arrow reports damaged input with unchecked exceptions of every kind.
-      throw Failures.invalid("Cannot read the upload as Arrow batches: " + failure.getMessage());
+      throw HdException.invalid("Cannot read the upload as Arrow batches: " + failure.getMessage());
     } finally {
       alarm.cancel(false);
       endWaiting();

@@ -75,10 +75,6 @@ public final class Failures {
         "The query was cancelled, because the connection from " + caller + " was lost");
   }
 
-  public static HdException invalid(String message) {
-    return new HdException(ErrorCode.INVALID_REQUEST, message);
-  }
-
   public static HdException cannotListen(InetSocketAddress address, Throwable cause) {
     return new HdException(
         ErrorCode.INVALID_REQUEST,

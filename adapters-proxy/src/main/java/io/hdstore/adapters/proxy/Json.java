@@ -24,7 +24,7 @@ public final class Json {
     try {
       return MAPPER.readTree(json);
     } catch (JacksonException e) {
-      throw Failures.invalid("Cannot read the body as JSON: " + e.getOriginalMessage());
+      throw HdException.invalid("Cannot read the body as JSON: " + e.getOriginalMessage());
     }
   }
 

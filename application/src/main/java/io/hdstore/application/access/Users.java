@@ -32,7 +32,7 @@ public final class Users {
     store.update(
         users -> {
           if (users.containsKey(name)) {
-            throw refusal("There is a user \"" + name + "\" already");
+            throw HdException.invalid("There is a user \"" + name + "\" already");
           }
           users.put(name, withPassword(newUser(name, users), password));
         });
@@ -70,22 +70,22 @@ public final class Users {
     if (password.length() < MIN_PASSWORD
         || password.length() > MAX_PASSWORD
         || password.chars().anyMatch(Character::isISOControl)) {
-      throw refusal(
+      throw HdException.invalid(
           "A password must be one line of " + MIN_PASSWORD + " to " + MAX_PASSWORD + " characters");
     }
     if (Tokens.userOf(password).isPresent()) {
-      throw refusal("A password cannot have the form of a token");
+      throw HdException.invalid("A password cannot have the form of a token");
     }
     return new User(user.name(), user.salt(), hasher.hash(password, user.salt()), user.token());
   }
 
   private static User newUser(String name, Map<String, User> users) {
     if (!NAME.matcher(name).matches()) {
-      throw refusal(
+      throw HdException.invalid(
           "\"" + name + "\" cannot name a user. Use 1 to 63 letters, digits and the signs _.@-");
     }
     if (name.equals(Identity.LOCAL.user()) || name.equals(Gate.ANONYMOUS)) {
-      throw refusal("The name \"" + name + "\" is reserved");
+      throw HdException.invalid("The name \"" + name + "\" is reserved");
     }
     if (users.size() >= MAX_USERS) {
       throw new HdException(
@@ -97,12 +97,8 @@ public final class Users {
   private static User existing(String name, Map<String, User> users) {
     User user = users.get(name);
     if (user == null) {
-      throw refusal("There is no user \"" + name + "\"");
+      throw HdException.invalid("There is no user \"" + name + "\"");
     }
     return user;
-  }
-
-  private static HdException refusal(String message) {
-    return new HdException(ErrorCode.INVALID_REQUEST, message);
   }
 }

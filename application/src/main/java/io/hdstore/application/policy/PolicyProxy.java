@@ -25,7 +25,6 @@ import io.hdstore.domain.schema.Schema;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -119,21 +118,11 @@ public final class PolicyProxy implements Proxy {
     if (grant.allows(Grant.Right.CHANGE) && !grant.filtersRows()) {
       return offered;
     }
-    Schema dataset = current(identity, offered).orElse(offered);
+    Schema dataset = proxy.current(identity, offered).orElse(offered);
     if (!dataset.includes(offered)) {
       throw forbidden("change the schema of", offered.id());
     }
     return dataset;
-  }
-
-  /** A caller may have heard of a new field before this proxy has. */
-  private Optional<Schema> current(Identity identity, Schema offered) {
-    if (Schema.find(proxy.datasets(identity), offered.id())
-        .filter(known -> known.includes(offered))
-        .isEmpty()) {
-      proxy.refresh(identity);
-    }
-    return Schema.find(proxy.datasets(identity), offered.id());
   }
 
   /** A load of a lookup table deletes the versions before its own. */
@@ -248,7 +237,7 @@ public final class PolicyProxy implements Proxy {
       Schema offered = request.scan().dataset();
       return policy
           .grant(offered.id())
-          .flatMap(_ -> current(identity, offered))
+          .flatMap(_ -> proxy.current(identity, offered))
           .filter(known -> known.includes(offered))
           .orElseThrow(() -> Schema.unknown(offered.id()));
     }

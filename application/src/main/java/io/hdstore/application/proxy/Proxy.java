@@ -25,7 +25,13 @@ public interface Proxy {
 
   /** The dataset with this ID, in any letter case. */
   default Optional<Schema> dataset(Identity identity, String id) {
-    return Registry.find(id, () -> datasets(identity), () -> refresh(identity));
+    return Registry.find(id, _ -> true, () -> datasets(identity), () -> refresh(identity));
+  }
+
+  /** The dataset of which a caller has a copy, who may have heard of a new field first. */
+  default Optional<Schema> current(Identity identity, Schema copy) {
+    return Registry.find(
+        copy.id(), own -> own.includes(copy), () -> datasets(identity), () -> refresh(identity));
   }
 
   /** Creates the dataset. Creating one again with an equal schema does nothing. */

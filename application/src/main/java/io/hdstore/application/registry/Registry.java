@@ -7,6 +7,7 @@ import io.hdstore.domain.schema.Schema;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /** The port to the DMS, as the proxy and the controllers need it. */
@@ -22,12 +23,17 @@ public interface Registry {
 
   /** The dataset with this ID, in any letter case. */
   default Optional<Schema> dataset(String id) {
-    return find(id, this::datasets, this::refresh);
+    return find(id, _ -> true, this::datasets, this::refresh);
   }
 
-  /** Looks among the datasets as last heard, and once more after catching up. */
-  static Optional<Schema> find(String id, Supplier<List<Schema>> heard, Runnable catchUp) {
-    Optional<Schema> known = Schema.find(heard.get(), id);
+  /**
+   * Looks among the datasets as last heard, and once more after catching up.
+   *
+   * @param isRecent whether the one that was last heard will do
+   */
+  static Optional<Schema> find(
+      String id, Predicate<Schema> isRecent, Supplier<List<Schema>> heard, Runnable catchUp) {
+    Optional<Schema> known = Schema.find(heard.get(), id).filter(isRecent);
     if (known.isPresent()) {
       return known;
     }

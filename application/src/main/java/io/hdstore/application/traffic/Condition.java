@@ -1,5 +1,6 @@
 package io.hdstore.application.traffic;
 
+import io.hdstore.domain.error.HdException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +29,7 @@ public record Condition(String field, Test test, List<@Nullable String> values) 
   public Condition(String field, Test test, List<@Nullable String> values) {
     boolean takesList = test == Test.IN || test == Test.NOT_IN;
     if (!takesList && (values.size() != 1 || values.getFirst() == null)) {
-      throw Traffic.invalid("The filter " + test + " on " + field + " takes exactly one value");
+      throw HdException.invalid("The filter " + test + " on " + field + " takes exactly one value");
     }
     Traffic.requireWithin("The number of values for " + field, values.size(), MAX_VALUES);
     this.field = field;

@@ -3,6 +3,7 @@ package io.hdstore.application.traffic;
 import io.hdstore.application.sql.Quote;
 import io.hdstore.application.traffic.TrafficSession.Conversation;
 import io.hdstore.application.traffic.TrafficSession.Group;
+import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.schema.Field;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -20,7 +21,7 @@ record Conversations(TrafficSession session, Runner runner, Selection selection,
 
   List<Conversation> top(int limit) {
     if (!selection.dataset().hasFlows()) {
-      throw Traffic.invalid(
+      throw HdException.invalid(
           "Conversations need the address fields ip_src and ip_dst, which "
               + selection.dataset().schema().id()
               + " lacks");

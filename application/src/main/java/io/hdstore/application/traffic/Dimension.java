@@ -1,6 +1,7 @@
 package io.hdstore.application.traffic;
 
 import io.hdstore.application.sql.Quote;
+import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.schema.Field;
 import io.hdstore.domain.schema.SqlType;
 import java.util.List;
@@ -26,7 +27,7 @@ public record Dimension(Field field, @Nullable Prefixes prefixes) {
     if (dataset.schema().field(name).isPresent() || !networks.matches()) {
       Field field = dataset.field(name);
       if (field.sqlType().name() == SqlType.Name.LIST) {
-        throw Traffic.invalid("Cannot group by " + name + ": it is an array");
+        throw HdException.invalid("Cannot group by " + name + ": it is an array");
       }
       return new Dimension(field, null);
     }
@@ -35,7 +36,7 @@ public record Dimension(Field field, @Nullable Prefixes prefixes) {
     boolean hasBoth = networks.group(3) != null;
     int ipv6 = hasBoth ? Integer.parseInt(networks.group(3)) : first;
     if (!TimedDataset.isAddress(field) || (hasBoth && first > 32) || ipv6 > 128) {
-      throw Traffic.invalid(
+      throw HdException.invalid(
           "Cannot group by "
               + name
               + ": networks need an address field, and lengths up to 32 for IPv4 and 128 for IPv6");

@@ -3,6 +3,7 @@ package io.hdstore.application.traffic;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.hdstore.application.sql.SqlSession.Parameter;
+import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.schema.Enumeration;
 import io.hdstore.domain.schema.Field;
 import io.hdstore.domain.schema.SqlType;
@@ -47,7 +48,7 @@ final class Literals {
       case ADDRESS ->
           untyped(checked(field, text, Addresses.parse(text).isPresent(), "an address"));
       case BYTES -> typed(SqlType.Name.BYTES, text);
-      case LIST -> throw Traffic.invalid("Filter the array " + field.name() + " with CONTAINS");
+      case LIST -> throw HdException.invalid("Filter the array " + field.name() + " with CONTAINS");
       case TEXT ->
           field.mapping() instanceof Enumeration labels
               ? label(field, labels, text)
@@ -68,7 +69,8 @@ final class Literals {
       return element.name() == SqlType.Name.TEXT ? untyped(text) : value(field, element, text);
     }
     if (type.name() != SqlType.Name.TEXT || type.isNumber()) {
-      throw Traffic.invalid("CONTAINS needs text or an array, which " + field.name() + " is not");
+      throw HdException.invalid(
+          "CONTAINS needs text or an array, which " + field.name() + " is not");
     }
     return untyped(text);
   }
@@ -100,7 +102,7 @@ final class Literals {
 
   private static String checked(Field field, String text, boolean fits, String expected) {
     if (!fits) {
-      throw Traffic.invalid(
+      throw HdException.invalid(
           "Cannot filter %s by \"%s\": it is not %s".formatted(field.name(), text, expected));
     }
     return text;

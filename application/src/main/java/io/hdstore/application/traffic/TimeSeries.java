@@ -1,5 +1,6 @@
 package io.hdstore.application.traffic;
 
+import io.hdstore.domain.error.HdException;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.List;
@@ -69,7 +70,7 @@ public record TimeSeries(Buckets buckets, List<Series> series) {
 
   static void requirePercent(double percent) {
     if (!(percent > 0 && percent <= 100)) {
-      throw Traffic.invalid("A percentile must be above 0 and at most 100, not " + percent);
+      throw HdException.invalid("A percentile must be above 0 and at most 100, not " + percent);
     }
   }
 }

@@ -1,6 +1,7 @@
 package io.hdstore.application.traffic;
 
 import io.hdstore.application.sql.Quote;
+import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.schema.DeltaTime;
 import io.hdstore.domain.schema.Field;
 import io.hdstore.domain.schema.Schema;
@@ -24,7 +25,7 @@ public record TimedDataset(Schema schema) {
 
   public TimedDataset {
     if (schema.timeField() == null) {
-      throw Traffic.invalid("The dataset " + schema.id() + " has no time index");
+      throw HdException.invalid("The dataset " + schema.id() + " has no time index");
     }
   }
 
@@ -73,7 +74,7 @@ public record TimedDataset(Schema schema) {
     if (field.isEmpty() && List.of(FLOWS, RECORDS, COUNT).contains(name)) {
       return new Measure(name, null, 1);
     }
-    throw Traffic.invalid(
+    throw HdException.invalid(
         "%s has no measure \"%s\". It has %s"
             .formatted(schema.id(), name, String.join(", ", measures())));
   }
@@ -96,7 +97,8 @@ public record TimedDataset(Schema schema) {
   Field field(String name) {
     return schema
         .field(name)
-        .orElseThrow(() -> Traffic.invalid("%s has no field \"%s\"".formatted(schema.id(), name)));
+        .orElseThrow(
+            () -> HdException.invalid("%s has no field \"%s\"".formatted(schema.id(), name)));
   }
 
   /** The field of this name, or else both ends of a flow: {@code ip} is ip_src and ip_dst. */

@@ -36,13 +36,9 @@ public final class Traffic {
         proxy, identity, new Runner(sql.openSession(identity), lifecycle, keys));
   }
 
-  static HdException invalid(String message) {
-    return new HdException(ErrorCode.INVALID_REQUEST, message);
-  }
-
   public static void requireWithin(String what, long value, long limit) {
     if (value < 1) {
-      throw invalid(what + " must be at least 1, not " + value);
+      throw HdException.invalid(what + " must be at least 1, not " + value);
     }
     if (value > limit) {
       throw new HdException(

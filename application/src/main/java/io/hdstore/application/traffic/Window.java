@@ -1,5 +1,6 @@
 package io.hdstore.application.traffic;
 
+import io.hdstore.domain.error.HdException;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
@@ -17,12 +18,12 @@ public record Window(long from, long to) {
 
   public Window {
     if (Math.min(from, to) < FIRST || Math.max(from, to) > END) {
-      throw Traffic.invalid(
+      throw HdException.invalid(
           "Times must be Unix seconds in the years 1 to 9999, which %s to %s are not"
               .formatted(from, to));
     }
     if (from >= to) {
-      throw Traffic.invalid(
+      throw HdException.invalid(
           "The window's start, %s, must be before its end, %s"
               .formatted(Instant.ofEpochSecond(from), Instant.ofEpochSecond(to)));
     }
@@ -35,7 +36,7 @@ public record Window(long from, long to) {
   public static Window of(
       @Nullable Instant from, @Nullable Instant to, @Nullable Integer last, Instant now) {
     if (from != null && last != null) {
-      throw Traffic.invalid("Give the window either \"from\" or \"last\", not both");
+      throw HdException.invalid("Give the window either \"from\" or \"last\", not both");
     }
     long end = to == null ? now.getEpochSecond() + 1 : second(to);
     long length = last == null ? DEFAULT_LENGTH.toSeconds() : last;

@@ -4,7 +4,6 @@ import io.hdstore.adapters.kafka.ClientProperties;
 import io.hdstore.adapters.kafka.Feed;
 import io.hdstore.adapters.kafka.KafkaSettings;
 import io.hdstore.adapters.kafka.MessageFormat;
-import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.flow.FlowDatasets;
 import io.hdstore.domain.flow.FlowField;
@@ -48,7 +47,7 @@ final class Consuming {
     }
     String deadLetters = variables.text(DEAD_LETTERS).orElse(group + ".dead-letters");
     if (!TOPIC.matcher(deadLetters).matches() || topics.contains(deadLetters)) {
-      throw refusal(
+      throw HdException.invalid(
           "Cannot send bad messages to \"%s\". Set %s to the name of a topic that is not read"
               .formatted(deadLetters, DEAD_LETTERS));
     }
@@ -57,7 +56,7 @@ final class Consuming {
       var clients = new ClientProperties(String.join(",", brokers), group, properties(variables));
       return new KafkaSettings(feeds, deadLetters, clients, buffer);
     } catch (IllegalArgumentException unusable) {
-      throw refusal("Cannot use " + PROPERTIES + ": " + unusable.getMessage());
+      throw HdException.invalid("Cannot use " + PROPERTIES + ": " + unusable.getMessage());
     }
   }
 
@@ -105,10 +104,8 @@ final class Consuming {
         .text(name)
         .filter(text -> !text.isBlank())
         .orElseThrow(
-            () -> refusal("Cannot read Kafka without %s. Set it to %s".formatted(name, content)));
-  }
-
-  private static HdException refusal(String message) {
-    return new HdException(ErrorCode.INVALID_REQUEST, message);
+            () ->
+                HdException.invalid(
+                    "Cannot read Kafka without %s. Set it to %s".formatted(name, content)));
   }
 }

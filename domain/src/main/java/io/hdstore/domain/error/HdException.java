@@ -18,6 +18,11 @@ public class HdException extends RuntimeException {
     this.code = code;
   }
 
+  /** The refusal of a request that is wrong as it stands. */
+  public static HdException invalid(String message) {
+    return new HdException(ErrorCode.INVALID_REQUEST, message);
+  }
+
   public ErrorCode code() {
     return code;
   }

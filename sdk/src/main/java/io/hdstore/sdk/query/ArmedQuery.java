@@ -99,7 +99,7 @@ public final class ArmedQuery implements AutoCloseable {
       }
       return name.equals("result");
     } catch (JacksonException malformed) {
-      throw run.fail(Failures.invalid(Refusal.quote(line) + " is no event of the proxy"));
+      throw run.fail(HdException.invalid(Refusal.quote(line) + " is no event of the proxy"));
     } catch (HdException failure) {
       throw run.fail(failure);
     }

@@ -3,7 +3,6 @@ package io.hdstore.adapters.proxy.api;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.hdstore.adapters.proxy.Api;
-import io.hdstore.adapters.proxy.Failures;
 import io.hdstore.application.access.Credentials;
 import io.hdstore.application.access.Gate;
 import io.hdstore.application.access.Gateways;
@@ -11,6 +10,7 @@ import io.hdstore.application.access.Throttle;
 import io.hdstore.application.membership.Peer;
 import io.hdstore.application.membership.Role;
 import io.hdstore.application.proxy.Identity;
+import io.hdstore.domain.error.HdException;
 import io.hdstore.interchange.tls.ClusterTls;
 import java.net.InetAddress;
 import java.net.URLDecoder;
@@ -74,7 +74,7 @@ public final class Callers {
     try {
       return URLDecoder.decode(user, UTF_8);
     } catch (IllegalArgumentException malformed) {
-      throw Failures.invalid("The header " + Api.USER + " must be encoded as in a form");
+      throw HdException.invalid("The header " + Api.USER + " must be encoded as in a form");
     }
   }
 }

@@ -87,7 +87,7 @@ final class Conversation extends SimpleChannelInboundHandler<FullHttpRequest> {
               .formatted(MAX_UNANSWERED));
     }
     if (isUnreadable(request)) {
-      throw Failures.invalid("Cannot read the request as HTTP");
+      throw HdException.invalid("Cannot read the request as HTTP");
     }
     if (request.decoderResult().cause() instanceof HdException refusal) {
       throw refusal;

@@ -20,18 +20,14 @@ record OwnDatasets(Proxy proxy, Identity identity) implements Datasets {
 
   @Override
   public Schema fetch(Schema sent) {
-    return known(sent)
-        .or(
-            () -> {
-              proxy.refresh(identity);
-              return Optional.of(named(sent.id())).filter(own -> own.includes(sent));
-            })
-        .orElseThrow(
-            () ->
-                new HdException(
-                    ErrorCode.INVALID_SCHEMA,
-                    "The query was made for another schema than %s has now. Try it again"
-                        .formatted(sent.id())));
+    Schema own = proxy.current(identity, sent).orElseThrow(() -> Schema.unknown(sent.id()));
+    if (!own.includes(sent)) {
+      throw new HdException(
+          ErrorCode.INVALID_SCHEMA,
+          "The query was made for another schema than %s has now. Try it again"
+              .formatted(sent.id()));
+    }
+    return own;
   }
 
   Schema named(String id) {

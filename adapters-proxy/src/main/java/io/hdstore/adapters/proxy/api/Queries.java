@@ -2,7 +2,6 @@ package io.hdstore.adapters.proxy.api;
 
 import com.google.protobuf.InvalidProtocolBufferException;
 import io.hdstore.adapters.proxy.Api;
-import io.hdstore.adapters.proxy.Failures;
 import io.hdstore.adapters.proxy.query.Answerer;
 import io.hdstore.adapters.proxy.query.Dispatcher;
 import io.hdstore.adapters.proxy.query.ServedQuery;
@@ -48,7 +47,7 @@ final class Queries {
     try {
       call = Call.parseFrom(request.body());
     } catch (InvalidProtocolBufferException malformed) {
-      throw Failures.invalid("The body must be a Call message");
+      throw HdException.invalid("The body must be a Call message");
     }
     Key key = new Key(request.identity(), id);
     ServedQuery query = call.hasStart() ? start(request, key, call) : served.get(key);
@@ -101,7 +100,7 @@ final class Queries {
   FullHttpResponse end(Identity identity, long id, boolean complete) {
     QueryLifecycle query = running.get(new Key(identity, id));
     if (query == null) {
-      return Responses.error(Failures.invalid("You have no running query with the ID " + id))
+      return Responses.error(HdException.invalid("You have no running query with the ID " + id))
           .setStatus(HttpResponseStatus.NOT_FOUND);
     }
     if (complete) {
@@ -115,7 +114,7 @@ final class Queries {
   private QueryLifecycle begin(Request request, Key key) {
     QueryLifecycle lifecycle = new QueryLifecycle();
     if (running.putIfAbsent(key, lifecycle) != null) {
-      throw Failures.invalid("A query with the ID " + key.id() + " is already running");
+      throw HdException.invalid("A query with the ID " + key.id() + " is already running");
     }
     lifecycle.onEnd(() -> running.remove(key));
     request.connection().hold(lifecycle);

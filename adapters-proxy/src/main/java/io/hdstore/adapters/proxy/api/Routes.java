@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.hdstore.adapters.proxy.Api;
 import io.hdstore.adapters.proxy.Discovery;
-import io.hdstore.adapters.proxy.Failures;
 import io.hdstore.adapters.proxy.Json;
 import io.hdstore.adapters.proxy.query.SchemaDigests;
 import io.hdstore.application.proxy.Identity;
 import io.hdstore.application.proxy.Proxy;
+import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.schema.Schema;
 import io.hdstore.interchange.schema.ChangeJson;
 import io.hdstore.interchange.schema.SchemaJson;
@@ -100,7 +100,7 @@ final class Routes {
       case "POST " + Api.QUERY + "/stop" ->
           Responses.of(410, Api.JSON, Api.STOP_IS_GONE.getBytes(UTF_8));
       default ->
-          Responses.error(Failures.invalid("The proxy does not answer " + route))
+          Responses.error(HdException.invalid("The proxy does not answer " + route))
               .setStatus(HttpResponseStatus.NOT_FOUND);
     };
   }
@@ -123,7 +123,7 @@ final class Routes {
     try {
       return Long.parseLong(text);
     } catch (NumberFormatException malformed) {
-      throw Failures.invalid("A query's ID must be a whole number of 64 bits");
+      throw HdException.invalid("A query's ID must be a whole number of 64 bits");
     }
   }
 }

@@ -113,7 +113,7 @@ final class DispatchService extends QueryDispatchServiceGrpc.QueryDispatchServic
         tls.check(session, Role.FILTER);
         yield roles.filtering().page(body);
       }
-      default -> throw Failures.invalid("There is no call named " + question.getName());
+      default -> throw HdException.invalid("There is no call named " + question.getName());
     };
   }
 

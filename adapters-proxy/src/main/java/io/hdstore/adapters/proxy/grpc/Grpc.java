@@ -1,10 +1,10 @@
 package io.hdstore.adapters.proxy.grpc;
 
 import io.grpc.netty.GrpcSslContexts;
-import io.hdstore.adapters.proxy.Failures;
 import io.hdstore.adapters.proxy.Tls;
 import io.hdstore.adapters.proxy.v1.Target;
 import io.hdstore.application.membership.Role;
+import io.hdstore.domain.error.HdException;
 import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SslContextBuilder;
 import io.netty.handler.ssl.SslProvider;
@@ -37,7 +37,7 @@ final class Grpc {
       case TARGET_CONTROLLER -> Role.CONTROLLER;
       case TARGET_STORAGE -> Role.STORAGE;
       case TARGET_FILTER -> Role.FILTER;
-      case UNRECOGNIZED -> throw Failures.invalid("The call's target is not known");
+      case UNRECOGNIZED -> throw HdException.invalid("The call's target is not known");
     };
   }
 }

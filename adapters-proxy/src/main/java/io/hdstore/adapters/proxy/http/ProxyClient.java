@@ -65,7 +65,7 @@ public final class ProxyClient implements Proxy, AutoCloseable {
 
   public ProxyClient(Network network, URI url, ProxyLogin login, Writes writes) {
     if (!"https".equals(url.getScheme()) || url.getHost() == null || url.getUserInfo() != null) {
-      throw Failures.invalid("The proxy's address must be as https://HOST:" + Api.PORT);
+      throw HdException.invalid("The proxy's address must be as https://HOST:" + Api.PORT);
     }
     this.host = url.getHost();
     this.connections = new Connections(network, login.tls(), url);

@@ -1,8 +1,8 @@
 package io.hdstore.adapters.proxy.http;
 
 import io.hdstore.adapters.proxy.Api;
-import io.hdstore.adapters.proxy.Failures;
 import io.hdstore.application.proxy.Identity;
+import io.hdstore.domain.error.HdException;
 import io.netty.buffer.Unpooled;
 import io.netty.handler.codec.http.DefaultFullHttpRequest;
 import io.netty.handler.codec.http.FullHttpRequest;
@@ -50,7 +50,7 @@ final class Requests {
   void addControlHeader(String name, String value) {
     String lower = name.toLowerCase(Locale.ROOT);
     if (!NAME.matcher(lower).matches() || OURS.contains(lower) || !VALUE.matcher(value).matches()) {
-      throw Failures.invalid(
+      throw HdException.invalid(
           "Cannot add the control header \"%s\": it must be one line of ASCII, and none that the client sets itself"
               .formatted(name));
     }

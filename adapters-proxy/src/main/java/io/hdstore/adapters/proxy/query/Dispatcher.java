@@ -1,6 +1,5 @@
 package io.hdstore.adapters.proxy.query;
 
-import io.hdstore.adapters.proxy.Failures;
 import io.hdstore.adapters.proxy.v1.HeldSnapshot;
 import io.hdstore.adapters.proxy.v1.Start;
 import io.hdstore.adapters.proxy.v1.Target;
@@ -8,6 +7,7 @@ import io.hdstore.application.dispatch.Dispatch;
 import io.hdstore.application.dispatch.Hold;
 import io.hdstore.application.dispatch.QueryRequest;
 import io.hdstore.application.dispatch.ReturnAddress;
+import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.query.QueryLifecycle;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -82,7 +82,7 @@ public final class Dispatcher {
           case ACTION_TAKE -> Hold.Action.TAKE;
           case ACTION_USE -> Hold.Action.USE;
           case ACTION_RELEASE -> Hold.Action.RELEASE;
-          case UNRECOGNIZED -> throw Failures.invalid("The action on a snapshot is unknown");
+          case UNRECOGNIZED -> throw HdException.invalid("The action on a snapshot is unknown");
         };
     return new Hold(action, message.getId(), message.getOwner(), message.getExpirySeconds());
   }

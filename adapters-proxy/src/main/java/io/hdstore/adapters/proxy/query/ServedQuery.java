@@ -12,6 +12,7 @@ import io.hdstore.application.dispatch.Replies;
 import io.hdstore.application.dispatch.ScanRequest;
 import io.hdstore.application.dispatch.Share;
 import io.hdstore.domain.batch.Manifest;
+import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.expression.Expression;
 import io.hdstore.domain.query.QueryLifecycle;
 import io.hdstore.domain.schema.Schema;
@@ -78,7 +79,7 @@ public final class ServedQuery {
           pass(call.getPrepare(), scan -> dispatch.prepare(scan).thenApply(ServedQuery::reply));
       case MANIFEST ->
           pass(call.getManifest(), scan -> dispatch.manifest(scan).thenApply(ServedQuery::reply));
-      case END, STEP_NOT_SET -> throw Failures.invalid("The call asks for nothing");
+      case END, STEP_NOT_SET -> throw HdException.invalid("The call asks for nothing");
     };
   }
 

@@ -8,7 +8,6 @@ import io.hdstore.adapters.storage.file.Frames;
 import io.hdstore.adapters.storage.log.WriteLog;
 import io.hdstore.domain.encoding.ByteSink;
 import io.hdstore.domain.encoding.ByteSource;
-import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
@@ -39,13 +38,15 @@ public final class Archive {
   /** Refuses a folder that looks like a data folder and must not be used as one. */
   public static void requireDataFolder(Path folder) {
     if (isBackup(folder)) {
-      throw refusal("%s is a backup, not a data folder. Use hdstore restore".formatted(folder));
+      throw HdException.invalid(
+          "%s is a backup, not a data folder. Use hdstore restore".formatted(folder));
     }
     if (Files.exists(folder.resolve(RESTORING))) {
-      throw refusal("The restore into %s did not finish. Run it again".formatted(folder));
+      throw HdException.invalid(
+          "The restore into %s did not finish. Run it again".formatted(folder));
     }
     if (Files.exists(folder.resolve(REBUILDING))) {
-      throw refusal("The rebuild of %s did not finish. Run it again".formatted(folder));
+      throw HdException.invalid("The rebuild of %s did not finish. Run it again".formatted(folder));
     }
   }
 
@@ -100,9 +101,5 @@ public final class Archive {
 
   private static boolean leadsOutside(String name) {
     return Path.of(name).isAbsolute() || Path.of(name).normalize().startsWith("..");
-  }
-
-  static HdException refusal(String message) {
-    return new HdException(ErrorCode.INVALID_REQUEST, message);
   }
 }

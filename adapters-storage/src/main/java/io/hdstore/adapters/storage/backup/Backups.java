@@ -106,7 +106,7 @@ public final class Backups {
   /** The data folder does not open until all of it is there. */
   public Copy restore(Path backup, Path data) {
     if (Files.notExists(backup.resolve(Archive.NAME))) {
-      throw Archive.refusal(backup + " holds no finished backup");
+      throw HdException.invalid(backup + " holds no finished backup");
     }
     Path unfinished = data.resolve(Archive.RESTORING);
     if (Files.notExists(unfinished)) {
@@ -223,7 +223,7 @@ public final class Backups {
 
   static void requireStore(Path data) {
     if (!Image.holdsAnything(data)) {
-      throw Archive.refusal(data + " holds no hdstore data");
+      throw HdException.invalid(data + " holds no hdstore data");
     }
   }
 
@@ -237,7 +237,7 @@ public final class Backups {
     if (Files.exists(folder)
         && !Disk.list(folder).stream()
             .allMatch(file -> harmless.contains(file.getFileName().toString()))) {
-      throw Archive.refusal(folder + " is not empty. " + advice);
+      throw HdException.invalid(folder + " is not empty. " + advice);
     }
   }
 
@@ -245,7 +245,7 @@ public final class Backups {
   private static void requireSameStore(Catalog catalog, Path backup) {
     if (Files.exists(backup.resolve(Archive.NAME))
         && Archive.catalogOf(backup, Archive.read(backup)).storeId() != catalog.storeId()) {
-      throw Archive.refusal(
+      throw HdException.invalid(
           backup + " holds the backup of another data folder. Choose another place");
     }
   }

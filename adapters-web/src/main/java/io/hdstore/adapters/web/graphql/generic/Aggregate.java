@@ -4,6 +4,7 @@ import static graphql.schema.GraphQLNonNull.nonNull;
 
 import graphql.schema.GraphQLOutputType;
 import io.hdstore.application.sql.Quote;
+import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.schema.Field;
 import java.util.stream.Stream;
 
@@ -48,7 +49,7 @@ enum Aggregate {
 
   String sql(Field field) {
     if (!takes(field)) {
-      throw Source.invalid(this + " needs a number, which " + field.name() + " is not");
+      throw HdException.invalid(this + " needs a number, which " + field.name() + " is not");
     }
     return sql.formatted(Quote.name(field));
   }

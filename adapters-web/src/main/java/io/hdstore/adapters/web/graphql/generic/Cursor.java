@@ -35,7 +35,7 @@ record Cursor(int request, long now, List<@Nullable String> keys, long skip) {
   }
 
   static HdException foreign() {
-    return Source.invalid(
+    return HdException.invalid(
         "\"after\" is not the next of a page with the same window, filter, order and fields");
   }
 

@@ -90,7 +90,7 @@ final class Filters {
 
   private String value(Field field, Object operand) {
     if (operand instanceof Instant time && !time.truncatedTo(ChronoUnit.MICROS).equals(time)) {
-      throw Source.invalid(field.name() + " holds microseconds, and " + time + " is finer");
+      throw HdException.invalid(field.name() + " holds microseconds, and " + time + " is finer");
     }
     return bindings.value(field, operand.toString());
   }
@@ -104,7 +104,7 @@ final class Filters {
   /** Ignoring a null would widen the filter in silence. */
   private static Object given(String name, @Nullable Object value) {
     if (value == null) {
-      throw Source.invalid("The filter " + name + " is null. Leave it out, or use isNull");
+      throw HdException.invalid("The filter " + name + " is null. Leave it out, or use isNull");
     }
     return value;
   }

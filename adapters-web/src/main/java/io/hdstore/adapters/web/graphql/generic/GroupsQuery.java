@@ -9,6 +9,7 @@ import io.hdstore.application.traffic.Bindings;
 import io.hdstore.application.traffic.Buckets;
 import io.hdstore.application.traffic.TimedDataset;
 import io.hdstore.application.traffic.Traffic;
+import io.hdstore.domain.error.HdException;
 import io.hdstore.interchange.text.ValueText;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -74,7 +75,7 @@ final class GroupsQuery {
 
   private Shape bucketStart() {
     if (step == null) {
-      throw Source.invalid("A group has a time only with the argument step");
+      throw HdException.invalid("A group has a time only with the argument step");
     }
     long seconds = step;
     return (columns, rows) ->
@@ -83,7 +84,7 @@ final class GroupsQuery {
               ValueText.of(columns.getFirst().type(), rows.column(0), row, ZoneOffset.UTC);
           double second = Double.parseDouble(requireNonNull(steps)) * (double) seconds;
           if (Math.abs(second) > (double) Instant.MAX.getEpochSecond() / 4) {
-            throw Source.invalid(
+            throw HdException.invalid(
                 "The time index does not count Unix seconds, so step cannot be used");
           }
           out.put("\"" + Instant.ofEpochSecond((long) second) + "\"");
@@ -97,7 +98,8 @@ final class GroupsQuery {
       return aggregate == null ? key(field) : aggregate.sql(source.field(field));
     }
     if (aggregate != Aggregate.COUNT) {
-      throw Source.invalid("Each part of orderBy needs a field, unless its aggregate is COUNT");
+      throw HdException.invalid(
+          "Each part of orderBy needs a field, unless its aggregate is COUNT");
     }
     return COUNT;
   }
@@ -105,7 +107,8 @@ final class GroupsQuery {
   private String key(Object name) {
     String key = Quote.name(source.field(name));
     if (!keys.contains(key)) {
-      throw Source.invalid(name + " is not in the key. Add it to by, or take an aggregate of it");
+      throw HdException.invalid(
+          name + " is not in the key. Add it to by, or take an aggregate of it");
     }
     return key;
   }

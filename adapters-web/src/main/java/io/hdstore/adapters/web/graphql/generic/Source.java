@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.hdstore.application.sql.Quote;
 import io.hdstore.application.traffic.Bindings;
-import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.schema.Field;
 import io.hdstore.domain.schema.Schema;
@@ -22,9 +21,6 @@ import org.jspecify.annotations.Nullable;
  * @param fields by their GraphQL names
  */
 record Source(Schema dataset, Map<String, Field> fields, Map<String, Object> arguments) {
-  static HdException invalid(String message) {
-    return new HdException(ErrorCode.INVALID_REQUEST, message);
-  }
 
   @SuppressWarnings("unchecked") // The schema has checked the input's shape.
   static Map<String, @Nullable Object> object(Object input) {
@@ -41,7 +37,8 @@ record Source(Schema dataset, Map<String, Field> fields, Map<String, Object> arg
     Instant from = start(now);
     Instant to = end(now);
     if (from != null && to != null && !from.isBefore(to)) {
-      throw invalid("The window's start, %s, must be before its end, %s".formatted(from, to));
+      throw HdException.invalid(
+          "The window's start, %s, must be before its end, %s".formatted(from, to));
     }
     if (from != null) {
       conditions.add(bound(" >= ", from, bindings));
@@ -62,7 +59,7 @@ record Source(Schema dataset, Map<String, Field> fields, Map<String, Object> arg
       return from;
     }
     if (from != null) {
-      throw invalid("Give the window either \"from\" or \"last\", not both");
+      throw HdException.invalid("Give the window either \"from\" or \"last\", not both");
     }
     return requireNonNull(end(now)).minusSeconds(seconds);
   }
