@@ -1,5 +1,6 @@
 package io.hdstore.bootstrap;
 
+import io.hdstore.application.fault.Faults;
 import io.hdstore.bootstrap.command.OneShotRunner;
 import io.hdstore.bootstrap.command.Stop;
 import java.util.List;
@@ -13,6 +14,9 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] args) {
+    if (args.length == 0 || !args[0].matches("serve|demo")) {
+      Faults.keepWith(new FaultFile()::keep);
+    }
     int status;
     try (ConfigurableApplicationContext context = start()) {
       status = context.getBean(OneShotRunner.class).run(List.of(args));

@@ -2,8 +2,10 @@ package io.hdstore.bootstrap;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.hdstore.application.fault.Faults;
 import io.hdstore.bootstrap.settings.Door;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -81,6 +83,36 @@ class CommandsTest {
             10.0.0.22 | 8
             (2 rows)
             """);
+  }
+
+  @Test
+  void aFaultGetsPlainWordsAndItsTraceGoesToAFile() throws IOException {
+    InputStream faulty =
+        new InputStream() {
+          @Override
+          public int read() {
+            throw new IllegalStateException("a bug");
+          }
+
+          @Override
+          public int read(byte[] into, int offset, int length) {
+            return read();
+          }
+        };
+    Faults.keepWith(new FaultFile()::keep);
+    Outcome outcome;
+    try {
+      outcome = Outcome.with(Map.of(), faulty, "sql", "-", "--data", files);
+    } finally {
+      Faults.keepWith(Faults::log);
+    }
+
+    String words = "Error: hdstore met a fault of its own. The cause is in ";
+    assertThat(outcome.status()).isEqualTo(1);
+    assertThat(outcome.err()).startsWith(words).hasLineCount(1);
+    Path trace = Path.of(outcome.err().substring(words.length()).strip());
+    assertThat(trace).content().contains("IllegalStateException: a bug", "CommandsTest");
+    Files.delete(trace);
   }
 
   @ParameterizedTest

@@ -1,5 +1,6 @@
 package io.hdstore.adapters.dms;
 
+import io.hdstore.application.fault.Faults;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
 import io.hdstore.interchange.tls.ClusterTls;
@@ -92,8 +93,7 @@ final class DmsClient implements Call.Line, AutoCloseable {
               refusal.code(), "Cannot trust the DMS at " + endpoint + ". " + refusal.getMessage());
         }
       }
-      Throwable cause = Objects.requireNonNullElse(failure.getCause(), failure);
-      throw unavailable(Objects.requireNonNullElse(cause.getMessage(), "no connection"));
+      throw unavailable(Faults.reason(failure, "no connection"));
     } catch (TimeoutException _) {
       throw unavailable("no answer in " + limit.toMillis() + " ms");
     } catch (InterruptedException _) {

@@ -5,6 +5,7 @@ import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsExchange;
 import com.sun.net.httpserver.HttpsParameters;
 import com.sun.net.httpserver.HttpsServer;
+import io.hdstore.application.fault.Faults;
 import io.hdstore.application.membership.Dms;
 import io.hdstore.application.membership.Peer;
 import io.hdstore.domain.error.ErrorCode;
@@ -19,7 +20,6 @@ import javax.net.ssl.SSLParameters;
 
 /** The DMS's listener. A caller needs a certificate for everything but registering. */
 final class HttpsApi implements AutoCloseable {
-  private static final System.Logger LOG = System.getLogger(HttpsApi.class.getName());
   private static final int MAX_MEMBER_BYTES = 16 << 20;
   private static final int MAX_STRANGER_BYTES = 16 << 10;
 
@@ -68,11 +68,9 @@ final class HttpsApi implements AutoCloseable {
     try (exchange) {
       try {
         send(exchange, 200, answer((HttpsExchange) exchange));
-      } catch (HdException refusal) {
-        refuse(exchange, refusal.code(), refusal.getMessage());
       } catch (RuntimeException failure) {
-        LOG.log(System.Logger.Level.ERROR, "A call to the DMS failed", failure);
-        refuse(exchange, ErrorCode.INTERNAL_ERROR, "The DMS failed; its log has the cause");
+        HdException refusal = Faults.explain(failure);
+        refuse(exchange, refusal.code(), refusal.getMessage());
       }
     }
   }

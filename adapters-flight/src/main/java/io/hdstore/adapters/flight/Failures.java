@@ -7,6 +7,7 @@ import io.grpc.Context;
 import io.grpc.Metadata;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
+import io.hdstore.application.fault.Faults;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
 import org.apache.arrow.memory.OutOfMemoryException;
@@ -47,13 +48,10 @@ final class Failures {
           HdException.invalid("The request is not a well-formed Flight SQL message");
       case OutOfMemoryError _, OutOfMemoryException _ ->
           new HdException(ErrorCode.OUT_OF_MEMORY, "The server ran out of memory");
-      default -> {
-        if (Context.current().isCancelled()) {
-          yield new HdException(ErrorCode.QUERY_CANCELLED, "The call was cancelled");
-        }
-        FlightSqlServer.LOG.log(System.Logger.Level.ERROR, "A Flight SQL call failed", failure);
-        yield new HdException(ErrorCode.INTERNAL_ERROR, "The server failed. Its log has the cause");
-      }
+      default ->
+          Context.current().isCancelled()
+              ? new HdException(ErrorCode.QUERY_CANCELLED, "The call was cancelled")
+              : Faults.explain(failure);
     };
   }
 

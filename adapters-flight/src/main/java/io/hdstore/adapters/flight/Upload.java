@@ -1,6 +1,7 @@
 package io.hdstore.adapters.flight;
 
 import io.grpc.Context;
+import io.hdstore.application.fault.Faults;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
 import java.util.Objects;
@@ -70,7 +71,8 @@ final class Upload {
     } catch (RuntimeException failure) {
       checkRunning();
       // Arrow reports damaged input with unchecked exceptions of every kind.
-      throw HdException.invalid("Cannot read the upload as Arrow batches: " + failure.getMessage());
+      throw HdException.invalid(
+          "Cannot read the upload as Arrow batches: " + Faults.reason(failure, "it is damaged"));
     } finally {
       alarm.cancel(false);
       endWaiting();

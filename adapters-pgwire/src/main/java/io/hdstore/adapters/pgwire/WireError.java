@@ -1,5 +1,6 @@
 package io.hdstore.adapters.pgwire;
 
+import io.hdstore.application.fault.Faults;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
 import java.util.Objects;
@@ -49,17 +50,11 @@ final class WireError extends RuntimeException {
 
   /** What the client is told of a failure. One that nobody foresaw is logged and not shown. */
   static WireError of(Throwable failure) {
-    return switch (failure) {
-      case WireError error -> error;
-      case HdException known -> new WireError(known.code().sqlState(), known.getMessage());
-      case OutOfMemoryError _ ->
-          new WireError(ErrorCode.OUT_OF_MEMORY.sqlState(), "The server ran out of memory");
-      default -> {
-        PostgresServer.LOG.log(System.Logger.Level.ERROR, "A PostgreSQL request failed", failure);
-        yield new WireError(
-            ErrorCode.INTERNAL_ERROR.sqlState(), "The server failed. Its log has the cause");
-      }
-    };
+    if (failure instanceof WireError error) {
+      return error;
+    }
+    HdException known = Faults.explain(failure);
+    return new WireError(known.code().sqlState(), known.getMessage());
   }
 
   String sqlState() {

@@ -2,18 +2,17 @@ package io.hdstore.adapters.proxy;
 
 import io.hdstore.adapters.proxy.v1.Failure;
 import io.hdstore.application.dispatch.Replies;
+import io.hdstore.application.fault.Faults;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.query.QueryLifecycle;
 import io.hdstore.domain.query.ScanDeclined;
 import java.net.InetSocketAddress;
 import java.util.Arrays;
-import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 
 /** Failures as they cross the network. */
 public final class Failures {
-  private static final System.Logger LOG = System.getLogger(Failures.class.getName());
   private static final String DECLINED = "scan_declined";
 
   private Failures() {}
@@ -43,13 +42,7 @@ public final class Failures {
 
   /** The failure as a caller may see it. One that nobody foresaw goes to the log. */
   public static HdException explained(Throwable thrown) {
-    Throwable cause = Replies.cause(thrown);
-    if (cause instanceof HdException failure) {
-      return failure;
-    }
-    LOG.log(System.Logger.Level.ERROR, "A call failed", cause);
-    return new HdException(
-        ErrorCode.INTERNAL_ERROR, "A member of the cluster failed, and its log has the cause");
+    return Faults.explain(Replies.cause(thrown));
   }
 
   /** Names the peer, with the innermost cause, which is the one that says what happened. */
@@ -62,7 +55,7 @@ public final class Failures {
         peer,
         cause instanceof java.nio.channels.ClosedChannelException
             ? "the connection was closed"
-            : Objects.requireNonNullElse(cause.getMessage(), cause.getClass().getSimpleName()));
+            : Faults.reason(cause, "the connection failed"));
   }
 
   public static HdException unreachable(String peer, String reason) {

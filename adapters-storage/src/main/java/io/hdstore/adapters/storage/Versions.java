@@ -11,6 +11,7 @@ import io.hdstore.adapters.storage.segment.Segment;
 import io.hdstore.adapters.storage.segment.SegmentFolder;
 import io.hdstore.adapters.storage.segment.SegmentInfo;
 import io.hdstore.application.dataset.Retention;
+import io.hdstore.application.fault.Faults;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.schema.Schema;
@@ -184,7 +185,7 @@ final class Versions implements AutoCloseable {
         ownership.refuseWrites(
             e instanceof HdException known
                 ? known
-                : new HdException(ErrorCode.STORAGE_FAILED, e.toString(), e));
+                : new HdException(ErrorCode.STORAGE_FAILED, Faults.explain(e).getMessage(), e));
         throw e;
       }
       if (catalog.ledger().number() != before.number()) {

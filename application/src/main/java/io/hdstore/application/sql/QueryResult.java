@@ -1,5 +1,6 @@
 package io.hdstore.application.sql;
 
+import io.hdstore.application.fault.Faults;
 import io.hdstore.application.scan.Query;
 import io.hdstore.domain.column.Rows;
 import io.hdstore.domain.error.ErrorCode;
@@ -29,14 +30,12 @@ final class QueryResult implements Result {
   static HdException fail(QueryLifecycle lifecycle, Throwable failure) {
     HdException reason =
         switch (failure) {
-          case HdException known -> known;
           case OutOfMemoryError _ ->
               new HdException(ErrorCode.OUT_OF_MEMORY, "The query ran out of memory", failure);
           case StackOverflowError _ ->
               new HdException(
                   ErrorCode.LIMIT_EXCEEDED, "The statement is nested too deeply", failure);
-          default ->
-              new HdException(ErrorCode.INTERNAL_ERROR, "The query failed: " + failure, failure);
+          default -> Faults.explain(failure);
         };
     lifecycle.fail(reason);
     return reason;

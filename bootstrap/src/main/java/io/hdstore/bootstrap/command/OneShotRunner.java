@@ -2,15 +2,17 @@ package io.hdstore.bootstrap.command;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.hdstore.application.fault.Faults;
 import io.hdstore.bootstrap.service.Service;
-import io.hdstore.domain.error.HdException;
+import io.hdstore.interchange.file.FileFaults;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.io.UncheckedIOException;
+import java.nio.file.FileSystemException;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
-import org.slf4j.LoggerFactory;
 import org.springframework.shell.core.InputReader;
 import org.springframework.shell.core.command.CommandContext;
 import org.springframework.shell.core.command.CommandExecutionException;
@@ -56,7 +58,7 @@ public final class OneShotRunner {
       return work.call();
     } catch (CommandExecutionException e) {
       return report(Objects.requireNonNullElse(e.getCause(), e), name);
-    } catch (Exception | OutOfMemoryError e) {
+    } catch (Exception | Error e) {
       return report(e, name);
     }
   }
@@ -130,11 +132,17 @@ public final class OneShotRunner {
       case IOException closed when "Broken pipe".equals(closed.getMessage()) -> {
         return PIPE_CLOSED;
       }
-      case HdException known -> streams.tell("Error: " + known.getMessage());
-      case IOException io -> streams.tell("Error: Input or output failed: " + io.getMessage());
+      case IOException io -> streams.tell("Error: " + describe(io));
+      case UncheckedIOException wrapped when wrapped.getCause() instanceof IOException io -> streams.tell("Error: " + describe(io));
       case OutOfMemoryError _ -> streams.tell("Error: Out of memory. Raise -Xmx in JAVA_OPTS");
-      default -> LoggerFactory.getLogger(OneShotRunner.class).error("A fault in hdstore", failure);
+      default -> streams.tell("Error: " + Faults.explain(failure).getMessage());
     }
     return FAILED;
+  }
+
+  private static String describe(IOException failure) {
+    return failure instanceof FileSystemException onFile && onFile.getReason() == null
+        ? "Cannot use " + onFile.getFile() + ": " + FileFaults.reason(onFile)
+        : "Input or output failed: " + FileFaults.reason(failure);
   }
 }

@@ -8,6 +8,7 @@ import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.query.QueryLifecycle;
 import io.hdstore.interchange.answer.TerminalText;
+import io.hdstore.interchange.file.FileFaults;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -165,7 +166,7 @@ final class Watch {
       }
       complaints.raise(file, "Error: " + LoadPass.explain(failure), watched.rest().plus(PATIENCE));
     } catch (IOException failure) {
-      complain(file, "Cannot read " + name + ": " + failure);
+      complain(file, "Cannot read " + name + ": " + FileFaults.reason(failure));
     }
   }
 

@@ -1,5 +1,6 @@
 package io.hdstore.interchange.arrow;
 
+import io.hdstore.application.fault.Faults;
 import io.hdstore.application.load.Refusal;
 import io.hdstore.application.load.SourceRows;
 import io.hdstore.domain.error.HdException;
@@ -66,7 +67,7 @@ public final class HeldStream {
   }
 
   private RuntimeException unreadable(Exception failure) {
-    return malformed.apply("cannot be read as Arrow: " + failure.getMessage());
+    return malformed.apply("cannot be read as Arrow: " + Faults.reason(failure, "it is damaged"));
   }
 
   /** Arrow allocates whatever length a message claims, so each must first be seen to fit. */

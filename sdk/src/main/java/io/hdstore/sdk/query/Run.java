@@ -3,6 +3,7 @@ package io.hdstore.sdk.query;
 import io.hdstore.application.dispatch.Dispatch;
 import io.hdstore.application.dispatch.QueryRequest;
 import io.hdstore.application.dispatch.ResultListener;
+import io.hdstore.application.fault.Faults;
 import io.hdstore.application.gather.FilterCheck;
 import io.hdstore.application.gather.GatheredQuery;
 import io.hdstore.application.lookup.NewestVersions;
@@ -108,10 +109,7 @@ final class Run implements AutoCloseable {
 
   /** Ends the query with the failure, and returns the reason that it ended for. */
   RuntimeException fail(RuntimeException failure) {
-    HdException reason =
-        failure instanceof HdException known
-            ? known
-            : new HdException(ErrorCode.INTERNAL_ERROR, "The query failed: " + failure, failure);
+    HdException reason = Faults.explain(failure);
     if (reason.code() != ErrorCode.QUERY_TIMEOUT) {
       lifecycle.fail(reason);
       return reason;

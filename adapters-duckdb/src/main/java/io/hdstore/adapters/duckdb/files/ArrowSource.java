@@ -1,5 +1,6 @@
 package io.hdstore.adapters.duckdb.files;
 
+import io.hdstore.application.fault.Faults;
 import io.hdstore.application.load.Refusal;
 import io.hdstore.application.load.Source;
 import io.hdstore.application.load.SourceRows;
@@ -9,7 +10,6 @@ import io.hdstore.interchange.arrow.ArrowRecords;
 import io.hdstore.interchange.arrow.ReleasingAllocator;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
-import java.util.Objects;
 import java.util.function.LongToDoubleFunction;
 import java.util.regex.Pattern;
 import org.apache.arrow.compression.CommonsCompressionFactory;
@@ -75,7 +75,7 @@ final class ArrowSource implements Source {
 
   /** For a fault that a library found in the file. */
   static Refusal damaged(String format, long rowsRead, Exception failure) {
-    String message = Objects.requireNonNullElse(failure.getMessage(), failure.toString());
+    String message = Faults.reason(failure, "it is damaged");
     return new Refusal(
         rowsRead == 0 ? null : "after row " + rowsRead,
         "it cannot be read as "

@@ -1,5 +1,6 @@
 package io.hdstore.adapters.fhdwp.frame;
 
+import io.hdstore.application.fault.Faults;
 import io.hdstore.application.write.InvalidRecord;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
@@ -8,7 +9,6 @@ import java.util.Arrays;
 
 /** Carries a failure in an ERROR frame, so that the other end throws what this one caught. */
 public final class Failures {
-  private static final System.Logger LOG = System.getLogger(Failures.class.getName());
   private static final String DECLINED = "scan_declined";
 
   private Failures() {}
@@ -18,7 +18,7 @@ public final class Failures {
     if (failure instanceof ScanDeclined) {
       out.putText(DECLINED).putText(String.valueOf(failure.getMessage()));
     } else {
-      HdException known = explained(failure);
+      HdException known = Faults.explain(failure);
       out.putText(known.code().label()).putText(known.getMessage());
     }
     out.putFlag(failure instanceof InvalidRecord);
@@ -44,16 +44,5 @@ public final class Failures {
             .findFirst()
             .orElse(ErrorCode.INTERNAL_ERROR),
         message);
-  }
-
-  /** The failure in words for a user. One that nobody foresaw is also logged. */
-  public static HdException explained(Throwable failure) {
-    if (failure instanceof HdException known) {
-      return known;
-    }
-    LOG.log(System.Logger.Level.ERROR, "Unexpected failure on the data plane", failure);
-    return failure instanceof OutOfMemoryError
-        ? new HdException(ErrorCode.OUT_OF_MEMORY, "A node ran out of memory", failure)
-        : new HdException(ErrorCode.INTERNAL_ERROR, "Internal error: " + failure, failure);
   }
 }

@@ -5,6 +5,7 @@ import io.hdstore.adapters.fhdwp.frame.Frame;
 import io.hdstore.adapters.fhdwp.frame.FrameAssembler;
 import io.hdstore.adapters.fhdwp.frame.FrameType;
 import io.hdstore.adapters.fhdwp.frame.PayloadWriter;
+import io.hdstore.application.fault.Faults;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
 import io.netty.buffer.ByteBuf;
@@ -20,7 +21,6 @@ import java.nio.channels.ClosedChannelException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
@@ -116,7 +116,7 @@ public final class Connection {
 
   /** Sends the failure as the last frame. */
   public void fail(int stream, Throwable failure) {
-    onLoop(() -> refuse(stream, Failures.explained(failure)));
+    onLoop(() -> refuse(stream, Faults.explain(failure)));
   }
 
   public void close() {
@@ -206,7 +206,7 @@ public final class Connection {
     return switch (root) {
       case NotSslRecordException _ -> "it does not speak TLS";
       case ClosedChannelException _ -> "it closed the connection";
-      default -> Objects.requireNonNullElse(root.getMessage(), root.toString());
+      default -> Faults.reason(root, "the connection failed");
     };
   }
 
@@ -231,7 +231,7 @@ public final class Connection {
           accept(frame);
         }
       } catch (RuntimeException failure) {
-        refuse(0, Failures.explained(failure));
+        refuse(0, Faults.explain(failure));
       }
     }
 

@@ -8,6 +8,7 @@ import io.hdstore.adapters.web.server.Json;
 import io.hdstore.application.access.Credentials;
 import io.hdstore.application.dataset.ChangeReport;
 import io.hdstore.application.dataset.DatasetChange;
+import io.hdstore.application.fault.Faults;
 import io.hdstore.application.load.Loader;
 import io.hdstore.application.load.Refusal;
 import io.hdstore.application.write.Position;
@@ -283,7 +284,7 @@ public final class ApiClient {
           case SSLHandshakeException refused when isUntrusted(refused) ->
               "its certificate has expired or is from an unknown authority, which HD_TLS_CA_FILE"
                   + " can name";
-          default -> cause.getMessage();
+          default -> Faults.reason(cause, "the system gives no reason");
         };
     return new HdException(
         ErrorCode.UPSTREAM_UNAVAILABLE,

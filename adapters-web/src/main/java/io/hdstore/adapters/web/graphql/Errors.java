@@ -7,7 +7,7 @@ import graphql.execution.DataFetcherExceptionHandlerResult;
 import graphql.introspection.GoodFaithIntrospection;
 import graphql.validation.ValidationError;
 import graphql.validation.ValidationErrorType;
-import io.hdstore.adapters.web.server.ErrorReplies;
+import io.hdstore.application.fault.Faults;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
 import java.util.LinkedHashMap;
@@ -36,7 +36,7 @@ final class Errors {
 
   static CompletableFuture<DataFetcherExceptionHandlerResult> ofField(
       DataFetcherExceptionHandlerParameters field) {
-    HdException failure = ErrorReplies.explain(field.getException());
+    HdException failure = Faults.explain(field.getException());
     GraphQLError error =
         GraphQLError.newError()
             .message("%s", failure.getMessage())

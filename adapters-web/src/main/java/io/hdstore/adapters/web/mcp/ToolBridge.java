@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.hdstore.adapters.web.mcp.tools.Catalog;
 import io.hdstore.adapters.web.mcp.tools.Tools;
 import io.hdstore.adapters.web.server.ErrorBody;
-import io.hdstore.adapters.web.server.ErrorReplies;
+import io.hdstore.application.fault.Faults;
 import io.hdstore.domain.error.HdException;
 import io.modelcontextprotocol.common.McpTransportContext;
 import io.modelcontextprotocol.json.McpJsonMapper;
@@ -86,7 +86,7 @@ final class ToolBridge {
       return new Outcome(
           tools.call(new Tools.Call(tool, given, caller.identity(), caller.lifecycle())), false);
     } catch (RuntimeException | OutOfMemoryError failure) {
-      return new Outcome(words(ErrorReplies.explain(failure)), true);
+      return new Outcome(words(Faults.explain(failure)), true);
     }
   }
 

@@ -1,12 +1,10 @@
 package io.hdstore.adapters.web.server;
 
-import io.hdstore.domain.error.ErrorCode;
+import io.hdstore.application.fault.Faults;
 import io.hdstore.domain.error.HdException;
 import java.nio.ByteBuffer;
 import java.util.Locale;
 import java.util.Objects;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
 import org.springframework.http.server.reactive.ServerHttpRequest;
@@ -19,8 +17,6 @@ import reactor.core.publisher.Mono;
 
 /** Answers every failure that comes before a reply's first byte with its status and error body. */
 public final class ErrorReplies implements WebExceptionHandler {
-  private static final Logger LOG = LoggerFactory.getLogger(ErrorReplies.class);
-
   @Override
   public Mono<Void> handle(ServerWebExchange exchange, Throwable failure) {
     ServerHttpResponse response = exchange.getResponse();
@@ -40,23 +36,11 @@ public final class ErrorReplies implements WebExceptionHandler {
                   refusal.getReason(),
                   "Nothing answers " + request.getMethod() + " " + request.getPath()));
     } else {
-      HdException explained = explain(failure);
+      HdException explained = Faults.explain(failure);
       response.setRawStatusCode(explained.code().httpStatus());
       body = ErrorBody.of(explained);
     }
     response.getHeaders().setContentType(MediaType.APPLICATION_JSON);
     return Reply.sendWhole(response, ByteBuffer.wrap(body.toLine()));
-  }
-
-  /** The failure as the caller should hear it. One that nobody expected is logged. */
-  public static HdException explain(Throwable failure) {
-    if (failure instanceof HdException known) {
-      return known;
-    }
-    if (failure instanceof OutOfMemoryError) {
-      return new HdException(ErrorCode.OUT_OF_MEMORY, "The service ran out of memory");
-    }
-    LOG.error("A request failed", failure);
-    return new HdException(ErrorCode.INTERNAL_ERROR, "The request failed; see the service's log");
   }
 }

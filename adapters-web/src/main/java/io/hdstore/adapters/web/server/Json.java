@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.StreamReadFeature;
@@ -56,7 +57,8 @@ public final class Json {
     } catch (JacksonException e) {
       throw new HdException(
           ErrorCode.INVALID_REQUEST,
-          "Cannot read " + type.getSimpleName() + ": " + e.getOriginalMessage(),
+          "Cannot read the member \"%s\": it has the wrong form"
+              .formatted(type.getSimpleName().toLowerCase(Locale.ROOT)),
           e);
     }
   }

@@ -1,5 +1,6 @@
 package io.hdstore.adapters.web.server;
 
+import io.hdstore.application.fault.Faults;
 import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.query.QueryLifecycle;
 import io.netty.channel.Channel;
@@ -136,7 +137,7 @@ public final class Reply extends OutputStream implements WritableByteChannel {
     try {
       if (!abandoned) {
         write('\n');
-        write(ErrorBody.of(ErrorReplies.explain(failure)).toLine());
+        write(ErrorBody.of(Faults.explain(failure)).toLine());
         rest.finish();
       }
     } catch (HdException gone) {

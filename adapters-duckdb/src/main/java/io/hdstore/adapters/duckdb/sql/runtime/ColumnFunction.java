@@ -1,5 +1,6 @@
 package io.hdstore.adapters.duckdb.sql.runtime;
 
+import io.hdstore.application.fault.Faults;
 import io.hdstore.domain.column.Column;
 import io.hdstore.domain.column.Rows;
 import io.hdstore.domain.error.HdException;
@@ -55,9 +56,7 @@ record ColumnFunction(List<SqlType> arguments, SqlType result, Function<Rows, Co
           .apply(chunk, output);
     } catch (Throwable thrown) {
       NativeLibrary.passText(
-          CApi.SCALAR_FUNCTION_SET_ERROR,
-          info,
-          thrown instanceof HdException known ? known.getMessage() : thrown.toString());
+          CApi.SCALAR_FUNCTION_SET_ERROR, info, Faults.explain(thrown).getMessage());
     }
   }
 

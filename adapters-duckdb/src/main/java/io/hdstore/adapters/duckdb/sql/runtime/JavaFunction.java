@@ -1,5 +1,6 @@
 package io.hdstore.adapters.duckdb.sql.runtime;
 
+import io.hdstore.application.fault.Faults;
 import io.hdstore.domain.column.Column;
 import io.hdstore.domain.column.ColumnBuilder;
 import io.hdstore.domain.column.Columns;
@@ -87,7 +88,7 @@ record JavaFunction(
     try {
       return Handles.get(handle, JavaFunction.class).apply(vectors, size, output);
     } catch (Throwable thrown) {
-      return thrown.toString();
+      return Faults.explain(thrown).getMessage();
     }
   }
 

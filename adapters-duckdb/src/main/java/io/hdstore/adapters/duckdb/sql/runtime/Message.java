@@ -1,5 +1,6 @@
 package io.hdstore.adapters.duckdb.sql.runtime;
 
+import io.hdstore.application.fault.Faults;
 import io.hdstore.application.sql.ResultColumn;
 import io.hdstore.domain.column.Rows;
 import io.hdstore.domain.error.ErrorCode;
@@ -47,9 +48,8 @@ sealed interface Message {
   /** It may stand for any reply or answer. */
   record Failed(ErrorCode code, String text) implements Message {
     static Failed of(Throwable thrown) {
-      return thrown instanceof HdException known
-          ? new Failed(known.code(), known.getMessage())
-          : new Failed(ErrorCode.INTERNAL_ERROR, "The query failed: " + thrown);
+      HdException known = Faults.explain(thrown);
+      return new Failed(known.code(), known.getMessage());
     }
   }
 
