@@ -19,6 +19,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each way to reach the data must give the same output. */
 @Timeout(120)
@@ -83,6 +84,48 @@ class CommandsTest {
             10.0.0.22 | 8
             (2 rows)
             """);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "sql,SELECT * FROM flows",
+        "datasets",
+        "describe,flows",
+        "stats,flows",
+        "index",
+        "export,flows,OUT",
+        "backup,OUT",
+        "verify",
+        "retention,flows",
+        "drop,flows,--yes",
+        "user,list",
+        "user,remove,ann",
+        "policy,show"
+      })
+  void aMistypedFolderIsNamedAndNotMade(String line) {
+    Path typo = files.resolve("typo");
+    String words = line.replace("OUT", files.resolve("out").toString()) + ",--data," + typo;
+
+    Outcome outcome = Outcome.of((Object[]) words.split(",", -1));
+
+    assertThat(outcome.status()).as(outcome.err()).isEqualTo(1);
+    assertThat(outcome.err()).startsWith("Error: ").contains(typo.toString()).hasLineCount(1);
+    assertThat(files).isEmptyDirectory();
+  }
+
+  @Test
+  void aStatementOnNoDatasetNeedsNoFolder() {
+    Path typo = files.resolve("typo");
+
+    Outcome outcome =
+        Outcome.with(
+            Map.of("HD_DATA_DIR", typo.toString()), "", "sql", "SELECT 1 AS n", "--format=csv");
+
+    assertThat(outcome.status()).isZero();
+    assertThat(outcome.out()).isEqualToIgnoringWhitespace("n 1");
+    assertThat(outcome.err()).startsWith("Notice: There is no data folder at " + typo);
+    assertThat(files).isEmptyDirectory();
   }
 
   @Test

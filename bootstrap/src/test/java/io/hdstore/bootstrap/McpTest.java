@@ -18,6 +18,7 @@ import io.modelcontextprotocol.spec.McpSchema;
 import java.io.PipedInputStream;
 import java.io.PipedOutputStream;
 import java.io.PrintStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -263,7 +264,7 @@ class McpTest {
 
   @Test
   void aRealProcessLeavesItsFolderToLoadAndServe(@TempDir Path scratch) throws Exception {
-    Path folder = scratch.resolve("data");
+    Path folder = Files.createDirectory(scratch.resolve("data"));
     List<String> words =
         new ArrayList<>(
             Program.java(scratch, System.getProperty("java.class.path"), Main.class.getName()));

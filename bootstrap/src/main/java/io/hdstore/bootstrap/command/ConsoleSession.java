@@ -98,9 +98,7 @@ final class ConsoleSession {
           if (entry.kind() == Entry.Kind.COMMAND) {
             return command(entry.words(), runner, own);
           }
-          try (Target target = inTurn.targets().open(invocation)) {
-            sql.run(entry.text(), target, own);
-          }
+          inTurn.targets().runSql(invocation, target -> sql.run(entry.text(), target, own));
           return 0;
         });
   }

@@ -128,7 +128,7 @@ final class LoadCommand extends HdCommand {
       if (order.isLookup() && files.size() > 1) {
         throw new UsageException("A lookup table is loaded from one file, so join these first");
       }
-      try (Target target = targets.open(invocation)) {
+      try (Target target = targets.openOrCreate(invocation, stop.newLifecycle())) {
         new SingleLoad(order, new LoadPass(order, target, files, streams, stop), streams)
             .run(files);
       }
@@ -175,7 +175,8 @@ final class LoadCommand extends HdCommand {
     // A wrong option must end the command, and not be reported as a problem that may pass.
     var _ = targets.service(invocation);
     Targets each = targets.givingEachNoticeOnce();
-    new Watch(order, paths, lifecycle -> each.open(invocation, lifecycle), streams, stop).run();
+    new Watch(order, paths, lifecycle -> each.openOrCreate(invocation, lifecycle), streams, stop)
+        .run();
   }
 
   static Schema schema(String file, String dataset) {

@@ -133,7 +133,8 @@ public final class OneShotRunner {
         return PIPE_CLOSED;
       }
       case IOException io -> streams.tell("Error: " + describe(io));
-      case UncheckedIOException wrapped when wrapped.getCause() instanceof IOException io -> streams.tell("Error: " + describe(io));
+      case UncheckedIOException io ->
+          streams.tell("Error: " + describe(Objects.requireNonNull(io.getCause())));
       case OutOfMemoryError _ -> streams.tell("Error: Out of memory. Raise -Xmx in JAVA_OPTS");
       default -> streams.tell("Error: " + Faults.explain(failure).getMessage());
     }

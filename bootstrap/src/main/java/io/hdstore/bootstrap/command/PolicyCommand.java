@@ -56,6 +56,9 @@ final class PolicyCommand extends HdCommand {
     DmsCommand.requireKeepsAccess(folder);
     PolicyFile policies = new PolicyFile(folder);
     List<String> words = invocation.arguments();
+    if (!words.isEmpty() && words.getFirst().matches("show|clear")) {
+      targets.requireFolder(invocation);
+    }
     switch ((words.isEmpty() ? "" : words.getFirst()) + words.size()) {
       case "show1" -> show(policies.all());
       case "show2" -> show(Map.of(words.get(1), policies.of(new Identity(words.get(1)))));

@@ -38,8 +38,6 @@ final class SqlCommand extends HdCommand {
         argument.equals("-")
             ? stop.unlessRequested(() -> Documents.read(streams.in(), "standard input"))
             : argument;
-    try (Target target = targets.open(invocation)) {
-      target.query(script, format, streams);
-    }
+    targets.runSql(invocation, target -> target.query(script, format, streams));
   }
 }

@@ -9,6 +9,7 @@ import io.hdstore.bootstrap.settings.Settings;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.query.QueryLifecycle;
+import java.io.IOException;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.URL;
@@ -22,6 +23,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.springframework.shell.core.command.CommandOption;
+import org.springframework.util.FileSystemUtils;
 
 /** Finds what a command works on, from its options and from who holds the data folder. */
 final class Targets {
@@ -53,10 +55,61 @@ final class Targets {
     return open(invocation, stop.newLifecycle());
   }
 
+  Target open(Invocation invocation, QueryLifecycle lifecycle) throws InterruptedException {
+    requireFolder(invocation);
+    return openOrCreate(invocation, lifecycle);
+  }
+
+  /** What a command does with its target. */
+  interface Work {
+    void run(Target target) throws IOException;
+  }
+
+  /** A statement that names no dataset needs no folder, so it gets an empty one for a moment. */
+  void runSql(Invocation invocation, Work work) throws IOException, InterruptedException {
+    if (!lacksFolder(invocation)) {
+      try (Target target = open(invocation)) {
+        work.run(target);
+      }
+      return;
+    }
+    HdException missing = noFolder(invocation);
+    Path empty = Files.createTempDirectory("hdstore-sql-");
+    try (Target target =
+        new Target.Folder(Core.open(empty, settings.bucket().without()), stop.newLifecycle())) {
+      work.run(target);
+      notices.accept(missing.getMessage());
+    } catch (HdException failure) {
+      throw failure.code() == ErrorCode.UNKNOWN_DATASET ? missing : failure;
+    } finally {
+      FileSystemUtils.deleteRecursively(empty);
+    }
+  }
+
+  /** A folder that the user named and that is missing is most likely mistyped. */
+  void requireFolder(Invocation invocation) {
+    if (lacksFolder(invocation)) {
+      throw noFolder(invocation);
+    }
+  }
+
+  private boolean lacksFolder(Invocation invocation) {
+    Path folder = folder(invocation);
+    return service(invocation).isEmpty()
+        && Files.notExists(folder)
+        && !folder.equals(settings.defaultDataFolder());
+  }
+
+  private HdException noFolder(Invocation invocation) {
+    return HdException.invalid(
+        "There is no data folder at %s. \"hdstore load\" or \"hdstore serve\" makes one"
+            .formatted(folder(invocation).toAbsolutePath()));
+  }
+
   /**
    * @param lifecycle its end stops the wait for the folder, and the work
    */
-  Target open(Invocation invocation, QueryLifecycle lifecycle) throws InterruptedException {
+  Target openOrCreate(Invocation invocation, QueryLifecycle lifecycle) throws InterruptedException {
     Optional<URI> service = service(invocation);
     if (service.isPresent()) {
       return new Target.Remote(client(service.get(), lifecycle), /* asOwner= */ false);

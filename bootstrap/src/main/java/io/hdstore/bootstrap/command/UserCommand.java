@@ -34,6 +34,7 @@ final class UserCommand extends HdCommand {
     Users users = new Users(new UserFile(folder), new ScramHasher());
     List<String> words = invocation.arguments();
     if (words.equals(List.of("list"))) {
+      targets.requireFolder(invocation);
       for (User user : users.list()) {
         streams.result(user.name() + ": " + secrets(user));
       }
@@ -42,6 +43,9 @@ final class UserCommand extends HdCommand {
     // A further word could be a password, so no error repeats the words.
     if (words.size() != 2) {
       throw new UsageException("user takes " + ACTIONS + ", and never a password as an argument");
+    }
+    if (words.getFirst().matches("password|revoke|remove")) {
+      targets.requireFolder(invocation);
     }
     String name = words.getLast();
     switch (words.getFirst()) {

@@ -29,10 +29,11 @@ public record Settings(Variables variables) {
   }
 
   public Path dataFolder() {
-    return variables
-        .text("HD_DATA_DIR")
-        .map(Path::of)
-        .orElse(userFolder("XDG_DATA_HOME", ".local/share"));
+    return variables.text("HD_DATA_DIR").map(Path::of).orElseGet(this::defaultDataFolder);
+  }
+
+  public Path defaultDataFolder() {
+    return userFolder("XDG_DATA_HOME", ".local/share");
   }
 
   public Path historyFile() {
