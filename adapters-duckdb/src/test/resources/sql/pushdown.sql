@@ -121,7 +121,18 @@ SELECT 'all', count(*) FROM flows WHERE port = 9 GROUP BY 1;
 SELECT CASE WHEN bytes / packets < 100 THEN 'small' WHEN bytes / packets < 1000 THEN 'medium' ELSE 'large' END AS size,
   count(*) FROM flows GROUP BY size ORDER BY 1;
 
--- HAVING and expressions over aggregates are left to DuckDB
+-- HAVING on one aggregate comes before the limit
+--+ Answered by the scan alone
+--+ Having: count(*) IN
+--+ Limit: 3
+SELECT port, sum(bytes) AS b, count(*) AS n FROM flows GROUP BY port HAVING n BETWEEN 2 AND 400 ORDER BY b DESC LIMIT 3;
+
+-- HAVING on an aggregate in other units gives the scan a floor
+--+ Having: sum(bytes) IN {[14999999..)}
+--- Limit:
+SELECT port, sum(bytes) * 8 / 300 AS rate FROM flows GROUP BY port HAVING rate > 400000 ORDER BY 2 LIMIT 3;
+
+-- other expressions over aggregates are left to DuckDB
 --+ Aggregates: count(*), sum(bytes)
 --- Limit:
 SELECT port + 1, sum(bytes) * 8 / 300 AS rate FROM flows GROUP BY port HAVING count(*) > 290 AND rate > 0 ORDER BY 2 DESC LIMIT 3;

@@ -173,7 +173,7 @@ public final class ReadBounds implements ScanGuard {
     return scan.filter().equals(Expression.TRUE)
         && switch (scan.output()) {
           case Scan.Projection _ -> scan.order().isEmpty() && scan.limit() <= MAX_SAMPLE;
-          case Scan.Aggregation(List<Expression> keys, List<Measure> measures) ->
+          case Scan.Aggregation(List<Expression> keys, List<Measure> measures, var _) ->
               keys.isEmpty()
                   && !measures.isEmpty()
                   && measures.stream().allMatch(measure -> isEndOf(batch, measure));

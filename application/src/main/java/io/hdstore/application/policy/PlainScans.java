@@ -19,7 +19,7 @@ final class PlainScans {
   static boolean isPlain(Scan scan) {
     return onlyTestsFields(scan.filter())
         && (!(scan.output()
-                instanceof Scan.Aggregation(List<Expression> keys, List<Measure> measures))
+                instanceof Scan.Aggregation(List<Expression> keys, List<Measure> measures, var _))
             || (keys.stream().allMatch(PlainScans::onlyTestsFields)
                 && measures.stream().allMatch(PlainScans::isPlain)));
   }

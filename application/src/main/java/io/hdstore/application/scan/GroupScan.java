@@ -3,6 +3,7 @@ package io.hdstore.application.scan;
 import io.hdstore.domain.aggregation.AggregationPlan;
 import io.hdstore.domain.aggregation.Feeder;
 import io.hdstore.domain.aggregation.Grouping;
+import io.hdstore.domain.aggregation.Groups;
 import io.hdstore.domain.aggregation.Quantiles;
 import io.hdstore.domain.aggregation.Sieve;
 import io.hdstore.domain.aggregation.SketchFeeder;
@@ -56,6 +57,10 @@ final class GroupScan implements ScanStream.Source {
     if (pass == null) {
       return null;
     }
+    boolean isFirstCall = !counted;
+    if (isFirstCall) {
+      sift(Sieve.forFloor(aggregation, crew.size()));
+    }
     return plan.scan().order().isEmpty() ? nextParts(pass) : List.of(allSorted());
   }
 
@@ -75,7 +80,7 @@ final class GroupScan implements ScanStream.Source {
             nextPart,
             Math.min(parts, nextPart + 4 * crew.size()),
             () -> true,
-            (worker, part) -> rows.add(aggregation.rows(grouping.part(worker, part), symbols)));
+            (worker, part) -> rows.add(aggregation.rows(kept(grouping, worker, part), symbols)));
     // Groups are spread evenly over the parts.
     withheld =
         rows.stream().mapToLong(Rows::bytes).sum()
@@ -90,16 +95,26 @@ final class GroupScan implements ScanStream.Source {
   }
 
   private Rows allSorted() {
-    sieve = Sieve.of(aggregation, crew.size());
-    if (sieve != null && fillSieve(sieve)) {
-      Rows first = sorted();
-      if (sieve.confirms(first)) {
-        return first;
+    if (sieve == null) {
+      sift(Sieve.forLimit(aggregation, crew.size()));
+      if (sieve != null) {
+        Rows first = sorted();
+        if (sieve.confirms(first)) {
+          return first;
+        }
+        sieve = null;
+        pass = firstPass(aggregation.main());
       }
-      pass = firstPass(aggregation.main());
     }
-    sieve = null;
     return sorted();
+  }
+
+  /** From now on rows go through this sieve, if it is of use. */
+  private void sift(@Nullable Sieve empty) {
+    sieve = empty;
+    if (empty != null && !fillSieve(empty)) {
+      sieve = null;
+    }
   }
 
   /** Whether the sieve has been filled and is of use. One block tells whether that is likely. */
@@ -128,9 +143,13 @@ final class GroupScan implements ScanStream.Source {
       crew.run(
           0,
           fill(grouping),
-          (worker, part) -> aggregation.offer(grouping.part(worker, part), symbols, top));
+          (worker, part) -> aggregation.offer(kept(grouping, worker, part), symbols, top));
     }
     return top.result();
+  }
+
+  private Groups kept(Grouping grouping, int worker, int part) {
+    return aggregation.having(grouping.part(worker, part), symbols);
   }
 
   /** Gives a pass of the main stage all its input, and returns how many parts its result has. */

@@ -8,6 +8,7 @@ import io.hdstore.domain.pruning.Pruner;
 import io.hdstore.domain.pruning.Verdict;
 import io.hdstore.domain.query.QueryContext;
 import io.hdstore.domain.query.Scan;
+import io.hdstore.domain.scan.ColumnTest;
 import io.hdstore.domain.scan.Need;
 import io.hdstore.domain.scan.Projector;
 import io.hdstore.domain.scan.ScanCounters;
@@ -161,7 +162,7 @@ final class RowScan {
   }
 
   private Filter withinLimit(TopRows top, Field key, Candidate candidate) {
-    TopRows.Cutoff cutoff = top.cutoff();
+    ColumnTest cutoff = top.cutoff();
     return cutoff == null
         ? Verdict.EVERY_ROW
         : Pruner.byBounds(

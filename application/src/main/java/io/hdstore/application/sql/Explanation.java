@@ -65,11 +65,18 @@ final class Explanation {
         fields.forEach(field -> outputs.add(field.name()));
         lines.add("  Columns: " + listed(outputs));
       }
-      case Scan.Aggregation(List<Expression> keys, List<Measure> measures) -> {
+      case Scan.Aggregation(List<Expression> keys, List<Measure> measures, var having) -> {
         keys.forEach(key -> outputs.add(ExpressionText.of(key)));
         measures.forEach(measure -> outputs.add(ExpressionText.of(measure)));
         lines.add("  Group by: " + listed(outputs.subList(0, keys.size())));
         lines.add("  Aggregates: " + listed(outputs.subList(keys.size(), outputs.size())));
+        having.forEach(
+            test ->
+                lines.add(
+                    "  Having: "
+                        + outputs.get(test.column())
+                        + " IN "
+                        + ExpressionText.set(test.values())));
       }
     }
     if (!scan.order().isEmpty()) {

@@ -86,7 +86,7 @@ final class ExpressionText {
     };
   }
 
-  private static String set(ValueSet values) {
+  static String set(ValueSet values) {
     int more = values.ranges().size() - MAX_LISTED;
     return values.ranges().stream()
         .limit(MAX_LISTED)

@@ -68,7 +68,12 @@ final class Naive {
                         group.getKey().stream(),
                         aggregation.measures().stream()
                             .map(measure -> measure(measure, group.getValue())))
-                    .toList());
+                    .toList())
+        .filter(row -> aggregation.having().stream().allMatch(test -> passes(test, row)));
+  }
+
+  private static boolean passes(Scan.GroupTest test, List<Value> row) {
+    return row.get(test.column()) != null && test.values().contains(row.get(test.column()));
   }
 
   private static Value measure(Measure measure, List<List<Value>> records) {

@@ -48,9 +48,7 @@ final class RandomScans {
   Scan next() {
     Expression filter = random.nextInt(3) == 0 ? Expression.TRUE : condition(2);
     Scan.Output output =
-        random.nextInt(3) == 0
-            ? new Scan.Projection(some(1, 4, () -> pick(FIELDS)))
-            : new Scan.Aggregation(some(0, 2, this::key), some(1, 3, this::measure));
+        random.nextInt(3) == 0 ? new Scan.Projection(some(1, 4, () -> pick(FIELDS))) : groups();
     int width =
         output instanceof Scan.Aggregation groups
             ? groups.keys().size() + groups.measures().size()
@@ -65,6 +63,21 @@ final class RandomScans {
             .map(column -> new Scan.SortKey(column, random.nextBoolean(), random.nextBoolean()))
             .toList();
     return new Scan(SCHEMA, filter, output, order, pick(List.of(1L, 10L, 700L, Scan.NO_LIMIT)));
+  }
+
+  private Scan.Aggregation groups() {
+    List<Expression> keys = some(0, 2, this::key);
+    List<Measure> measures = some(1, 3, this::measure);
+    List<Scan.GroupTest> having = new ArrayList<>();
+    for (int i = 0; i < measures.size(); i++) {
+      if (measures.get(i).kind() == Kind.WHOLE && random.nextInt(4) == 0) {
+        Value bound = Value.of(pick(List.of(0, 1, 2, 30, 2000)));
+        ValueSet above = ValueSet.of(Range.above(bound, random.nextBoolean()));
+        having.add(
+            new Scan.GroupTest(keys.size() + i, random.nextBoolean() ? above : above.complement()));
+      }
+    }
+    return new Scan.Aggregation(keys, measures, having);
   }
 
   private Expression condition(int depth) {

@@ -172,6 +172,21 @@ class ScannerTest {
   }
 
   @Test
+  void groupsThatReachAFloorAreExactWhereverItLies() {
+    Measure ports = Measure.of(Measure.Aggregate.SUM, Expression.of(PORT));
+    List<Measure> measures = List.of(Measure.COUNT_ROWS, ports);
+    List<Expression> keys = List.of(Expression.of(HOST));
+    var byPorts = List.of(new Scan.SortKey(2, true, false), new Scan.SortKey(0, false, false));
+    for (long floor : List.of(2, 5, 100, 200_000, 1_000_000_000)) {
+      var reaching = ValueSet.of(Range.above(Value.of(floor), true));
+      var having = List.of(new Scan.GroupTest(floor > 100 ? 2 : 1, reaching));
+      var groups = new Scan.Aggregation(keys, measures, having);
+      check(DENSE, Scan.of(SCHEMA, Expression.TRUE, groups), AMPLE);
+      check(DENSE, new Scan(SCHEMA, Expression.TRUE, groups, byPorts, 20), AMPLE);
+    }
+  }
+
+  @Test
   void comparingStringsInAFilterNeedsNoBudget() {
     Field text = Sample.PATH;
     List<Value> wide =

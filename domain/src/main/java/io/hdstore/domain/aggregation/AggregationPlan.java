@@ -12,6 +12,7 @@ import io.hdstore.domain.pruning.Verdict;
 import io.hdstore.domain.query.Measure;
 import io.hdstore.domain.query.Scan;
 import io.hdstore.domain.query.ScanDeclined;
+import io.hdstore.domain.scan.ColumnTest;
 import io.hdstore.domain.scan.ScanPlan;
 import io.hdstore.domain.scan.TopRows;
 import io.hdstore.domain.statistics.Sketch;
@@ -156,6 +157,10 @@ public final class AggregationPlan {
     return plan;
   }
 
+  List<Scan.GroupTest> tests() {
+    return aggregation.having();
+  }
+
   public Stage main() {
     return main;
   }
@@ -186,10 +191,10 @@ public final class AggregationPlan {
     return Math.clamp(plan.rows(), 1, 1L << Math.min(62, main.shape.keyBits()));
   }
 
-  /** The accumulator that is the sort key's value and never falls as rows are added, or -1. */
-  int risingAccumulator(Scan.SortKey key) {
-    MeasurePlan measure = foldedByColumn.get(key.column());
-    return measure == null ? -1 : measure.risingAccumulator(plan, key.nullsFirst());
+  /** The accumulator that is the column's value and never falls as rows are added, or -1. */
+  int risingAccumulator(int column, boolean nullsFirst) {
+    MeasurePlan measure = foldedByColumn.get(column);
+    return measure == null ? -1 : measure.risingAccumulator(plan, nullsFirst);
   }
 
   /** Without keys there is one group even if there is no row. */
@@ -248,6 +253,15 @@ public final class AggregationPlan {
     }
   }
 
+  /** The groups that pass the scan's tests. */
+  public Groups having(Groups groups, Symbols symbols) {
+    Groups kept = groups;
+    for (Scan.GroupTest test : aggregation.having()) {
+      kept = kept.take(find(test.column(), new ColumnTest(test.values(), false), kept, symbols));
+    }
+    return kept;
+  }
+
   public Rows rows(Groups groups, Symbols symbols) {
     return new Rows(
         groups.size(),
@@ -258,28 +272,28 @@ public final class AggregationPlan {
 
   /** Adds the groups that can still be among the first, and finishes no others. */
   public void offer(Groups groups, Symbols symbols, TopRows top) {
-    int from = 0;
-    if (top.cutoff() == null && plan.scan().limit() < Page.ROWS / 2 && groups.size() > Page.ROWS) {
-      // Sorting a few groups gives a cutoff that spares sorting the others.
-      from = Page.ROWS;
-      top.add(rows(new Groups(groups.columns(), from), symbols));
+    // Sorting a few groups gives a cutoff that spares sorting the others.
+    boolean samples =
+        top.cutoff() == null && plan.scan().limit() < Page.ROWS / 2 && groups.size() > Page.ROWS;
+    if (samples) {
+      top.add(rows(new Groups(groups.columns(), Page.ROWS), symbols));
     }
-    if (top.cutoff() == null) {
+    ColumnTest cutoff = top.cutoff();
+    if (cutoff == null) {
       top.add(rows(groups, symbols));
       return;
     }
-    int[] positions = new int[groups.size()];
-    int count = top.candidates(column(top.firstKey().column(), groups, symbols), positions);
-    int skipped = 0;
-    while (skipped < count && positions[skipped] < from) {
-      skipped++;
+    int[] positions =
+        Arrays.stream(find(top.firstKey().column(), cutoff, groups, symbols))
+            .filter(position -> !samples || position >= Page.ROWS)
+            .toArray();
+    if (positions.length > 0) {
+      top.add(rows(groups.take(positions), symbols));
     }
-    if (count > skipped) {
-      top.add(
-          rows(
-              groups.take(Arrays.copyOfRange(positions, skipped, count), count - skipped),
-              symbols));
-    }
+  }
+
+  private int[] find(int column, ColumnTest test, Groups groups, Symbols symbols) {
+    return test.find(column(column, groups, symbols), aggregation.kinds().get(column));
   }
 
   private Column column(int column, Groups groups, Symbols symbols) {

@@ -2,7 +2,8 @@ package io.hdstore.domain.aggregation;
 
 /** Partial or final results for some groups, in the columns of a {@link Shape}. */
 public record Groups(long[][] columns, int size) {
-  Groups take(int[] positions, int count) {
+  Groups take(int[] positions) {
+    int count = positions.length;
     long[][] taken = new long[columns.length][count];
     for (int column = 0; column < columns.length; column++) {
       long[] from = columns[column];

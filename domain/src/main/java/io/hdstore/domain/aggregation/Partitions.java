@@ -123,7 +123,7 @@ final class Partitions {
     for (int partition = first; partition < end; partition++) {
       table.clear();
       addTo(table, partition);
-      compacted[partition] = table.groups().take(RadixSort.identity(table.size()), table.size());
+      compacted[partition] = table.groups().take(RadixSort.identity(table.size()));
       rows += table.size();
     }
     runs.clear();

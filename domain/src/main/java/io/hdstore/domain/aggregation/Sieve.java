@@ -5,6 +5,7 @@ import io.hdstore.domain.column.Columns;
 import io.hdstore.domain.column.Rows;
 import io.hdstore.domain.encoding.Page;
 import io.hdstore.domain.query.Scan;
+import io.hdstore.domain.scan.ScanPlan;
 import io.hdstore.domain.value.Kind;
 import io.hdstore.domain.value.Value;
 import java.util.Arrays;
@@ -27,7 +28,9 @@ public final class Sieve {
 
   private final Shape shape;
   private final int amountColumn;
+  private final ScanPlan plan;
   private final Scan scan;
+  private final long floor;
   private final long[][] totals;
   private final long[][] hashes;
   private long sampledRows;
@@ -35,37 +38,61 @@ public final class Sieve {
   private long threshold;
 
   /**
-   * @param accumulator the one that the scan is ordered by, which never falls as rows are added
+   * @param accumulator one that never falls as rows are added
+   * @param floor the least amount that a wanted group has, or 0 if the limit decides that
    */
-  private Sieve(Stage stage, int accumulator, int workers) {
+  private Sieve(Stage stage, int accumulator, long floor, int workers) {
     shape = stage.shape;
-    scan = stage.plan.scan();
+    plan = stage.plan;
+    scan = plan.scan();
+    this.floor = floor;
     amountColumn = shape.keyWords() + accumulator;
     totals = new long[workers][0];
     hashes = new long[workers][Page.ROWS];
   }
 
+  /** Null unless the scan wants only groups whose count or sum reaches some amount. */
+  public static @Nullable Sieve forFloor(AggregationPlan aggregation, int workers) {
+    for (Scan.GroupTest test : aggregation.tests()) {
+      int accumulator = aggregation.risingAccumulator(test.column(), false);
+      if (accumulator >= 0
+          && !test.values().isEmpty()
+          && test.values().ranges().getFirst().low() instanceof Value.Whole low
+          && low.fitsLong()
+          && low.low() > 1
+          && mayPay(aggregation)) {
+        return new Sieve(aggregation.main(), accumulator, low.low(), workers);
+      }
+    }
+    return null;
+  }
+
   /** Null unless the scan wants the first few groups by a falling count or sum. */
-  public static @Nullable Sieve of(AggregationPlan aggregation, int workers) {
-    Stage stage = aggregation.main();
-    Scan scan = stage.plan.scan();
-    if (scan.order().isEmpty()
-        || !scan.order().getFirst().descending()
-        || scan.limit() == 0
-        || scan.limit() > MAX_LIMIT
-        || stage.shape.keyBits() <= ArrayTable.MAX_KEY_BITS
-        || stage.plan.rows() < 4L * MANY_GROUPS
-        || aggregation.hasOtherStages()) {
+  public static @Nullable Sieve forLimit(AggregationPlan aggregation, int workers) {
+    Scan scan = aggregation.scanPlan().scan();
+    Scan.SortKey key = scan.order().getFirst();
+    if (!key.descending() || scan.limit() > MAX_LIMIT || !mayPay(aggregation)) {
       return null;
     }
-    int accumulator = aggregation.risingAccumulator(scan.order().getFirst());
-    return accumulator < 0 ? null : new Sieve(stage, accumulator, workers);
+    int accumulator = aggregation.risingAccumulator(key.column(), key.nullsFirst());
+    return accumulator < 0 ? null : new Sieve(aggregation.main(), accumulator, 0, workers);
+  }
+
+  private static boolean mayPay(AggregationPlan aggregation) {
+    Stage stage = aggregation.main();
+    return stage.plan.scan().limit() > 0
+        && stage.shape.keyBits() > ArrayTable.MAX_KEY_BITS
+        && stage.plan.rows() >= 4L * MANY_GROUPS
+        && !aggregation.hasOtherStages();
   }
 
   /** Whether it is worth going on, once worker 0 has added this block alone. */
   public boolean suits(Block sample) {
+    double meanTotal =
+        (double) Arrays.stream(totals[0]).sum() / BUCKETS * plan.rows() / sample.header().rows();
     return 4 * sampledRows >= sample.header().rows()
-        && Arrays.stream(totals[0]).filter(total -> total > 0).count() >= MANY_GROUPS;
+        && Arrays.stream(totals[0]).filter(total -> total > 0).count() >= MANY_GROUPS
+        && (floor == 0 || floor > 1.5 * meanTotal);
   }
 
   /** Ends the first reading, and tells whether so few buckets stand out that a second pays. */
@@ -76,6 +103,19 @@ public final class Sieve {
         all[bucket] += totals[worker][bucket];
       }
     }
+    // The margin is for the other groups that share a leader's bucket.
+    threshold = floor > 0 ? floor : totalAtLimit(all) / 2;
+    heavy = new byte[BUCKETS];
+    int count = 0;
+    for (int bucket = 0; bucket < BUCKETS; bucket++) {
+      heavy[bucket] = (byte) (all[bucket] >= threshold ? 1 : 0);
+      count += heavy[bucket];
+    }
+    // Under a floor, a second reading cannot be in vain.
+    return count <= BUCKETS / (floor > 0 ? 2 : 16);
+  }
+
+  private long totalAtLimit(long[] all) {
     PriorityQueue<Long> greatest = new PriorityQueue<>(List.of(0L));
     for (long total : all) {
       if (total > greatest.element()) {
@@ -85,15 +125,7 @@ public final class Sieve {
         }
       }
     }
-    // The margin is for the other groups that share a leader's bucket.
-    threshold = greatest.element() / 2;
-    heavy = new byte[BUCKETS];
-    int count = 0;
-    for (int bucket = 0; bucket < BUCKETS; bucket++) {
-      heavy[bucket] = (byte) (all[bucket] >= threshold ? 1 : 0);
-      count += heavy[bucket];
-    }
-    return count <= BUCKETS / 16;
+    return greatest.element();
   }
 
   /** Whether no group outside the heavy buckets can reach the last of these. */

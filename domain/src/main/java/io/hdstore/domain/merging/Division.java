@@ -17,6 +17,7 @@ public final class Division {
   private final Scan scan;
   private final List<Expression> keys;
   private final List<Measure> measures;
+  private final List<Scan.GroupTest> having;
   private final List<Expression> distincts;
   private final List<Measure> partials;
 
@@ -24,6 +25,7 @@ public final class Division {
     this.scan = scan;
     keys = aggregation.keys();
     measures = aggregation.measures();
+    having = aggregation.having();
     distincts =
         measures.stream()
             .filter(measure -> measure.aggregate() == Measure.Aggregate.COUNT_DISTINCT)
@@ -70,7 +72,7 @@ public final class Division {
 
   /** The same for only the groups whose keys pass the condition. */
   public Division narrowedTo(Expression condition) {
-    return new Division(scan.and(condition), new Scan.Aggregation(keys, measures));
+    return new Division(scan.and(condition), new Scan.Aggregation(keys, measures, having));
   }
 
   List<Expression> keys() {
@@ -79,6 +81,11 @@ public final class Division {
 
   List<Measure> measures() {
     return measures;
+  }
+
+  /** No node can apply them, as each has only a part of a group. */
+  List<Scan.GroupTest> having() {
+    return having;
   }
 
   List<Expression> distincts() {
@@ -93,6 +100,7 @@ public final class Division {
   private boolean keysDecideTheLimit() {
     return scan.limit() != Scan.NO_LIMIT
         && !keys.isEmpty()
+        && having.isEmpty()
         && leadingKeys().size() == scan.order().size();
   }
 

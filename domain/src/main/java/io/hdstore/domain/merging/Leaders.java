@@ -52,6 +52,7 @@ public final class Leaders {
     Scan scan = division.scan();
     int keys = division.keys().size();
     if (hasFewGroups(division)
+        || !division.having().isEmpty()
         || scan.order().isEmpty()
         || scan.limit() == 0
         || scan.limit() > MAX_LIMIT) {

@@ -6,6 +6,7 @@ import io.hdstore.domain.expression.Expression;
 import io.hdstore.domain.query.Measure;
 import io.hdstore.domain.query.Scan;
 import io.hdstore.domain.query.ScanDeclined;
+import io.hdstore.domain.scan.ColumnTest;
 import io.hdstore.domain.scan.RowOrder;
 import io.hdstore.domain.value.Kind;
 import java.util.ArrayList;
@@ -62,6 +63,11 @@ public final class MergedGroups {
     division.measures().forEach(measure -> columns.add(finish(measure)));
     Rows rows = new Rows(groups.size(), columns);
     Scan scan = division.scan();
+    for (Scan.GroupTest test : division.having()) {
+      Kind kind = scan.output().kinds().get(test.column());
+      int[] kept = new ColumnTest(test.values(), false).find(rows.column(test.column()), kind);
+      rows = rows.take(kept, kept.length);
+    }
     return division.finalOrder().isEmpty()
         ? rows.slice(0, (int) Math.min(rows.size(), scan.limit()))
         : RowOrder.first(rows, scan.output().kinds(), division.finalOrder(), scan.limit());

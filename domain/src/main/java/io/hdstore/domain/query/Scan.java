@@ -4,6 +4,7 @@ import io.hdstore.domain.expression.Expression;
 import io.hdstore.domain.schema.Field;
 import io.hdstore.domain.schema.Schema;
 import io.hdstore.domain.value.Kind;
+import io.hdstore.domain.value.ValueSet;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -40,8 +41,17 @@ public record Scan(
     }
   }
 
-  /** One row for each group: the keys, then the measures. With no keys there is always one row. */
-  public record Aggregation(List<Expression> keys, List<Measure> measures) implements Output {
+  /**
+   * One row for each group: the keys, then the measures. With no keys there is always one group.
+   *
+   * @param having tests that a group must all pass, before the order and the limit apply
+   */
+  public record Aggregation(List<Expression> keys, List<Measure> measures, List<GroupTest> having)
+      implements Output {
+    public Aggregation(List<Expression> keys, List<Measure> measures) {
+      this(keys, measures, List.of());
+    }
+
     @Override
     public List<Kind> kinds() {
       return Stream.concat(
@@ -49,6 +59,13 @@ public record Scan(
           .toList();
     }
   }
+
+  /**
+   * A null fails it.
+   *
+   * @param column a position in the output
+   */
+  public record GroupTest(int column, ValueSet values) {}
 
   /**
    * @param column a position in the output

@@ -4,7 +4,6 @@ import io.hdstore.domain.column.Column;
 import io.hdstore.domain.column.Columns;
 import io.hdstore.domain.column.Parts;
 import io.hdstore.domain.column.Rows;
-import io.hdstore.domain.encoding.IntegerCoding;
 import io.hdstore.domain.query.Scan.SortKey;
 import io.hdstore.domain.query.ScanDeclined;
 import io.hdstore.domain.value.Kind;
@@ -24,10 +23,7 @@ public final class TopRows {
   private final List<Rows> kept = new ArrayList<>();
   private long keptRows;
   private long keptBytes;
-  private volatile @Nullable Cutoff cutoff;
-
-  /** The values of the first sort key that a row can still have and be within the limit. */
-  public record Cutoff(ValueSet values, boolean nulls) {}
+  private volatile @Nullable ColumnTest cutoff;
 
   public TopRows(List<Kind> kinds, List<SortKey> order, long limit, long memoryBudget) {
     this.kinds = kinds;
@@ -40,28 +36,9 @@ public final class TopRows {
     return order.getFirst();
   }
 
-  /** Null until the limit has been reached. */
-  public @Nullable Cutoff cutoff() {
+  /** The first sort keys that can still be within the limit. Null until that has been reached. */
+  public @Nullable ColumnTest cutoff() {
     return cutoff;
-  }
-
-  /** Writes the positions of the rows that pass the cutoff, and returns how many they are. */
-  public int candidates(Column firstKey, int[] positions) {
-    Cutoff known = cutoff;
-    Kind kind = kinds.get(firstKey().column());
-    if (known != null && firstKey instanceof Column.Longs longs && longs.nulls() == null) {
-      return IntegerCoding.of(kind)
-          .codesOf(known.values())
-          .find(longs.values(), longs.size(), positions);
-    }
-    int count = 0;
-    for (int row = 0; row < firstKey.size(); row++) {
-      Value value = known == null ? null : Columns.value(firstKey, kind, row);
-      if (known == null || (value == null ? known.nulls() : known.values().contains(value))) {
-        positions[count++] = row;
-      }
-    }
-    return count;
   }
 
   public synchronized void add(Rows rows) {
@@ -99,13 +76,13 @@ public final class TopRows {
     }
   }
 
-  private Cutoff cutoffAt(Rows rows, int row) {
+  private ColumnTest cutoffAt(Rows rows, int row) {
     SortKey key = firstKey();
     Value last = Columns.value(rows.column(key.column()), kinds.get(key.column()), row);
     if (last == null) {
-      return new Cutoff(key.nullsFirst() ? ValueSet.NONE : ValueSet.ALL, true);
+      return new ColumnTest(key.nullsFirst() ? ValueSet.NONE : ValueSet.ALL, true);
     }
-    return new Cutoff(
+    return new ColumnTest(
         ValueSet.of(key.descending() ? Range.above(last, true) : Range.below(last, true)),
         key.nullsFirst());
   }

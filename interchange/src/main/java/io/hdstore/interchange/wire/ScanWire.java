@@ -7,6 +7,7 @@ import io.hdstore.domain.query.ScanDeclined;
 import io.hdstore.domain.schema.Field;
 import io.hdstore.domain.schema.Schema;
 import io.hdstore.domain.statistics.Fraction;
+import io.hdstore.domain.value.Kind;
 import java.util.List;
 
 /**
@@ -31,7 +32,7 @@ public final class ScanWire {
     out.flag(scan.output() instanceof Scan.Aggregation);
     switch (scan.output()) {
       case Scan.Projection(List<Field> fields) -> out.list(fields, field -> out.count(field.id()));
-      case Scan.Aggregation(List<Expression> keys, List<Measure> measures) -> {
+      case Scan.Aggregation(List<Expression> keys, List<Measure> measures, var having) -> {
         out.list(keys, expressions::write);
         out.list(
             measures,
@@ -42,6 +43,12 @@ public final class ScanWire {
               if (measure.fraction() != null) {
                 out.number(measure.fraction().units());
               }
+            });
+        out.list(
+            having,
+            test -> {
+              out.count(test.column());
+              out.values(test.values());
             });
       }
     }
@@ -79,8 +86,16 @@ public final class ScanWire {
   }
 
   private static Scan.Output aggregation(WireReader in, ExpressionReader expressions) {
-    return new Scan.Aggregation(
-        in.list(expressions::read), in.list(() -> measure(in, expressions)));
+    List<Expression> keys = in.list(expressions::read);
+    List<Measure> measures = in.list(() -> measure(in, expressions));
+    List<Kind> kinds = new Scan.Aggregation(keys, measures).kinds();
+    return new Scan.Aggregation(keys, measures, in.list(() -> groupTest(in, kinds)));
+  }
+
+  private static Scan.GroupTest groupTest(WireReader in, List<Kind> kinds) {
+    int column = in.count();
+    WireReader.require(column < kinds.size(), "it tests a column that it does not have");
+    return new Scan.GroupTest(column, in.values(kinds.get(column)));
   }
 
   private static Measure measure(WireReader in, ExpressionReader expressions) {

@@ -164,7 +164,8 @@ class WireTest {
                         expression(Kind.WHOLE, 2),
                         aggregate.isQuantile()
                             ? Fraction.ofUnits(random.nextLong(Fraction.UNITS))
-                            : null)));
+                            : null)),
+                List.of(new Scan.GroupTest(0, ValueSet.ALL)));
     return new Scan(
         SCHEMA,
         expression(Kind.WHOLE, 4),

@@ -18,6 +18,9 @@ class RandomExpressionsTest {
   private final Random random = new Random(Long.getLong("seed", 7));
   private boolean logs;
 
+  /** Whether numbers are those of a group, and no longer of a row. */
+  private boolean ofGroups;
+
   @Test
   void agreeWithPlainDuckDb() {
     int direct = 0;
@@ -29,7 +32,8 @@ class RandomExpressionsTest {
         Answer expected = plain(sql);
         Answer pushed = ours(session, sql);
         // Which rows an overflow is met in depends on the order of conditions, even in DuckDB.
-        boolean comparable = (expected != null && pushed != null) || !sql.contains("WHERE");
+        boolean comparable =
+            (expected != null && pushed != null) || !sql.matches(".*(WHERE|HAVING).*");
         if (comparable && !summary(pushed).equals(summary(expected))) {
           differences.add(sql + "\n  gave " + summary(pushed) + "\n  and not " + summary(expected));
         }
@@ -71,12 +75,23 @@ class RandomExpressionsTest {
   private String statement() {
     logs = random.nextBoolean();
     String table = logs ? "logs" : "flows";
-    return switch (random.nextInt(4)) {
+    return switch (random.nextInt(5)) {
+      case 3 -> having(table);
       case 0 -> "SELECT count(*), sum(id) FROM " + table + " WHERE " + condition(2);
       case 1 -> "SELECT " + condition(2) + ", count(*) FROM " + table + " GROUP BY 1";
       case 2 -> "SELECT " + number(2) + ", count(*) FROM " + table + " GROUP BY ALL";
       default -> "SELECT " + pick("min", "max", "count") + "(" + number(2) + ") FROM " + table;
     };
+  }
+
+  private String having(String table) {
+    ofGroups = true;
+    String measure = number(0);
+    String scaled = pick(number(0), "m") + pick(" * ", " / ", " // ") + literal();
+    String test = pick(condition(1), condition(0), scaled + pick(" > ", " >= ") + literal());
+    ofGroups = false;
+    return "SELECT id %% %s, %s AS m FROM %s GROUP BY 1 HAVING %s%s"
+        .formatted(pick("7", "300"), measure, table, test, pick("", " ORDER BY m DESC, 1 LIMIT 4"));
   }
 
   private String condition(int depth) {
@@ -106,9 +121,13 @@ class RandomExpressionsTest {
 
   private String number(int depth) {
     if (depth <= 0 || random.nextInt(4) == 0) {
-      return logs
-          ? pick("id", "status", "took", "odd", "ratio", "big", "signed")
-          : pick("timestamp", "port", "proto", "bytes", "packets", "tag");
+      String field =
+          logs
+              ? pick("id", "status", "took", "odd", "ratio", "big", "signed")
+              : pick("timestamp", "port", "proto", "bytes", "packets", "tag");
+      // A sum of floats depends on the order of its rows.
+      String sum = field.equals("ratio") ? "count(" : "sum(";
+      return ofGroups ? pick("min(", "max(", "count(", sum) + field + ")" : field;
     }
     String first = number(depth - 1);
     String second = random.nextBoolean() ? number(depth - 1) : literal();

@@ -10,6 +10,7 @@ import io.hdstore.adapters.duckdb.sql.translation.Term;
 import io.hdstore.adapters.duckdb.sql.translation.Times;
 import io.hdstore.adapters.duckdb.sql.translation.Translator;
 import io.hdstore.domain.expression.Expression;
+import io.hdstore.domain.query.Scan;
 import io.hdstore.domain.schema.Enumeration;
 import io.hdstore.domain.schema.Field;
 import io.hdstore.domain.schema.SqlType;
@@ -127,7 +128,13 @@ final class Grouping {
     if (!merging) {
       dropGrouping(distinctOnly);
     }
-    return columns.draft(select, !merging && !select.has("where_clause"));
+    Draft draft = columns.draft(select, !merging);
+    return draft != null
+            && !merging
+            && select.has("where_clause")
+            && draft.output() instanceof Scan.Aggregation groups
+        ? Having.push(draft, groups, source)
+        : draft;
   }
 
   private List<ObjectNode> keys(boolean distinctOnly) {
