@@ -159,7 +159,7 @@ class BucketTest {
     Map<String, String> variables = new HashMap<>(server.variables(""));
     variables.put("JAVA_TOOL_OPTIONS", "-Xlog:class+load:file=" + log);
     try (Program command =
-        Program.start(scratch, variables, "datasets", "--data", folder("plain"))) {
+        Program.start(scratch, variables, "datasets", "--data", Files.createDirectory(folder("plain")))) {
       assertThat(command.finish().status()).isZero();
     }
     assertThat(Files.readString(log)).contains("FolderStore").doesNotContain("software.amazon");
