@@ -68,6 +68,7 @@ class BucketTest {
     }
     FileSystemUtils.deleteRecursively(folder("lost"));
 
+    Files.createDirectory(folder("new"));
     assertThat(run("new", "sql", SUM).err()).contains("belongs to another data folder");
     assertThat(run("new", "rebuild").err()).contains("has not stopped cleanly");
     assertThat(run("new", "sql", SUM, "--format", "csv").out()).isEqualTo("n,b\n13,48\n");
@@ -159,7 +160,8 @@ class BucketTest {
     Map<String, String> variables = new HashMap<>(server.variables(""));
     variables.put("JAVA_TOOL_OPTIONS", "-Xlog:class+load:file=" + log);
     try (Program command =
-        Program.start(scratch, variables, "datasets", "--data", Files.createDirectory(folder("plain")))) {
+        Program.start(
+            scratch, variables, "datasets", "--data", Files.createDirectory(folder("plain")))) {
       assertThat(command.finish().status()).isZero();
     }
     assertThat(Files.readString(log)).contains("FolderStore").doesNotContain("software.amazon");

@@ -113,6 +113,7 @@ class ProcessTest {
 
   @Test
   void aSignalEndsARunningStatement() throws Exception {
+    Files.createDirectory(scratch.resolve("data"));
     try (Program command = start("sql", Fixtures.ENDLESS)) {
       command.awaitOutput(() -> Files.exists(scratch.resolve("data/hdstore.catalog")));
 
