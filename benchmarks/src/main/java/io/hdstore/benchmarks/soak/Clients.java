@@ -4,10 +4,12 @@ import io.hdstore.benchmarks.engine.OpenServer;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
 import java.util.Random;
 
 /** Fifty query clients, dealt out to the doors in turn, of which twenty-one misbehave. */
-record Clients(OpenServer server, Crowd crowd, Duration length) {
+record Clients(OpenServer server, Crowd crowd, Lulls lulls) {
   private static final Duration PAUSE = Duration.ofSeconds(8);
   private static final Duration LONG_PAUSE = Duration.ofSeconds(20);
 
@@ -70,7 +72,11 @@ record Clients(OpenServer server, Crowd crowd, Duration length) {
   }
 
   private void pause(Door door, Random random) throws Exception {
-    stall(door, random, Statements.longResult(random), length.dividedBy(random.nextInt(30, 200)));
+    stall(
+        door,
+        random,
+        Statements.longResult(random),
+        lulls.length().dividedBy(random.nextInt(30, 200)));
   }
 
   /** At full length this outlasts the query time-out. */
@@ -82,17 +88,23 @@ record Clients(OpenServer server, Crowd crowd, Duration length) {
           case FLIGHT -> 3;
         };
     stall(
-        door, random, Statements.longResult(kind, random), length.multipliedBy(26).dividedBy(100));
+        door,
+        random,
+        Statements.longResult(kind, random),
+        lulls.length().multipliedBy(26).dividedBy(100));
   }
 
   /** The rest of the result must come, although retention has deleted its records meanwhile. */
   private void stall(Door door, Random random, String sql, Duration span) throws Exception {
+    if (lulls.untilNext(Instant.now()).isZero()) {
+      return;
+    }
     try (Session session = open(door, address(door), random)) {
       Instant began = Instant.now();
       Session.Result result = session.begin(sql);
       int first = result.read();
       crowd.count("stalls");
-      crowd.rest(span);
+      crowd.rest(Collections.min(List.of(span, lulls.untilNext(Instant.now()))));
       try {
         expect(Statements.LONG_RESULT, first + readAll(result), sql);
       } catch (Exception e) {

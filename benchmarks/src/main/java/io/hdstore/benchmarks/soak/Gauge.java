@@ -16,7 +16,7 @@ import org.apache.commons.io.IOUtils;
 
 /** Something that a server holds, and that must not grow under a steady load. */
 enum Gauge {
-  HEAP("Least heap after a full collection, MiB", 24),
+  HEAP("Least heap after a full collection, MiB", 12),
   RESIDENT("Resident memory, MiB", 32),
   OUTSIDE("Resident outside the heap and files, MiB", 32),
   TRACKED("Native memory of the JVM, MiB", 16),

@@ -111,7 +111,7 @@ public final class Soak {
     for (Books books : List.of(flows, events)) {
       crowd.repeat("auditing", Duration.ofSeconds(5), _ -> books.audit(crowd));
     }
-    new Clients(server, crowd, length).start();
+    new Clients(server, crowd, new Lulls(Instant.now(), length)).start();
     return watch();
   }
 

@@ -30,7 +30,7 @@ record Trends(List<Map<Gauge, Double>> samples) {
     return table;
   }
 
-  /** The median, but for the heap, to which the results of the moment add up to thrice as much. */
+  /** The median, but for the heap, which is least in the quarter's {@linkplain Lulls lull}. */
   private double level(Gauge gauge, int quarter) {
     List<Double> sorted =
         samples.subList(quarter * samples.size() / 4, (quarter + 1) * samples.size() / 4).stream()
