@@ -324,3 +324,57 @@ SELECT least(src, '10.0.1.7'::INET), count(*) FROM flows GROUP BY 1;
 -- of both families too
 --= SELECT CASE WHEN place(dst) > place(src) THEN dst ELSE src END, count(*) FROM flows GROUP BY 1
 SELECT greatest(src, dst), count(*) FROM flows GROUP BY 1;
+
+-- a union of datasets is filtered and grouped in each branch
+--+ Answered by the scan alone
+--+ Filter: port IN {443}
+--+ Scan of threats
+SELECT origin, ip, count(*), avg(port), count(DISTINCT t), min(t) FROM (SELECT 'flow' AS origin, src AS ip, port, timestamp AS t FROM flows
+  UNION ALL SELECT 'threat', ip, port, added FROM threats) WHERE port = 443 GROUP BY ALL;
+
+-- the top hosts at either end
+--+ Answered by the scan alone
+--+ Limit: 500
+WITH ends AS (SELECT src AS host, bytes FROM flows UNION ALL SELECT dst, bytes FROM flows)
+SELECT host, sum(bytes) AS b FROM ends GROUP BY 1 ORDER BY b DESC LIMIT 3;
+
+-- HAVING over a union tests the groups of all its branches together
+--+ Answered by the scan alone
+SELECT port, count(*) FROM (FROM flows WHERE id < 1000 UNION ALL FROM flows WHERE id BETWEEN 1000 AND 2000 UNION ALL FROM flows WHERE id > 2000)
+GROUP BY 1 HAVING count(*) > 299 ORDER BY 1 LIMIT 2;
+
+-- the first rows of a union, with constants and a field that stands twice
+--+ Limit: 6
+--+ Answered by the scan alone
+SELECT * FROM (SELECT 'b' AS side, id, id AS again, NULL AS far, 1.5e0 AS w FROM flows UNION ALL SELECT 'a', id, packets, dst, NULL FROM flows) u
+WHERE u.id > 7 ORDER BY again, side DESC, id LIMIT 4 OFFSET 2;
+
+-- a condition on a branch's label decides it
+--+ Filter: 0
+SELECT count(*), max(port) FROM (SELECT 'a' AS side, port FROM flows UNION ALL SELECT 'b', port FROM threats) WHERE side = 'b';
+
+-- a union's label makes no group where its branch has no rows
+SELECT side, count(*), sum(n) FROM (SELECT 'a' AS side, 1 AS n FROM flows WHERE port = 2 UNION ALL SELECT 'b', 2 FROM threats) GROUP BY 1;
+
+-- DuckDB merges a union's groups by what no scan works out
+--+ Group by: path
+SELECT lower(p), count(*) FROM (SELECT path AS p FROM logs UNION ALL SELECT label FROM threats) GROUP BY 1;
+
+-- DuckDB converts a union's columns where their types differ
+--+ Columns: status
+SELECT count(*) FROM (SELECT status AS v FROM logs UNION ALL SELECT label FROM threats) WHERE v > '3';
+
+-- a union's computed columns and a pattern on its labels are left to DuckDB
+SELECT * FROM (SELECT 'ab' AS side, port + 1 AS p FROM threats UNION ALL SELECT label, port FROM threats) WHERE side LIKE '%b' AND p > 22;
+
+-- a union that removes duplicates is no sum of its branches
+SELECT count(*) FROM (SELECT port FROM flows UNION SELECT port FROM threats);
+
+-- nor does a union by name pair its columns by position
+SELECT sum(id) FROM (SELECT id, packets FROM flows UNION ALL BY NAME SELECT packets, id FROM flows);
+
+-- a branch with a limit keeps it
+SELECT count(*), median(id) FROM ((SELECT id FROM flows ORDER BY id LIMIT 5) UNION ALL SELECT id FROM flows);
+
+-- a union of a dataset and a correlated branch
+SELECT t.ip, (SELECT count(*) FROM (SELECT port FROM flows WHERE src = t.ip UNION ALL SELECT port FROM threats) WHERE port > 80) FROM threats t;

@@ -34,7 +34,7 @@ public final class GatheredQuery implements Query {
     this.dispatch = dispatch;
     this.inbox = inbox;
     this.lifecycle = lifecycle;
-    this.merger = new Merger(this::shares, memoryBudget);
+    this.merger = new Merger(this::shares, memoryBudget, true);
   }
 
   @Override
@@ -73,7 +73,7 @@ public final class GatheredQuery implements Query {
     if (!verdict.exclusions().isEmpty()) {
       Scan matches =
           Scan.of(dataset, scan.filter(), new Scan.Projection(List.of(dataset.batchField())));
-      new Shares(shares(matches.and(verdict.covers(dataset))), Scan.NO_LIMIT).read((_, _) -> {});
+      new Shares(shares(matches.and(verdict.covers(dataset)))).read((_, _) -> {});
     }
   }
 }

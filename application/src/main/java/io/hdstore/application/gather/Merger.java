@@ -17,8 +17,13 @@ import org.jspecify.annotations.Nullable;
 public final class Merger {
   private final Function<Scan, List<PreparedScan>> nodes;
   private final long memoryBudget;
+  private final boolean areRemote;
 
-  public Merger(Function<Scan, List<PreparedScan>> nodes, long memoryBudget) {
+  /**
+   * @param areRemote whether the nodes work while another is read, which pays for mixing their rows
+   */
+  public Merger(Function<Scan, List<PreparedScan>> nodes, long memoryBudget, boolean areRemote) {
+    this.areRemote = areRemote;
     this.nodes = nodes;
     this.memoryBudget = memoryBudget;
   }
@@ -27,10 +32,21 @@ public final class Merger {
     if (scan.output() instanceof Scan.Aggregation aggregation) {
       return grouped(new Division(scan, aggregation));
     }
-    Shares shares = new Shares(nodes.apply(scan), scan.limit());
+    Shares shares = shares(scan);
     return scan.order().isEmpty()
         ? shares
         : new MergedScan(shares, shares.rowBound(), () -> sorted(scan, shares));
+  }
+
+  /** Every node's rows or groups as they are, for a caller that merges them itself. */
+  public PreparedScan unmerged(Scan scan) {
+    return shares(scan);
+  }
+
+  private Shares shares(Scan scan) {
+    // Under a limit, every reading must give the same rows.
+    boolean interleaves = areRemote && scan.limit() == Scan.NO_LIMIT;
+    return new Shares(nodes.apply(scan), scan.limit(), interleaves);
   }
 
   private Rows sorted(Scan scan, Shares shares) {
@@ -92,6 +108,6 @@ public final class Merger {
   }
 
   private Shares ask(Scan scan) {
-    return new Shares(nodes.apply(scan), Scan.NO_LIMIT);
+    return new Shares(nodes.apply(scan));
   }
 }

@@ -11,8 +11,17 @@ import java.util.List;
 import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** One scan as every node prepared it. Its rows are those of all the shares, in any order. */
-record Shares(List<PreparedScan> parts, long limit) implements PreparedScan {
+/**
+ * One scan as every node prepared it. Its rows are those of all the shares.
+ *
+ * @param interleaves whether the shares are read in turn, so that all nodes stay at work, and not
+ *     each to its end
+ */
+record Shares(List<PreparedScan> parts, long limit, boolean interleaves) implements PreparedScan {
+  Shares(List<PreparedScan> parts) {
+    this(parts, Scan.NO_LIMIT, true);
+  }
+
   @Override
   public long rowBound() {
     return Math.min(limit, parts.stream().mapToLong(PreparedScan::rowBound).sum());
@@ -46,10 +55,6 @@ record Shares(List<PreparedScan> parts, long limit) implements PreparedScan {
     return parts.stream().map(PreparedScan::open).toList();
   }
 
-  /**
-   * Reads the nodes in turn, so that all stay at work. Under a limit it finishes each before the
-   * next, so that every reading gives the same rows.
-   */
   private final class Turns implements RowStream {
     private final List<RowStream> streams;
     private final Deque<RowStream> turns;
@@ -68,7 +73,7 @@ record Shares(List<PreparedScan> parts, long limit) implements PreparedScan {
           turns.removeFirst();
           continue;
         }
-        if (limit == Scan.NO_LIMIT) {
+        if (interleaves) {
           turns.addLast(turns.removeFirst());
         }
         rows = rows.slice(0, (int) Math.min(rows.size(), remaining));

@@ -107,7 +107,8 @@ class DividedScansTest {
                   .mapToObj(node -> SCANNER.prepare(part, blocksOf(node, nodes), context))
                   .toList();
             },
-            budget);
+            budget,
+            true);
     SAMPLE.check(scan, merger.prepare(scan));
   }
 

@@ -162,6 +162,6 @@ public final class ArmedQuery implements AutoCloseable {
             .map(
                 share -> run.filterCheck().watch(scan, share, watched.scan(HdQuery.SCAN_ID, share)))
             .toList();
-    return new Merger(_ -> parts, run.memoryBudget()).prepare(scan);
+    return new Merger(_ -> parts, run.memoryBudget(), true).prepare(scan);
   }
 }

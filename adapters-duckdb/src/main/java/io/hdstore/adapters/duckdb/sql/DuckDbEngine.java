@@ -7,7 +7,6 @@ import io.hdstore.adapters.duckdb.sql.planning.Planning;
 import io.hdstore.adapters.duckdb.sql.planning.Tools;
 import io.hdstore.adapters.duckdb.sql.postgres.Postgres;
 import io.hdstore.adapters.duckdb.sql.runtime.Cursor;
-import io.hdstore.adapters.duckdb.sql.runtime.DuckDb;
 import io.hdstore.adapters.duckdb.sql.syntax.ExportersView;
 import io.hdstore.adapters.duckdb.sql.syntax.Parameters;
 import io.hdstore.adapters.duckdb.sql.syntax.Preparation;
@@ -56,9 +55,7 @@ public final class DuckDbEngine implements SqlEngine, AutoCloseable {
    * @param background starts DuckDB, so that the caller does not wait for it
    */
   public DuckDbEngine(SqlSettings settings, List<Path> geoFiles, Executor background) {
-    tools =
-        Tools.on(
-            new DuckDb(settings.memoryBudget(), settings.tempDirectory()), new GeoFiles(geoFiles));
+    tools = Tools.of(settings, new GeoFiles(geoFiles));
     lookbackSpan = settings.lookback();
     timeout = settings.timeout();
     background.execute(this::warmUp);

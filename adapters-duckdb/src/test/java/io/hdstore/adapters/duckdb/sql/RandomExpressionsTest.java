@@ -74,14 +74,45 @@ class RandomExpressionsTest {
 
   private String statement() {
     logs = random.nextBoolean();
-    String table = logs ? "logs" : "flows";
-    return switch (random.nextInt(5)) {
+    String table = random.nextInt(4) == 0 ? union() : logs ? "logs" : "flows";
+    return switch (random.nextInt(6)) {
+      case 4 ->
+          "SELECT id, %s FROM %s WHERE %s ORDER BY 2 %s, 1 LIMIT 9"
+              .formatted(number(0), table, condition(0), pick("DESC", "NULLS FIRST"));
       case 3 -> having(table);
       case 0 -> "SELECT count(*), sum(id) FROM " + table + " WHERE " + condition(2);
       case 1 -> "SELECT " + condition(2) + ", count(*) FROM " + table + " GROUP BY 1";
       case 2 -> "SELECT " + number(2) + ", count(*) FROM " + table + " GROUP BY ALL";
       default -> "SELECT " + pick("min", "max", "count") + "(" + number(2) + ") FROM " + table;
     };
+  }
+
+  /** Its second branch has other fields, constants and nulls in the places of the first's. */
+  private String union() {
+    List<String> others =
+        logs
+            ? List.of(
+                pick("status", "id", "absent", "5"),
+                pick("id", "NULL", "status + 1", "(-3)"),
+                pick("odd", "took", "2.5e0", "NULL"),
+                pick("took", "odd", "took * 2"),
+                pick("ratio", "NULL"),
+                pick("big", "id::HUGEINT", "big", "signed"),
+                pick("signed", "id::BIGINT", "7::BIGINT"))
+            : List.of(
+                pick("id", "asn"),
+                pick("timestamp", "packets", "timestamp // 60"),
+                pick("port", "80", "NULL", "port % 7"),
+                pick("tag", "proto", "NULL"),
+                pick("bytes", "bytes * 8", "NULL"),
+                pick("asn", "packets", "-packets"),
+                pick("proto", "tag", "tag", "port"));
+    return (logs
+            ? "(SELECT id, status, took, odd, ratio, big, signed FROM logs UNION ALL SELECT %s FROM"
+                + " logs%s)"
+            : "(SELECT id, timestamp, port, proto, bytes, packets, tag FROM flows UNION ALL SELECT"
+                + " %s FROM flows%s)")
+        .formatted(String.join(", ", others), pick("", " WHERE " + condition(0)));
   }
 
   private String having(String table) {

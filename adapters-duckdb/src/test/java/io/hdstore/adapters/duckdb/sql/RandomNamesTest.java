@@ -10,8 +10,8 @@ import java.util.Random;
 import org.junit.jupiter.api.Test;
 
 /**
- * Seeded random statements whose aliases hide fields and each other, over views and joins. A name
- * must mean what it means to DuckDB in every clause.
+ * Seeded random statements whose aliases hide fields and each other, over views, unions and joins.
+ * A name must mean what it means to DuckDB in every clause.
  */
 class RandomNamesTest {
   private static final int STATEMENTS = Integer.getInteger("statements", 400);
@@ -90,7 +90,15 @@ class RandomNamesTest {
         pick("JOIN", "LEFT JOIN", "RIGHT JOIN", "FULL JOIN", "SEMI JOIN", "ANTI JOIN")
             + pick(" threats u ", " (VALUES (80, 1), (6, 2), (NULL, 3)) u(port, n) ")
             + pick("USING (port)", "ON t.port = u.port", "ON proto = u.port AND " + condition());
-    return pick("flows t", "flows t", view, "flows t " + join);
+    String union =
+        "(SELECT %s AS port, proto, tag FROM flows t%s UNION ALL SELECT %s, %s, %s FROM flows) t"
+            .formatted(
+                pick("port", value()),
+                pick("", " WHERE " + condition()),
+                pick("port", "80", "port % 7"),
+                pick("proto", "tag", "NULL"),
+                pick("tag", "proto", "-tag"));
+    return pick("flows t", "flows t", view, union, "flows t " + join);
   }
 
   private String condition() {

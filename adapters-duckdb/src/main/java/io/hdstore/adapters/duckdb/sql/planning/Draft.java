@@ -10,9 +10,15 @@ import tools.jackson.databind.node.ObjectNode;
  * One way to divide a SELECT between a scan and DuckDB.
  *
  * @param select what is left for DuckDB, over a table with the scan's {@code columns}
- * @param keepsRows whether that neither filters nor groups the scan's rows
  */
-record Draft(ObjectNode select, Scan.Output output, List<ScanColumn> columns, boolean keepsRows) {
+record Draft(ObjectNode select, Scan.Output output, List<ScanColumn> columns, Rest rest) {
+  /** What is left to do with the scan's rows, before they are sorted. */
+  enum Rest {
+    KEEPS_ROWS,
+    /** They are groups, and several may make one of the query's. */
+    MERGES,
+    CHANGES_ROWS
+  }
 
   /** The scan's column that the expression merely names, or -1. */
   int columnOf(JsonNode expression, String label) {

@@ -34,7 +34,7 @@ record Finish(
   /** Null if the scan's first rows in some order do not decide the answer. */
   static @Nullable Finish of(Draft draft, Source source) {
     ObjectNode select = draft.select();
-    if (!draft.keepsRows()
+    if (draft.rest() != Draft.Rest.KEEPS_ROWS
         || select.has("qualify")
         || Selects.modifier(select, "DISTINCT_MODIFIER") != null) {
       return null;

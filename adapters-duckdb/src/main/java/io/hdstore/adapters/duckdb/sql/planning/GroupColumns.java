@@ -111,7 +111,7 @@ final class GroupColumns {
   }
 
   /** Null if there is neither a key nor a measure. */
-  @Nullable Draft draft(ObjectNode select, boolean keepsRows) {
+  @Nullable Draft draft(ObjectNode select, Draft.Rest rest) {
     List<Expression> expressions = keys.keySet().stream().map(Term::expression).toList();
     List<ScanColumn> columns = new ArrayList<>(keys.values());
     columns.addAll(measures.values());
@@ -121,7 +121,7 @@ final class GroupColumns {
             select,
             new Scan.Aggregation(expressions, List.copyOf(measures.keySet())),
             columns,
-            keepsRows);
+            rest);
   }
 
   private @Nullable ObjectNode quantile(ObjectNode call, Translator translator) {

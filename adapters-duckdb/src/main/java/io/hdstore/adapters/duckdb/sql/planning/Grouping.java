@@ -78,8 +78,12 @@ final class Grouping {
     this.sketches = Nodes.contains(select, Approximations::isCall);
   }
 
-  /** Null if the SELECT does not aggregate, or not in a way that a scan can help with. */
-  static @Nullable Draft of(ObjectNode select, Source source, Filter filter) {
+  /**
+   * Null if the SELECT does not aggregate, or not in a way that a scan can help with.
+   *
+   * @param mustMerge whether the scan may give a group in several parts
+   */
+  static @Nullable Draft of(ObjectNode select, Source source, Filter filter, boolean mustMerge) {
     ObjectNode distinct = Selects.modifier(select, "DISTINCT_MODIFIER");
     boolean aggregates = Selects.hasGroups(select) || aggregates(select.path("select_list"));
     if (distinct == null ? !aggregates : distinct.has("distinct_on_targets")) {
@@ -90,7 +94,8 @@ final class Grouping {
       return null;
     }
     return new Grouping(select, source, filter)
-        .draft(!aggregates, filter.residual().stream().map(ObjectNode::deepCopy).toList());
+        .draft(
+            !aggregates, mustMerge, filter.residual().stream().map(ObjectNode::deepCopy).toList());
   }
 
   private static boolean aggregates(JsonNode node) {
@@ -100,10 +105,12 @@ final class Grouping {
             && Nodes.children(node).stream().anyMatch(Grouping::aggregates));
   }
 
-  private @Nullable Draft draft(boolean distinctOnly, List<ObjectNode> residual) {
+  private @Nullable Draft draft(
+      boolean distinctOnly, boolean mustMerge, List<ObjectNode> residual) {
     List<ObjectNode> keys = keys(distinctOnly);
     merging =
-        !residual.isEmpty()
+        mustMerge
+            || !residual.isEmpty()
             || select.path("group_sets").size() > 1
             || select.path("group_sets").path(0).size() < select.path("group_expressions").size();
     for (ObjectNode key : keys) {
@@ -128,7 +135,7 @@ final class Grouping {
     if (!merging) {
       dropGrouping(distinctOnly);
     }
-    Draft draft = columns.draft(select, !merging);
+    Draft draft = columns.draft(select, merging ? Draft.Rest.MERGES : Draft.Rest.KEEPS_ROWS);
     return draft != null
             && !merging
             && select.has("where_clause")

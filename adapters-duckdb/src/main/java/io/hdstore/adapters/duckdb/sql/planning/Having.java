@@ -54,7 +54,11 @@ final class Having {
     }
     Build.setWhere(draft.select(), residual);
     var output = new Scan.Aggregation(groups.keys(), groups.measures(), tests);
-    return new Draft(draft.select(), output, draft.columns(), residual.isEmpty());
+    return new Draft(
+        draft.select(),
+        output,
+        draft.columns(),
+        residual.isEmpty() ? Draft.Rest.KEEPS_ROWS : Draft.Rest.CHANGES_ROWS);
   }
 
   /** In WHERE, a column comes before an alias. */

@@ -76,7 +76,7 @@ final class JoinGrouping {
       }
     }
     Build.setWhere(select, conditions);
-    return columns.draft(select, false);
+    return columns.draft(select, Draft.Rest.MERGES);
   }
 
   private static boolean makeFewGroups(List<Field> keys) {

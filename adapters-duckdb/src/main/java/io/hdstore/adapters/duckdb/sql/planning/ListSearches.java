@@ -7,7 +7,6 @@ import io.hdstore.adapters.duckdb.sql.syntax.Selects;
 import io.hdstore.domain.value.Network;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -52,11 +51,7 @@ record ListSearches(Planning planning, Subqueries subqueries) {
 
   /** Whether the query has a row just when its FROM clause has one that passes its WHERE clause. */
   private static boolean onlyFilters(ObjectNode query) {
-    return Nodes.hasType(query, "SELECT_NODE")
-        && !Selects.hasGroups(query)
-        && Stream.of("qualify", "sample", "modifiers")
-            .allMatch(clause -> query.path(clause).isEmpty())
-        && !query.path("cte_map").has("map")
+    return Selects.onlyFilters(query)
         && Nodes.list(query, "select_list").stream()
             .allMatch(
                 item ->

@@ -46,7 +46,7 @@ final class Planner {
 
   /** Turns a table reference into a call of the feed, under the same name. */
   void attach(ObjectNode table, Feed feed) {
-    table.put("alias", Tables.label(table));
+    table.put("alias", Tables.labelOrDefault(table));
     table.retain("alias", "sample", "column_name_alias");
     table.put("type", "TABLE_FUNCTION").put("with_ordinality", "WITHOUT_ORDINALITY");
     table.set("function", Build.call(Feed.FUNCTION, Build.integer(feeds.size())));
@@ -92,6 +92,9 @@ final class Planner {
     new Views(planning).merge(select, scope);
     ObjectNode from = Nodes.child(select, "from_table");
     Source source = Source.of(from, scope, planning);
+    if (source == null) {
+      source = Unions.source(from, scope, planning);
+    }
     if (source != null) {
       return new TableSelect(planning, this, select, source).plan(mayBeDirect);
     }

@@ -58,7 +58,13 @@ public final class Planning implements AutoCloseable {
       boolean willRun) {
     this.tools = tools;
     this.request = request;
-    this.nodes = nodes;
+    this.nodes =
+        scan -> {
+          // Scans of one statement may start on several of DuckDB's threads at once.
+          synchronized (nodes) {
+            return nodes.apply(scan);
+          }
+        };
     this.lifecycle = lifecycle;
     this.willRun = willRun;
   }
@@ -74,7 +80,7 @@ public final class Planning implements AutoCloseable {
   }
 
   public List<SqlEngine.ScanReport> reports() {
-    return scans.stream().map(scan -> scan.report(tools.syntax())).toList();
+    return scans.stream().flatMap(scan -> scan.reports(tools.syntax()).stream()).toList();
   }
 
   /** Notices about the statement, and the scans whose rows will be read. */
@@ -126,11 +132,20 @@ public final class Planning implements AutoCloseable {
 
   /** Prepares a scan, or gives null if the nodes decline it. */
   @Nullable ScanFeed tryScan(Scan scan, List<ScanColumn> columns, List<Remainder> remainder) {
+    return tryScan(nodes, scan, columns, remainder);
+  }
+
+  /** The same for a union, which has its own way to the nodes. */
+  @Nullable ScanFeed tryScan(
+      Function<Scan, PreparedScan> way,
+      Scan scan,
+      List<ScanColumn> columns,
+      List<Remainder> remainder) {
     lifecycle.checkRunning();
     try {
       ScanFeed feed =
           new ScanFeed(
-              nodes,
+              way,
               describing
                   ? new Scan(scan.dataset(), scan.filter(), scan.output(), scan.order(), 0)
                   : scan,
@@ -144,6 +159,15 @@ public final class Planning implements AutoCloseable {
     } catch (ScanDeclined declined) {
       return null;
     }
+  }
+
+  /**
+   * @param isMergedLater whether the rest of the statement merges groups with equal keys
+   */
+  Function<Scan, PreparedScan> wayTo(List<Branch> branches, boolean isMergedLater) {
+    return branches.isEmpty()
+        ? nodes
+        : scan -> new UnionScan(scan, branches, nodes, tools.memoryBudget(), isMergedLater);
   }
 
   /** At least as many rows as pass the filter. */

@@ -109,8 +109,11 @@ public final class ScanFeed implements Feed, AutoCloseable {
     return new Picked(stream, picks, wanted.stream().map(columns::get).toList());
   }
 
-  synchronized Scan scan() {
-    return scan;
+  /** What datasets have been asked for. */
+  synchronized List<UnionScan.Part> parts() {
+    return prepared instanceof UnionScan union
+        ? union.parts()
+        : List.of(new UnionScan.Part(scan, prepared));
   }
 
   List<Remainder> remainder() {
@@ -121,7 +124,7 @@ public final class ScanFeed implements Feed, AutoCloseable {
     return prepared.stats();
   }
 
-  synchronized SqlEngine.ScanReport report(Syntax syntax) {
+  synchronized List<SqlEngine.ScanReport> reports(Syntax syntax) {
     List<String> texts =
         remainder.stream()
             .map(
@@ -132,7 +135,9 @@ public final class ScanFeed implements Feed, AutoCloseable {
                       case Remainder.Clause(String name) -> name;
                     })
             .toList();
-    return new SqlEngine.ScanReport(scan, texts, stats());
+    return parts().stream()
+        .map(part -> new SqlEngine.ScanReport(part.scan(), texts, part.prepared().stats()))
+        .toList();
   }
 
   @Override
@@ -159,10 +164,7 @@ public final class ScanFeed implements Feed, AutoCloseable {
       scan =
           new Scan(
               scan.dataset(), scan.filter(), new Scan.Projection(have), List.of(), scan.limit());
-      // Scans of one statement may start on several of DuckDB's threads at once.
-      synchronized (nodes) {
-        prepared = nodes.apply(scan);
-      }
+      prepared = nodes.apply(scan);
     }
     return need.stream().map(have::indexOf).toList();
   }

@@ -19,17 +19,22 @@ final class ScanNotices {
     Set<String> notices = new LinkedHashSet<>(lookback.notices());
     int conditions = 0;
     for (ScanFeed feed : feeds) {
-      Scan scan = feed.scan();
-      if (isUnbounded(scan) && !lookback.hasNarrowed(scan.dataset())) {
-        notices.add(
-            "No bound on %s narrows the read, so it covers all of %s"
-                .formatted(scan.dataset().batchField().name(), scan.dataset().id()));
+      Set<String> datasets = new LinkedHashSet<>();
+      for (UnionScan.Part part : feed.parts()) {
+        Scan scan = part.scan();
+        datasets.add(scan.dataset().id());
+        if (isUnbounded(scan) && !lookback.hasNarrowed(scan.dataset())) {
+          notices.add(
+              "No bound on %s narrows the read, so it covers all of %s"
+                  .formatted(scan.dataset().batchField().name(), scan.dataset().id()));
+        }
       }
       for (Remainder part : feed.remainder()) {
         if (part instanceof Remainder.Condition condition && ++conditions <= MAX_CONDITIONS) {
           notices.add(
               "Not pushed down, so applied after reading %s: %s"
-                  .formatted(scan.dataset().id(), shortened(syntax.text(condition.syntax()))));
+                  .formatted(
+                      String.join(" and ", datasets), shortened(syntax.text(condition.syntax()))));
         }
       }
     }

@@ -55,6 +55,19 @@ final class Scope {
     return find(table) == null ? Tables.dataset(table, datasets) : null;
   }
 
+  /** A query that stands for a table, and what it can name. */
+  record Definition(ObjectNode query, Scope scope) {}
+
+  /** That of a subquery or a CTE. Null for another table, or one that is sampled or renamed. */
+  @Nullable Definition definition(JsonNode table) {
+    Scope cte = find(table);
+    JsonNode value = cte == null || cte.entry == null ? table : cte.entry.path("value");
+    JsonNode query = cte == null ? table.path("subquery").path("node") : value.path("query_node");
+    return query instanceof ObjectNode found && Tables.isUnchanged(table) && !value.has("aliases")
+        ? new Definition(found, cte == null ? this : cte.outer())
+        : null;
+  }
+
   String name() {
     return name;
   }

@@ -1,10 +1,12 @@
 package io.hdstore.adapters.duckdb.sql.planning;
 
+import io.hdstore.adapters.duckdb.sql.syntax.Build;
 import io.hdstore.adapters.duckdb.sql.syntax.CodeColumns;
 import io.hdstore.adapters.duckdb.sql.syntax.Nodes;
 import io.hdstore.adapters.duckdb.sql.syntax.Selects;
 import io.hdstore.adapters.duckdb.sql.syntax.Tables;
 import io.hdstore.adapters.duckdb.sql.translation.Translator;
+import io.hdstore.domain.expression.Expression;
 import io.hdstore.domain.schema.Field;
 import io.hdstore.domain.schema.Schema;
 import java.util.ArrayList;
@@ -18,19 +20,28 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * A dataset in a FROM clause, and the names by which the query reaches its fields.
+ * A dataset or a UNION ALL of some in a FROM clause, and the names by which the query reaches its
+ * fields.
  *
  * @param table the reference in the tree
+ * @param dataset for a union, a schema of its columns
+ * @param branches those of a union, and otherwise none
  * @param label the table's name in the query
  */
-record Source(ObjectNode table, Schema dataset, String label, Scope scope, Planning planning) {
+record Source(
+    ObjectNode table,
+    Schema dataset,
+    List<Branch> branches,
+    String label,
+    Scope scope,
+    Planning planning) {
 
   /** Null for any other table, and for a dataset that is sampled or whose columns are renamed. */
   static @Nullable Source of(ObjectNode table, Scope scope, Planning planning) {
     Schema dataset = scope.dataset(table, planning.request().datasets());
     return dataset == null || !Tables.isUnchanged(table)
         ? null
-        : new Source(table, dataset, Tables.label(table), scope, planning);
+        : new Source(table, dataset, List.of(), Tables.label(table), scope, planning);
   }
 
   static List<ScanColumn> columns(List<Field> fields) {
@@ -52,6 +63,25 @@ record Source(ObjectNode table, Schema dataset, String label, Scope scope, Plann
     return new Translator(fields, new Subqueries(planning, scope, policy));
   }
 
+  /** The select list with its stars written out, and an alias on each field. It is used up. */
+  List<ObjectNode> namedItems(ObjectNode select) {
+    List<ObjectNode> items = new ArrayList<>();
+    for (ObjectNode item : Nodes.list(select, "select_list")) {
+      if (Selects.isPlainStar(item, label)) {
+        dataset.shownFields().forEach(field -> items.add(Build.column(field.name())));
+      } else {
+        items.add(item);
+      }
+    }
+    for (ObjectNode item : items) {
+      Field field = field(item);
+      if (field != null && !item.has("alias")) {
+        item.put("alias", field.name());
+      }
+    }
+    return items;
+  }
+
   /** Every field that the query's own clauses might read, in the schema's order. */
   List<Field> fieldsOfSelect(ObjectNode select) {
     return fieldsAmong(namesIn(select));
@@ -65,7 +95,8 @@ record Source(ObjectNode table, Schema dataset, String label, Scope scope, Plann
   private Set<String> namesIn(ObjectNode select) {
     Set<String> names = new HashSet<>();
     for (Map.Entry<String, JsonNode> clause : select.properties()) {
-      if (!clause.getKey().equals("cte_map") && !clause.getKey().equals("modifiers")) {
+      boolean isUnion = clause.getKey().equals("from_table") && !branches.isEmpty();
+      if (!isUnion && !clause.getKey().equals("cte_map") && !clause.getKey().equals("modifiers")) {
         collect(clause.getValue(), scope, null, false, names);
       }
     }
@@ -81,7 +112,15 @@ record Source(ObjectNode table, Schema dataset, String label, Scope scope, Plann
 
   /** Whether grouping by the field, only to spare DuckDB rows, would cost more than it saves. */
   boolean hasManyStrings(Field field, Filter filter) {
-    return planning.hasManyStrings(dataset, field, filter.expression());
+    if (branches.isEmpty()) {
+      return planning.hasManyStrings(dataset, field, filter.expression());
+    }
+    return branches.stream()
+        .anyMatch(
+            branch ->
+                branch.columns().get(field.id()) instanceof Expression.FieldValue(Field own)
+                    && planning.hasManyStrings(
+                        branch.dataset(), own, branch.condition(filter.expression())));
   }
 
   /** Every field that the expression might read. */

@@ -35,12 +35,14 @@ final class TableSelect {
         Filter.of(
             Nodes.conjuncts(select.get("where_clause")),
             source.translator(Subqueries.Policy.REPLACE));
-    Draft grouped = Grouping.of(select, source, filter);
+    boolean isUnion = !source.branches().isEmpty();
     boolean planned =
-        (grouped != null && attempt(grouped, filter, mayBeDirect))
+        attempt(Grouping.of(select, source, filter, false), filter, mayBeDirect)
+            || (isUnion && attempt(Grouping.of(select, source, filter, true), filter, mayBeDirect))
             || attempt(projection(filter), filter, mayBeDirect)
             || attempt(projection(filter.simplified()), filter.simplified(), mayBeDirect);
-    if (!planned) {
+    // The branches of a union that is declined are planned one by one.
+    if (!planned && !isUnion) {
       throw new IllegalStateException("A scan that only tests fields was declined");
     }
     return direct;
@@ -51,17 +53,25 @@ final class TableSelect {
     Build.setWhere(rest, filter.residual());
     List<Field> fields = source.fieldsOfSelect(rest);
     boolean keepsRows = filter.residual().isEmpty() && !Selects.hasGroups(select);
-    return new Draft(rest, new Scan.Projection(fields), Source.columns(fields), keepsRows);
+    return new Draft(
+        rest,
+        new Scan.Projection(fields),
+        Source.columns(fields),
+        keepsRows ? Draft.Rest.KEEPS_ROWS : Draft.Rest.CHANGES_ROWS);
   }
 
-  private boolean attempt(Draft draft, Filter filter, boolean mayBeDirect) {
+  private boolean attempt(@Nullable Draft draft, Filter filter, boolean mayBeDirect) {
+    if (draft == null) {
+      return false;
+    }
+    var way = planning.wayTo(source.branches(), draft.rest() == Draft.Rest.MERGES);
     Expression condition = filter.expression();
     Finish finish = Finish.of(draft, source);
     boolean alone = mayBeDirect && finish != null && finish.isComplete();
     if (finish != null && (alone || finish.limit() != Scan.NO_LIMIT)) {
       Scan scan =
           new Scan(source.dataset(), condition, draft.output(), finish.order(), finish.limit());
-      ScanFeed feed = planning.tryScan(scan, draft.columns(), List.of());
+      ScanFeed feed = planning.tryScan(way, scan, draft.columns(), List.of());
       if (feed != null && !feed.everyValue(finish.mustBeSmall(), Rescaling::isSmall)) {
         planning.dropScansFrom(planning.scanCount() - 1);
         feed = null;
@@ -75,7 +85,7 @@ final class TableSelect {
       }
     }
     Scan scan = Scan.of(source.dataset(), condition, draft.output());
-    return adopt(draft, planning.tryScan(scan, draft.columns(), remainder(draft, filter)));
+    return adopt(draft, planning.tryScan(way, scan, draft.columns(), remainder(draft, filter)));
   }
 
   private boolean adopt(Draft draft, @Nullable ScanFeed feed) {

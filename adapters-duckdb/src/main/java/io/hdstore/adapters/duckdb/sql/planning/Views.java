@@ -41,8 +41,7 @@ final class Views {
   }
 
   void merge(ObjectNode select, Scope scope) {
-    ObjectNode from = Nodes.child(select, "from_table");
-    View view = Tables.isUnchanged(from) && ++depth <= MAX_DEPTH ? view(from, scope) : null;
+    View view = view(Nodes.child(select, "from_table"), scope);
     if (view == null
         || Nodes.all(select).stream().filter(it -> Nodes.is(it, "COLUMN_REF")).count()
             > MAX_REFERENCES) {
@@ -60,42 +59,19 @@ final class Views {
   }
 
   private @Nullable View view(ObjectNode from, Scope scope) {
-    Scope cte = scope.find(from);
-    JsonNode definition = cte == null || cte.entry() == null ? from : cte.entry().path("value");
-    JsonNode query =
-        cte == null ? from.path("subquery").path("node") : definition.path("query_node");
-    if (!Nodes.hasType(query, "SELECT_NODE")
-        || definition.has("aliases")
-        || Selects.hasGroups(query)
-        || query.path("cte_map").has("map")
-        || !query.path("modifiers").isEmpty()
-        || query.has("qualify")
-        || query.has("sample")) {
+    Scope.Definition definition = scope.definition(from);
+    if (definition == null || !Selects.onlyFilters(definition.query()) || ++depth > MAX_DEPTH) {
       return null;
     }
-    ObjectNode inner = (ObjectNode) query.deepCopy();
-    Scope innerScope = cte == null ? scope : cte.outer();
-    merge(inner, innerScope);
-    Source source = Source.of(Nodes.child(inner, "from_table"), innerScope, planning);
-    String label = Tables.label(from).isEmpty() ? "unnamed_subquery" : Tables.label(from);
-    return source == null ? null : relabel(inner, source, label);
+    ObjectNode inner = definition.query().deepCopy();
+    merge(inner, definition.scope());
+    Source source = Source.of(Nodes.child(inner, "from_table"), definition.scope(), planning);
+    return source == null ? null : relabel(inner, source, Tables.labelOrDefault(from));
   }
 
   private @Nullable View relabel(ObjectNode inner, Source source, String label) {
-    List<ObjectNode> items = new ArrayList<>();
-    for (ObjectNode item : Nodes.list(inner, "select_list")) {
-      if (Selects.isPlainStar(item, source.label())) {
-        source.dataset().shownFields().forEach(field -> items.add(Build.column(field.name())));
-      } else {
-        items.add(item);
-      }
-    }
     Map<String, ObjectNode> columns = new LinkedHashMap<>();
-    for (ObjectNode item : items) {
-      Field field = source.field(item);
-      if (field != null && !item.has("alias")) {
-        item.put("alias", field.name());
-      }
+    for (ObjectNode item : source.namedItems(inner)) {
       // A constant in GROUP BY or ORDER BY would turn into a position.
       boolean usable =
           Selects.readsRows(item)
@@ -110,7 +86,9 @@ final class Views {
     CodeColumns.copy(source.table(), table);
     return conditions.stream().allMatch(condition -> qualify(condition, source, label))
         ? new View(
-            new Source(table, source.dataset(), label, Scope.EMPTY, planning), columns, conditions)
+            new Source(table, source.dataset(), List.of(), label, Scope.EMPTY, planning),
+            columns,
+            conditions)
         : null;
   }
 

@@ -64,6 +64,16 @@ public final class Selects {
     return select.has("group_sets") || select.has("having") || groupsByAll(select);
   }
 
+  /** Whether the query is a SELECT with no clause but its list, FROM and WHERE. */
+  public static boolean onlyFilters(JsonNode query) {
+    return Nodes.hasType(query, "SELECT_NODE")
+        && !hasGroups(query)
+        && !query.path("cte_map").has("map")
+        && query.path("modifiers").isEmpty()
+        && !query.has("qualify")
+        && !query.has("sample");
+  }
+
   /** Its {@code DISTINCT_MODIFIER}, {@code ORDER_MODIFIER} or {@code LIMIT_MODIFIER}. */
   public static @Nullable ObjectNode modifier(JsonNode select, String type) {
     for (JsonNode modifier : select.path("modifiers")) {

@@ -38,6 +38,11 @@ public final class Tables {
     return Nodes.alias(table).isEmpty() ? name(table) : Nodes.alias(table);
   }
 
+  /** The same, with the name that DuckDB gives to a subquery that has none. */
+  public static String labelOrDefault(JsonNode table) {
+    return label(table).isEmpty() ? "unnamed_subquery" : label(table);
+  }
+
   /** Whether its rows and column names are those of what it refers to. */
   public static boolean isUnchanged(JsonNode table) {
     return !table.has("sample") && !table.has("column_name_alias");

@@ -89,7 +89,7 @@ public final class Logic {
     };
   }
 
-  static boolean canRepeat(Term term) {
+  public static boolean canRepeat(Term term) {
     return size(term.expression()) <= MAX_REPEATED_SIZE;
   }
 

@@ -65,7 +65,7 @@ public record Term(
     return expression instanceof Expression.Constant constant ? constant.value() : null;
   }
 
-  boolean isNull() {
+  public boolean isNull() {
     return isConstant() && value() == null;
   }
 
