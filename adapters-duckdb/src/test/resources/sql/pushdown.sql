@@ -378,3 +378,13 @@ SELECT count(*), median(id) FROM ((SELECT id FROM flows ORDER BY id LIMIT 5) UNI
 
 -- a union of a dataset and a correlated branch
 SELECT t.ip, (SELECT count(*) FROM (SELECT port FROM flows WHERE src = t.ip UNION ALL SELECT port FROM threats) WHERE port > 80) FROM threats t;
+
+-- the latest row of each key is found among the keys' latest times
+--+ Aggregates: max(timestamp)
+--+ Rows returned: 3
+--- Rows returned: 2400
+SELECT DISTINCT ON (proto) * FROM flows ORDER BY proto, timestamp DESC;
+
+-- a key whose rows all lack the sorted field keeps its first
+--+ Aggregates: min(status)
+SELECT DISTINCT ON (id) id, status FROM logs WHERE id < 40 ORDER BY status, id;

@@ -175,6 +175,13 @@ abstract class PolicyCases {
     assertThat(lines("SELECT count(*), sum(n), max(n * 2) FROM shared")).containsExactly("2,9,16");
     assertThat(lines("SELECT tenant, sum(n) FROM shared GROUP BY 1 ORDER BY 2 DESC LIMIT 3"))
         .containsExactly("a,9");
+    assertThat(lines("SELECT tenant, sum(n) FROM shared GROUP BY 1 HAVING count(*) = 2"))
+        .containsExactly("a,9");
+    String twice = "(FROM shared UNION ALL FROM shared)";
+    assertThat(lines("SELECT tenant, sum(n) FROM " + twice + " GROUP BY 1 HAVING count(*) = 4"))
+        .containsExactly("a,18");
+    assertThat(lines("SELECT DISTINCT ON (tenant) tenant, n FROM shared ORDER BY n DESC"))
+        .containsExactly("a,8");
     assertThat(lines("SELECT t // 60, count(*) FROM shared WHERE n % 2 = 0 GROUP BY 1"))
         .containsExactly("150,1");
     assertThat(lines("SELECT count(*) FROM shared a JOIN shared b USING (tenant)"))

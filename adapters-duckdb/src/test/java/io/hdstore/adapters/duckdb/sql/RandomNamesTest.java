@@ -57,6 +57,27 @@ class RandomNamesTest {
   }
 
   private String statement() {
+    return random.nextInt(6) == 0 ? firstRows() : groupsOrRows();
+  }
+
+  private String firstRows() {
+    String key = name();
+    return "SELECT DISTINCT ON (%s) %s%s, %s%s FROM %s%s ORDER BY %s%s%s, 1, 2, %s"
+        .formatted(
+            key,
+            value(),
+            alias(),
+            pick(value(), value(), "count(*) OVER ()"),
+            alias(),
+            from(),
+            pick("", " WHERE " + condition()),
+            pick("", key + ", "),
+            name(),
+            pick("", " DESC", " DESC NULLS FIRST"),
+            key);
+  }
+
+  private String groupsOrRows() {
     boolean groups = random.nextInt(3) > 0;
     boolean distinct = random.nextInt(4) == 0;
     String key = value();

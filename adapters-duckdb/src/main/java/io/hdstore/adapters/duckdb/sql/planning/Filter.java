@@ -1,10 +1,12 @@
 package io.hdstore.adapters.duckdb.sql.planning;
 
+import io.hdstore.adapters.duckdb.sql.syntax.Build;
 import io.hdstore.adapters.duckdb.sql.translation.Logic;
 import io.hdstore.adapters.duckdb.sql.translation.Translator;
 import io.hdstore.domain.expression.Expression;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Conditions that must all hold, sorted into those that a scan enforces and the rest. */
@@ -23,6 +25,12 @@ record Filter(List<Pushed> pushed, List<ObjectNode> residual) {
       }
     }
     return filter;
+  }
+
+  /** With a condition that only saves work, and that DuckDB therefore need not know. */
+  Filter and(Expression shortcut) {
+    Pushed added = new Pushed(Build.literal("BOOLEAN", "true"), shortcut);
+    return new Filter(Stream.concat(pushed.stream(), Stream.of(added)).toList(), residual);
   }
 
   Expression expression() {

@@ -126,6 +126,11 @@ public final class Planning implements AutoCloseable {
     return willRun || request.pushdown();
   }
 
+  /** Whether rows may be read only to make a better plan. */
+  boolean readsAhead() {
+    return mayReadAhead() && !describing;
+  }
+
   Lookups lookups() {
     return lookups;
   }
@@ -181,7 +186,7 @@ public final class Planning implements AutoCloseable {
 
   /** Whether a large scan would meet strings that seldom repeat, to judge by a sample. */
   boolean hasManyStrings(Schema dataset, Field field, Expression filter) {
-    if (field.kind() != Kind.BYTES || !mayReadAhead() || describing) {
+    if (field.kind() != Kind.BYTES || !readsAhead()) {
       return false;
     }
     // A row filter hides the bound, and a sample under it could search the whole window.

@@ -31,10 +31,11 @@ final class TableSelect {
 
   /** Rewrites the SELECT over its scan, unless it returns a plan that needs no DuckDB. */
   Plan.@Nullable Direct plan(boolean mayBeDirect) {
-    Filter filter =
+    Filter written =
         Filter.of(
             Nodes.conjuncts(select.get("where_clause")),
             source.translator(Subqueries.Policy.REPLACE));
+    Filter filter = DistinctOn.narrow(select, source, written);
     boolean isUnion = !source.branches().isEmpty();
     boolean planned =
         attempt(Grouping.of(select, source, filter, false), filter, mayBeDirect)
