@@ -123,14 +123,10 @@ public final class ReadBounds implements ScanGuard {
         Range.closed(Value.of(window.from() * perSecond), Value.of(window.to() * perSecond - 1));
     Expression inside = new Expression.Within(Expression.of(time), ValueSet.of(range));
     narrowed.add(scan.dataset().id());
-    return new Scan(
-        scan.dataset(),
+    return scan.where(
         scan.filter().equals(Expression.TRUE)
             ? inside
-            : new Expression.And(List.of(inside, scan.filter())),
-        scan.output(),
-        scan.order(),
-        scan.limit());
+            : new Expression.And(List.of(inside, scan.filter())));
   }
 
   private void admit(Schema dataset) {

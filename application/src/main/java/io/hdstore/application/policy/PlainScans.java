@@ -17,10 +17,10 @@ final class PlainScans {
   private PlainScans() {}
 
   static boolean isPlain(Scan scan) {
-    return onlyTestsFields(scan.filter())
+    return Expression.onlyTestsFields(scan.filter())
         && (!(scan.output()
                 instanceof Scan.Aggregation(List<Expression> keys, List<Measure> measures, var _))
-            || (keys.stream().allMatch(PlainScans::onlyTestsFields)
+            || (keys.stream().allMatch(Expression::onlyTestsFields)
                 && measures.stream().allMatch(PlainScans::isPlain)));
   }
 
@@ -32,7 +32,8 @@ final class PlainScans {
   }
 
   private static boolean isPlain(Measure measure) {
-    return onlyTestsFields(measure.argument()) && onlyTestsFields(measure.filter());
+    return Expression.onlyTestsFields(measure.argument())
+        && Expression.onlyTestsFields(measure.filter());
   }
 
   private static boolean counts(Measure measure) {
@@ -47,16 +48,5 @@ final class PlainScans {
       return !new Span(range.low(), range.high(), false).isNarrow();
     }
     return argument.kind() == Kind.ADDRESS;
-  }
-
-  static boolean onlyTestsFields(Expression expression) {
-    return switch (expression) {
-      case Expression.Leaf _ -> true;
-      case Expression.And _, Expression.Or _, Expression.Not _ ->
-          expression.operands().stream().allMatch(PlainScans::onlyTestsFields);
-      case Expression.Within _, Expression.Like _, Expression.Satisfies _, Expression.IsNull _ ->
-          expression.operands().getFirst() instanceof Expression.FieldValue;
-      default -> false;
-    };
   }
 }

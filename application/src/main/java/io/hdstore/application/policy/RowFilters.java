@@ -77,7 +77,7 @@ public final class RowFilters {
       if (!plan.isDirect()
           || scans.size() != 1
           || !scans.getFirst().remainder().isEmpty()
-          || !PlainScans.onlyTestsFields(scans.getFirst().scan().filter())) {
+          || !Expression.onlyTestsFields(scans.getFirst().scan().filter())) {
         throw unenforceable();
       }
       return scans.getFirst().scan().filter();

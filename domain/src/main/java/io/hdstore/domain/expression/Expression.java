@@ -46,6 +46,18 @@ public sealed interface Expression {
     }
   }
 
+  /** Whether it computes nothing, so that no node declines it. */
+  static boolean onlyTestsFields(Expression expression) {
+    return switch (expression) {
+      case Leaf _ -> true;
+      case And _, Or _, Not _ ->
+          expression.operands().stream().allMatch(Expression::onlyTestsFields);
+      case Within _, Like _, Satisfies _, IsNull _ ->
+          expression.operands().getFirst() instanceof FieldValue;
+      default -> false;
+    };
+  }
+
   /** An expression with no operand. */
   sealed interface Leaf extends Expression {
     @Override

@@ -25,7 +25,17 @@ public record Scan(
 
   /** The same scan of only the rows that also pass the condition. */
   public Scan and(Expression condition) {
-    return new Scan(dataset, new Expression.And(List.of(filter, condition)), output, order, limit);
+    return where(new Expression.And(List.of(filter, condition)));
+  }
+
+  /** The same scan with another filter. */
+  public Scan where(Expression otherFilter) {
+    return new Scan(dataset, otherFilter, output, order, limit);
+  }
+
+  /** The same scan with another limit. */
+  public Scan first(long rows) {
+    return new Scan(dataset, filter, output, order, rows);
   }
 
   public sealed interface Output {

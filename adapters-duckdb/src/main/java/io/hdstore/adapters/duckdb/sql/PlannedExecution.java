@@ -52,12 +52,12 @@ record PlannedExecution(
 
   @Override
   public ScanStats stats() {
-    return planning.stats();
+    return planning.scans().stats();
   }
 
   @Override
   public List<SqlEngine.ScanReport> scans() {
-    return planning.reports();
+    return planning.scans().reports();
   }
 
   @Override
@@ -65,7 +65,7 @@ record PlannedExecution(
     try {
       return rows.next();
     } catch (HdException failure) {
-      throw planning.inUsersWords(failure);
+      throw planning.names().inUsersWords(failure);
     }
   }
 

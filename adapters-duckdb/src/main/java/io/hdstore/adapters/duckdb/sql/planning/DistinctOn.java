@@ -87,8 +87,8 @@ final class DistinctOn {
     List<ScanColumn> columns = new ArrayList<>(Source.columns(keys));
     columns.add(new ScanColumn("", SqlType.of(SqlType.Name.HUGEINT), null));
     ScanFeed feed =
-        planning.readsAhead()
-            ? planning.tryScan(planning.wayTo(source.branches(), false), scan, columns, List.of())
+        planning.maySample()
+            ? planning.scans().tryFeed(scan, source.branches(), false, columns, List.of())
             : null;
     if (feed == null) {
       return filter;

@@ -22,12 +22,10 @@ record Draft(ObjectNode select, Scan.Output output, List<ScanColumn> columns, Re
 
   /** The scan's column that the expression merely names, or -1. */
   int columnOf(JsonNode expression, String label) {
-    List<String> path = Nodes.columnPath(expression);
-    if (path.size() == 1 || (path.size() == 2 && Nodes.sameName(path.getFirst(), label))) {
-      for (int i = 0; i < columns.size(); i++) {
-        if (Nodes.sameName(columns.get(i).name(), path.getLast())) {
-          return i;
-        }
+    String name = Nodes.nameUnder(expression, label);
+    for (int i = 0; i < columns.size(); i++) {
+      if (Nodes.sameName(columns.get(i).name(), name)) {
+        return i;
       }
     }
     return -1;

@@ -24,7 +24,7 @@ final class EitherEnd {
     if (!mayAddColumn(select, source)) {
       return;
     }
-    String end = source.planning().nameFor(condition.deepCopy());
+    String end = source.planning().names().nameFor(condition.deepCopy());
     List<ObjectNode> addresses = test.addresses();
     List<ObjectNode> tests = new ArrayList<>();
     ObjectNode chosen = addresses.getLast();
@@ -60,7 +60,7 @@ final class EitherEnd {
             Nodes.list(select, "select_list").stream()
                 .filter(item -> !Selects.isPlainStar(item, source.label()))
                 .toList());
-    return !source.hasEveryColumnRead(rest)
+    return !Reading.ofSelect(rest, source).meansEveryColumn()
         && !Nodes.contains(
             select.path("from_table"), node -> Nodes.text(node, "join_type").equals("SEMI"));
   }

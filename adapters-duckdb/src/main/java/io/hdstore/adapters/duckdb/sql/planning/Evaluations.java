@@ -83,7 +83,7 @@ final class Evaluations {
   }
 
   private @Nullable List<Term> attempt(ObjectNode query) {
-    int scans = planning.scanCount();
+    int scans = planning.scans().count();
     try (Cursor cursor = prepare(query, true)) {
       SqlType type = cursor.columns().getFirst().type();
       boolean usable =
@@ -94,7 +94,7 @@ final class Evaluations {
       return usable ? read(cursor, type) : null;
     } catch (HdException failure) {
       planning.lifecycle().checkRunning();
-      planning.dropScansFrom(scans);
+      planning.scans().dropFrom(scans);
       return null;
     }
   }

@@ -41,7 +41,7 @@ record Filter(List<Pushed> pushed, List<ObjectNode> residual) {
   Filter simplified() {
     Filter filter = new Filter(new ArrayList<>(), new ArrayList<>(residual));
     for (Pushed each : pushed) {
-      if (Logic.testsOnlyFields(each.condition())) {
+      if (Expression.onlyTestsFields(each.condition())) {
         filter.pushed.add(each);
       } else {
         filter.residual.add(each.syntax());

@@ -154,10 +154,7 @@ record Finish(
       return absent;
     }
     boolean text = Nodes.literalKind(given).equals("STRING");
-    Term term =
-        source
-            .translator(_ -> null, Subqueries.Policy.NEVER)
-            .translate(text ? Build.cast(given, SqlType.Name.BIGINT) : given);
+    Term term = source.constant(text ? Build.cast(given, SqlType.Name.BIGINT) : given);
     long count = term == null ? -1 : term.asLong().orElse(-1);
     return count < MAX_COUNT ? count : -1;
   }

@@ -50,7 +50,7 @@ final class GroupColumns {
           key.expression() instanceof Expression.FieldValue(Field own) && key.equals(Term.of(own))
               ? own
               : key.mapping() == null ? null : source.field(syntax);
-      String name = field == null ? source.planning().nameFor(syntax) : field.name();
+      String name = field == null ? source.planning().names().nameFor(syntax) : field.name();
       keys.put(key, new ScanColumn(name, key.type(), key.mapping()));
     }
   }
@@ -232,7 +232,7 @@ final class GroupColumns {
   private @Nullable ObjectNode column(Measure measure, SqlType type, ObjectNode call) {
     ScanColumn column =
         measures.computeIfAbsent(
-            measure, _ -> new ScanColumn(source.planning().nameFor(call), type, null));
+            measure, _ -> new ScanColumn(source.planning().names().nameFor(call), type, null));
     return column.type().equals(type) ? Build.column(source.label(), column.name()) : null;
   }
 

@@ -208,13 +208,14 @@ final class Grouping {
     return switch (Nodes.text(node, "class")) {
       case "STAR", "POSITIONAL_REFERENCE", "LAMBDA" -> false;
       case "COLUMN_REF" ->
-          source.fieldsIn(node).isEmpty()
+          Reading.ofExpression(node, source).fields().isEmpty()
               || (place == Place.HAVING
                   && mayMeanAlias(node, place)
-                  && source.fieldsIn(node).stream().noneMatch(columns::keysRead));
+                  && Reading.ofExpression(node, source).fields().stream()
+                      .noneMatch(columns::keysRead));
       case "SUBQUERY" ->
           place != Place.ROW
-              && source.fieldsIn(node.path("subquery")).isEmpty()
+              && Reading.ofExpression(node.path("subquery"), source).fields().isEmpty()
               && (!node.has("child") || rewrite(Nodes.child(node, "child"), place));
       case "WINDOW" -> place != Place.ROW && rewriteAll(Nodes.children(node), place);
       case "FUNCTION" ->

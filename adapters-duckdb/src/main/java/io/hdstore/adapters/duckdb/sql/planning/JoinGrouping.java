@@ -47,9 +47,9 @@ final class JoinGrouping {
     Build.setWhere(outside, conditions);
     List<ObjectNode> calls = aggregatesOf(outside, functions);
     calls.forEach(call -> Build.replace(call, Build.nullLiteral()));
-    List<Field> keys = source.fieldsOfSelect(outside);
+    List<Field> keys = Reading.ofSelect(outside, source).fields();
     if (calls.isEmpty()
-        || source.hasEveryColumnRead(outside)
+        || Reading.ofSelect(outside, source).meansEveryColumn()
         || !makeFewGroups(keys)
         || keys.stream().anyMatch(key -> source.hasManyStrings(key, filter))) {
       return null;
@@ -66,7 +66,7 @@ final class JoinGrouping {
       Build.replace(call, merged);
     }
     // A field that only the scan reads keeps its name, so that DuckDB still finds it ambiguous.
-    for (Field field : source.fieldsOfSelect(original)) {
+    for (Field field : Reading.ofSelect(original, source).fields()) {
       if (!keys.contains(field)) {
         columns.addPlaceholder(field.name());
         if (isNamedBare(field, original)) {

@@ -91,12 +91,7 @@ public final class Lookback {
     Expression recent =
         new Expression.Within(Expression.of(time), ValueSet.of(Range.above(Value.of(first), true)));
     narrowed.add(dataset.id());
-    return new Scan(
-        dataset,
-        Logic.and(List.of(recent, scan.filter())),
-        scan.output(),
-        scan.order(),
-        scan.limit());
+    return scan.where(Logic.and(List.of(recent, scan.filter())));
   }
 
   boolean hasNarrowed(Schema dataset) {

@@ -1,7 +1,6 @@
 package io.hdstore.adapters.duckdb.sql.planning;
 
 import io.hdstore.adapters.duckdb.sql.runtime.Feed;
-import io.hdstore.adapters.duckdb.sql.syntax.Build;
 import io.hdstore.adapters.duckdb.sql.syntax.CodeColumns;
 import io.hdstore.adapters.duckdb.sql.syntax.Footprint;
 import io.hdstore.adapters.duckdb.sql.syntax.NetworkJoins;
@@ -13,7 +12,6 @@ import io.hdstore.domain.expression.Expression;
 import io.hdstore.domain.query.Scan;
 import io.hdstore.domain.schema.Field;
 import io.hdstore.domain.schema.Schema;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +22,7 @@ import tools.jackson.databind.node.ObjectNode;
 /** Walks one query, and puts a feed in the place of every table that is not a CTE. */
 final class Planner {
   private final Planning planning;
-  private final List<Feed> feeds = new ArrayList<>();
+  private final Feeds feeds = new Feeds();
   private boolean pushdown;
 
   Planner(Planning planning, boolean pushdown) {
@@ -41,16 +39,9 @@ final class Planner {
     NetworkJoins.apply(query, planning.tools().functions());
     new Workarounds(planning.tools().functions()).apply(query);
     return new Plan.Rewritten(
-        planning.tools().syntax().render(query), feeds, Footprint.isModest(query, feeds));
-  }
-
-  /** Turns a table reference into a call of the feed, under the same name. */
-  void attach(ObjectNode table, Feed feed) {
-    table.put("alias", Tables.labelOrDefault(table));
-    table.retain("alias", "sample", "column_name_alias");
-    table.put("type", "TABLE_FUNCTION").put("with_ordinality", "WITHOUT_ORDINALITY");
-    table.set("function", Build.call(Feed.FUNCTION, Build.integer(feeds.size())));
-    feeds.add(feed);
+        planning.tools().syntax().render(query),
+        feeds.all(),
+        Footprint.isModest(query, feeds.all()));
   }
 
   private Plan.@Nullable Direct planQuery(ObjectNode query, Scope outer, boolean mayBeDirect) {
@@ -96,10 +87,10 @@ final class Planner {
       source = Unions.source(from, scope, planning);
     }
     if (source != null) {
-      return new TableSelect(planning, this, select, source).plan(mayBeDirect);
+      return new TableSelect(feeds, select, source, mayBeDirect).plan();
     }
     if (Nodes.hasType(from, "JOIN")) {
-      new JoinSelect(planning, this, select, scope).plan();
+      new JoinSelect(planning, feeds, select, scope).plan();
     }
     return null;
   }
@@ -116,7 +107,7 @@ final class Planner {
       Runnable children = () -> Nodes.children(node).forEach(child -> walk(child, scope));
       pushdown &= !describes;
       if (describes) {
-        planning.describe(children);
+        planning.scans().describe(children);
       } else {
         children.run();
       }
@@ -136,7 +127,7 @@ final class Planner {
     if (dataset != null) {
       List<Field> fields = CodeColumns.fieldsOf(table, dataset);
       Scan everything = Scan.of(dataset, Expression.TRUE, new Scan.Projection(fields));
-      feed = planning.tryScan(everything, Source.columns(fields), List.of());
+      feed = planning.scans().tryFeed(everything, Source.columns(fields), List.of());
     } else {
       feed = planning.tools().postgres().feed(table, planning.request());
     }
@@ -144,6 +135,6 @@ final class Planner {
       String name = String.join(".", Nodes.strings(table.path("qualified_name"), "path"));
       throw Tables.unknown(name);
     }
-    attach(table, feed);
+    feeds.attach(table, feed);
   }
 }

@@ -1,5 +1,6 @@
 package io.hdstore.adapters.duckdb.sql.planning;
 
+import io.hdstore.adapters.duckdb.sql.syntax.Syntax;
 import java.util.ArrayList;
 import java.util.List;
 import tools.jackson.databind.node.ObjectNode;
@@ -12,6 +13,14 @@ sealed interface Remainder {
   record Joining(ObjectNode syntax) implements Remainder {}
 
   record Clause(String name) implements Remainder {}
+
+  default String text(Syntax syntax) {
+    return switch (this) {
+      case Condition(ObjectNode condition) -> syntax.text(condition);
+      case Joining(ObjectNode condition) -> syntax.text(condition);
+      case Clause(String name) -> name;
+    };
+  }
 
   /** It copies the conditions, as planning goes on to change them. */
   static List<Remainder> of(List<ObjectNode> conditions) {

@@ -76,10 +76,7 @@ record Rescaling(int column, boolean keepsApart) {
   }
 
   private static boolean isFactor(ObjectNode node, Source source) {
-    Term term =
-        Selects.readsRows(node)
-            ? null
-            : source.translator(_ -> null, Subqueries.Policy.NEVER).translate(node);
+    Term term = Selects.readsRows(node) ? null : source.constant(node);
     if (term == null || !term.type().isNumber() || term.name() == SqlType.Name.REAL) {
       return false;
     }

@@ -1,10 +1,8 @@
 package io.hdstore.adapters.duckdb.sql.planning;
 
 import io.hdstore.adapters.duckdb.sql.runtime.Feed;
-import io.hdstore.adapters.duckdb.sql.syntax.Syntax;
 import io.hdstore.application.scan.PreparedScan;
 import io.hdstore.application.sql.ResultColumn;
-import io.hdstore.application.sql.SqlEngine;
 import io.hdstore.domain.column.Column;
 import io.hdstore.domain.column.Columns;
 import io.hdstore.domain.column.RowStream;
@@ -13,7 +11,6 @@ import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.query.Scan;
 import io.hdstore.domain.query.ScanDeclined;
-import io.hdstore.domain.query.ScanStats;
 import io.hdstore.domain.schema.Field;
 import io.hdstore.domain.value.Kind;
 import io.hdstore.domain.value.Value;
@@ -26,7 +23,6 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
 
 /** A prepared scan, as a table that can be read any number of times. */
 public final class ScanFeed implements Feed, AutoCloseable {
@@ -131,26 +127,6 @@ public final class ScanFeed implements Feed, AutoCloseable {
 
   List<Remainder> remainder() {
     return remainder;
-  }
-
-  synchronized ScanStats stats() {
-    return prepared.stats();
-  }
-
-  synchronized List<SqlEngine.ScanReport> reports(Syntax syntax) {
-    List<String> texts =
-        remainder.stream()
-            .map(
-                part ->
-                    switch (part) {
-                      case Remainder.Condition(ObjectNode condition) -> syntax.text(condition);
-                      case Remainder.Joining(ObjectNode condition) -> syntax.text(condition);
-                      case Remainder.Clause(String name) -> name;
-                    })
-            .toList();
-    return parts().stream()
-        .map(part -> new SqlEngine.ScanReport(part.scan(), texts, part.prepared().stats()))
-        .toList();
   }
 
   @Override

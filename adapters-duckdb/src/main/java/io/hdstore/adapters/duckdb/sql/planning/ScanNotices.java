@@ -30,11 +30,10 @@ final class ScanNotices {
         }
       }
       for (Remainder part : feed.remainder()) {
-        if (part instanceof Remainder.Condition condition && ++conditions <= MAX_CONDITIONS) {
+        if (part instanceof Remainder.Condition && ++conditions <= MAX_CONDITIONS) {
           notices.add(
               "Not pushed down, so applied after reading %s: %s"
-                  .formatted(
-                      String.join(" and ", datasets), shortened(syntax.text(condition.syntax()))));
+                  .formatted(String.join(" and ", datasets), shortened(part.text(syntax))));
         }
       }
     }

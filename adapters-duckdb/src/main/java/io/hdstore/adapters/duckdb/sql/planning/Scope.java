@@ -3,8 +3,12 @@ package io.hdstore.adapters.duckdb.sql.planning;
 import io.hdstore.adapters.duckdb.sql.syntax.Nodes;
 import io.hdstore.adapters.duckdb.sql.syntax.Tables;
 import io.hdstore.domain.schema.Schema;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -68,22 +72,34 @@ final class Scope {
         : null;
   }
 
-  String name() {
-    return name;
+  /**
+   * The CTEs that a part of a query needs, earliest first, or null if no one WITH can hold them.
+   */
+  @Nullable List<ObjectNode> ctesOf(ObjectNode part) {
+    Set<Scope> needed = new HashSet<>();
+    addNamed(part, needed);
+    List<ObjectNode> entries = new ArrayList<>();
+    Set<String> names = new HashSet<>();
+    for (Scope link = this; link.outer != null; link = link.outer) {
+      ObjectNode entry = link.entry;
+      if (needed.contains(link)) {
+        if (entry == null || !names.add(Nodes.lower(link.name))) {
+          return null;
+        }
+        entries.addFirst(entry);
+        link.outer().addNamed(entry, needed);
+      }
+    }
+    return entries;
   }
 
-  /** This CTE's place in its WITH clause, with a key and a value. */
-  @Nullable ObjectNode entry() {
-    return entry;
+  private void addNamed(ObjectNode part, Set<Scope> needed) {
+    Nodes.visit(part, node -> Optional.ofNullable(find(node)).ifPresent(needed::add));
   }
 
   /** What this CTE's definition can name. */
   Scope outer() {
     return Objects.requireNonNull(outer);
-  }
-
-  boolean isEmpty() {
-    return outer == null;
   }
 
   void markUsed() {

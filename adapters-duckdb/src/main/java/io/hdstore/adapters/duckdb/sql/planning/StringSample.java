@@ -11,10 +11,10 @@ import io.hdstore.domain.expression.Expression;
 import io.hdstore.domain.query.Scan;
 import io.hdstore.domain.schema.Field;
 import io.hdstore.domain.schema.Schema;
+import io.hdstore.domain.value.Kind;
 import io.hdstore.domain.value.ValueSet;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Function;
 
 /** The first values of a string field in the window of a filter. */
 record StringSample(Schema dataset, Field field, Expression filter) {
@@ -22,13 +22,22 @@ record StringSample(Schema dataset, Field field, Expression filter) {
   private static final int ROWS = 8192;
 
   /** For a smaller scan, the sample would take longer than a poor plan. */
-  static final int LEAST_ROWS = 16 * ROWS;
+  private static final int LEAST_ROWS = 16 * ROWS;
 
-  boolean isVaried(Function<Scan, PreparedScan> nodes) {
+  /** Whether a large scan would meet strings that seldom repeat. */
+  boolean isVaried(Planning planning) {
+    if (field.kind() != Kind.BYTES || !planning.maySample()) {
+      return false;
+    }
+    // A row filter hides the bound, and a sample under it could search the whole window.
+    long bound = planning.scans().rowBound(dataset, filter);
+    if (bound <= LEAST_ROWS || bound >= PreparedScan.UNKNOWN_BOUND) {
+      return false;
+    }
     Scan.Projection column = new Scan.Projection(List.of(field));
     ValueTable seen = new ValueTable();
     try (RowStream sample =
-        nodes.apply(new Scan(dataset, window(), column, List.of(), ROWS)).open()) {
+        planning.scans().prepare(new Scan(dataset, window(), column, List.of(), ROWS)).open()) {
       for (Rows rows = sample.next(); rows != null; rows = sample.next()) {
         Column.Bytes texts = (Column.Bytes) rows.column(0);
         for (int row = 0; row < texts.size(); row++) {

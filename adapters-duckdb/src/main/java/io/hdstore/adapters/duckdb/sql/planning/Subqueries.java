@@ -12,7 +12,6 @@ import io.hdstore.domain.value.Network;
 import io.hdstore.domain.value.NetworkMap;
 import java.time.ZoneId;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -100,33 +99,8 @@ record Subqueries(Planning planning, Scope scope, Policy policy) implements Eval
     return values == null || values.size() > count ? null : values;
   }
 
-  /**
-   * The CTEs that a part of a query needs, earliest first, or null if no one WITH can hold them.
-   */
-  static @Nullable List<ObjectNode> ctesOf(ObjectNode part, Scope scope) {
-    Set<Scope> needed = new HashSet<>();
-    addNamed(part, scope, needed);
-    List<ObjectNode> entries = new ArrayList<>();
-    Set<String> names = new HashSet<>();
-    for (Scope link = scope; !link.isEmpty(); link = link.outer()) {
-      ObjectNode entry = link.entry();
-      if (needed.contains(link)) {
-        if (entry == null || !names.add(Nodes.lower(link.name()))) {
-          return null;
-        }
-        entries.addFirst(entry);
-        addNamed(entry, link.outer(), needed);
-      }
-    }
-    return entries;
-  }
-
-  private static void addNamed(ObjectNode part, Scope scope, Set<Scope> needed) {
-    Nodes.visit(part, node -> Optional.ofNullable(scope.find(node)).ifPresent(needed::add));
-  }
-
   private @Nullable List<Term> run(ObjectNode wrapper, ObjectNode query) {
-    List<ObjectNode> ctes = ctesOf(query, scope);
+    List<ObjectNode> ctes = scope.ctesOf(query);
     if (ctes == null) {
       return null;
     }

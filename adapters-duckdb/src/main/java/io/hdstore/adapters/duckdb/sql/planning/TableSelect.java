@@ -13,37 +13,35 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * Plans a SELECT from one dataset. It asks for the most first, and for less when that is declined.
+ * Plans a SELECT from one source. It asks for the most first, and for less when that is declined.
  */
 final class TableSelect {
-  private final Planning planning;
-  private final Planner planner;
+  private final Scans scans;
+  private final Feeds feeds;
   private final ObjectNode select;
   private final Source source;
+  private final boolean mayBeDirect;
   private Plan.@Nullable Direct direct;
 
-  TableSelect(Planning planning, Planner planner, ObjectNode select, Source source) {
-    this.planning = planning;
-    this.planner = planner;
+  TableSelect(Feeds feeds, ObjectNode select, Source source, boolean mayBeDirect) {
+    this.scans = source.planning().scans();
+    this.feeds = feeds;
     this.select = select;
     this.source = source;
+    this.mayBeDirect = mayBeDirect;
   }
 
   /** Rewrites the SELECT over its scan, unless it returns a plan that needs no DuckDB. */
-  Plan.@Nullable Direct plan(boolean mayBeDirect) {
-    Filter written =
-        Filter.of(
-            Nodes.conjuncts(select.get("where_clause")),
-            source.translator(Subqueries.Policy.REPLACE));
-    Filter filter = DistinctOn.narrow(select, source, written);
-    boolean isUnion = !source.branches().isEmpty();
+  Plan.@Nullable Direct plan() {
+    Filter filter =
+        DistinctOn.narrow(select, source, source.filterOf(select, Subqueries.Policy.REPLACE));
     boolean planned =
-        attempt(Grouping.of(select, source, filter, false), filter, mayBeDirect)
-            || (isUnion && attempt(Grouping.of(select, source, filter, true), filter, mayBeDirect))
-            || attempt(projection(filter), filter, mayBeDirect)
-            || attempt(projection(filter.simplified()), filter.simplified(), mayBeDirect);
+        attempt(Grouping.of(select, source, filter, false), filter)
+            || (source.isUnion() && attempt(Grouping.of(select, source, filter, true), filter))
+            || attempt(projection(filter), filter)
+            || attempt(projection(filter.simplified()), filter.simplified());
     // The branches of a union that is declined are planned one by one.
-    if (!planned && !isUnion) {
+    if (!planned && !source.isUnion()) {
       throw new IllegalStateException("A scan that only tests fields was declined");
     }
     return direct;
@@ -52,7 +50,7 @@ final class TableSelect {
   private Draft projection(Filter filter) {
     ObjectNode rest = Build.object().setAll(select);
     Build.setWhere(rest, filter.residual());
-    List<Field> fields = source.fieldsOfSelect(rest);
+    List<Field> fields = Reading.ofSelect(rest, source).fields();
     boolean keepsRows = filter.residual().isEmpty() && !Selects.hasGroups(select);
     return new Draft(
         rest,
@@ -61,20 +59,19 @@ final class TableSelect {
         keepsRows ? Draft.Rest.KEEPS_ROWS : Draft.Rest.CHANGES_ROWS);
   }
 
-  private boolean attempt(@Nullable Draft draft, Filter filter, boolean mayBeDirect) {
+  private boolean attempt(@Nullable Draft draft, Filter filter) {
     if (draft == null) {
       return false;
     }
-    var way = planning.wayTo(source.branches(), draft.rest() == Draft.Rest.MERGES);
     Expression condition = filter.expression();
     Finish finish = Finish.of(draft, source);
     boolean alone = mayBeDirect && finish != null && finish.isComplete();
     if (finish != null && (alone || finish.limit() != Scan.NO_LIMIT)) {
       Scan scan =
           new Scan(source.dataset(), condition, draft.output(), finish.order(), finish.limit());
-      ScanFeed feed = planning.tryScan(way, scan, draft.columns(), List.of());
+      ScanFeed feed = tryFeed(scan, draft, List.of());
       if (feed != null && !feed.everyValue(finish.mustBeSmall(), Rescaling::isSmall)) {
-        planning.dropScansFrom(planning.scanCount() - 1);
+        scans.dropFrom(scans.count() - 1);
         feed = null;
       }
       if (feed != null && alone) {
@@ -82,19 +79,16 @@ final class TableSelect {
         return true;
       }
       if (feed != null) {
-        return adopt(draft, feed);
+        return feeds.adopt(select, draft, source, feed);
       }
     }
     Scan scan = Scan.of(source.dataset(), condition, draft.output());
-    return adopt(draft, planning.tryScan(way, scan, draft.columns(), remainder(draft, filter)));
+    return feeds.adopt(select, draft, source, tryFeed(scan, draft, remainder(draft, filter)));
   }
 
-  private boolean adopt(Draft draft, @Nullable ScanFeed feed) {
-    if (feed != null) {
-      select.removeAll().setAll(draft.select());
-      planner.attach(source.table(), feed);
-    }
-    return feed != null;
+  private @Nullable ScanFeed tryFeed(Scan scan, Draft draft, List<Remainder> remainder) {
+    boolean isMergedLater = draft.rest() == Draft.Rest.MERGES;
+    return scans.tryFeed(scan, source.branches(), isMergedLater, draft.columns(), remainder);
   }
 
   private List<Remainder> remainder(Draft draft, Filter filter) {

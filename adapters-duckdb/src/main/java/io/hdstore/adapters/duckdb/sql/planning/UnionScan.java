@@ -68,8 +68,6 @@ final class UnionScan implements PreparedScan {
 
   @Override
   public ScanStats stats() {
-    return parts.stream()
-        .map(part -> part.prepared().stats())
-        .reduce(ScanStats.NONE, ScanStats::plus);
+    return merged.stats();
   }
 }

@@ -90,10 +90,7 @@ final class Unions {
       names.add(Nodes.alias(item));
       columns.add(term);
     }
-    Filter filter =
-        Filter.of(
-            Nodes.conjuncts(select.get("where_clause")),
-            source.translator(Subqueries.Policy.REPEAT));
+    Filter filter = source.filterOf(select, Subqueries.Policy.REPEAT);
     return filter.residual().isEmpty()
         ? new Member(source.dataset(), filter.expression(), names, columns)
         : null;

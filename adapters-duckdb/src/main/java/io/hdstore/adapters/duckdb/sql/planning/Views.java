@@ -156,7 +156,7 @@ final class Views {
     ObjectNode column = column(node, view);
     if (column == null) {
       // An alias or an outer column, which no field that the view hides may capture.
-      return view.source().fieldsIn(node).isEmpty()
+      return Reading.ofExpression(node, view.source()).fields().isEmpty()
           && !view.columns().containsKey(Nodes.lower(Nodes.columnPath(node).getFirst()));
     }
     int item = Selects.itemNamedBy(node, items);
@@ -166,7 +166,7 @@ final class Views {
       // Whether the alias wins depends on the grouping keys, which another name for it could join.
       return !mayMeanAlias
           || view.columns().values().stream()
-                  .filter(it -> view.source().fieldsIn(it).contains(field))
+                  .filter(it -> Reading.ofExpression(it, view.source()).fields().contains(field))
                   .count()
               == 1;
     }
@@ -175,10 +175,7 @@ final class Views {
   }
 
   private static @Nullable ObjectNode column(JsonNode reference, View view) {
-    List<String> path = Nodes.columnPath(reference);
-    boolean ours =
-        path.size() == 1
-            || (path.size() == 2 && Nodes.sameName(path.getFirst(), view.source().label()));
-    return ours ? view.columns().get(Nodes.lower(path.getLast())) : null;
+    String name = Nodes.nameUnder(reference, view.source().label());
+    return name.isEmpty() ? null : view.columns().get(Nodes.lower(name));
   }
 }

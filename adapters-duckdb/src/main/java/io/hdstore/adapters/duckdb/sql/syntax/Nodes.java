@@ -98,6 +98,13 @@ public final class Nodes {
     return path.size() == 1 ? path.getFirst() : "";
   }
 
+  /** The name of a column that has this table's qualifier or none, and otherwise empty. */
+  public static String nameUnder(JsonNode node, String table) {
+    List<String> path = columnPath(node);
+    boolean ours = path.size() == 1 || (path.size() == 2 && sameName(path.getFirst(), table));
+    return ours ? path.getLast() : "";
+  }
+
   /** Such as {@code INTEGER}, {@code NUMERIC} or {@code STRING}, or empty for no literal. */
   public static String literalKind(JsonNode node) {
     return text(node.path("literal"), "kind");

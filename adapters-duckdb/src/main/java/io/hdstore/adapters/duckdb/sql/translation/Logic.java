@@ -78,17 +78,6 @@ public final class Logic {
     return new Expression.IsNull(operand);
   }
 
-  /** Whether it only tests fields themselves, which a node never declines. */
-  public static boolean testsOnlyFields(Expression condition) {
-    return switch (condition) {
-      case Expression.And _, Expression.Or _, Expression.Not _ ->
-          condition.operands().stream().allMatch(Logic::testsOnlyFields);
-      case Expression.Within _, Expression.Like _, Expression.Satisfies _, Expression.IsNull _ ->
-          condition.operands().getFirst() instanceof Expression.FieldValue;
-      default -> false;
-    };
-  }
-
   public static boolean canRepeat(Term term) {
     return size(term.expression()) <= MAX_REPEATED_SIZE;
   }
