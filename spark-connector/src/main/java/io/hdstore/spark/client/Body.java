@@ -1,5 +1,7 @@
 package io.hdstore.spark.client;
 
+import java.util.Objects;
+import java.net.http.HttpTimeoutException;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.nio.ByteBuffer;
@@ -71,7 +73,11 @@ final class Body implements Flow.Subscriber<List<ByteBuffer>>, ReadableByteChann
           reason instanceof CompletionException && reason.getCause() != null
               ? reason.getCause()
               : reason;
-      failure = new IOException(cause.toString(), cause);
+      String words = Objects.requireNonNullElse(cause.getMessage(), "The connection failed");
+      boolean silence =
+          cause instanceof InterruptedIOException || cause instanceof HttpTimeoutException;
+      failure = silence ? new InterruptedIOException(words) : new IOException(words);
+      failure.initCause(cause);
       onComplete();
     }
   }
