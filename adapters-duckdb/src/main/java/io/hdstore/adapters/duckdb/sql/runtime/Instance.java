@@ -80,6 +80,7 @@ final class Instance implements AutoCloseable {
       SketchFunctions.register(utility);
       QuantileFunctions.register(utility);
       BucketFunctions.register(utility);
+      ToCharFunction.register(utility);
       ChessFunctions.register(utility.pointer());
       CodeFunction.register(utility.pointer());
       feedFunction.register(utility.pointer());

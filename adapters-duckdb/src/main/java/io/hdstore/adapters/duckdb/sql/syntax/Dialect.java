@@ -75,10 +75,9 @@ final class Dialect {
     if (Approximations.isCall(call)) {
       Approximations.prepare(call, meanings);
     }
-    if (TAKE_TIME_SECOND.contains(name)
-        && meanings.size() > 1
-        && meanings.get(1) == Meaning.UNIX_SECONDS) {
-      Build.wrap(Nodes.arguments(call).get(1), seconds -> Build.call("to_timestamp", seconds));
+    int time = TAKE_TIME_SECOND.contains(name) ? 1 : name.equals("to_char") ? 0 : -1;
+    if (time >= 0 && meanings.size() > 1 && meanings.get(time) == Meaning.UNIX_SECONDS) {
+      Build.wrap(Nodes.arguments(call).get(time), seconds -> Build.call("to_timestamp", seconds));
     }
     if (COMPARE_LISTS.contains(name) && meanings.size() == 2) {
       adapt(Nodes.arguments(call).getFirst(), meanings.getFirst(), meanings.getLast());
