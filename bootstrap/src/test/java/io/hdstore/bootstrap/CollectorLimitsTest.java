@@ -32,6 +32,7 @@ import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -54,6 +55,7 @@ class CollectorLimitsTest {
   private final Exporters exporters = new Exporters(RULES);
   private final FlowBuffer buffer = new FlowBuffer(4096);
   private Consumer<Rows> check = _ -> {};
+  private long nowMs = System.currentTimeMillis();
 
   @Test
   void whateverADamagedDatagramGivesFitsTheSchema() throws IOException {
@@ -121,6 +123,49 @@ class CollectorLimitsTest {
     receive(ROUTER, 1, FlowMessage.of(10, 96, 65_535).template().bytes());
     assertThat(total(ExporterCount.FLOWS)).isBetween(130L, 140L);
     assertThat(total(ExporterCount.UNDECODED_SETS)).isEqualTo(200 - total(ExporterCount.FLOWS));
+  }
+
+  @Test
+  void earlyDataWaitsForAnHourAndNoLonger() {
+    byte[] early = FlowMessage.of(9, 1, 4).record(1).bytes();
+    receive(ROUTER, 1, early);
+    nowMs++;
+    receive(ROUTER, 1, early);
+
+    exporters.settle(nowMs + Duration.ofHours(1).toMillis());
+    receive(ROUTER, 1, FlowMessage.of(9, 1, 4).template().bytes());
+
+    assertThat(total(ExporterCount.UNDECODED_SETS)).isEqualTo(1);
+    assertThat(total(ExporterCount.FLOWS)).isEqualTo(1);
+  }
+
+  @Test
+  void allExportersEarlyDataSharesABoundAndGivesItBack() {
+    int size = 60_000;
+    byte[] early = FlowMessage.of(10, 96, 65_535).record(new byte[size]).bytes();
+    for (int round = 1; round <= 2; round++) {
+      for (int i = 0; i < 1200; i++) {
+        receive(Value.Address.ipv4(1 + i % 12), 1, early);
+      }
+      long held = round * 1200L - total(ExporterCount.UNDECODED_SETS);
+      assertThat(held * size).isBetween(63L << 20, 64L << 20);
+      exporters.settle(Long.MAX_VALUE);
+    }
+  }
+
+  @Test
+  void templatesPastAllExportersBoundCostThoseThatGaveNoFlow() {
+    receive(ROUTER, 1, FlowMessage.of(9, 1, 4).template().record(1).bytes());
+    int[] fields = IntStream.range(0, 2 * 512).map(i -> i % 2 == 0 ? 1000 + i : 4).toArray();
+    byte[] large = FlowMessage.of(9, fields).template().bytes();
+    int senders = 8000;
+    for (int sender = 2; sender < senders; sender++) {
+      receive(Value.Address.ipv4(sender), 1, large);
+    }
+    receive(ROUTER, 1, FlowMessage.of(9, 1, 4).record(1).bytes());
+
+    assertThat(exporters.tallies()).hasSizeBetween(7500, 7800);
+    assertThat(total(ExporterCount.FLOWS)).isEqualTo(2);
   }
 
   @Test
@@ -192,7 +237,7 @@ class CollectorLimitsTest {
     byte[] data = Arrays.copyOf(bytes, bytes.length + Wire.SLACK);
     exporters.receive(
         sender,
-        new Datagram(data, bytes.length, port, System.currentTimeMillis()),
+        new Datagram(data, bytes.length, port, nowMs),
         () -> {
           if (buffer.room() == 0) {
             drain();

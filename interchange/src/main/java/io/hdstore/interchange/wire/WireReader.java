@@ -19,6 +19,7 @@ import java.lang.foreign.ValueLayout;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
@@ -119,7 +120,10 @@ final class WireReader {
     if (++items > MAX_ITEMS) {
       throw new HdException(
           ErrorCode.LIMIT_EXCEEDED,
-          "A scan or a manifest may have " + MAX_ITEMS + " terms and ranges in a cluster");
+          String.format(
+              Locale.ROOT,
+              "A scan or a manifest may have %,d terms and ranges in a cluster",
+              MAX_ITEMS));
     }
   }
 
