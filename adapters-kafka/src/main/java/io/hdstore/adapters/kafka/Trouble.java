@@ -1,12 +1,11 @@
 package io.hdstore.adapters.kafka;
 
-import io.hdstore.application.fault.Faults;
 import io.hdstore.domain.error.HdException;
-import io.hdstore.interchange.file.FileFaults;
-import java.nio.file.FileSystemException;
+import java.io.IOException;
 import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.Set;
+import java.util.concurrent.ExecutionException;
 import org.apache.kafka.common.security.JaasContext;
 
 /** A failure that is no message's fault, and that is tried again. */
@@ -33,13 +32,11 @@ final class Trouble extends RuntimeException {
       if (quotesLogin(cause)) {
         return new Trouble(problem, "sasl.jaas.config is missing or malformed");
       }
-      if (cause instanceof FileSystemException onFile && onFile.getReason() == null) {
-        words.add(onFile.getFile() + ": " + FileFaults.reason(onFile));
-      } else if (cause.getCause() == null) {
-        words.add(Faults.reason(cause, "no reason is given"));
-      } else if (cause.getMessage() != null
-          && !cause.getMessage().equals(cause.getCause().toString())) {
-        words.add(cause.getMessage());
+      if (!(cause instanceof ExecutionException)) {
+        words.add(
+            cause instanceof IOException || cause.getMessage() == null
+                ? cause.toString()
+                : cause.getMessage());
       }
     }
     return new Trouble(problem, String.join(": ", words));
