@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import io.hdstore.bootstrap.settings.Door;
 import io.hdstore.bootstrap.settings.Settings;
+import io.hdstore.bootstrap.settings.Tls;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
@@ -18,6 +19,8 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -47,6 +50,17 @@ class TlsTest {
   @AfterAll
   static void stop() {
     product.close();
+  }
+
+  @Test
+  void aCertificateNearItsEndOrPastItGivesANotice() {
+    Tls tls = Settings.of(Fixtures.freePorts(certificate.settings())).tls().orElseThrow();
+    Instant now = Instant.now();
+
+    // keytool's certificates last 90 days.
+    assertThat(tls.notice(now.plus(Duration.ofDays(75)))).isEmpty();
+    assertThat(tls.notice(now.plus(Duration.ofDays(77))).orElseThrow()).contains("expires at");
+    assertThat(tls.notice(now.plus(Duration.ofDays(91))).orElseThrow()).contains("expired at");
   }
 
   @Test

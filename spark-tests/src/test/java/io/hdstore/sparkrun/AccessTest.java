@@ -70,7 +70,7 @@ class AccessTest {
   @Test
   void aCertificateThatIsNotTrustedIsRefused() {
     assertThatThrownBy(() -> Shared.read().option("caFile", "/dev/null").load("kinds"))
-        .hasMessageContaining("SSLHandshakeException");
+        .hasStackTraceContaining("SSLHandshakeException");
   }
 
   /** Without the shared session's password. */

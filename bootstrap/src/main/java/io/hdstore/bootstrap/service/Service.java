@@ -142,6 +142,9 @@ public final class Service implements AutoCloseable {
       notices.add(
           "Other machines can connect without TLS. Set HD_TLS_CERT_FILE and HD_TLS_KEY_FILE");
     }
+    if (tls != null) {
+      tls.notice(Instant.now()).ifPresent(notices::add);
+    }
     if (stakesOnLoopback == Gate.Stakes.VOUCHING && !hasUsers) {
       notices.add(
           "This door names its callers to the proxy, so each must log in, and it has no users."

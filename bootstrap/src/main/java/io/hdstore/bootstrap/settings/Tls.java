@@ -10,6 +10,8 @@ import java.security.PrivateKey;
 import java.security.Signature;
 import java.security.SignatureException;
 import java.security.cert.X509Certificate;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -21,7 +23,8 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.boot.ssl.pem.PemContent;
 
 /** The certificate and key with which every door encrypts. */
-public record Tls(KeyManagerFactory keys, SSLContext context) {
+public record Tls(KeyManagerFactory keys, SSLContext context, Instant expiry) {
+  private static final Duration WARNING_TIME = Duration.ofDays(14);
   private static final String CERTIFICATE = "HD_TLS_CERT_FILE";
   private static final String KEY = "HD_TLS_KEY_FILE";
   private static final String AUTHORITY = "HD_TLS_CA_FILE";
@@ -48,11 +51,20 @@ public record Tls(KeyManagerFactory keys, SSLContext context) {
       keys.init(store, new char[0]);
       SSLContext context = SSLContext.getInstance("TLS");
       context.init(keys.getKeyManagers(), null, null);
-      return Optional.of(new Tls(keys, context));
+      return Optional.of(new Tls(keys, context, chain.getFirst().getNotAfter().toInstant()));
     } catch (GeneralSecurityException | IOException unusable) {
       throw variables.bad(
           CERTIFICATE, "a certificate and then its issuers, with an RSA, EC or EdDSA key");
     }
+  }
+
+  /** Only the clients would hear of an expired certificate otherwise. */
+  public Optional<String> notice(Instant now) {
+    return now.plus(WARNING_TIME).isBefore(expiry)
+        ? Optional.empty()
+        : Optional.of(
+            "The certificate in %s %s at %s. Replace it and restart, or clients will refuse it"
+                .formatted(CERTIFICATE, now.isAfter(expiry) ? "expired" : "expires", expiry));
   }
 
   /** What a command trusts in place of the JDK's authorities, if the settings name any. */
