@@ -9,7 +9,7 @@ import java.lang.invoke.VarHandle;
 final class BitPacking {
   static final int PADDING = 8;
 
-  private static final int MAX_PACKED_WIDTH = 56;
+  static final int MAX_PACKED_WIDTH = 56;
   private static final VarHandle LONGS = ByteSink.LONGS;
 
   private BitPacking() {}
@@ -88,36 +88,17 @@ final class BitPacking {
     }
   }
 
-  /**
-   * Finds the numbers from {@code low} to {@code low + span}, wrapping at the width, and compares
-   * as many at once as fit a word.
-   *
-   * @return how many positions it wrote
-   */
-  static int select(byte[] in, int count, int width, long low, long span, int[] positions) {
-    int perWord = MAX_PACKED_WIDTH / width;
-    long ones = mask(perWord * width) / mask(width);
-    long tops = ones << (width - 1);
-    long lows = ones * low;
-    long spans = ones * span;
-    int reciprocal = (1 << 16) / width + 1;
-    int found = 0;
-    for (int first = 0, bit = 0; first < count; first += perWord, bit += perWord * width) {
-      long word = word(in, bit);
-      long distance = ((word | tops) - (lows & ~tops)) ^ ((word ^ ~lows) & tops);
-      long lowerBitsFit = (spans | tops) - (distance & ~tops);
-      long hits = ((spans & ~distance) | (~(spans ^ distance) & lowerBitsFit)) & tops;
-      for (; hits != 0; hits &= hits - 1) {
-        positions[found++] = first + ((Long.numberOfTrailingZeros(hits) * reciprocal) >>> 16);
-      }
+  /** Like {@link #unpack}, for the numbers at some positions. */
+  static void gather(
+      byte[] in, int[] positions, int count, long base, int width, long[] out, int at) {
+    long mask = mask(width);
+    for (int i = 0; i < count; i++) {
+      out[at + i] = base + (word(in, positions[i] * width) & mask);
     }
-    while (found > 0 && positions[found - 1] >= count) {
-      found--;
-    }
-    return found;
   }
 
-  private static long word(byte[] in, int bit) {
+  /** The bits from this one on: at least 57, and all 64 from the start of a byte. */
+  static long word(byte[] in, int bit) {
     return (long) LONGS.get(in, bit >>> 3) >>> (bit & 7);
   }
 

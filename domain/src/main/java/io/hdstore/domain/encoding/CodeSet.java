@@ -146,7 +146,8 @@ public final class CodeSet {
     return kept;
   }
 
-  private static long outside(long distance, long span) {
+  /** 0 if the distance is from 0 to the span, and otherwise 1. */
+  static long outside(long distance, long span) {
     return ((span - distance) | distance) >>> 63;
   }
 

@@ -85,11 +85,11 @@ public record CodedColumn(
       Kind kind, int size, boolean @Nullable [] nulls, int nullCount, int mostListed) {
     CodedColumn numbers(long[] codes, Coding coding) {
       fillNulls(codes);
-      long[] pageBounds = PackedLongs.pageBounds(codes, size);
+      long[] pageBounds = PagePacker.pageBounds(codes, size);
       Extremes extremes = Extremes.of(pageBounds, 0, pageBounds.length);
       if (extremes.min() == extremes.max()) {
         long only = extremes.min();
-        byte[] packed = PackedLongs.pack(codes, size, pageBounds);
+        byte[] packed = PagePacker.pack(codes, size, pageBounds);
         return new CodedColumn(
             size,
             packed,
@@ -118,11 +118,11 @@ public record CodedColumn(
       if (narrower && pays) {
         Arrays.setAll(pageBounds, i -> Arrays.binarySearch(distinct, pageBounds[i]));
         return dictionary(
-            coding.decode(distinct, count, null), PackedLongs.pack(ranks, pageBounds), ranks);
+            coding.decode(distinct, count, null), PagePacker.pack(ranks, pageBounds), ranks);
       }
       return new CodedColumn(
           size,
-          PackedLongs.pack(codes, size, pageBounds),
+          PagePacker.pack(codes, size, pageBounds),
           nulls,
           nullCount,
           coding,
@@ -139,7 +139,7 @@ public record CodedColumn(
       for (int row = 0; row < places.length; row++) {
         places[row] = (char) ranks[row];
       }
-      return dictionary(ranking.entries(), PackedLongs.pack(ranks, size), places);
+      return dictionary(ranking.entries(), PagePacker.pack(ranks, size), places);
     }
 
     private CodedColumn dictionary(Column entries, byte[] packed, char[] ranks) {

@@ -68,7 +68,7 @@ public final class ColumnChunk {
           case DictionaryCoding dictionary -> writeEntries(dictionary.entries(), details);
         };
 
-    byte[] marks = nulls == null ? new byte[0] : PackedLongs.pack(nulls, size);
+    byte[] marks = nulls == null ? new byte[0] : PagePacker.pack(nulls, size);
     return join(tag, details.toBytes(), marks, packed);
   }
 
@@ -85,7 +85,7 @@ public final class ColumnChunk {
     int size = entries.size();
     return switch (entries) {
       case Column.Longs longs -> {
-        sink.writeSection(PackedLongs.pack(longs.values(), size));
+        sink.writeSection(PagePacker.pack(longs.values(), size));
         yield LONG_DICTIONARY;
       }
       case Column.Doubles doubles -> {
@@ -93,8 +93,8 @@ public final class ColumnChunk {
         yield REAL_DICTIONARY;
       }
       case Column.Wides wides -> {
-        sink.writeSection(PackedLongs.pack(wides.high(), size));
-        sink.writeSection(PackedLongs.pack(wides.low(), size));
+        sink.writeSection(PagePacker.pack(wides.high(), size));
+        sink.writeSection(PagePacker.pack(wides.low(), size));
         yield WIDE_DICTIONARY;
       }
       case Column.Bytes bytes -> {
@@ -111,7 +111,7 @@ public final class ColumnChunk {
   private static byte[] pack(int size, IntToLongFunction value) {
     long[] values = new long[size];
     Arrays.setAll(values, value);
-    return PackedLongs.pack(values, size);
+    return PagePacker.pack(values, size);
   }
 
   public PackedLongs codes() {
@@ -158,7 +158,11 @@ public final class ColumnChunk {
   }
 
   private static Column readEntries(int tag, ByteSource source, Page scratch) {
-    long[] first = new PackedLongs(source.readSection()).toArray(scratch);
+    PackedLongs packed = new PackedLongs(source.readSection());
+    if (tag == BYTES_DICTIONARY) {
+      return readStrings(packed, source.rest().toArray(ValueLayout.JAVA_BYTE), scratch);
+    }
+    long[] first = packed.toArray(scratch);
     int size = first.length;
     return switch (tag) {
       case LONG_DICTIONARY -> Column.Longs.of(first);
@@ -166,19 +170,23 @@ public final class ColumnChunk {
       case WIDE_DICTIONARY ->
           new Column.Wides(
               size, first, new PackedLongs(source.readSection()).toArray(scratch), null);
-      case BYTES_DICTIONARY -> {
-        byte[] data = source.rest().toArray(ValueLayout.JAVA_BYTE);
-        int[] starts = new int[size];
-        int[] ends = new int[size];
-        for (int i = 0, end = 0; i < size; i++) {
-          starts[i] = end;
-          end += ByteSource.checkStored(first[i], data.length - end, "a value's length");
-          ends[i] = end;
-        }
-        yield new Column.Bytes(size, data, starts, ends, null);
-      }
       default ->
           throw new HdException(ErrorCode.DAMAGED_FILE, "Unknown coding of a column: " + tag);
     };
+  }
+
+  private static Column readStrings(PackedLongs lengths, byte[] data, Page scratch) {
+    int[] starts = new int[lengths.size()];
+    int[] ends = new int[starts.length];
+    int end = 0;
+    for (int from = 0; from < starts.length; from += Page.ROWS) {
+      lengths.readPage(from / Page.ROWS, scratch.codes, 0, scratch);
+      for (int i = 0, count = Math.min(Page.ROWS, starts.length - from); i < count; i++) {
+        starts[from + i] = end;
+        end += ByteSource.checkStored(scratch.codes[i], data.length - end, "a value's length");
+        ends[from + i] = end;
+      }
+    }
+    return new Column.Bytes(starts.length, data, starts, ends, null);
   }
 }

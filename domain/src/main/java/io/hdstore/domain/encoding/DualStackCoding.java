@@ -80,11 +80,16 @@ public final class DualStackCoding implements Coding {
     return code >>> 32 == 0;
   }
 
+  /** All ones for the code of a listed address, and 0 for IPv4. It spares kernels a branch. */
+  public static long listedMask(long code) {
+    return -(code >>> 32) >> 63;
+  }
+
   static byte[] details(int below, long[] high, long[] low, int size) {
     ByteSink details = new ByteSink(16 * size);
     details.writeCount(below);
-    details.writeSection(PackedLongs.pack(high, size));
-    details.writeSection(PackedLongs.pack(low, size));
+    details.writeSection(PagePacker.pack(high, size));
+    details.writeSection(PagePacker.pack(low, size));
     return details.toBytes();
   }
 
@@ -106,8 +111,27 @@ public final class DualStackCoding implements Coding {
     return (int) code + below;
   }
 
+  /** For a listed address what the table has at its place, and otherwise {@code ifIpv4}. */
+  public long pick(long code, long[] table, long ifIpv4) {
+    long listed = listedMask(code);
+    return (table[place(code) & (int) listed] & listed) | (ifIpv4 & ~listed);
+  }
+
+  /**
+   * Counts a number of reads to come, and gives all the listed addresses once unpacking them has
+   * become cheaper than reading them singly.
+   */
+  public Column.@Nullable Wides unpackedFor(int reads) {
+    if (unpacked == null && (singleReads += reads) * SINGLE_READ > size()) {
+      Page scratch = new Page();
+      unpacked =
+          new Column.Wides(size(), packedHigh.toArray(scratch), packedLow.toArray(scratch), null);
+    }
+    return unpacked;
+  }
+
   public long high(int place) {
-    Column.Wides all = unpackedIfWorthIt();
+    Column.Wides all = unpackedFor(1);
     return all == null ? packedHigh.get(place) : all.high()[place];
   }
 
@@ -138,7 +162,7 @@ public final class DualStackCoding implements Coding {
     int found = 0;
     for (int i = 0; i < count; i++) {
       listed[found] = i;
-      found += (int) (-(codes[i] >>> 32) >>> 63);
+      found -= (int) listedMask(codes[i]);
       low[i] = Value.Address.IPV4_PREFIX | codes[i];
     }
     for (int i = 0; i < found; i++) {
@@ -183,14 +207,5 @@ public final class DualStackCoding implements Coding {
 
   private long code(long place) {
     return place < below ? place - below : FIRST_ABOVE + place - below;
-  }
-
-  private Column.@Nullable Wides unpackedIfWorthIt() {
-    if (unpacked == null && ++singleReads * SINGLE_READ > size()) {
-      Page scratch = new Page();
-      unpacked =
-          new Column.Wides(size(), packedHigh.toArray(scratch), packedLow.toArray(scratch), null);
-    }
-    return unpacked;
   }
 }

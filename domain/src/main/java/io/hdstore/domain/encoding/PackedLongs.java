@@ -1,10 +1,8 @@
 package io.hdstore.domain.encoding;
 
-import io.hdstore.domain.column.Extremes;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.IntFunction;
@@ -26,8 +24,8 @@ public final class PackedLongs {
   private static final int SHAPE = 20;
   static final int POSITION_BITS = 10;
 
-  /** Below one row in this many, reading single numbers beats unpacking the page. */
-  private static final int SPARSE = 6;
+  /** Below one row in this many, reading numbers where they lie beats copying the page. */
+  private static final int SPARSE = 24;
 
   private final MemorySegment bytes;
   private final int size;
@@ -38,71 +36,6 @@ public final class PackedLongs {
     this.size =
         ByteSource.checkStored(
             bytes.get(ByteSource.INT, 0), pages * Page.ROWS, "a count of numbers");
-  }
-
-  public static byte[] pack(long[] values, int size) {
-    return pack(values, size, pageBounds(values, size));
-  }
-
-  /** The minimum and the maximum of each page in turn. */
-  static long[] pageBounds(long[] values, int size) {
-    long[] bounds = new long[2 * Page.countFor(size)];
-    for (int page = 0; page < bounds.length / 2; page++) {
-      Extremes extremes =
-          Extremes.of(values, page * Page.ROWS, page * Page.ROWS + Page.rowsIn(page, size));
-      bounds[2 * page] = extremes.min();
-      bounds[2 * page + 1] = extremes.max();
-    }
-    return bounds;
-  }
-
-  static byte[] pack(long[] values, int size, long[] pageBounds) {
-    PagePacker packer = new PagePacker(size, pageBounds);
-    for (int from = 0; from < size; from += Page.ROWS) {
-      packer.add(values, from);
-    }
-    return packer.finish();
-  }
-
-  static byte[] pack(char[] values, long[] pageBounds) {
-    PagePacker packer = new PagePacker(values.length, pageBounds);
-    long[] page = new long[Math.min(Page.ROWS, values.length)];
-    for (int from = 0; from < values.length; from += Page.ROWS) {
-      packer.add(widen(values, from, page), 0);
-    }
-    return packer.finish();
-  }
-
-  /** With 1 for true. */
-  static byte[] pack(boolean[] marks, int size) {
-    long[] pageBounds = new long[2 * Page.countFor(size)];
-    for (int page = 0; page < pageBounds.length / 2; page++) {
-      int from = page * Page.ROWS;
-      int last = from + Page.rowsIn(page, size) - 1;
-      boolean alike = Arrays.equals(marks, from, last, marks, from + 1, last + 1);
-      pageBounds[2 * page] = alike && marks[from] ? 1 : 0;
-      pageBounds[2 * page + 1] = alike && !marks[from] ? 0 : 1;
-    }
-    PagePacker packer = new PagePacker(size, pageBounds);
-    long[] page = new long[Math.min(Page.ROWS, size)];
-    for (int from = 0; from < size; from += Page.ROWS) {
-      packer.add(widen(marks, from, Math.min(page.length, size - from), page), 0);
-    }
-    return packer.finish();
-  }
-
-  private static long[] widen(boolean[] marks, int from, int count, long[] page) {
-    for (int i = 0; i < count; i++) {
-      page[i] = marks[from + i] ? 1 : 0;
-    }
-    return page;
-  }
-
-  private static long[] widen(char[] values, int from, long[] page) {
-    for (int i = 0, count = Math.min(page.length, values.length - from); i < count; i++) {
-      page[i] = values[from + i];
-    }
-    return page;
   }
 
   public int size() {
@@ -131,6 +64,10 @@ public final class PackedLongs {
     return values;
   }
 
+  void readPage(int page, long[] out, int at, Page scratch) {
+    copy(page, scratch).unpack(out, at);
+  }
+
   /**
    * Reads the page's values at {@code count} rising positions. When that is every row, the
    * positions are not looked at.
@@ -142,11 +79,7 @@ public final class PackedLongs {
     } else if (count * SPARSE < rows) {
       readSingly(page, positions, count, out, at);
     } else {
-      long[] all = scratch.codes;
-      readPage(page, all, 0, scratch);
-      for (int i = 0; i < count; i++) {
-        out[at + i] = all[positions[i]];
-      }
+      copy(page, scratch).read(positions, count, out, at);
     }
   }
 
@@ -170,18 +103,23 @@ public final class PackedLongs {
     int shape = shape(page);
     int width = shape & 0xff;
     boolean everyRow = count == Page.rowsIn(page, size);
-    if (everyRow && oneRange && shape >>> 16 == 0 && width <= 18) {
-      return BitPacking.select(
-          copyPacked(page, count, width, scratch), count, width, low - min, high - low, positions);
-    }
-    if (everyRow) {
+    boolean patched = shape >>> 16 > 0;
+    int offered = count;
+    if (everyRow && patched && (low - min) >>> width != 0) {
+      offered = selectPatched(page, positions);
+    } else if (everyRow
+        && oneRange
+        && width <= PackedSearch.MAX_WIDTH
+        && (!patched || width >= PackedSearch.MIN_MARKED_WIDTH)) {
+      return copy(page, scratch).select(low, high, positions);
+    } else if (everyRow) {
       Page.selectAll(positions, count);
     }
     long[] codes = scratch.codes;
-    read(page, positions, count, codes, 0, scratch);
+    read(page, positions, offered, codes, 0, scratch);
     return oneRange && high - low >= 0
-        ? CodeSet.keepBetween(low, high, codes, positions, count)
-        : set.keep(codes, positions, count);
+        ? CodeSet.keepBetween(low, high, codes, positions, offered)
+        : set.keep(codes, positions, offered);
   }
 
   /** The count and the directory. */
@@ -215,20 +153,14 @@ public final class PackedLongs {
     return sink.toBytes();
   }
 
-  private void readPage(int page, long[] out, int at, Page scratch) {
-    int rows = Page.rowsIn(page, size);
+  /** Only the rows with a patch can hold a value that is too wide for the page. */
+  private int selectPatched(int page, int[] positions) {
     int shape = shape(page);
-    int width = shape & 0xff;
-    if (width == 0) {
-      Arrays.fill(out, at, at + rows, min(page));
-    } else {
-      BitPacking.unpack(copyPacked(page, rows, width, scratch), rows, min(page), width, out, at);
-    }
-    long patches = offset(page) + BitPacking.byteSize(rows, width);
+    long patches = offset(page) + BitPacking.byteSize(Page.rowsIn(page, size), shape & 0xff);
     for (int i = 0; i < shape >>> 16; i++) {
-      long patch = number(patches, i, shape >>> 8 & 0xff);
-      out[at + (int) (patch & (Page.ROWS - 1))] += patch >>> POSITION_BITS << width;
+      positions[i] = PackedPage.positionOf(number(patches, i, shape >>> 8 & 0xff));
     }
+    return shape >>> 16;
   }
 
   private void readSingly(int page, int[] positions, int count, long[] out, int at) {
@@ -242,12 +174,12 @@ public final class PackedLongs {
     long patches = data + BitPacking.byteSize(Page.rowsIn(page, size), width);
     for (int i = 0, next = 0; i < shape >>> 16 && next < count; i++) {
       long patch = number(patches, i, shape >>> 8 & 0xff);
-      int position = (int) (patch & (Page.ROWS - 1));
+      int position = PackedPage.positionOf(patch);
       while (next < count && positions[next] < position) {
         next++;
       }
       if (next < count && positions[next] == position) {
-        out[at + next] += patch >>> POSITION_BITS << width;
+        out[at + next] += PackedPage.upperBitsOf(patch, width);
       }
     }
   }
@@ -258,15 +190,14 @@ public final class PackedLongs {
   }
 
   /** One bulk copy lets the kernels run on a plain array, whatever memory the block lies in. */
-  private byte[] copyPacked(int page, int rows, int width, Page scratch) {
-    MemorySegment.copy(
-        bytes,
-        ValueLayout.JAVA_BYTE,
-        offset(page),
-        scratch.bytes,
-        0,
-        BitPacking.byteSize(rows, width));
-    return scratch.bytes;
+  private PackedPage copy(int page, Page scratch) {
+    int rows = Page.rowsIn(page, size);
+    int shape = shape(page);
+    int width = shape & 0xff;
+    int patchWidth = shape >>> 8 & 0xff;
+    int length = BitPacking.byteSize(rows, width) + BitPacking.byteSize(shape >>> 16, patchWidth);
+    MemorySegment.copy(bytes, ValueLayout.JAVA_BYTE, offset(page), scratch.bytes, 0, length);
+    return new PackedPage(scratch, rows, min(page), width, patchWidth, shape >>> 16);
   }
 
   long offset(int page) {

@@ -1,7 +1,10 @@
 package io.hdstore.domain.encoding;
 
+import io.hdstore.domain.column.Extremes;
+import java.util.Arrays;
+
 /** Writes {@link PackedLongs} a page at a time, choosing each page's width. */
-final class PagePacker {
+public final class PagePacker {
   private static final int SAMPLES = 64;
 
   /** What a patch costs beyond its bits, so that slow patches stay rare. */
@@ -14,7 +17,7 @@ final class PagePacker {
   private final ByteSink out;
   private int page;
 
-  PagePacker(int size, long[] pageBounds) {
+  private PagePacker(int size, long[] pageBounds) {
     this.size = size;
     this.pageBounds = pageBounds;
     patches = new long[Math.min(size, Page.ROWS)];
@@ -32,8 +35,73 @@ final class PagePacker {
     out.advance(directorySize);
   }
 
+  public static byte[] pack(long[] values, int size) {
+    return pack(values, size, pageBounds(values, size));
+  }
+
+  /** The minimum and the maximum of each page in turn. */
+  static long[] pageBounds(long[] values, int size) {
+    long[] bounds = new long[2 * Page.countFor(size)];
+    for (int page = 0; page < bounds.length / 2; page++) {
+      Extremes extremes =
+          Extremes.of(values, page * Page.ROWS, page * Page.ROWS + Page.rowsIn(page, size));
+      bounds[2 * page] = extremes.min();
+      bounds[2 * page + 1] = extremes.max();
+    }
+    return bounds;
+  }
+
+  static byte[] pack(long[] values, int size, long[] pageBounds) {
+    PagePacker packer = new PagePacker(size, pageBounds);
+    for (int from = 0; from < size; from += Page.ROWS) {
+      packer.add(values, from);
+    }
+    return packer.finish();
+  }
+
+  static byte[] pack(char[] values, long[] pageBounds) {
+    PagePacker packer = new PagePacker(values.length, pageBounds);
+    long[] page = new long[Math.min(Page.ROWS, values.length)];
+    for (int from = 0; from < values.length; from += Page.ROWS) {
+      packer.add(widen(values, from, page), 0);
+    }
+    return packer.finish();
+  }
+
+  /** With 1 for true. */
+  static byte[] pack(boolean[] marks, int size) {
+    long[] pageBounds = new long[2 * Page.countFor(size)];
+    for (int page = 0; page < pageBounds.length / 2; page++) {
+      int from = page * Page.ROWS;
+      int last = from + Page.rowsIn(page, size) - 1;
+      boolean alike = Arrays.equals(marks, from, last, marks, from + 1, last + 1);
+      pageBounds[2 * page] = alike && marks[from] ? 1 : 0;
+      pageBounds[2 * page + 1] = alike && !marks[from] ? 0 : 1;
+    }
+    PagePacker packer = new PagePacker(size, pageBounds);
+    long[] page = new long[Math.min(Page.ROWS, size)];
+    for (int from = 0; from < size; from += Page.ROWS) {
+      packer.add(widen(marks, from, Math.min(page.length, size - from), page), 0);
+    }
+    return packer.finish();
+  }
+
+  private static long[] widen(boolean[] marks, int from, int count, long[] page) {
+    for (int i = 0; i < count; i++) {
+      page[i] = marks[from + i] ? 1 : 0;
+    }
+    return page;
+  }
+
+  private static long[] widen(char[] values, int from, long[] page) {
+    for (int i = 0, count = Math.min(page.length, values.length - from); i < count; i++) {
+      page[i] = values[from + i];
+    }
+    return page;
+  }
+
   /** Adds the next page, whose values start at {@code from}. */
-  void add(long[] values, int from) {
+  private void add(long[] values, int from) {
     int count = Page.rowsIn(page, size);
     long min = pageBounds[2 * page];
     long max = pageBounds[2 * page++ + 1];
@@ -49,7 +117,7 @@ final class PagePacker {
     BitPacking.pack(patches, 0, patchCount, 0, patchWidth, out);
   }
 
-  byte[] finish() {
+  private byte[] finish() {
     out.writeLong(0);
     byte[] packed = out.toBytes();
     System.arraycopy(directory.toBytes(), 0, packed, 0, directory.size());

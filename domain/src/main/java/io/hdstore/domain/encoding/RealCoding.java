@@ -69,6 +69,21 @@ public record RealCoding(int form) implements Coding {
     };
   }
 
+  /** Replaces codes with the bits of their doubles. */
+  public void toBits(long[] codes, int count) {
+    if (form >= FLOAT_FORM) {
+      for (int i = 0; i < count; i++) {
+        codes[i] = Double.doubleToRawLongBits(real(codes[i]));
+      }
+      return;
+    }
+    // Without the choice of form inside it, the loop is vectorized.
+    double power = POWERS[form];
+    for (int i = 0; i < count; i++) {
+      codes[i] = Double.doubleToRawLongBits((double) codes[i] / power);
+    }
+  }
+
   private static int reorderFloat(int bits) {
     return bits ^ (bits >> 31 >>> 1);
   }

@@ -6,6 +6,7 @@ import io.hdstore.domain.encoding.ColumnChunk;
 import io.hdstore.domain.encoding.DictionaryCoding;
 import io.hdstore.domain.encoding.PackedLongs;
 import io.hdstore.domain.encoding.Page;
+import io.hdstore.domain.encoding.PagePacker;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 
@@ -44,7 +45,7 @@ record ValueCells(char[] places, int[] starts, byte[] values) {
     return new ValueCells(
         places,
         Arrays.copyOf(starts, cells),
-        ColumnChunk.write(column.coding(), PackedLongs.pack(cellCodes, cells), cells, nulls));
+        ColumnChunk.write(column.coding(), PagePacker.pack(cellCodes, cells), cells, nulls));
   }
 
   int count() {

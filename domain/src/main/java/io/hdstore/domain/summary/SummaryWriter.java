@@ -5,7 +5,7 @@ import io.hdstore.domain.encoding.CodedColumn;
 import io.hdstore.domain.encoding.Coding;
 import io.hdstore.domain.encoding.ColumnChunk;
 import io.hdstore.domain.encoding.IntegerCoding;
-import io.hdstore.domain.encoding.PackedLongs;
+import io.hdstore.domain.encoding.PagePacker;
 import io.hdstore.domain.encoding.RealCoding;
 import io.hdstore.domain.schema.Field;
 import io.hdstore.domain.schema.Schema;
@@ -160,6 +160,6 @@ public final class SummaryWriter {
       codes[i] = nulls[i] ? 0 : code.applyAsLong(cells[i]);
     }
     return ColumnChunk.write(
-        coding, PackedLongs.pack(codes, cells.length), cells.length, isNull == null ? null : nulls);
+        coding, PagePacker.pack(codes, cells.length), cells.length, isNull == null ? null : nulls);
   }
 }

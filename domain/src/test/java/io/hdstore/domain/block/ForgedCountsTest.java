@@ -8,6 +8,7 @@ import io.hdstore.domain.encoding.ByteSource;
 import io.hdstore.domain.encoding.ColumnChunk;
 import io.hdstore.domain.encoding.PackedLongs;
 import io.hdstore.domain.encoding.Page;
+import io.hdstore.domain.encoding.PagePacker;
 import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.index.ColumnIndex;
 import io.hdstore.domain.statistics.Distribution;
@@ -25,14 +26,14 @@ class ForgedCountsTest {
 
   @Test
   void aColumnClaimsMoreRowsThanItHasPages() {
-    byte[] packed = PackedLongs.pack(new long[] {1, 2}, 2);
+    byte[] packed = PagePacker.pack(new long[] {1, 2}, 2);
     assertRefused("numbers of 2000000000", () -> new PackedLongs(withInt(packed, 0, HUGE)));
   }
 
   @Test
   void aDictionaryClaimsALongerValueThanItHolds() {
     ByteSink entries = new ByteSink(16);
-    entries.writeSection(PackedLongs.pack(new long[] {HUGE}, 1));
+    entries.writeSection(PagePacker.pack(new long[] {HUGE}, 1));
     ByteSink chunk = new ByteSink(16);
     chunk.writeByte(5);
     chunk.writeSection(entries.toBytes());

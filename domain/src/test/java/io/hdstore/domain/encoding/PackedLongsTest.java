@@ -26,19 +26,22 @@ class PackedLongsTest {
   @Test
   void selectsAndReadsTheSameRowsAsALoop() {
     Random random = new Random(2);
-    for (int round = 0; round < 4000; round++) {
-      long[] values = values(random, 1 + random.nextInt(Page.ROWS), round % 65);
+    for (int round = 0; round < 8000; round++) {
+      long[] values =
+          values(random, 1 + random.nextInt(Page.ROWS), round % (round % 2 == 0 ? 65 : 25));
       long[] ends =
           random
-              .ints(2 + 2L * random.nextInt(3), 0, values.length)
+              .ints(random.nextBoolean() ? 2 : 2 + 2L * random.nextInt(3), 0, values.length)
               .mapToLong(i -> values[i])
               .sorted()
               .toArray();
+      ends[0] = random.nextInt(4) == 0 ? Long.MIN_VALUE + 1 : ends[0];
+      ends[ends.length - 1] = random.nextInt(4) == 0 ? Long.MAX_VALUE : ends[ends.length - 1];
       CodeSet.Builder set = new CodeSet.Builder();
       for (int i = 0; i < ends.length; i += 2) {
         set.add(ends[i], ends[i + 1]);
       }
-      int oneIn = random.nextBoolean() ? 1 : 1 + random.nextInt(20);
+      int oneIn = random.nextBoolean() ? 1 : 1 + random.nextInt(1 << random.nextInt(7));
       int[] offered =
           IntStream.range(0, values.length).filter(_ -> random.nextInt(oneIn) == 0).toArray();
       int[] expected =
@@ -53,11 +56,11 @@ class PackedLongsTest {
       PackedLongs packed = packed(values);
       int[] positions = Arrays.copyOf(offered, Page.POSITIONS);
       int count = packed.select(0, set.build(), positions, offered.length, scratch);
-      long[] read = new long[count];
-      packed.read(0, positions, count, read, 0, scratch);
+      long[] read = new long[offered.length];
+      packed.read(0, offered, offered.length, read, 0, scratch);
 
       assertThat(Arrays.copyOf(positions, count)).isEqualTo(expected);
-      assertThat(read).isEqualTo(Arrays.stream(expected).mapToLong(row -> values[row]).toArray());
+      assertThat(read).isEqualTo(Arrays.stream(offered).mapToLong(row -> values[row]).toArray());
     }
   }
 
@@ -65,22 +68,24 @@ class PackedLongsTest {
   void aFewLargeValuesDoNotWidenThePage() {
     long[] values = new Random(3).longs(Page.ROWS, 0, 16).toArray();
     values[5] = 1L << 40;
-    assertThat(PackedLongs.pack(values, values.length).length).isLessThan(Page.ROWS * 5 / 8);
+    assertThat(PagePacker.pack(values, values.length).length).isLessThan(Page.ROWS * 5 / 8);
   }
 
   private static PackedLongs packed(long[] values) {
-    return new PackedLongs(MemorySegment.ofArray(PackedLongs.pack(values, values.length)));
+    return new PackedLongs(MemorySegment.ofArray(PagePacker.pack(values, values.length)));
   }
 
   /** Half of the time, most values are far narrower than the widest, which makes patches. */
   private static long[] values(Random random, int size, int bits) {
     long base = bits < 62 ? random.nextLong() >> 2 : 0;
     int usual = random.nextBoolean() ? bits : random.nextInt(bits + 1);
+    int oneIn = random.nextBoolean() ? 40 : 6;
     return LongStream.range(0, size)
         .map(
             _ ->
                 base
-                    + (random.nextLong() & BitPacking.mask(random.nextInt(40) == 0 ? bits : usual)))
+                    + (random.nextLong()
+                        & BitPacking.mask(random.nextInt(oneIn) == 0 ? bits : usual)))
         .toArray();
   }
 }

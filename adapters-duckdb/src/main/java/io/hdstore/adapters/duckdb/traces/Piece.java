@@ -6,6 +6,7 @@ import io.hdstore.domain.encoding.ByteSink;
 import io.hdstore.domain.encoding.ByteSource;
 import io.hdstore.domain.encoding.PackedLongs;
 import io.hdstore.domain.encoding.Page;
+import io.hdstore.domain.encoding.PagePacker;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.nio.charset.StandardCharsets;
@@ -25,9 +26,9 @@ record Piece(int size, List<Cells> cells) {
     for (Cells each : cells) {
       sink.writeSection(Texts.bytes(each.column()));
       sink.writeByte(FORMS.indexOf(each.form()));
-      sink.writeSection(PackedLongs.pack(each.values(), each.count()));
+      sink.writeSection(PagePacker.pack(each.values(), each.count()));
       if (each.count() < size) {
-        sink.writeSection(PackedLongs.pack(each.rows(), each.count()));
+        sink.writeSection(PagePacker.pack(each.rows(), each.count()));
       }
       Column.Bytes texts = each.texts();
       sink.writeCount(texts.size());
