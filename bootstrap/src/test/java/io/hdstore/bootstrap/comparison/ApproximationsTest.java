@@ -149,6 +149,8 @@ class ApproximationsTest {
             + " FROM calls",
         "name, percentile_cont(0.9) WITHIN GROUP (ORDER BY n), percentile_disc(0.1) WITHIN GROUP"
             + " (ORDER BY x), count(*) FROM calls GROUP BY 1",
+        "median(n), quantile_disc(x, 0.01), quantile_disc(x, 0.999), quantile_disc(id - t, 0.7)"
+            + " FROM calls WHERE port > 0",
         "id % 900, median(n), len(quantile_disc(n, [0.1, 0.9]) FILTER (port = 1)) FROM calls GROUP"
             + " BY 1"
       })

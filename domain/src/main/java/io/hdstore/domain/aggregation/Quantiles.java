@@ -5,12 +5,16 @@ import io.hdstore.domain.encoding.IntegerCoding;
 import io.hdstore.domain.encoding.RealCoding;
 import io.hdstore.domain.evaluation.Span;
 import io.hdstore.domain.evaluation.Symbols;
+import io.hdstore.domain.expression.Expression;
+import io.hdstore.domain.pruning.Filter;
 import io.hdstore.domain.query.Measure;
 import io.hdstore.domain.query.QueryContext;
 import io.hdstore.domain.statistics.Fraction;
 import io.hdstore.domain.statistics.Ranks;
 import io.hdstore.domain.statistics.Sketch;
 import io.hdstore.domain.value.Kind;
+import io.hdstore.domain.value.Range;
+import io.hdstore.domain.value.ValueSet;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -18,6 +22,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * The exact quantiles of one argument under one filter, which share their two readings. Each has
@@ -51,9 +56,16 @@ public final class Quantiles {
   }
 
   public boolean needSecondReading(SketchFeeder counted) {
+    return rangesAgain(counted).findAny().isPresent();
+  }
+
+  private Stream<Range> rangesAgain(SketchFeeder counted) {
+    return ranksOf(counted).flatMap(values -> values.rangesAgain(ranksAmong(values)).stream());
+  }
+
+  private static Stream<Ranks> ranksOf(SketchFeeder counted) {
     return IntStream.range(0, counted.groups().size())
-        .mapToObj(group -> (Ranks) counted.sketchOf(group))
-        .anyMatch(values -> values.needsAgain(ranksAmong(values)));
+        .mapToObj(group -> (Ranks) counted.sketchOf(group));
   }
 
   /**
@@ -64,13 +76,13 @@ public final class Quantiles {
       SketchFeeder counted, Symbols symbols, QueryContext context, long budget) {
     Groups groups = counted.groups();
     List<Supplier<Ranks>> again =
-        IntStream.range(0, groups.size())
-            .mapToObj(group -> (Ranks) counted.sketchOf(group))
-            .map(values -> values.again(ranksAmong(values)))
-            .toList();
+        ranksOf(counted).map(values -> values.again(ranksAmong(values))).toList();
+    ValueSet wanted = ValueSet.of(rangesAgain(counted).toList());
+    Stage narrowed = stage.where(Filter.of(new Expression.Within(first.argument(), wanted)));
     return () -> {
       SketchFeeder feeder =
-          new SketchFeeder(stage, first, group -> again.get(group).get(), symbols, context, budget);
+          new SketchFeeder(
+              narrowed, first, group -> again.get(group).get(), symbols, context, budget);
       feeder.expect(groups);
       return feeder;
     };

@@ -42,6 +42,19 @@ public final class Stage {
     this.filter = filter;
   }
 
+  private Stage(Stage stage, Filter filter) {
+    this.plan = stage.plan;
+    this.keys = stage.keys;
+    this.accumulators = stage.accumulators;
+    this.shape = stage.shape;
+    this.filter = filter;
+  }
+
+  /** The same stage for only some of its rows. */
+  Stage where(Filter further) {
+    return new Stage(this, Filter.allOf(List.of(further, filter)));
+  }
+
   /** What the bounds and indexes of a block leave open of the scan's filter and of this stage's. */
   Filter filterFor(ScanPlan.Candidate candidate, ScanCounters counters) {
     Schema schema = plan.scan().dataset();
@@ -59,12 +72,18 @@ public final class Stage {
     return Need.of(rest, fields);
   }
 
+  /** Whether the usual block could have a summary that answers this stage. */
+  boolean mayUseSummaries() {
+    return new SummaryUse(this).chunkFor(usualFilter()) != null;
+  }
+
+  private Filter usualFilter() {
+    List<ScanPlan.Candidate> candidates = plan.candidates();
+    return candidates.isEmpty() ? Verdict.NO_ROW : candidates.get(candidates.size() / 2).filter();
+  }
+
   public Grouping firstPass(int workers, long memoryBudget, boolean useSummaries) {
-    boolean fewRows =
-        useSummaries
-            && !plan.candidates().isEmpty()
-            && new SummaryUse(this).chunkFor(Verdict.EVERY_ROW) != null
-            && plan.candidates().get(plan.candidates().size() / 2).filter() == Verdict.EVERY_ROW;
+    boolean fewRows = useSummaries && usualFilter() == Verdict.EVERY_ROW && mayUseSummaries();
     return new Grouping(
         shape,
         workers,

@@ -48,6 +48,29 @@ final class BucketCounts {
     run(bucket >> RUN_BITS)[bucket & (RUN - 1)] += count;
   }
 
+  /**
+   * Adds 1 to each of some buckets. If they lie close together, a plain array counts them first.
+   */
+  void addEach(int[] buckets) {
+    int first = Integer.MAX_VALUE;
+    int last = Integer.MIN_VALUE;
+    for (int bucket : buckets) {
+      first = Math.min(first, bucket);
+      last = Math.max(last, bucket);
+    }
+    if (last - first > buckets.length) {
+      for (int bucket : buckets) {
+        add(bucket, 1);
+      }
+      return;
+    }
+    int[] counts = new int[last - first + 1];
+    for (int bucket : buckets) {
+      counts[bucket - first]++;
+    }
+    addAll(first, counts);
+  }
+
   /** Adds to the buckets from {@code first} on. */
   void addAll(int first, int[] counts) {
     for (int from = 0, to; from < counts.length; from = to) {

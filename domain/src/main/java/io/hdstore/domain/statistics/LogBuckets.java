@@ -59,7 +59,7 @@ public final class LogBuckets {
     return real ? Value.of(innermostReal(bucket)) : Value.of(innermostWhole(bucket));
   }
 
-  private static long innermostWhole(int bucket) {
+  static long innermostWhole(int bucket) {
     int number = Math.abs(bucket);
     int shift = Math.max(0, (number >> PRECISION) - 1);
     long magnitude = (long) (number - (shift << PRECISION)) << shift;

@@ -2,6 +2,8 @@ package io.hdstore.domain.statistics;
 
 import io.hdstore.domain.encoding.ByteSink;
 import io.hdstore.domain.encoding.RealCoding;
+import io.hdstore.domain.value.Range;
+import io.hdstore.domain.value.Value;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -53,13 +55,22 @@ public final class Ranks implements Sketch {
 
   @Override
   public void add(long value) {
-    addCode(real ? RealCoding.orderedBits(Double.longBitsToDouble(value) + 0.0) : value);
+    addCode(codeOf(value));
   }
 
   @Override
   public void addAll(long[] values, int from, int to) {
-    for (int i = from; i < to; i++) {
-      add(values[i]);
+    int next = from;
+    while (buckets == null && next < to) {
+      add(values[next++]);
+    }
+    if (buckets != null && next < to) {
+      int[] numbers = new int[to - next];
+      for (int i = 0; i < numbers.length; i++) {
+        numbers[i] = bucketOf(codeOf(values[next + i]));
+      }
+      buckets.addEach(numbers);
+      counted += numbers.length;
     }
   }
 
@@ -102,9 +113,9 @@ public final class Ranks implements Sketch {
     return size + counted;
   }
 
-  /** Whether the values at these ranks, counted from 0, take a second reading. */
-  public boolean needsAgain(long[] ranks) {
-    return !unknown(placesOf(ranks)).isEmpty();
+  /** The ranges of values to read again for these ranks, counted from 0. There may be none. */
+  public List<Range> rangesAgain(long[] ranks) {
+    return unknown(placesOf(ranks)).stream().map(place -> rangeOf(place.bucket())).toList();
   }
 
   /** Makes what takes the same values again, and keeps those that may be at the ranks. */
@@ -135,6 +146,10 @@ public final class Ranks implements Sketch {
           isExact(place) ? origin + place.bucket() : second.kept[(int) (before + place.within())];
     }
     return found;
+  }
+
+  private long codeOf(long value) {
+    return real ? RealCoding.orderedBits(Double.longBitsToDouble(value) + 0.0) : value;
   }
 
   private void addCode(long code) {
@@ -175,6 +190,21 @@ public final class Ranks implements Sketch {
 
   private int bucketOf(long code) {
     return real ? (int) (code >> DROPPED_BITS) : LogBuckets.ofWhole(code - origin);
+  }
+
+  /** At either end of all numbers, the range is open. */
+  private Range rangeOf(int bucket) {
+    if (real) {
+      double low = RealCoding.DOUBLES.real((long) bucket << DROPPED_BITS);
+      double beyond = RealCoding.DOUBLES.real((bucket + 1L) << DROPPED_BITS);
+      return new Range(
+          Double.isNaN(low) && bucket < 0 ? null : Value.of(low), true, Value.of(beyond), true);
+    }
+    long inner = origin + LogBuckets.innermostWhole(bucket);
+    long beyond = origin + LogBuckets.innermostWhole(bucket + Integer.signum(bucket));
+    return bucket > 0
+        ? new Range(Value.of(inner), true, beyond > inner ? Value.of(beyond) : null, false)
+        : new Range(beyond < inner ? Value.of(beyond) : null, false, Value.of(inner), true);
   }
 
   private boolean isExact(Place place) {
