@@ -1,6 +1,7 @@
 package io.hdstore.application.scan;
 
 import io.hdstore.domain.aggregation.AggregationPlan;
+import io.hdstore.domain.aggregation.Distinct;
 import io.hdstore.domain.aggregation.Feeder;
 import io.hdstore.domain.aggregation.Grouping;
 import io.hdstore.domain.aggregation.Groups;
@@ -164,15 +165,14 @@ final class GroupScan implements ScanStream.Source {
     if (aggregation.mainReadsData()) {
       read(aggregation.main(), groups);
     }
-    for (AggregationPlan.Distinct distinct : aggregation.distincts()) {
+    for (Distinct distinct : aggregation.distincts()) {
       for (Grouping next = firstPass(distinct.stage()); next != null; next = next.nextPass()) {
         Grouping values = next;
         read(distinct.stage(), values);
         crew.run(
             0,
             values.seal(),
-            (worker, part) ->
-                aggregation.count(distinct, values.part(worker, part), groups, worker));
+            (worker, part) -> distinct.count(values.part(worker, part), groups, worker));
       }
     }
     return groups.seal();

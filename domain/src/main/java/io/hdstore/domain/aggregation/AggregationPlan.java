@@ -21,17 +21,14 @@ import io.hdstore.domain.value.Value;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** The stages of an aggregation, and how their groups become rows. */
 public final class AggregationPlan {
-  /** A stage that finds distinct values, and the accumulator of the main stage that counts them. */
-  public record Distinct(Stage stage, int accumulator) {}
-
   /**
    * A stage that makes a sketch for each group, and the accumulator of the main stage that holds
    * one more than the symbol of its bytes, or 0 for no values.
@@ -41,6 +38,8 @@ public final class AggregationPlan {
   /** It takes nothing from rows, and is unlike every accumulator that measures may share. */
   private static final Accumulator FILLED_LATER =
       new Accumulator(Fold.ADD, new Expression.Constant(Kind.WHOLE, null), Expression.FALSE);
+
+  private static final int MAX_CARRIED = 3;
 
   private final ScanPlan plan;
   private final Scan.Aggregation aggregation;
@@ -61,6 +60,7 @@ public final class AggregationPlan {
     List<Expression> keys = aggregation.keys();
     int firstState = new KeyLayout(keys, plan).shape(List.of(), -1).keyWords();
     List<Accumulator> accumulators = new ArrayList<>();
+    Map<Integer, Measure> distinctByCounter = new LinkedHashMap<>();
     mainReadsData = aggregation.measures().isEmpty();
     for (Measure measure : aggregation.measures()) {
       if (measure.aggregate().isQuantile()) {
@@ -85,27 +85,38 @@ public final class AggregationPlan {
           (groups, _) ->
               Column.Longs.of(
                   Arrays.copyOf(groups.columns()[firstState + position], groups.size())));
-      boolean nullable = plan.span(measure.argument()).nullable();
-      Filter counted =
-          Filter.of(
-              new Expression.And(
-                  List.of(
-                      measure.filter(),
-                      nullable
-                          ? new Expression.Not(new Expression.IsNull(measure.argument()))
-                          : Expression.TRUE)));
-      distincts.add(
-          new Distinct(
-              new Stage(
-                  plan,
-                  Stream.concat(keys.stream(), Stream.of(measure.argument())).toList(),
-                  List.of(),
-                  counted),
-              position));
-      // A group none of whose rows are counted must still appear.
-      mainReadsData |= counted != Verdict.EVERY_ROW && !keys.isEmpty();
+      distinctByCounter.put(position, measure);
     }
     main = new Stage(plan, keys, accumulators, Verdict.EVERY_ROW);
+    addDistincts(distinctByCounter);
+  }
+
+  private void addDistincts(Map<Integer, Measure> byCounter) {
+    List<Expression> keys = aggregation.keys();
+    int[] folded =
+        IntStream.range(0, main.accumulators.size())
+            .filter(position -> !main.accumulators.get(position).equals(FILLED_LATER))
+            .toArray();
+    boolean carried = false;
+    for (Map.Entry<Integer, Measure> entry : byCounter.entrySet()) {
+      Measure measure = entry.getValue();
+      if (!carried && measure.filter().equals(Expression.TRUE) && isDearToReadAgain(folded)) {
+        distincts.add(Distinct.carrying(main, keys, measure, entry.getKey(), folded));
+        carried = true;
+      } else {
+        distincts.add(Distinct.alone(main, keys, measure, entry.getKey()));
+        // A group none of whose rows are counted must still appear.
+        mainReadsData |= distincts.getLast().stage().filter != Verdict.EVERY_ROW && !keys.isEmpty();
+      }
+    }
+    mainReadsData &= !carried;
+  }
+
+  /** Each reading looks up a key's strings anew, which costs more than to carry a few states. */
+  private boolean isDearToReadAgain(int[] folded) {
+    return folded.length <= MAX_CARRIED
+        && aggregation.keys().stream().anyMatch(key -> key.kind() == Kind.BYTES)
+        && !main.mayUseSummaries();
   }
 
   private void addQuantile(Measure measure, int position, int firstState) {
@@ -201,17 +212,6 @@ public final class AggregationPlan {
   public void addStandingGroup(Grouping grouping) {
     if (aggregation.keys().isEmpty()) {
       grouping.add(0, main.shape.identities(1), 0, 1);
-    }
-  }
-
-  /** Counts each of a distinct stage's groups in its group of the main stage. */
-  public void count(Distinct distinct, Groups values, Grouping grouping, int worker) {
-    long[][] columns = main.shape.identities(Math.min(Page.ROWS, values.size()));
-    Arrays.fill(columns[main.shape.keyWords() + distinct.accumulator()], 1);
-    for (int from = 0; from < values.size(); from += Page.ROWS) {
-      int count = Math.min(Page.ROWS, values.size() - from);
-      main.keys.copyFrom(values.columns(), from, count, columns);
-      grouping.add(worker, columns, 0, count);
     }
   }
 

@@ -156,6 +156,14 @@ final class KeyLayout {
     }
   }
 
+  /** Writes 1 for each row in which a key is not null, and 0 for each other. */
+  void markPresent(int key, long[][] words, int from, int count, long[] out) {
+    Bits isNull = keys.get(key).isNull();
+    for (int i = 0; i < count; i++) {
+      out[i] = 1 - isNull.of(words, from + i);
+    }
+  }
+
   Column unpack(int number, Groups groups, Symbols symbols) {
     Key key = keys.get(number);
     Kind kind = key.expression().kind();
