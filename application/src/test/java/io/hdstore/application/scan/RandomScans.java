@@ -86,7 +86,7 @@ final class RandomScans {
       case 1 ->
           new Expression.Like(
               Expression.of(pick(List.of(LABEL, PATH))),
-              pick(List.of("%1/_", "a%", "_", "%B%g", "/Files/4%", "")),
+              pick(List.of("%1/_", "a%", "_", "%B%g", "/Files/4%", "/files/4%", "ab%g", "é%", "")),
               random.nextBoolean());
       case 2 -> new Expression.Compare(pick(List.of(Comparison.values())), number(1), number(1));
       case 3 ->

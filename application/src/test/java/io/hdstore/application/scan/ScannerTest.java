@@ -5,11 +5,14 @@ import static io.hdstore.application.scan.Sample.HOST;
 import static io.hdstore.application.scan.Sample.HUGE;
 import static io.hdstore.application.scan.Sample.KIND;
 import static io.hdstore.application.scan.Sample.LABEL;
+import static io.hdstore.application.scan.Sample.PATH;
+import static io.hdstore.application.scan.Sample.PEER;
 import static io.hdstore.application.scan.Sample.PORT;
 import static io.hdstore.application.scan.Sample.RATE;
 import static io.hdstore.application.scan.Sample.SCHEMA;
 import static io.hdstore.application.scan.Sample.SIZE;
 import static io.hdstore.application.scan.Sample.TIME;
+import static io.hdstore.application.scan.Sample.UNSET;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -171,6 +174,52 @@ class ScannerTest {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"a%", "ab", "abc%h", "a_", "é%", "%B%", "/files/49%", "/files/4_/é"})
+  void aPatternAndItsOppositeSelectWhatMatchingEachRowWould(String pattern) {
+    for (boolean anyCase : List.of(false, true)) {
+      Field field = pattern.startsWith("/") ? PATH : LABEL;
+      Expression like = new Expression.Like(Expression.of(field), pattern, anyCase);
+      count(like);
+      count(new Expression.Not(like));
+    }
+  }
+
+  @Test
+  void aPrefixRemovesBlocksByTheirBounds() {
+    assertThat(count(new Expression.Like(Expression.of(PATH), "/other/%é", false)).scanned())
+        .isZero();
+  }
+
+  @ParameterizedTest
+  @ValueSource(longs = {1L << 21, AMPLE})
+  void distinctCountsByAStringLeaveTheOtherMeasuresWhole(long budget) {
+    Expression filter = new Expression.Not(new Expression.IsNull(Expression.of(KIND)));
+    for (Field key : List.of(LABEL, PATH)) {
+      for (Field counted : List.of(LABEL, RATE, UNSET)) {
+        List<Measure> measures =
+            List.of(
+                Measure.of(Measure.Aggregate.COUNT_DISTINCT, Expression.of(counted)),
+                Measure.COUNT_ROWS,
+                Measure.of(Measure.Aggregate.MIN, Expression.of(SIZE)),
+                Measure.of(Measure.Aggregate.COUNT_DISTINCT, Expression.of(SIZE)));
+        Scan.Aggregation groups = new Scan.Aggregation(List.of(Expression.of(key)), measures);
+        check(DENSE, Scan.of(SCHEMA, filter, groups), budget);
+      }
+    }
+  }
+
+  @Test
+  void addressesAreOrderedInOneRowAsInAll() {
+    Expression less =
+        new Expression.Compare(Comparison.LESS, Expression.of(HOST), Expression.of(PEER));
+    count(less);
+    for (List<Value> record : DENSE.records.subList(23_980, 24_000)) {
+      ValueSet only = ValueSet.of(Range.of(record.get(HUGE.id())));
+      count(new Expression.And(List.of(new Expression.Within(Expression.of(HUGE), only), less)));
+    }
+  }
+
   @Test
   void groupsThatReachAFloorAreExactWhereverItLies() {
     Measure ports = Measure.of(Measure.Aggregate.SUM, Expression.of(PORT));
@@ -247,7 +296,10 @@ class ScannerTest {
   }
 
   private ScanStats count(Field field, Range range) {
-    Expression filter = new Expression.Within(Expression.of(field), ValueSet.of(range));
+    return count(new Expression.Within(Expression.of(field), ValueSet.of(range)));
+  }
+
+  private ScanStats count(Expression filter) {
     return check(
         DENSE,
         Scan.of(SCHEMA, filter, new Scan.Aggregation(List.of(), List.of(Measure.COUNT_ROWS))),

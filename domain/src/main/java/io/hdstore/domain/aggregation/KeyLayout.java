@@ -142,7 +142,11 @@ final class KeyLayout {
     long[] nullWord = words[key.isNull().word()];
     for (int i = 0; i < count; i++) {
       word[i] |= ((values[i] - base) & (nulls[i] - 1)) << shift;
-      nullWord[i] |= nulls[i] << key.isNull().shift();
+    }
+    // The two words may be one, and a loop that writes both is not vectorized.
+    int nullShift = key.isNull().shift();
+    for (int i = 0; i < count; i++) {
+      nullWord[i] |= nulls[i] << nullShift;
     }
   }
 

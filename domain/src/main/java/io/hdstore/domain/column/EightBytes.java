@@ -15,6 +15,22 @@ public final class EightBytes {
     return (long) LONGS.get(text, start);
   }
 
+  /** Whether two texts of one length are equal. For short ones it beats {@code Arrays.equals}. */
+  static boolean same(byte[] first, int firstStart, byte[] second, int secondStart, int length) {
+    long difference = 0;
+    if (length < Long.BYTES) {
+      for (int i = 0; i < length; i++) {
+        difference |= first[firstStart + i] ^ second[secondStart + i];
+      }
+      return difference == 0;
+    }
+    int last = length - Long.BYTES;
+    for (int i = 0; i < last; i += Long.BYTES) {
+      difference |= at(first, firstStart + i) ^ at(second, secondStart + i);
+    }
+    return difference == 0 && at(first, firstStart + last) == at(second, secondStart + last);
+  }
+
   /** The number whose digits, 0 to 9, are the bytes. It joins them in pairs, and then in fours. */
   public static long decimal(long digits) {
     long pairs = (digits * 10 + (digits >>> 8)) & 0x00ff_00ff_00ff_00ffL;

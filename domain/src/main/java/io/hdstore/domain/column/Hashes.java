@@ -1,15 +1,8 @@
 package io.hdstore.domain.column;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
-
 /** Hashes for tables in memory. They are never stored, so they may change. */
 public final class Hashes {
   private static final long GOLDEN = 0x9e3779b97f4a7c15L;
-
-  private static final VarHandle LONGS =
-      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
   private Hashes() {}
 
@@ -21,12 +14,16 @@ public final class Hashes {
   /** A hash whose bits are all of use. */
   public static long of(byte[] data, int start, int end) {
     long hash = (long) end - start;
-    int i = start;
-    for (; i + 8 <= end; i += 8) {
-      hash = Long.rotateLeft((hash ^ (long) LONGS.get(data, i)) * GOLDEN, 29);
-    }
-    for (; i < end; i++) {
-      hash = Long.rotateLeft(hash, 8) ^ data[i];
+    if (end - start < Long.BYTES) {
+      for (int i = start; i < end; i++) {
+        hash = hash << Byte.SIZE | (data[i] & 0xff);
+      }
+    } else {
+      for (int i = start; i < end - Long.BYTES; i += Long.BYTES) {
+        hash = Long.rotateLeft((hash ^ EightBytes.at(data, i)) * GOLDEN, 29);
+      }
+      // The last word overlaps the one before it, which spares a loop over the odd bytes.
+      hash = Long.rotateLeft(hash * GOLDEN, 29) ^ EightBytes.at(data, end - Long.BYTES);
     }
     return spread(spread(hash));
   }

@@ -5,13 +5,32 @@ import java.util.Arrays;
 
 /** Gives each distinct string or wide value a number, from 0 in the order they are first seen. */
 public final class ValueTable {
-  private byte[] data = new byte[256];
-  private int[] offsets = new int[17];
+  private byte[] data;
+  private int[] offsets;
 
   /** The upper half of a value's hash above its number plus 1, or 0 for an empty slot. */
-  private long[] slots = new long[32];
+  private long[] slots;
 
   private int size;
+
+  public ValueTable() {
+    this(new byte[256], new int[17], new long[32], 0);
+  }
+
+  private ValueTable(byte[] data, int[] offsets, long[] slots, int size) {
+    this.data = data;
+    this.offsets = offsets;
+    this.slots = slots;
+    this.size = size;
+  }
+
+  /**
+   * The values so far, for other threads to read while this table grows. It shares the arrays, in
+   * which later values only fill places that it ignores.
+   */
+  public ValueTable snapshot() {
+    return new ValueTable(data, offsets, slots, size);
+  }
 
   public int size() {
     return size;
@@ -30,10 +49,8 @@ public final class ValueTable {
     int mask = slots.length - 1;
     int slot = (int) (hash >>> 32) & mask;
     for (long entry; (entry = slots[slot]) != 0; slot = (slot + 1) & mask) {
-      int number = (int) entry - 1;
-      if ((entry ^ hash) >>> 32 == 0
-          && Arrays.equals(data, offsets[number], offsets[number + 1], source, start, end)) {
-        return number;
+      if ((entry ^ hash) >>> 32 == 0 && holds((int) entry - 1, source, start, end)) {
+        return (int) entry - 1;
       }
     }
     return ~slot;
@@ -52,23 +69,16 @@ public final class ValueTable {
     return size - 1;
   }
 
-  /**
-   * Reads what a search for each of these hashes will read first. Loads that do not depend on each
-   * other miss the cache side by side. The result is never negative, and only keeps them alive.
-   */
-  public int warm(long[] hashes, int[] places, int from, int to, int[] scratch) {
-    int mask = slots.length - 1;
-    for (int i = from; i < to; i++) {
-      scratch[i] = (int) slots[(int) (hashes[places[i]] >>> 32) & mask];
-    }
-    for (int i = from; i < to; i++) {
-      scratch[i] = offsets[Math.max(0, scratch[i] - 1)];
-    }
-    int touched = 0;
-    for (int i = from; i < to; i++) {
-      touched |= data[Math.min(scratch[i], data.length - 1)] & 1;
-    }
-    return touched;
+  /** The number in the hash's first slot if it may be the value's, and otherwise -1. */
+  public int guess(long hash) {
+    long entry = slots[(int) (hash >>> 32) & (slots.length - 1)];
+    int sameHash = (int) ((((entry ^ hash) >>> 32) - 1) >> 63);
+    return ((int) entry & sameHash) - 1;
+  }
+
+  /** Brings a guess's bytes into the cache. The result is never negative, and keeps the read. */
+  public int touch(int guess) {
+    return data[Math.min(offsets[Math.min(Math.max(guess, 0), size)], data.length - 1)] & 1;
   }
 
   /** The values so far, by number. */
@@ -84,6 +94,12 @@ public final class ValueTable {
   /** The bytes under which a wide value is entered. */
   public static byte[] bytesOf(long high, long low) {
     return ByteBuffer.allocate(16).putLong(high).putLong(low).array();
+  }
+
+  private boolean holds(int number, byte[] source, int start, int end) {
+    return number < size
+        && offsets[number + 1] - offsets[number] == end - start
+        && EightBytes.same(data, offsets[number], source, start, end - start);
   }
 
   private void append(byte[] source, int start, int end) {

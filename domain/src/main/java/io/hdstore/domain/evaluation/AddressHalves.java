@@ -1,8 +1,11 @@
 package io.hdstore.domain.evaluation;
 
+import io.hdstore.domain.column.Column;
 import io.hdstore.domain.encoding.Coding;
 import io.hdstore.domain.encoding.DictionaryCoding;
 import io.hdstore.domain.encoding.DualStackCoding;
+import io.hdstore.domain.encoding.IntegerCoding;
+import io.hdstore.domain.encoding.RealCoding;
 import io.hdstore.domain.evaluation.FieldNode.Translation;
 import io.hdstore.domain.expression.Comparison;
 import io.hdstore.domain.expression.Expression;
@@ -29,31 +32,45 @@ public enum AddressHalves {
 
   /** Turns codes into this half, with its top bit flipped so that it compares as a long. */
   Translation of(Coding coding) {
-    long kept = this == UPPER ? 0 : -1;
-    long fixed = (Value.Address.IPV4_PREFIX & kept) ^ Long.MIN_VALUE;
-    if (coding instanceof DictionaryCoding dictionary) {
-      long[] table = new long[dictionary.entries().size()];
-      Arrays.setAll(table, code -> of((Value.Address) dictionary.value(code)));
-      return Translations.through(table);
-    }
-    long[] listed = coding instanceof DualStackCoding addresses ? listed(addresses) : new long[1];
-    int first = coding instanceof DualStackCoding addresses ? addresses.place(0) : 0;
-    return (codes, count) -> {
-      for (int i = 0; i < count; i++) {
-        long isListed = -(codes[i] >>> 32) >> 63;
-        long half = listed[((int) codes[i] + first) & (int) isListed];
-        codes[i] = (half & isListed) | (((codes[i] & kept) | fixed) & ~isListed);
+    return switch (coding) {
+      case DictionaryCoding dictionary -> {
+        long[] table = new long[dictionary.entries().size()];
+        Arrays.setAll(table, code -> of(dictionary.value(code)));
+        yield Translations.through(table);
       }
+      case DualStackCoding addresses -> (codes, count) -> ofBoth(addresses, codes, count);
+      case IntegerCoding _, RealCoding _ ->
+          (codes, count) -> {
+            long kept = keptOfIpv4();
+            for (int i = 0; i < count; i++) {
+              codes[i] = ((Value.Address.IPV4_PREFIX | codes[i]) & kept) ^ Long.MIN_VALUE;
+            }
+          };
     };
   }
 
-  private long[] listed(DualStackCoding coding) {
-    long[] halves = new long[coding.size()];
-    Arrays.setAll(halves, place -> of(new Value.Address(coding.high(place), coding.low(place))));
-    return halves;
+  private void ofBoth(DualStackCoding coding, long[] codes, int count) {
+    Column.Wides listed = coding.unpackedFor(count);
+    if (listed == null) {
+      for (int i = 0; i < count; i++) {
+        codes[i] = of(coding.value(codes[i]));
+      }
+      return;
+    }
+    long[] halves = this == UPPER ? listed.high() : listed.low();
+    long kept = keptOfIpv4();
+    for (int i = 0; i < count; i++) {
+      long ifIpv4 = (Value.Address.IPV4_PREFIX | codes[i]) & kept;
+      codes[i] = coding.pick(codes[i], halves, ifIpv4) ^ Long.MIN_VALUE;
+    }
   }
 
-  private long of(Value.Address address) {
+  private long keptOfIpv4() {
+    return this == UPPER ? 0 : -1;
+  }
+
+  private long of(Value value) {
+    Value.Address address = (Value.Address) value;
     return (this == UPPER ? address.high() : address.low()) ^ Long.MIN_VALUE;
   }
 }

@@ -2,10 +2,9 @@ package io.hdstore.domain.evaluation;
 
 import io.hdstore.domain.encoding.CodeSet;
 import io.hdstore.domain.encoding.CodeSets;
-import io.hdstore.domain.encoding.DictionaryCoding;
+import io.hdstore.domain.encoding.Coding;
 import io.hdstore.domain.encoding.IntegerCoding;
 import io.hdstore.domain.encoding.RealCoding;
-import io.hdstore.domain.expression.BytesTest;
 import io.hdstore.domain.expression.Comparison;
 import io.hdstore.domain.expression.Expression;
 import io.hdstore.domain.expression.Expression.FieldValue;
@@ -17,6 +16,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +30,7 @@ public final class Evaluator {
   private final Function<Field, Span> spans;
   private final Map<Expression, Node> nodes = new HashMap<>();
   private final Map<Node, Node> orderedNodes = new HashMap<>();
+  private final Map<Field, Node> nullMarks = new HashMap<>();
   private final Map<Field, Node[]> halves = new HashMap<>();
 
   public Evaluator(Cursor cursor, Symbols symbols, Function<Field, Span> spans) {
@@ -68,8 +69,7 @@ public final class Evaluator {
     return switch (expression) {
       case FieldValue(Field field) -> {
         boolean symbolic = field.kind() == Kind.WHOLE && !spans.apply(field).isNarrow();
-        yield new FieldNode(
-            cursor, field, coding -> Translations.toValues(coding, symbolic, symbols));
+        yield read(field, coding -> Translations.toValues(coding, symbolic, symbols));
       }
       case Expression.Constant constant -> constant(constant.value());
       case Expression.Checked checked -> node(checked.operand());
@@ -85,24 +85,24 @@ public final class Evaluator {
       case Expression.Compare compare ->
           binary(
               ordered(compare.left()), ordered(compare.right()), Kernels.of(compare.comparison()));
-      case Expression.Like like -> {
-        LikePattern pattern = new LikePattern(like.pattern(), like.anyCase());
-        yield new FieldNode(
-            cursor,
-            ((FieldValue) like.operand()).field(),
-            coding -> Translations.toMatches((DictionaryCoding) coding, pattern::matches));
+      case Expression.Like _, Expression.Satisfies _ -> {
+        TextMatch match = Objects.requireNonNull(TextMatch.of(expression));
+        yield read(match.field(), coding -> Translations.toMatches(coding, match));
       }
-      case Expression.Satisfies(Expression operand, BytesTest test) ->
-          new FieldNode(
-              cursor,
-              ((FieldValue) operand).field(),
-              coding -> Translations.toMatches((DictionaryCoding) coding, test::matches));
       case Expression.IsNull isNull -> isNull(isNull.operand());
       case Expression.Not not ->
           binary(node(not.operand()), node(Expression.TRUE), Kernels.whole(Operator.BIT_XOR));
       case Expression.And and -> junction(and.operands(), 0);
       case Expression.Or or -> junction(or.operands(), 1);
     };
+  }
+
+  private Node read(Field field, Function<Coding, FieldNode.Translation> translations) {
+    return new FieldNode(cursor, field, translations, () -> nullMarks(field));
+  }
+
+  private Node nullMarks(Field field) {
+    return nullMarks.computeIfAbsent(field, _ -> new NullMarks(cursor, field));
   }
 
   private Node isLess(Field left, Field right) {
@@ -118,7 +118,7 @@ public final class Evaluator {
         address,
         _ ->
             Arrays.stream(AddressHalves.values())
-                .map(half -> new FieldNode(cursor, address, half::of))
+                .map(half -> read(address, half::of))
                 .toArray(Node[]::new));
   }
 
@@ -162,8 +162,7 @@ public final class Evaluator {
 
   private Node network(Expression.Network network) {
     if (network.operand() instanceof FieldValue(Field field)) {
-      return new FieldNode(
-          cursor, field, coding -> Translations.toNetworks(coding, network, symbols));
+      return read(field, coding -> Translations.toNetworks(coding, network, symbols));
     }
     return unary(
         node(network.operand()),
@@ -172,7 +171,7 @@ public final class Evaluator {
 
   private Node within(Expression operand, CodeSets sets) {
     if (operand instanceof FieldValue(Field field)) {
-      return new FieldNode(cursor, field, coding -> Translations.toTruth(sets.in(coding)));
+      return read(field, coding -> Translations.toTruth(sets.in(coding)));
     }
     CodeSet codes =
         sets.in(
@@ -181,10 +180,10 @@ public final class Evaluator {
   }
 
   private Node isNull(Expression operand) {
-    Node source =
-        operand instanceof FieldValue(Field field)
-            ? new FieldNode(cursor, field, _ -> (_, _) -> {})
-            : node(operand);
+    if (operand instanceof FieldValue(Field field)) {
+      return nullMarks(field);
+    }
+    Node source = node(operand);
     return computed(
         (out, count) -> System.arraycopy(source.evaluate().nulls(), 0, out.values, 0, count));
   }

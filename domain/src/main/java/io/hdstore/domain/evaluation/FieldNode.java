@@ -6,6 +6,7 @@ import io.hdstore.domain.encoding.PackedLongs;
 import io.hdstore.domain.schema.Field;
 import java.util.Arrays;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a field's codes, and turns them into what the expression needs of the field. */
@@ -17,14 +18,21 @@ final class FieldNode extends Node {
 
   private final Field field;
   private final Function<Coding, Translation> translations;
+  private final Supplier<Node> nullMarks;
   private long sourceStamp = -1;
   private @Nullable ColumnChunk column;
   private @Nullable Translation translation;
 
-  FieldNode(Cursor cursor, Field field, Function<Coding, Translation> translations) {
+  FieldNode(
+      Cursor cursor,
+      Field field,
+      Function<Coding, Translation> translations,
+      Supplier<Node> nullMarks) {
+
     super(cursor);
     this.field = field;
     this.translations = translations;
+    this.nullMarks = nullMarks;
   }
 
   @Override
@@ -44,7 +52,7 @@ final class FieldNode extends Node {
     if (nulls == null || nulls.max(cursor.page()) == 0) {
       out.clearNulls();
     } else {
-      cursor.read(nulls, out.writeNulls(), 0);
+      System.arraycopy(nullMarks.get().evaluate().values, 0, out.writeNulls(), 0, count);
     }
   }
 }

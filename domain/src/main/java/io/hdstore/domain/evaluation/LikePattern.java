@@ -14,11 +14,30 @@ public final class LikePattern {
     this.anyCase = anyCase;
   }
 
+  /** The text before the first wildcard of a pattern. */
+  public static String prefixOf(String pattern) {
+    int end = 0;
+    while (end < pattern.length() && pattern.charAt(end) != '%' && pattern.charAt(end) != '_') {
+      end++;
+    }
+    return pattern.substring(0, end);
+  }
+
   public boolean matches(byte[] text, int start, int end) {
     if (!anyCase) {
       return matchesExactly(text, start, end);
     }
-    byte[] lower = lowerCase(new String(text, start, end - start, StandardCharsets.UTF_8));
+    byte[] lower = new byte[end - start];
+    int allBits = 0;
+    for (int i = 0; i < lower.length; i++) {
+      byte letter = text[start + i];
+      allBits |= letter;
+      int isCapital = (('A' - 1 - letter) & (letter - 'Z' - 1)) >>> 31;
+      lower[i] = (byte) (letter + isCapital * ('a' - 'A'));
+    }
+    if (allBits < 0) {
+      lower = lowerCase(new String(text, start, end - start, StandardCharsets.UTF_8));
+    }
     return matchesExactly(lower, 0, lower.length);
   }
 

@@ -6,7 +6,6 @@ import io.hdstore.domain.encoding.Coding;
 import io.hdstore.domain.encoding.DictionaryCoding;
 import io.hdstore.domain.encoding.DualStackCoding;
 import io.hdstore.domain.encoding.IntegerCoding;
-import io.hdstore.domain.encoding.Page;
 import io.hdstore.domain.encoding.RealCoding;
 import io.hdstore.domain.evaluation.FieldNode.Translation;
 import io.hdstore.domain.expression.Expression;
@@ -26,12 +25,7 @@ final class Translations {
   static Translation toValues(Coding coding, boolean symbolic, Symbols symbols) {
     return switch (coding) {
       case IntegerCoding integers -> ofLongs(integers == IntegerCoding.IPV4, symbolic, symbols);
-      case RealCoding reals ->
-          (codes, count) -> {
-            for (int i = 0; i < count; i++) {
-              codes[i] = Double.doubleToRawLongBits(reals.real(codes[i]));
-            }
-          };
+      case RealCoding reals -> reals::toBits;
       case DualStackCoding addresses ->
           symbols.isRough()
               ? ofAllListed(addresses, symbols)
@@ -67,15 +61,9 @@ final class Translations {
     return (codes, count) -> matches.test(codes, codes, count);
   }
 
-  interface Matcher {
-    boolean matches(byte[] data, int start, int end);
-  }
-
-  static Translation toMatches(DictionaryCoding dictionary, Matcher pattern) {
-    Column.Bytes text = (Column.Bytes) dictionary.entries();
-    return lazily(
-        dictionary,
-        code -> pattern.matches(text.data(), text.starts()[code], text.ends()[code]) ? 1 : 0);
+  static Translation toMatches(Coding coding, TextMatch match) {
+    DictionaryCoding dictionary = (DictionaryCoding) coding;
+    return lazily(dictionary, code -> match.holdsFor(dictionary, code) ? 1 : 0);
   }
 
   private static Translation ofLongs(boolean addresses, boolean symbolic, Symbols symbols) {
@@ -91,19 +79,21 @@ final class Translations {
 
   /** A rough symbol is so cheap that every listed address gets one, and no row needs a branch. */
   private static Translation ofAllListed(DualStackCoding coding, Symbols symbols) {
-    int[] table = new int[coding.size()];
-    Arrays.setAll(table, place -> (int) symbols.ofAddress(coding.high(place), coding.low(place)));
+    long[] table = new long[coding.size()];
+    Arrays.setAll(table, place -> symbols.ofAddress(coding.high(place), coding.low(place)));
     return (codes, count) -> {
       for (int i = 0; i < count; i++) {
-        long listed = -(codes[i] >>> 32) >> 63;
-        long symbol = table[coding.place(codes[i]) & (int) listed] & 0xffff_ffffL;
-        codes[i] = (symbol & listed) | (codes[i] & ~listed);
+        codes[i] = coding.pick(codes[i], table, codes[i]);
       }
     };
   }
 
   private static Translation ofEntries(
       DictionaryCoding dictionary, boolean symbolic, Symbols symbols) {
+    if (dictionary.entries() instanceof Column.Bytes strings) {
+      return new LazyTable(
+          strings.size(), (codes, count, out) -> symbols.ofEntries(strings, codes, count, out));
+    }
     boolean addresses = dictionary.kind() == Kind.ADDRESS;
     long[] table = new long[dictionary.entries().size()];
     switch (dictionary.entries()) {
@@ -121,11 +111,7 @@ final class Translations {
                   : symbols.ofWide(wides.high()[i], wides.low()[i]);
         }
       }
-      case Column.Bytes bytes -> {
-        return lazily(
-            dictionary, (codes, count, known) -> symbols.ofEntries(bytes, codes, count, known));
-      }
-      case Column.Lists _ -> throw new IllegalArgumentException("Lists cannot be stored");
+      case Column.Bytes _, Column.Lists _ -> throw new IllegalArgumentException("Not numbers");
     }
     return through(table);
   }
@@ -138,46 +124,13 @@ final class Translations {
     };
   }
 
-  private interface Entries {
-    /** Gives these codes their values in the table, none of them negative. */
-    void learn(int[] codes, int count, long[] table);
-  }
-
   private static Translation lazily(DictionaryCoding dictionary, IntToLongFunction entry) {
-    return lazily(
-        dictionary,
-        (codes, count, table) -> {
+    return new LazyTable(
+        dictionary.entries().size(),
+        (codes, count, out) -> {
           for (int i = 0; i < count; i++) {
-            table[codes[i]] = entry.applyAsLong(codes[i]);
+            out[i] = entry.applyAsLong(codes[i]);
           }
         });
-  }
-
-  /** For work that is dear, and so is done only for the entries that selected rows use. */
-  private static Translation lazily(DictionaryCoding dictionary, Entries entries) {
-    long[] table = new long[dictionary.entries().size()];
-    Arrays.fill(table, -1);
-    int[] asked = new int[Math.min(table.length, Page.ROWS) + 1];
-    Translation known = through(table);
-    return new Translation() {
-      private int unknown = table.length;
-
-      @Override
-      public void apply(long[] codes, int count) {
-        int wanted = 0;
-        for (int i = 0; unknown > 0 && i < count; i++) {
-          int code = (int) codes[i];
-          long value = table[code];
-          asked[wanted] = code;
-          wanted += (int) (value >>> 63);
-          table[code] = Math.max(value, 0);
-        }
-        if (wanted > 0) {
-          entries.learn(asked, wanted, table);
-          unknown -= wanted;
-        }
-        known.apply(codes, count);
-      }
-    };
   }
 }

@@ -1,5 +1,6 @@
 package io.hdstore.domain.pruning;
 
+import io.hdstore.domain.evaluation.LikePattern;
 import io.hdstore.domain.expression.Expression;
 import io.hdstore.domain.schema.Field;
 import io.hdstore.domain.value.Range;
@@ -74,8 +75,24 @@ public sealed interface Filter
           FieldTest.of(field, truth ? values : values.complement(), false);
       case Expression.IsNull(Expression.FieldValue(Field field)) ->
           FieldTest.of(field, truth ? ValueSet.NONE : ValueSet.ALL, truth);
-      default -> new Computed(truth ? condition : new Expression.Not(condition));
+      case Expression.Like(Expression.FieldValue(Field field), String pattern, boolean anyCase)
+          when !anyCase && !LikePattern.prefixOf(pattern).isEmpty() -> {
+        // Strings are ordered, so a prefix is a range, which bounds and codes decide.
+        String prefix = LikePattern.prefixOf(pattern);
+        ValueSet values = ValueSet.of(Range.startingWith(prefix));
+        if (pattern.equals(prefix + "%")) {
+          yield where(new Expression.Within(Expression.of(field), values), truth);
+        }
+        yield truth
+            ? allOf(List.of(FieldTest.of(field, values, false), computed(condition, true)))
+            : computed(condition, false);
+      }
+      default -> computed(condition, truth);
     };
+  }
+
+  private static Filter computed(Expression condition, boolean truth) {
+    return new Computed(truth ? condition : new Expression.Not(condition));
   }
 
   /** Tests of one field become one test, and those come before the computed conditions. */

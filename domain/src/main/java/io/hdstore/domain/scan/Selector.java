@@ -2,17 +2,20 @@ package io.hdstore.domain.scan;
 
 import io.hdstore.domain.encoding.CodeSet;
 import io.hdstore.domain.encoding.ColumnChunk;
+import io.hdstore.domain.encoding.DictionaryCoding;
 import io.hdstore.domain.encoding.PackedLongs;
 import io.hdstore.domain.encoding.Page;
 import io.hdstore.domain.evaluation.Cursor;
 import io.hdstore.domain.evaluation.Evaluator;
 import io.hdstore.domain.evaluation.Node;
+import io.hdstore.domain.evaluation.TextMatch;
 import io.hdstore.domain.pruning.FieldTest;
 import io.hdstore.domain.pruning.Filter;
 import io.hdstore.domain.pruning.Verdict;
 import io.hdstore.domain.query.QueryLifecycle;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the rows of each page that pass a filter, testing codes and decoding no values. */
 public final class Selector {
@@ -67,12 +70,16 @@ public final class Selector {
     if (column == null) {
       return step(test.matchesNull() ? Verdict.EVERY_ROW : Verdict.NO_ROW);
     }
-    Step values = in(column.codes(), test.codesIn(column.coding(cursor.scratch())));
+    return inCodes(column, test.codesIn(column.coding(cursor.scratch())), test.matchesNull());
+  }
+
+  private Step inCodes(ColumnChunk column, CodeSet codes, boolean orNull) {
+    Step values = in(column.codes(), codes);
     PackedLongs nulls = column.nulls();
     if (nulls == null) {
       return values;
     }
-    return test.matchesNull()
+    return orNull
         ? anyOf(values, in(nulls, CodeSet.between(1, 1)))
         : allOf(values, in(nulls, CodeSet.between(0, 0)));
   }
@@ -84,11 +91,36 @@ public final class Selector {
   private Step computed(Filter.Computed computed) {
     Node condition =
         conditions.computeIfAbsent(computed, _ -> evaluator.node(computed.condition()));
-    return (page, selected, count) -> {
-      fillIfEveryRow(page, selected, count);
-      cursor.select(page, selected, count);
-      return CodeSet.keepBetween(1, 1, condition.truth(), selected, count);
+    Step evaluated =
+        (page, selected, count) -> {
+          fillIfEveryRow(page, selected, count);
+          cursor.select(page, selected, count);
+          return CodeSet.keepBetween(1, 1, condition.truth(), selected, count);
+        };
+    TextMatch match = TextMatch.of(computed.condition());
+    return match == null ? evaluated : matching(match, evaluated);
+  }
+
+  /** Once a page offers more rows than the dictionary has entries, it matches all of those. */
+  private Step matching(TextMatch match, Step evaluated) {
+    return new Step() {
+      private @Nullable Step byCodes;
+
+      @Override
+      public int keep(int page, int[] selected, int count) {
+        byCodes = byCodes == null ? matchingAtMost(count, match) : byCodes;
+        return (byCodes == null ? evaluated : byCodes).keep(page, selected, count);
+      }
     };
+  }
+
+  private @Nullable Step matchingAtMost(int entries, TextMatch match) {
+    ColumnChunk column = cursor.column(match.field());
+    return column != null
+            && column.coding(cursor.scratch()) instanceof DictionaryCoding dictionary
+            && dictionary.entries().size() <= entries
+        ? inCodes(column, dictionary.codesWhere(code -> match.holdsFor(dictionary, code)), false)
+        : null;
   }
 
   /** A step that leaves fewer rows than the one before it moves forward, to spare that one work. */
@@ -128,13 +160,7 @@ public final class Selector {
           passed[branch[i] >>> 6] |= 1L << branch[i];
         }
       }
-      int kept = 0;
-      for (int word = 0; word < passed.length; word++) {
-        for (long bits = passed[word]; bits != 0; bits &= bits - 1) {
-          selected[kept++] = 64 * word + Long.numberOfTrailingZeros(bits);
-        }
-      }
-      return kept;
+      return Page.positionsOf(passed, selected);
     };
   }
 

@@ -1,5 +1,6 @@
 package io.hdstore.domain.value;
 
+import java.nio.charset.StandardCharsets;
 import org.jspecify.annotations.Nullable;
 
 /** The values between two ends. An end that is null is unbounded. */
@@ -21,6 +22,14 @@ public record Range(
 
   public static Range below(Value high, boolean inclusive) {
     return new Range(null, false, high, inclusive);
+  }
+
+  /** The strings that start with some text, which is not empty. */
+  public static Range startingWith(String prefix) {
+    byte[] beyond = prefix.getBytes(StandardCharsets.UTF_8);
+    // UTF-8 has no byte of 255.
+    beyond[beyond.length - 1]++;
+    return new Range(Value.of(prefix), true, new Value.Bytes(beyond), false);
   }
 
   public boolean isEmpty() {
