@@ -68,7 +68,7 @@ enum Growth {
   ESCAPING(6, "json_array"),
 
   /** Two characters of a format can stand for a whole date and time. */
-  FORMAT(16, "strftime"),
+  FORMAT(16, "strftime to_char"),
 
   /** It gives text from the service, which limits its length. */
   STORED(0, "hd_label hd_callback");

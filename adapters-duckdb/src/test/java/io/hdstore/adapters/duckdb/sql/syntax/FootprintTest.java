@@ -109,7 +109,7 @@ class FootprintTest {
                 Stream.of(Growth.values())
                     .anyMatch(it -> it != Growth.TWICE && it.names().contains(name)))
         .as("macros that use each argument once")
-        .containsExactlyInAnyOrder("in_network", "if");
+        .containsExactlyInAnyOrder("in_network", "if", "to_char");
   }
 
   private static List<String> listed(String condition) {
