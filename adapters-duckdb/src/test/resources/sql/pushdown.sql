@@ -388,3 +388,16 @@ SELECT DISTINCT ON (proto) * FROM flows ORDER BY proto, timestamp DESC;
 -- a key whose rows all lack the sorted field keeps its first
 --+ Aggregates: min(status)
 SELECT DISTINCT ON (id) id, status FROM logs WHERE id < 40 ORDER BY status, id;
+
+-- a union's own order and limit reach its branches
+--+ Answered by the scan alone
+--+ Limit: 4
+WITH late AS (FROM flows WHERE id > 5)
+SELECT timestamp, PORT, 'flow' FROM late UNION ALL SELECT added, port, label FROM threats ORDER BY Timestamp, 2 DESC LIMIT 4;
+
+-- a union may be sorted by a later branch's name
+--- Limit:
+SELECT timestamp, port FROM flows UNION ALL SELECT added, port FROM threats ORDER BY added, port LIMIT 4;
+
+-- a limited union inside another
+SELECT count(*), sum(id) FROM ((SELECT id FROM flows UNION ALL SELECT packets FROM flows ORDER BY ALL DESC LIMIT 5 OFFSET 1) UNION ALL SELECT added FROM threats);

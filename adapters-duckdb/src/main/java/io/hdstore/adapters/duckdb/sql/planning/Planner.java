@@ -47,6 +47,9 @@ final class Planner {
   private Plan.@Nullable Direct planQuery(ObjectNode query, Scope outer, boolean mayBeDirect) {
     planning.lifecycle().checkRunning();
     Scope scope = outer.inside(query);
+    if (pushdown) {
+      Unions.liftLimit(query, scope, planning);
+    }
     if (pushdown && Nodes.hasType(query, "SELECT_NODE") && !query.has("sample")) {
       Plan.Direct direct = pushDown(query, scope, mayBeDirect);
       if (direct != null) {

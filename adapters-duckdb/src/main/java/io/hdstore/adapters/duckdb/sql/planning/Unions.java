@@ -1,5 +1,6 @@
 package io.hdstore.adapters.duckdb.sql.planning;
 
+import io.hdstore.adapters.duckdb.sql.syntax.Build;
 import io.hdstore.adapters.duckdb.sql.syntax.Nodes;
 import io.hdstore.adapters.duckdb.sql.syntax.Selects;
 import io.hdstore.adapters.duckdb.sql.syntax.Tables;
@@ -48,6 +49,40 @@ final class Unions {
     } catch (HdException unfitNames) {
       return null;
     }
+  }
+
+  /** Turns such a union with a LIMIT of its own into a SELECT from it, which a scan can cut. */
+  static void liftLimit(ObjectNode query, Scope scope, Planning planning) {
+    if (!query.has("setop_type") || Selects.modifier(query, "LIMIT_MODIFIER") == null) {
+      return;
+    }
+    ObjectNode union = Build.object().setAll(query);
+    union.remove("modifiers");
+    union.putObject("cte_map");
+    List<Member> members = new ArrayList<>();
+    if (isUnionAll(union)
+        && addMembers(union, scope, planning, members)
+        && Selects.orders(query).stream()
+            .allMatch(term -> namesOneColumn(term.path("expression"), members))
+        && source(Build.subquery(union), scope, planning) != null) {
+      ObjectNode select = Build.select(List.of(Build.star()), Build.subquery(union));
+      select.setAll(query.retain("modifiers", "cte_map"));
+      query.removeAll().setAll(select);
+    }
+  }
+
+  /** A union's ORDER BY knows the names of every branch, and a SELECT from it only the first's. */
+  private static boolean namesOneColumn(JsonNode key, List<Member> members) {
+    if (Selects.isAll(key) || Nodes.literalKind(key).equals("INTEGER")) {
+      return true;
+    }
+    String name = Nodes.lower(Nodes.bareName(key));
+    List<Integer> places =
+        members.stream()
+            .map(member -> member.names().stream().map(Nodes::lower).toList().indexOf(name))
+            .toList();
+    return places.getFirst() >= 0
+        && places.stream().allMatch(place -> place < 0 || place.equals(places.getFirst()));
   }
 
   private static boolean isUnionAll(JsonNode query) {
