@@ -5,13 +5,11 @@ import io.hdstore.adapters.duckdb.sql.translation.Substitution;
 import io.hdstore.application.scan.PreparedScan;
 import io.hdstore.domain.column.Column;
 import io.hdstore.domain.column.Columns;
-import io.hdstore.domain.column.RowStream;
 import io.hdstore.domain.column.Rows;
 import io.hdstore.domain.expression.Expression;
 import io.hdstore.domain.query.Measure;
 import io.hdstore.domain.query.Scan;
 import io.hdstore.domain.query.ScanDeclined;
-import io.hdstore.domain.query.ScanStats;
 import io.hdstore.domain.schema.Field;
 import io.hdstore.domain.schema.Schema;
 import io.hdstore.domain.statistics.TimeScale;
@@ -22,7 +20,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /**
  * One SELECT of a UNION ALL. It answers the union's scans for its own rows.
@@ -82,48 +79,24 @@ record Branch(Schema dataset, List<Expression> columns, Expression filter) {
       }
     }
     Scan own = new Scan(dataset, condition, new Scan.Projection(fields), order, scan.limit());
-    return new Widened(nodes.apply(own), fields, shown);
+    return nodes
+        .apply(own)
+        .through(
+            stream -> {
+              Rows rows = stream.next();
+              return rows == null
+                  ? null
+                  : new Rows(
+                      rows.size(), shown.stream().map(it -> column(it, fields, rows)).toList());
+            });
   }
 
-  /** The rows of some fields, with the constants between them. */
-  private record Widened(PreparedScan scan, List<Field> fields, List<Expression> shown)
-      implements PreparedScan {
-    @Override
-    public long rowBound() {
-      return scan.rowBound();
+  private static Column column(Expression leaf, List<Field> fields, Rows rows) {
+    if (leaf instanceof Expression.FieldValue(Field field)) {
+      return rows.column(fields.indexOf(field));
     }
-
-    @Override
-    public ScanStats stats() {
-      return scan.stats();
-    }
-
-    @Override
-    public RowStream open() {
-      RowStream source = scan.open();
-      return new RowStream() {
-        @Override
-        public @Nullable Rows next() {
-          Rows rows = source.next();
-          return rows == null
-              ? null
-              : new Rows(rows.size(), shown.stream().map(it -> column(it, rows)).toList());
-        }
-
-        @Override
-        public void close() {
-          source.close();
-        }
-      };
-    }
-
-    private Column column(Expression leaf, Rows rows) {
-      if (leaf instanceof Expression.FieldValue(Field field)) {
-        return rows.column(fields.indexOf(field));
-      }
-      Value value = ((Expression.Constant) leaf).value();
-      Column one = Columns.of(leaf.kind(), Collections.singletonList(value));
-      return Columns.take(one, new int[rows.size()], rows.size());
-    }
+    Value value = ((Expression.Constant) leaf).value();
+    Column one = Columns.of(leaf.kind(), Collections.singletonList(value));
+    return Columns.take(one, new int[rows.size()], rows.size());
   }
 }

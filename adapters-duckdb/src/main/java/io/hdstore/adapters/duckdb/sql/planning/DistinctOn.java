@@ -87,7 +87,7 @@ final class DistinctOn {
     List<ScanColumn> columns = new ArrayList<>(Source.columns(keys));
     columns.add(new ScanColumn("", SqlType.of(SqlType.Name.HUGEINT), null));
     ScanFeed feed =
-        planning.maySample()
+        planning.maySample() && keys.stream().noneMatch(key -> source.isVaried(key, filter))
             ? planning.scans().tryFeed(scan, source.branches(), false, columns, List.of())
             : null;
     if (feed == null) {

@@ -10,6 +10,7 @@ import io.hdstore.adapters.duckdb.sql.translation.Translator;
 import io.hdstore.domain.expression.Expression;
 import io.hdstore.domain.schema.Field;
 import io.hdstore.domain.schema.Schema;
+import io.hdstore.domain.value.Kind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -93,15 +94,19 @@ record Source(
 
   /** Whether grouping by the field, only to spare DuckDB rows, would cost more than it saves. */
   boolean hasManyStrings(Field field, Filter filter) {
+    return field.kind() == Kind.BYTES && isVaried(field, filter);
+  }
+
+  /** Whether a large scan would meet values that seldom repeat, to judge by a sample. */
+  boolean isVaried(Field field, Filter filter) {
     if (!isUnion()) {
-      return new StringSample(dataset, field, filter.expression()).isVaried(planning);
+      return new FieldSample(dataset, field, filter.expression()).isVaried(planning);
     }
     return branches.stream()
         .anyMatch(
             branch ->
                 branch.columns().get(field.id()) instanceof Expression.FieldValue(Field own)
-                    && new StringSample(
-                            branch.dataset(), own, branch.condition(filter.expression()))
+                    && new FieldSample(branch.dataset(), own, branch.condition(filter.expression()))
                         .isVaried(planning));
   }
 

@@ -3,30 +3,31 @@ package io.hdstore.adapters.duckdb.sql.planning;
 import io.hdstore.adapters.duckdb.sql.translation.Logic;
 import io.hdstore.application.scan.PreparedScan;
 import io.hdstore.domain.batch.Batches;
-import io.hdstore.domain.column.Column;
+import io.hdstore.domain.column.Columns;
 import io.hdstore.domain.column.RowStream;
 import io.hdstore.domain.column.Rows;
-import io.hdstore.domain.column.ValueTable;
 import io.hdstore.domain.expression.Expression;
 import io.hdstore.domain.query.Scan;
 import io.hdstore.domain.schema.Field;
 import io.hdstore.domain.schema.Schema;
-import io.hdstore.domain.value.Kind;
+import io.hdstore.domain.value.Value;
 import io.hdstore.domain.value.ValueSet;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
-/** The first values of a string field in the window of a filter. */
-record StringSample(Schema dataset, Field field, Expression filter) {
+/** The first values of a field in the window of a filter. */
+record FieldSample(Schema dataset, Field field, Expression filter) {
   /** Few enough that no guard takes it for a scan of everything. */
   private static final int ROWS = 8192;
 
   /** For a smaller scan, the sample would take longer than a poor plan. */
   private static final int LEAST_ROWS = 16 * ROWS;
 
-  /** Whether a large scan would meet strings that seldom repeat. */
   boolean isVaried(Planning planning) {
-    if (field.kind() != Kind.BYTES || !planning.maySample()) {
+    if (!planning.maySample()) {
       return false;
     }
     // A row filter hides the bound, and a sample under it could search the whole window.
@@ -35,15 +36,12 @@ record StringSample(Schema dataset, Field field, Expression filter) {
       return false;
     }
     Scan.Projection column = new Scan.Projection(List.of(field));
-    ValueTable seen = new ValueTable();
+    Set<@Nullable Value> seen = new HashSet<>();
     try (RowStream sample =
         planning.scans().prepare(new Scan(dataset, window(), column, List.of(), ROWS)).open()) {
       for (Rows rows = sample.next(); rows != null; rows = sample.next()) {
-        Column.Bytes texts = (Column.Bytes) rows.column(0);
-        for (int row = 0; row < texts.size(); row++) {
-          if (!texts.isNull(row)) {
-            var _ = seen.numberOf(texts.data(), texts.starts()[row], texts.ends()[row]);
-          }
+        for (int row = 0; row < rows.size(); row++) {
+          seen.add(Columns.value(rows.column(0), field.kind(), row));
         }
       }
     }
