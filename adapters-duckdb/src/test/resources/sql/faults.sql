@@ -168,3 +168,14 @@ SELECT id, port < bytes + floor(random())::INT, tag < bytes + floor(random())::I
 
 -- a random operand is drawn once
 SELECT count(id % 2 < round(random())), count(random() < random()) FROM flows;
+
+-- HAVING on a computed key does not split the groups of GROUP BY ALL
+--= SELECT port % 2 AS p, proto, count(*) FROM flows GROUP BY 1, 2 HAVING p <> 7 AND port % 2 >= 0 AND proto > 1
+SELECT port % 2 AS p, proto, count(*) FROM flows GROUP BY ALL HAVING p <> 7 AND port % 2 >= 0 AND proto > 1;
+
+-- nor where DuckDB merges the scan's groups
+--= SELECT 1, lower(path) AS p, count(*) AS n FROM logs GROUP BY 2 HAVING p <> '' AND n > 1
+SELECT 1, lower(path) AS p, count(*) AS n FROM logs GROUP BY ALL HAVING p <> '' AND n > 1;
+
+-- a field that only HAVING names is a key of GROUP BY ALL
+SELECT port % 2, count(*) FROM flows GROUP BY ALL HAVING proto > 1;

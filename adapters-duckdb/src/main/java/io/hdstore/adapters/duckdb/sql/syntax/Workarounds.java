@@ -9,7 +9,7 @@ import java.util.Map;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Steers a query around two faults of DuckDB 2.0. This is the last step before it runs. */
+/** Steers a query around three faults of DuckDB 2.0. This is the last step before it runs. */
 public final class Workarounds {
   /** Marks a comparison that may give an address a bound. DuckDB ignores the member. */
   static final String ADDRESS_BOUND = "address_bound";
@@ -44,6 +44,7 @@ public final class Workarounds {
   }
 
   public void apply(ObjectNode query) {
+    Nodes.visit(query, new GroupByAll(functions)::spellOut);
     avoidComparisonValues(query, "");
     hideAddressBounds(query);
   }
