@@ -226,7 +226,7 @@ class ScannerTest {
     List<Measure> measures = List.of(Measure.COUNT_ROWS, ports);
     List<Expression> keys = List.of(Expression.of(HOST));
     var byPorts = List.of(new Scan.SortKey(2, true, false), new Scan.SortKey(0, false, false));
-    for (long floor : List.of(2, 5, 100, 200_000, 1_000_000_000)) {
+    for (long floor : List.of(2, 24, 100, 200_000, 1_000_000_000)) {
       var reaching = ValueSet.of(Range.above(Value.of(floor), true));
       var having = List.of(new Scan.GroupTest(floor > 100 ? 2 : 1, reaching));
       var groups = new Scan.Aggregation(keys, measures, having);
