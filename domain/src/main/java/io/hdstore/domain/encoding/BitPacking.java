@@ -75,7 +75,9 @@ final class BitPacking {
   /** Reads {@code count} numbers from the start of {@code in}, and adds {@code base} to each. */
   static void unpack(byte[] in, int count, long base, int width, long[] out, int at) {
     int done;
-    if (width <= 7) {
+    if (width == 1) {
+      done = unpackBits(in, count, base, out, at);
+    } else if (width <= 7) {
       done = unpackByEight(in, count, base, width, out, at);
     } else if (width <= 14) {
       done = unpackByFour(in, count, base, width, out, at);
@@ -113,6 +115,17 @@ final class BitPacking {
     out[i + 1] = base + (word >>> width & mask);
     out[i + 2] = base + (word >>> (2 * width) & mask);
     out[i + 3] = base + (word >>> (3 * width) & mask);
+  }
+
+  /** Null marks and booleans are so common that they have a loop with constant shifts. */
+  private static int unpackBits(byte[] in, int count, long base, long[] out, int at) {
+    int end = count & ~7;
+    for (int i = 0; i < end; i += 8) {
+      long bits = in[i >>> 3];
+      unpackFour(bits, base, 1, 1, out, at + i);
+      unpackFour(bits >>> 4, base, 1, 1, out, at + i + 4);
+    }
+    return end;
   }
 
   private static int unpackByEight(byte[] in, int count, long base, int width, long[] out, int at) {

@@ -62,8 +62,8 @@ record PackedPage(Page scratch, int rows, long min, int width, int patchWidth, i
     }
     long[] marks = scratch.marks;
     PackedSearch.mark(scratch.bytes, rows, width, from, span, marks);
-    for (int i = 0; i < patches; i++) {
-      long patch = patch(i);
+    for (int i = 0, bit = firstPatchBit(); i < patches; i++, bit += patchWidth) {
+      long patch = BitPacking.word(scratch.bytes, bit) & BitPacking.mask(patchWidth);
       int row = positionOf(patch);
       long lower = BitPacking.word(scratch.bytes, row * width) & BitPacking.mask(width);
       long outside = CodeSet.outside(lower + upperBitsOf(patch, width) - from, high - low);
@@ -73,14 +73,18 @@ record PackedPage(Page scratch, int rows, long min, int width, int patchWidth, i
   }
 
   private void addPatches(long[] out, int at) {
-    for (int i = 0; i < patches; i++) {
-      long patch = patch(i);
-      out[at + positionOf(patch)] += upperBitsOf(patch, width);
+    byte[] data = scratch.bytes;
+    int first = firstPatchBit();
+    int step = patchWidth;
+    int shift = width;
+    long mask = BitPacking.mask(step);
+    for (int i = 0, count = patches; i < count; i++) {
+      long patch = BitPacking.word(data, first + i * step) & mask;
+      out[at + positionOf(patch)] += upperBitsOf(patch, shift);
     }
   }
 
-  private long patch(int index) {
-    int bit = Byte.SIZE * BitPacking.byteSize(rows, width) + index * patchWidth;
-    return BitPacking.word(scratch.bytes, bit) & BitPacking.mask(patchWidth);
+  private int firstPatchBit() {
+    return Byte.SIZE * BitPacking.byteSize(rows, width);
   }
 }

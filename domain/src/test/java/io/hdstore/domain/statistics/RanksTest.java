@@ -1,5 +1,6 @@
 package io.hdstore.domain.statistics;
 
+import static io.hdstore.domain.statistics.SketchesTest.ODD_REALS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hdstore.domain.encoding.RealCoding;
@@ -15,17 +16,6 @@ import org.junit.jupiter.api.Test;
 /** A second reading that is given only the ranges that it asks for still finds every rank. */
 class RanksTest {
   private static final int SIZE = 4000;
-  private static final double[] ODD = {
-    Double.NaN,
-    Double.POSITIVE_INFINITY,
-    Double.NEGATIVE_INFINITY,
-    Double.MAX_VALUE,
-    -Double.MAX_VALUE,
-    Double.MIN_VALUE,
-    -Double.MIN_VALUE,
-    0.0,
-    -0.0
-  };
 
   private final Random random = new Random(1);
 
@@ -52,7 +42,7 @@ class RanksTest {
                   () ->
                       Double.doubleToRawLongBits(
                           random.nextInt(oddOneIn) == 0
-                              ? ODD[random.nextInt(ODD.length)]
+                              ? ODD_REALS[random.nextInt(ODD_REALS.length)]
                               : Math.rint(random.nextGaussian() * 500) / 8))
               .limit(SIZE)
               .toArray();

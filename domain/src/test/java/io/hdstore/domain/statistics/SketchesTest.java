@@ -24,7 +24,7 @@ class SketchesTest {
   private static final long[] ODD_WHOLES = {
     0, 1, -1, Long.MIN_VALUE, Long.MAX_VALUE, (1L << 62) - 1
   };
-  private static final double[] ODD_REALS = {
+  static final double[] ODD_REALS = {
     0.0,
     -0.0,
     Double.NaN,
