@@ -70,7 +70,7 @@ public final class Footprint {
       JsonNode known = ctes.putIfAbsent(Nodes.lower(Nodes.text(cte, "key")), cte.path("value"));
       require(known == null || known.equals(cte.path("value")));
     }
-    require(!query.has("sample"));
+    require(samplesLittle(query));
     List<Named> scope = new ArrayList<>(outer);
     Relation result =
         switch (Nodes.text(query, "type")) {
@@ -88,6 +88,16 @@ public final class Footprint {
       }
     }
     return result;
+  }
+
+  /** A reservoir keeps its rows, and the other methods keep none. */
+  private static boolean samplesLittle(JsonNode node) {
+    JsonNode sample = node.path("sample");
+    return sample.isMissingNode()
+        || (Nodes.flag(sample, "is_percentage")
+            ? Set.of("System", "Bernoulli").contains(Nodes.text(sample, "method"))
+            : sample.path("sample_size").path("value").asDouble(Double.NaN)
+                <= ValueCosts.VECTOR_ROWS);
   }
 
   private Relation setOperation(JsonNode query, List<Named> scope) {
@@ -151,7 +161,7 @@ public final class Footprint {
   }
 
   private Relation table(JsonNode table, List<Named> scope) {
-    require(++tables <= MOST_TABLES && !table.has("sample"));
+    require(++tables <= MOST_TABLES && samplesLittle(table));
     Relation relation =
         switch (Nodes.text(table, "type")) {
           case "EMPTY" -> new Relation(List.of(), 1, 0);

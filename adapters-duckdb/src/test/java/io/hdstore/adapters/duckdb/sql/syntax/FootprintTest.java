@@ -44,6 +44,7 @@ class FootprintTest {
         "SELECT trim(stored), regexp_extract(stored, '^\\d{1,3}', 0) FROM t",
         "SELECT unnest([range, 1]), if(range > 1, 'a', 'b') FROM range(100000000)",
         "SELECT r.r, ['a', 'b'][r.r] FROM range(1, 3) r(r)",
+        "SELECT n FROM t TABLESAMPLE 10% USING SAMPLE 1000",
         "SELECT median(n), quantile_disc(n, 0.95) FROM t",
         "SELECT stored, hd_quantiles_whole([stored], [0.5, 0.9]::DOUBLE[])::BIGINT[] FROM t",
         "FROM range(100) a JOIN range(1000) b ON a.range < b.range"
@@ -58,6 +59,8 @@ class FootprintTest {
         "SELECT a_function_of_a_later_release(1)",
         "SELECT max(n, 1000000) FROM t",
         "SELECT NULL::INT[100000]",
+        "SELECT n FROM t USING SAMPLE 1000000",
+        "SELECT n FROM t TABLESAMPLE reservoir(10%)",
         "SELECT '" + "x".repeat(100_000) + "' FROM t",
         "SELECT stored LIKE '%a%a%a%_b' FROM t",
         "SELECT regexp_matches(stored, '(a{99}){10}') FROM t",
