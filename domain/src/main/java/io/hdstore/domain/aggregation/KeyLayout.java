@@ -104,11 +104,17 @@ final class KeyLayout {
 
   /** Packs the keys of the selected rows, from what {@link #packConstants} found. */
   void pack(long[] constantWords, int[] varyingKeys, Node[] nodes, long[][] words, int count) {
+    // The first key overwrites its word, which then needs no filling.
+    int written = varyingKeys.length == 0 ? -1 : keys.get(varyingKeys[0]).value().word();
     for (int word = 0; word < constantWords.length; word++) {
-      Arrays.fill(words[word], 0, count, constantWords[word]);
+      if (word != written) {
+        Arrays.fill(words[word], 0, count, constantWords[word]);
+      }
     }
-    for (int key : varyingKeys) {
-      pack(key, nodes[key].evaluate(), words, count);
+    for (int i = 0; i < varyingKeys.length; i++) {
+      Key key = keys.get(varyingKeys[i]);
+      Vector vector = nodes[varyingKeys[i]].evaluate();
+      pack(key, vector, constantWords[key.value().word()], i == 0 ? 0 : -1, words, count);
     }
   }
 
@@ -125,23 +131,23 @@ final class KeyLayout {
     return true;
   }
 
-  /** Adds a key's values to words in which its bits are still zeros. */
-  private void pack(int number, Vector vector, long[][] words, int count) {
-    Key key = keys.get(number);
+  /** Joins a key's values, a constant, and the bits to keep of what its word holds. */
+  private static void pack(
+      Key key, Vector vector, long constant, long kept, long[][] words, int count) {
     long[] values = vector.values;
     long[] word = words[key.value().word()];
     long base = key.base();
     int shift = key.value().shift();
     if (!vector.hasNulls()) {
       for (int i = 0; i < count; i++) {
-        word[i] |= (values[i] - base) << shift;
+        word[i] = (word[i] & kept) | constant | (values[i] - base) << shift;
       }
       return;
     }
     long[] nulls = vector.nulls();
     long[] nullWord = words[key.isNull().word()];
     for (int i = 0; i < count; i++) {
-      word[i] |= ((values[i] - base) & (nulls[i] - 1)) << shift;
+      word[i] = (word[i] & kept) | constant | ((values[i] - base) & (nulls[i] - 1)) << shift;
     }
     // The two words may be one, and a loop that writes both is not vectorized.
     int nullShift = key.isNull().shift();

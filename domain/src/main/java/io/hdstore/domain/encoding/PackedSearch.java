@@ -1,7 +1,5 @@
 package io.hdstore.domain.encoding;
 
-import java.util.Arrays;
-
 /**
  * Finds the packed numbers from {@code low} to {@code low + span}, and compares as many at once as
  * fit a word. It may read some words past the last number.
@@ -40,10 +38,12 @@ final class PackedSearch {
 
   /** Sets the bit of each, and clears all others. */
   static void mark(byte[] in, int count, int width, long low, long span, long[] marks) {
-    Arrays.fill(marks, 0);
-    if (span == BitPacking.mask(width)) {
-      Arrays.fill(marks, 0, count / Long.SIZE, -1);
-      marks[count / Long.SIZE] = BitPacking.mask(count % Long.SIZE);
+    boolean all = span == BitPacking.mask(width);
+    // Short calls of Arrays.fill would teach the compiler not to vectorize it for whole pages.
+    for (int word = 0; word < marks.length; word++) {
+      marks[word] = all ? BitPacking.mask(Math.clamp(count - 64L * word, 0, Long.SIZE)) : 0;
+    }
+    if (all) {
       return;
     }
     // With no more numbers than their width, one product brings their top bits together.
