@@ -101,26 +101,26 @@ public final class Selector {
     return match == null ? evaluated : matching(match, evaluated);
   }
 
-  /** Once a page offers more rows than the dictionary has entries, it matches all of those. */
+  /**
+   * Once a page offers as many rows as the dictionary has entries, it matches all of those. If the
+   * matches are neighbours, as strings that start alike are, a test of codes finds their rows.
+   */
   private Step matching(TextMatch match, Step evaluated) {
     return new Step() {
-      private @Nullable Step byCodes;
+      private @Nullable Step chosen;
 
       @Override
       public int keep(int page, int[] selected, int count) {
-        byCodes = byCodes == null ? matchingAtMost(count, match) : byCodes;
-        return (byCodes == null ? evaluated : byCodes).keep(page, selected, count);
+        ColumnChunk column = chosen == null ? cursor.column(match.field()) : null;
+        if (column != null
+            && column.coding(cursor.scratch()) instanceof DictionaryCoding dictionary
+            && dictionary.entries().size() <= count) {
+          CodeSet codes = match.asOneRange(dictionary);
+          chosen = codes == null ? evaluated : inCodes(column, codes, false);
+        }
+        return (chosen == null ? evaluated : chosen).keep(page, selected, count);
       }
     };
-  }
-
-  private @Nullable Step matchingAtMost(int entries, TextMatch match) {
-    ColumnChunk column = cursor.column(match.field());
-    return column != null
-            && column.coding(cursor.scratch()) instanceof DictionaryCoding dictionary
-            && dictionary.entries().size() <= entries
-        ? inCodes(column, dictionary.codesWhere(code -> match.holdsFor(dictionary, code)), false)
-        : null;
   }
 
   /** A step that leaves fewer rows than the one before it moves forward, to spare that one work. */
