@@ -179,3 +179,19 @@ SELECT 1, lower(path) AS p, count(*) AS n FROM logs GROUP BY ALL HAVING p <> '' 
 
 -- a field that only HAVING names is a key of GROUP BY ALL
 SELECT port % 2, count(*) FROM flows GROUP BY ALL HAVING proto > 1;
+
+-- HAVING keeps the groups of GROUP BY ALL whole beside windows, subqueries and aliases of aggregates
+--= SELECT port % 2 AS p, count(*) AS n, n * 2 AS m, rank() OVER (ORDER BY count(*)), (SELECT max(port) FROM threats) FROM flows GROUP BY 1 HAVING p IN (SELECT 0) AND m > 0
+SELECT port % 2 AS p, count(*) AS n, n * 2 AS m, rank() OVER (ORDER BY count(*)), (SELECT max(port) FROM threats)
+FROM flows GROUP BY ALL HAVING p IN (SELECT 0) AND m > 0;
+
+-- and beside stars, where the key is spelt otherwise and a field that only HAVING names is a key too
+--= SELECT max(COLUMNS('^(id|tag)$')), port % 2 FROM flows GROUP BY port % 2, proto HAVING port % 2 = 0 AND proto > 1
+SELECT max(COLUMNS('^(id|tag)$')), port % 2 FROM flows GROUP BY ALL HAVING flows.PORT % 2 = 0 AND proto > 1;
+
+-- and where an aggregate has the name of the key's field
+--= SELECT count(*) AS port, port % 2 AS p FROM flows GROUP BY 2 HAVING p = 0
+SELECT count(*) AS port, port % 2 AS p FROM flows GROUP BY ALL HAVING p = 0;
+
+-- a constant is no key of GROUP BY ALL, so HAVING sees it with no rows
+SELECT count(*), 5 AS c, c + 1 AS d FROM flows WHERE id < 0 GROUP BY ALL HAVING d = 6;

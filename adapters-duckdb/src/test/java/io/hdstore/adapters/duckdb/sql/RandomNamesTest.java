@@ -33,10 +33,10 @@ class RandomNamesTest {
         answered++;
         Answer ours = ours(service, sql);
         if (!expected.equals(ours) && sql.contains("GROUP BY ALL HAVING")) {
-          // Plain DuckDB splits such groups where HAVING tests a computed key.
-          expected = Objects.requireNonNullElse(plain(sql.replace("BY ALL", "BY 1")), expected);
+          // Plain DuckDB splits such groups where HAVING reads the field behind a computed key.
+          expected = plain(sql.replace("BY ALL", "BY 1"));
         }
-        if (!expected.equals(ours)) {
+        if (!Objects.equals(expected, ours)) {
           differences.add(sql + "\n  gave " + ours + "\n  and not " + expected);
         }
       }

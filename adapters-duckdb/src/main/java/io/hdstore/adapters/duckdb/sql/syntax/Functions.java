@@ -11,6 +11,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -23,13 +25,14 @@ public final class Functions {
       SELECT DISTINCT lower(function_name), coalesce(macro_definition, ''), CASE
         WHEN function_type = 'macro' THEN 'PURE'
         WHEN function_type <> 'scalar' THEN 'AGGREGATE'
-        WHEN stability = 'CONSISTENT' THEN 'PURE' ELSE 'UNSTABLE' END
+        WHEN stability = 'CONSISTENT' THEN 'PURE' ELSE 'UNSTABLE' END, coalesce(stability, '')
       FROM duckdb_functions() WHERE function_type IN ('scalar', 'macro', 'aggregate')
       """;
   private static final Pattern CALL = Pattern.compile("(\\w+)\"?\\(");
   private static final Pattern UNSTABLE_BODY = Pattern.compile("(?i)\\bselect\\b|\\bcurrent_");
 
   private final DuckDb duckDb;
+  private final Set<String> volatiles = ConcurrentHashMap.newKeySet();
   private volatile @Nullable Map<String, Nature> natures;
 
   /** From the most predictable to the least. */
@@ -48,6 +51,11 @@ public final class Functions {
   public Nature nature(String name) {
     Map<String, Nature> known = natures;
     return (known == null ? load() : known).getOrDefault(name, Nature.UNSTABLE);
+  }
+
+  /** Whether two equal calls in one statement may differ, as those of {@code random} do. */
+  boolean isVolatile(String name) {
+    return nature(name) == Nature.UNSTABLE && volatiles.contains(name);
   }
 
   /** Whether the expression gives one value for each row, which depends only on that row. */
@@ -74,6 +82,9 @@ public final class Functions {
       for (Rows rows = cursor.next(lifecycle); rows != null; rows = cursor.next(lifecycle)) {
         for (int row = 0; row < rows.size(); row++) {
           worsen(found, cell(rows, 0, row), Nature.valueOf(cell(rows, 2, row)));
+          if (cell(rows, 3, row).equals("VOLATILE")) {
+            volatiles.add(cell(rows, 0, row));
+          }
           if (!cell(rows, 1, row).isEmpty()) {
             macros.add(Map.entry(cell(rows, 0, row), cell(rows, 1, row)));
           }

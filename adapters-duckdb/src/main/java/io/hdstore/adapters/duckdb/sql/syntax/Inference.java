@@ -65,6 +65,7 @@ public final class Inference {
 
   private Heading select(JsonNode select, Names names) {
     addTables(select.path("from_table"), (ObjectNode) select, names);
+    GroupByAll.markAliases(select, names);
     List<Heading.Entry> columns = new ArrayList<>();
     boolean complete = true;
     for (ObjectNode item : Nodes.list(select, "select_list")) {

@@ -74,6 +74,11 @@ final class Names {
     return before;
   }
 
+  /** False in doubt. */
+  boolean lacksColumn(String name) {
+    return isComplete() && tables.values().stream().allMatch(table -> table.find(name) == null);
+  }
+
   boolean hasJoin() {
     return tables.size() > 1;
   }

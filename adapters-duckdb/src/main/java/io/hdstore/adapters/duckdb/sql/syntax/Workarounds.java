@@ -44,7 +44,7 @@ public final class Workarounds {
   }
 
   public void apply(ObjectNode query) {
-    Nodes.visit(query, new GroupByAll(functions)::spellOut);
+    Nodes.visit(query, node -> GroupByAll.keepGroupsWhole(node, functions));
     avoidComparisonValues(query, "");
     hideAddressBounds(query);
   }
