@@ -13,6 +13,7 @@ class GroupByAllTest {
         "SELECT COLUMNS('^port$') % 2 AS p, count(*) FROM flows GROUP BY ALL HAVING p = 0",
         "SELECT * REPLACE (port % 2 AS port) FROM flows GROUP BY ALL HAVING port = 0",
         "SELECT port % 2 AS p, p + 1 AS q, count(*) FROM flows GROUP BY ALL HAVING q = 1",
+        "SELECT count(*) AS n, n % 2 AS p FROM range(9) GROUP BY ALL HAVING p = 0",
         "SELECT round(port * random()) AS p, count(*) FROM flows GROUP BY ALL HAVING p = 0"
       })
   void refusesAHavingThatWouldSplitGroups(String sql) {

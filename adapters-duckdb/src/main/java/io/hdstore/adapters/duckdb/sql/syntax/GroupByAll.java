@@ -15,7 +15,10 @@ import tools.jackson.databind.node.ObjectNode;
  * A test of a computed key would split the groups, so it tests the key of a group's first row.
  */
 final class GroupByAll {
-  /** Marks a name in a select list that no column has. DuckDB ignores the member. */
+  /**
+   * Marks a selected name that no known column has, with whether all columns are known. DuckDB
+   * ignores the member.
+   */
   private static final String NO_COLUMN = "no_column";
 
   private final Functions functions;
@@ -43,8 +46,8 @@ final class GroupByAll {
       for (ObjectNode item : Nodes.list(select, "select_list")) {
         Nodes.all(item).stream()
             .filter(node -> !Nodes.bareName(node).isEmpty())
-            .filter(node -> names.lacksColumn(Nodes.bareName(node)))
-            .forEach(node -> node.put(NO_COLUMN, true));
+            .filter(node -> !names.knowsColumn(Nodes.bareName(node)))
+            .forEach(node -> node.put(NO_COLUMN, names.isComplete()));
       }
     }
   }
@@ -80,7 +83,7 @@ final class GroupByAll {
   }
 
   private void testOnFirstRow(ObjectNode node, ObjectNode key) {
-    if (Selects.expands(key) || reads(key, this::cannotBeRepeated)) {
+    if (Selects.expands(key) || reads(key, part -> cannotBeRepeated(part, key))) {
       throw refusal();
     }
     Build.replace(node, Build.call("first", Build.unnamed(key)));
@@ -133,12 +136,12 @@ final class GroupByAll {
   private boolean aggregates(ObjectNode node) {
     return isAggregate(node)
         || Nodes.is(node, "WINDOW")
-        || (node.has(NO_COLUMN) && aggregating.contains(itemNamedBy(node)));
+        || (Nodes.flag(node, NO_COLUMN) && aggregating.contains(itemNamedBy(node)));
   }
 
   /** A name that is no column's varies only as the alias of a key. */
   private boolean varies(ObjectNode node) {
-    if (!node.has(NO_COLUMN)) {
+    if (!Nodes.flag(node, NO_COLUMN)) {
       return isColumn(node);
     }
     ObjectNode named = itemNamedBy(node);
@@ -157,15 +160,15 @@ final class GroupByAll {
   }
 
   /** An aggregate's argument cannot name an alias. */
-  private boolean cannotBeRepeated(ObjectNode node) {
-    return functions.isVolatile(Nodes.function(node))
-        || (node.has(NO_COLUMN) && itemNamedBy(node) != null);
+  private boolean cannotBeRepeated(ObjectNode node, ObjectNode key) {
+    ObjectNode named = node.has(NO_COLUMN) ? itemNamedBy(node) : null;
+    return functions.isVolatile(Nodes.function(node)) || (named != null && !named.equals(key));
   }
 
   private static HdException refusal() {
     return new HdException(
         ErrorCode.INVALID_STATEMENT,
-        "Under GROUP BY ALL, this HAVING would split the groups of a computed key. List the keys"
+        "Under GROUP BY ALL, this HAVING could split the groups of a computed key. List the keys"
             + " after GROUP BY, or move the condition to WHERE");
   }
 }

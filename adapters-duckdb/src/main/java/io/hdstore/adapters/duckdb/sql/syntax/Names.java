@@ -74,9 +74,8 @@ final class Names {
     return before;
   }
 
-  /** False in doubt. */
-  boolean lacksColumn(String name) {
-    return isComplete() && tables.values().stream().allMatch(table -> table.find(name) == null);
+  boolean knowsColumn(String name) {
+    return tables.values().stream().anyMatch(table -> table.find(name) != null);
   }
 
   boolean hasJoin() {
@@ -153,7 +152,7 @@ final class Names {
         : Objects.requireNonNullElse(table.find(path.getLast()), Meaning.UNKNOWN);
   }
 
-  private boolean isComplete() {
+  boolean isComplete() {
     return tables.values().stream().allMatch(Heading::complete);
   }
 }
