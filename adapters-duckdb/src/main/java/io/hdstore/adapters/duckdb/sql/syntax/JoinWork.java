@@ -1,6 +1,5 @@
 package io.hdstore.adapters.duckdb.sql.syntax;
 
-
 import java.util.List;
 import java.util.function.Predicate;
 import tools.jackson.databind.JsonNode;
