@@ -191,7 +191,9 @@ public final class Evaluator {
   private Node choice(Expression.Choice choice) {
     if (choice.condition() instanceof Expression.Not(Expression.IsNull isNull)) {
       // This is how a default for null is written, and the opposite takes a step less.
-      return node(new Expression.Choice(isNull, choice.otherwise(), choice.then()));
+      return node(
+          new Expression.Choice(
+              isNull, /* then= */ choice.otherwise(), /* otherwise= */ choice.then()));
     }
     Node when = node(choice.condition());
     Node otherwise = node(choice.otherwise());
