@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** The values of one session's variables. A running query may change them too. */
 final class SessionVariables implements SessionState {
   private static final ZoneId UTC = ZoneId.of("UTC");
-  private static final Pattern HOURS_EAST = Pattern.compile("[+-]?[0-9]{1,2}");
+  private static final Pattern HOURS_EAST = Pattern.compile("[+-]?[0-9]{1,2}(\\.(0|25|50?|75))?");
   private static final Pattern POSIX_OFFSET =
       Pattern.compile("(?i)(?:GMT|UTC)?([+-])([0-9]{1,2})(?::([0-9]{2}))?");
 
@@ -197,7 +197,7 @@ final class SessionVariables implements SessionState {
     Matcher posix = POSIX_OFFSET.matcher(name);
     try {
       if (HOURS_EAST.matcher(name).matches()) {
-        return ZoneOffset.ofHours(Integer.parseInt(name));
+        return ZoneOffset.ofTotalSeconds((int) (3600 * Double.parseDouble(name)));
       }
       if (posix.matches()) {
         int sign = posix.group(1).equals("+") ? -1 : 1;

@@ -73,6 +73,7 @@ class SessionTest {
 
   @ParameterizedTest
   @CsvSource({
+    "-3.5,20:30:00-03:30",
     "'''asia/tokyo''', 09:00:00+09",
     "-3, 21:00:00-03",
     "'''GMT-05:30''', 05:30:00+05:30",
