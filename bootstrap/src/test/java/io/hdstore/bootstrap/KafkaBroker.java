@@ -88,6 +88,8 @@ final class KafkaBroker {
     properties.put("bootstrap.servers", address());
     properties.put("max.request.size", 32 << 20);
     properties.put("retry.backoff.ms", 10);
+    // Otherwise a new topic may lose the first batch (KAFKA-15591).
+    properties.put("max.in.flight.requests.per.connection", 1);
     return new KafkaProducer<>(properties, new ByteArraySerializer(), new ByteArraySerializer());
   }
 

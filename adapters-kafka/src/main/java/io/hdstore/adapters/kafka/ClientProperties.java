@@ -82,8 +82,11 @@ public final class ClientProperties {
     return properties;
   }
 
+  /**
+   * A new topic can refuse the first batch for good, once a second has overtaken it (KAFKA-15591).
+   */
   Map<String, Object> producer() {
-    return over(Map.of("max.block.ms", "10000"));
+    return over(Map.of("max.block.ms", "10000", "max.in.flight.requests.per.connection", "1"));
   }
 
   Map<String, Object> admin() {
