@@ -25,6 +25,10 @@ public enum Operator {
     this.symbol = symbol;
   }
 
+  public boolean takesDoubles() {
+    return this == ADD || this == SUBTRACT || this == MULTIPLY || this == DIVIDE;
+  }
+
   public String symbol() {
     return symbol;
   }

@@ -72,7 +72,11 @@ final class ExpressionReader {
         Expression left = read();
         Expression right = read(left.kind());
         require(left.kind() == Kind.WHOLE || left.kind() == Kind.REAL, "arithmetic needs numbers");
-        yield new Expression.Arithmetic(in.tag(Operator.values()), left, right);
+        Operator operator = in.tag(Operator.values());
+        require(
+            left.kind() == Kind.WHOLE || operator.takesDoubles(),
+            "an operator needs whole numbers");
+        yield new Expression.Arithmetic(operator, left, right);
       }
       case CONVERSION -> {
         Expression operand = read();
