@@ -76,6 +76,31 @@ class ScannerTest {
   }
 
   @Test
+  void aNumberInThePlaceOfAConditionIsDeclined() {
+    Expression port = Expression.of(PORT);
+    Stream<Scan.Aggregation> byKey =
+        Stream.of(
+                new Expression.Not(port),
+                new Expression.And(List.of(port, Expression.TRUE)),
+                new Expression.Or(List.of(Expression.FALSE, port)),
+                new Expression.Choice(port, Expression.of(1), Expression.of(2)))
+            .map(key -> new Scan.Aggregation(List.of(key), List.of(Measure.COUNT_ROWS)));
+    Measure filtered = new Measure(Measure.Aggregate.SUM, port, port, null);
+    Expression sum = new Expression.Arithmetic(Operator.ADD, port, port);
+
+    Stream.concat(
+            Stream.concat(byKey, Stream.of(new Scan.Aggregation(List.of(), List.of(filtered))))
+                .map(groups -> Scan.of(SCHEMA, Expression.TRUE, groups)),
+            Stream.of(Scan.of(SCHEMA, sum, new Scan.Projection(List.of(PORT)))))
+        .forEach(
+            scan ->
+                assertThatThrownBy(() -> check(DENSE, scan, AMPLE))
+                    .as("%s", scan)
+                    .isInstanceOf(ScanDeclined.class)
+                    .hasMessageContaining("neither true nor false"));
+  }
+
+  @Test
   void eachKindOfIndexRemovesBlocks() {
     int blocks = DENSE.blocks.size();
     assertThat(count(TIME, Range.above(Value.of(1000), true)).skippedByWindow()).isEqualTo(blocks);

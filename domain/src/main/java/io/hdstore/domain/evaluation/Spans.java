@@ -40,6 +40,14 @@ public final class Spans {
     }
   }
 
+  /** Declines the scan unless the span is one of truth values, as kernels take for granted. */
+  public static Span requireTruth(Span span) {
+    require(
+        span.isNarrow() && span.low() >= 0 && span.high() <= 1,
+        "a condition might be neither true nor false");
+    return span;
+  }
+
   private Span span(Expression expression) {
     return switch (expression) {
       case Expression.FieldValue value -> fields.apply(value.field());
@@ -69,7 +77,7 @@ public final class Spans {
         yield truth(span.nullable(), span.hasValues(), false);
       }
       case Expression.Not not -> {
-        Span span = span(not.operand());
+        Span span = requireTruth(span(not.operand()));
         yield truth(can(span, 0), can(span, 1), span.nullable());
       }
       case Expression.And and -> junction(and.operands(), 0);
@@ -170,7 +178,7 @@ public final class Spans {
   }
 
   private Span choice(Expression.Choice choice) {
-    Span condition = span(choice.condition());
+    Span condition = requireTruth(span(choice.condition()));
     Span then = operand(choice.then());
     Span otherwise = operand(choice.otherwise());
     return (can(condition, 1) ? then : Span.EMPTY)
@@ -223,7 +231,7 @@ public final class Spans {
     boolean undecided = true;
     boolean nullable = false;
     for (Expression operand : operands) {
-      Span span = span(operand);
+      Span span = requireTruth(span(operand));
       decided |= can(span, decisive);
       undecided &= can(span, 1 - decisive);
       nullable |= span.nullable();

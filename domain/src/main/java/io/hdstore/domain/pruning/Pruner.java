@@ -108,7 +108,9 @@ public final class Pruner {
   private Filter bySpan(Filter.Computed computed) {
     Span span;
     try {
-      span = Spans.of(computed.condition(), field -> Span.of(block.header().bounds(field)));
+      span =
+          Spans.requireTruth(
+              Spans.of(computed.condition(), field -> Span.of(block.header().bounds(field))));
     } catch (ScanDeclined unknown) {
       return computed;
     }

@@ -11,6 +11,7 @@ import io.hdstore.domain.expression.Expression;
 import io.hdstore.domain.pruning.Filter;
 import io.hdstore.domain.pruning.Pruner;
 import io.hdstore.domain.pruning.Verdict;
+import io.hdstore.domain.query.Measure;
 import io.hdstore.domain.query.Scan;
 import io.hdstore.domain.query.ScanStats;
 import io.hdstore.domain.schema.Field;
@@ -55,13 +56,17 @@ public final class ScanPlan {
             evaluated.add(computed.condition());
           }
         });
+    List<Expression> values = new ArrayList<>();
     if (scan.output() instanceof Scan.Aggregation aggregation) {
-      evaluated.addAll(aggregation.keys());
-      aggregation
-          .measures()
-          .forEach(measure -> evaluated.addAll(List.of(measure.argument(), measure.filter())));
+      values.addAll(aggregation.keys());
+      for (Measure measure : aggregation.measures()) {
+        values.add(measure.argument());
+        evaluated.add(measure.filter());
+      }
     }
-    evaluated.forEach(this::span);
+    evaluated.forEach(condition -> Spans.requireTruth(span(condition)));
+    values.forEach(this::span);
+    evaluated.addAll(values);
     evaluated.forEach(this::collectStrings);
     wideAddresses = evaluated.stream().anyMatch(this::readsWideAddresses);
     Spans.require(
