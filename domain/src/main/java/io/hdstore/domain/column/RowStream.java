@@ -1,5 +1,9 @@
 package io.hdstore.domain.column;
 
+import io.hdstore.domain.value.Kind;
+import io.hdstore.domain.value.Value;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -10,6 +14,19 @@ public interface RowStream extends AutoCloseable {
 
   @Override
   void close();
+
+  /** Reads the first column to its end, and closes the stream. */
+  default List<@Nullable Value> drainValues(Kind kind) {
+    List<@Nullable Value> values = new ArrayList<>();
+    try (RowStream stream = this) {
+      for (Rows rows = stream.next(); rows != null; rows = stream.next()) {
+        for (int row = 0; row < rows.size(); row++) {
+          values.add(Columns.value(rows.column(0), kind, row));
+        }
+      }
+    }
+    return values;
+  }
 
   static RowStream of(Supplier<@Nullable Rows> next, Runnable close) {
     return new RowStream() {

@@ -67,6 +67,14 @@ public final class SampleScans {
         scans.add(Scan.of(SCHEMA, Expression.TRUE, new Scan.Aggregation(keys, List.of(measure))));
       }
     }
+    scans.add(
+        Scan.of(
+            SCHEMA,
+            Expression.TRUE,
+            new Scan.Aggregation(
+                List.of(Expression.of(Sample.HOST)),
+                List.of(Measure.COUNT_ROWS),
+                List.of(new Scan.GroupTest(1, ValueSet.of(Range.above(Value.of(2), true)))))));
     for (Field field : SCHEMA.fields()) {
       Value value = Columns.value(ROWS.column(field.id()), field.kind(), 7);
       if (value != null) {

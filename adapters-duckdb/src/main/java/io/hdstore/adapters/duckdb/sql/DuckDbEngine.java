@@ -6,6 +6,7 @@ import io.hdstore.adapters.duckdb.sql.planning.Plan;
 import io.hdstore.adapters.duckdb.sql.planning.Planning;
 import io.hdstore.adapters.duckdb.sql.planning.Tools;
 import io.hdstore.adapters.duckdb.sql.postgres.Postgres;
+import io.hdstore.adapters.duckdb.sql.runtime.Alarm;
 import io.hdstore.adapters.duckdb.sql.runtime.Cursor;
 import io.hdstore.adapters.duckdb.sql.syntax.ExportersView;
 import io.hdstore.adapters.duckdb.sql.syntax.Parameters;
@@ -32,9 +33,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -195,12 +194,9 @@ public final class DuckDbEngine implements SqlEngine, AutoCloseable {
     change.accept(tree);
     QueryLifecycle lifecycle = new QueryLifecycle();
     // DuckDB evaluates constants as it binds, which may take any time.
-    CompletableFuture<Boolean> isLate =
-        new CompletableFuture<Boolean>()
-            .completeOnTimeout(true, timeout.toMillis(), TimeUnit.MILLISECONDS);
-    var _ = isLate.thenRun(() -> lifecycle.timeOut(timeout));
-    try (Planning planning =
-        new Planning(tools, withoutPushdown(request), _ -> new NoData(), lifecycle, false)) {
+    try (Alarm _ = new Alarm(timeout, () -> lifecycle.timeOut(timeout));
+        Planning planning =
+            new Planning(tools, withoutPushdown(request), _ -> new NoData(), lifecycle, false)) {
       postgres.rewrite(lifecycle);
       Plan.Rewritten plan = (Plan.Rewritten) planning.plan(tree);
       try (Cursor cursor = prepare(plan, postgres, request, lifecycle)) {
@@ -208,7 +204,6 @@ public final class DuckDbEngine implements SqlEngine, AutoCloseable {
       }
     } finally {
       lifecycle.complete();
-      isLate.complete(false);
     }
   }
 

@@ -69,8 +69,7 @@ final class DistinctOn {
   private static @Nullable Field plainField(ObjectNode name, ObjectNode select, Source source) {
     Field field = source.field(name);
     for (ObjectNode item : Nodes.list(select, "select_list")) {
-      List<String> path = Nodes.columnPath(item);
-      String shown = item.has("alias") || path.isEmpty() ? Nodes.alias(item) : path.getLast();
+      String shown = Nodes.shownName(item);
       if (!shown.isEmpty()
           && Nodes.sameName(shown, Nodes.bareName(name))
           && !Objects.equals(field, source.field(item))) {

@@ -3,20 +3,14 @@ package io.hdstore.adapters.duckdb.sql.planning;
 import io.hdstore.adapters.duckdb.sql.translation.Logic;
 import io.hdstore.application.scan.PreparedScan;
 import io.hdstore.domain.batch.Batches;
-import io.hdstore.domain.column.Columns;
 import io.hdstore.domain.column.RowStream;
-import io.hdstore.domain.column.Rows;
 import io.hdstore.domain.expression.Expression;
 import io.hdstore.domain.query.Scan;
 import io.hdstore.domain.schema.Field;
 import io.hdstore.domain.schema.Schema;
-import io.hdstore.domain.value.Value;
 import io.hdstore.domain.value.ValueSet;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** The first values of a field in the window of a filter. */
 record FieldSample(Schema dataset, Field field, Expression filter) {
@@ -36,16 +30,9 @@ record FieldSample(Schema dataset, Field field, Expression filter) {
       return false;
     }
     Scan.Projection column = new Scan.Projection(List.of(field));
-    Set<@Nullable Value> seen = new HashSet<>();
-    try (RowStream sample =
-        planning.scans().prepare(new Scan(dataset, window(), column, List.of(), ROWS)).open()) {
-      for (Rows rows = sample.next(); rows != null; rows = sample.next()) {
-        for (int row = 0; row < rows.size(); row++) {
-          seen.add(Columns.value(rows.column(0), field.kind(), row));
-        }
-      }
-    }
-    return seen.size() > ROWS / 3;
+    RowStream sample =
+        planning.scans().prepare(new Scan(dataset, window(), column, List.of(), ROWS)).open();
+    return sample.drainValues(field.kind()).stream().distinct().count() > ROWS / 3;
   }
 
   /**

@@ -89,10 +89,8 @@ record FlowRates(Planning planning) {
   }
 
   private String nameOf(ObjectNode key) {
-    List<String> path = Nodes.columnPath(key);
-    return key.has("alias")
-        ? Nodes.alias(key)
-        : path.isEmpty() ? planning.tools().syntax().text(key) : path.getLast();
+    String shown = Nodes.shownName(key);
+    return shown.isEmpty() ? planning.tools().syntax().text(key) : shown;
   }
 
   private RateQuery measure(List<ObjectNode> window, int keys) {

@@ -80,15 +80,7 @@ public final class ScanFeed implements Feed, AutoCloseable {
 
   /** Reads one column to its end. */
   List<@Nullable Value> values(int column) {
-    List<@Nullable Value> values = new ArrayList<>();
-    try (RowStream stream = open(List.of(column))) {
-      for (Rows rows = stream.next(); rows != null; rows = stream.next()) {
-        for (int row = 0; row < rows.size(); row++) {
-          values.add(Columns.value(rows.column(0), output.kinds().get(column), row));
-        }
-      }
-    }
-    return values;
+    return open(List.of(column)).drainValues(output.kinds().get(column));
   }
 
   @Override

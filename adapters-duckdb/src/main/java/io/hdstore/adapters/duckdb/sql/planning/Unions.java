@@ -37,8 +37,14 @@ final class Unions {
       return null;
     }
     List<Member> members = new ArrayList<>();
-    List<Field> fields =
-        addMembers(union.query(), union.scope(), planning, members) ? fields(members) : null;
+    return addMembers(union.query(), union.scope(), planning, members)
+        ? source(table, members, scope, planning)
+        : null;
+  }
+
+  private static @Nullable Source source(
+      ObjectNode table, List<Member> members, Scope scope, Planning planning) {
+    List<Field> fields = fields(members);
     if (fields == null) {
       return null;
     }
@@ -64,7 +70,7 @@ final class Unions {
         && addMembers(union, scope, planning, members)
         && Selects.orders(query).stream()
             .allMatch(term -> namesOneColumn(term.path("expression"), members))
-        && source(Build.subquery(union), scope, planning) != null) {
+        && source(Build.subquery(union), members, scope, planning) != null) {
       ObjectNode select = Build.select(List.of(Build.star()), Build.subquery(union));
       select.setAll(query.retain("modifiers", "cte_map"));
       query.removeAll().setAll(select);

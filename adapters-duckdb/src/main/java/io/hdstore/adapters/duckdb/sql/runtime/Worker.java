@@ -10,10 +10,7 @@ import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.UUID;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -126,26 +123,6 @@ final class Worker {
   void kill() {
     killed = true;
     process.toHandle().destroyForcibly();
-  }
-
-  /**
-   * Kills it after a while, unless the result is run first. Once that has run, no kill is to come.
-   */
-  Runnable killAfter(Duration grace) {
-    CompletableFuture<Boolean> isLate =
-        new CompletableFuture<Boolean>()
-            .completeOnTimeout(true, grace.toMillis(), TimeUnit.MILLISECONDS);
-    CompletableFuture<Void> settled =
-        isLate.thenAccept(
-            late -> {
-              if (late) {
-                kill();
-              }
-            });
-    return () -> {
-      isLate.complete(false);
-      settled.join();
-    };
   }
 
   /** Ends the process, and removes what it spilled. */

@@ -28,7 +28,7 @@ final class WorkerRun implements Run, Workers.Borrower {
   private @Nullable Throwable feedFailure;
   private boolean waiting = true;
   private long pausedAt;
-  private Runnable spare = () -> {};
+  private @Nullable Alarm pendingKill;
   private boolean closed;
 
   /** Waits for a worker. The end of the lifecycle stops the statement even while it is bound. */
@@ -82,13 +82,13 @@ final class WorkerRun implements Run, Workers.Borrower {
       return;
     }
     closed = true;
-    Runnable inTime = worker.killAfter(GRACE);
+    Alarm kill = new Alarm(GRACE, worker::kill);
     try {
       worker.order(new Message.Close(), this::answer).as(Message.Done.class);
     } catch (HdException ended) {
       worker.kill();
     } finally {
-      inTime.run();
+      kill.close();
       workers.giveBack(worker, budget);
       readings.values().forEach(RowStream::close);
     }
@@ -115,15 +115,15 @@ final class WorkerRun implements Run, Workers.Borrower {
   private synchronized void setWaiting(boolean waiting) {
     this.waiting = waiting;
     pausedAt = System.nanoTime();
-    if (!waiting) {
-      spare.run();
+    if (!waiting && pendingKill != null) {
+      pendingKill.close();
     }
   }
 
   /** Most statements stop by themselves, as their feeds now fail, which saves the worker. */
   private synchronized void killSoonIfAwaited() {
     if (waiting) {
-      spare = worker.killAfter(GRACE);
+      pendingKill = new Alarm(GRACE, worker::kill);
     }
   }
 

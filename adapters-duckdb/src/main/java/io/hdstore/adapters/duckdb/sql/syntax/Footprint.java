@@ -127,7 +127,9 @@ public final class Footprint {
       } else {
         Cost cost = costs.expression(item, scope, from.rows());
         Named column =
-            new Named(nameOf(item), Nodes.is(item, "CONSTANT") ? costs.count(cost) : cost);
+            new Named(
+                Nodes.lower(Nodes.shownName(item)),
+                Nodes.is(item, "CONSTANT") ? costs.count(cost) : cost);
         columns.add(column);
         if (item.has("alias")) {
           scope.add(column);
@@ -155,11 +157,6 @@ public final class Footprint {
         : inner;
   }
 
-  private static String nameOf(JsonNode item) {
-    List<String> path = Nodes.columnPath(item);
-    return Nodes.lower(item.has("alias") || path.isEmpty() ? Nodes.alias(item) : path.getLast());
-  }
-
   private Relation table(JsonNode table, List<Named> scope) {
     require(++tables <= MOST_TABLES && samplesLittle(table));
     Relation relation =
@@ -172,12 +169,8 @@ public final class Footprint {
           case "EXPRESSION_LIST" -> values(table.path("values"), scope);
           default -> throw new Unproven();
         };
-    costs.addTable(label(table));
+    costs.addTable(Nodes.lower(Tables.label(table)));
     return table.has("column_name_alias") ? relation.unnamed() : relation;
-  }
-
-  static String label(JsonNode table) {
-    return Nodes.lower(Nodes.text(table, table.has("alias") ? "alias" : "table_name"));
   }
 
   /** Each use counts in full, as DuckDB may inline it. */

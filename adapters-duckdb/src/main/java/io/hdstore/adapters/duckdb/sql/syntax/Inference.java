@@ -82,7 +82,7 @@ public final class Inference {
       } else if (Selects.expands(item)) {
         complete = false;
       } else {
-        String name = item.has("alias") || path.isEmpty() ? Nodes.alias(item) : path.getLast();
+        String name = Nodes.shownName(item);
         Names.Origin origin = enumerated ? names.origin(path) : null;
         Field field = origin == null ? null : origin.field();
         columns.add(new Heading.Entry(name, meaning, field));

@@ -13,7 +13,7 @@ final class JoinWork {
 
   /** Such a join gives rows for whatever pairs it tries, and so notices an interrupt. */
   static boolean isByKeys(JsonNode join) {
-    String right = Footprint.label(join.path("right"));
+    String right = Nodes.lower(Tables.label(join.path("right")));
     Predicate<JsonNode> isKey =
         test -> {
           List<String> one = Nodes.columnPath(test.path("left"));

@@ -66,6 +66,12 @@ public final class Nodes {
     return text(node, "alias");
   }
 
+  /** A selected item's alias, or else the name of the column that it is, and otherwise empty. */
+  public static String shownName(JsonNode item) {
+    List<String> path = columnPath(item);
+    return item.has("alias") || path.isEmpty() ? alias(item) : path.getLast();
+  }
+
   /** The name of a called function or operator, in lower case, and otherwise empty. */
   public static String function(JsonNode node) {
     return is(node, "FUNCTION") ? lower(text(node, "function_name")) : "";
