@@ -2,12 +2,13 @@ package io.hdstore.application.load;
 
 import io.hdstore.domain.column.Column;
 import io.hdstore.domain.column.ColumnBuilder;
+import io.hdstore.domain.column.Columns;
 import io.hdstore.domain.schema.ValueType;
 import io.hdstore.domain.value.Value;
 import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 
-/** Reads strings and plain bytes. It copies them, so that rows keep no file buffer alive. */
+/** Reads strings and plain bytes. It copies those that would keep a file's buffer alive. */
 final class BytesReader implements ValueReader {
   private static final String HEX = "\\x";
 
@@ -21,7 +22,14 @@ final class BytesReader implements ValueReader {
 
   @Override
   public @Nullable Column asIs() {
-    return !string && cells.statedType() == ValueType.BYTES ? cells.values() : null;
+    if (!string) {
+      return cells.statedType() == ValueType.BYTES ? cells.values() : null;
+    }
+    return !cells.areTableCells()
+            && cells.values() instanceof Column.Bytes text
+            && Columns.length(text, 0, text.size()) >= text.data().length
+        ? text
+        : null;
   }
 
   @Override

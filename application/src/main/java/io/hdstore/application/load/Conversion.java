@@ -2,6 +2,7 @@ package io.hdstore.application.load;
 
 import io.hdstore.domain.column.Column;
 import io.hdstore.domain.column.ColumnBuilder;
+import io.hdstore.domain.column.Columns;
 import io.hdstore.domain.column.Rows;
 import io.hdstore.domain.schema.Field;
 import io.hdstore.domain.schema.Schema;
@@ -105,6 +106,9 @@ final class Conversion implements Converter {
     boolean emptyIsValue =
         field.kind() == Kind.BYTES && field.isPlain() && !field.nullable() && cells.areTableCells();
     ColumnBuilder out = new ColumnBuilder(field.kind(), size);
+    if (field.kind() == Kind.BYTES && values instanceof Column.Bytes text) {
+      out.expectBytes(Columns.length(text, 0, size));
+    }
     for (int row = 0; row < size; row++) {
       try {
         if (nulls != null && nulls[row]) {

@@ -1,5 +1,6 @@
 package io.hdstore.application.write;
 
+import io.hdstore.domain.column.EightBytes;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.CharsetDecoder;
@@ -12,11 +13,15 @@ final class Utf8 {
   private final CharBuffer scratch = CharBuffer.allocate(256);
 
   static boolean isAscii(byte[] bytes, int start, int end) {
-    int bits = 0;
-    for (int i = start; i < end; i++) {
-      bits |= bytes[i];
+    long bits = 0;
+    int at = start;
+    for (; at + Long.BYTES <= end; at += Long.BYTES) {
+      bits |= EightBytes.at(bytes, at);
     }
-    return bits >= 0;
+    for (; at < end; at++) {
+      bits |= bytes[at];
+    }
+    return (bits & 0x8080_8080_8080_8080L) == 0;
   }
 
   boolean isValid(byte[] bytes, int start, int end) {

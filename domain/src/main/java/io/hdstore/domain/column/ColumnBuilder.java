@@ -28,6 +28,13 @@ public final class ColumnBuilder {
     return size;
   }
 
+  /** Makes room for this many more bytes of values, which spares copies as they come. */
+  public void expectBytes(long count) {
+    if (dataSize + count > data.length) {
+      data = Arrays.copyOf(data, Math.toIntExact(dataSize + count));
+    }
+  }
+
   public void addNull() {
     reserve(1);
     if (nulls == null) {
@@ -129,11 +136,7 @@ public final class ColumnBuilder {
    * Whether the rows' bytes add up to more than the array that they lie in, as a dictionary's do.
    */
   private static boolean sharesBytes(Column.Bytes column, int from, int to) {
-    long total = 0;
-    for (int row = from; row < to && total <= column.data().length; row++) {
-      total += column.ends()[row] - column.starts()[row];
-    }
-    return total >= column.data().length;
+    return Columns.length(column, from, to) >= column.data().length;
   }
 
   private void copyShared(Column.Bytes column, int from, int to) {

@@ -108,15 +108,20 @@ public final class Columns {
       case Column.Longs _, Column.Doubles _ -> 8L * column.size();
       case Column.Wides _ -> 16L * column.size();
       case Column.Lists lists -> 4L * column.size() + bytes(lists.elements());
-      case Column.Bytes bytes -> {
-        long total = 8L * bytes.size();
-        boolean[] nulls = bytes.nulls();
-        for (int row = 0; row < bytes.size(); row++) {
-          total += nulls != null && nulls[row] ? 0 : bytes.ends()[row] - bytes.starts()[row];
-        }
-        yield total;
-      }
+      case Column.Bytes bytes -> 8L * bytes.size() + length(bytes, 0, bytes.size());
     };
+  }
+
+  /** The bytes of some rows' values together. */
+  public static long length(Column.Bytes column, int from, int to) {
+    boolean[] nulls = column.nulls();
+    int[] starts = column.starts();
+    int[] ends = column.ends();
+    long total = 0;
+    for (int row = from; row < to; row++) {
+      total += nulls != null && nulls[row] ? 0 : ends[row] - starts[row];
+    }
+    return total;
   }
 
   private static long[] take(long[] values, int[] positions, int count) {

@@ -85,11 +85,23 @@ public final class Parts {
           longs.get());
     }
     ColumnBuilder builder = new ColumnBuilder(kind, runs.rows());
+    builder.expectBytes(bytesToCopy(columns, runs));
     for (int run = 0; run < runs.count(); run++) {
       builder.addRange(
           columns[runs.part(run)], runs.start(run), runs.start(run) + runs.length(run));
     }
     return builder.build();
+  }
+
+  private static long bytesToCopy(Column[] columns, Runs runs) {
+    long total = 0;
+    for (int run = 0; run < runs.count(); run++) {
+      if (columns[runs.part(run)] instanceof Column.Bytes bytes) {
+        long length = Columns.length(bytes, runs.start(run), runs.start(run) + runs.length(run));
+        total += Math.min(length, bytes.data().length);
+      }
+    }
+    return total;
   }
 
   /** The runs' rows in this order, for any column. Each value is copied once. */

@@ -60,6 +60,10 @@ public final class ByteSink {
     writeBytes(section, 0, section.length);
   }
 
+  static int sectionSize(byte[] section) {
+    return Math.ceilDiv(BitPacking.widthOf(section.length | 1), 7) + section.length;
+  }
+
   /** Writes a byte for the kind, then the value. */
   public void writeValue(Value value) {
     switch (value) {

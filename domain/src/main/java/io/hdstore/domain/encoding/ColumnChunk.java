@@ -1,6 +1,7 @@
 package io.hdstore.domain.encoding;
 
 import io.hdstore.domain.column.Column;
+import io.hdstore.domain.column.Columns;
 import io.hdstore.domain.error.ErrorCode;
 import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.value.Kind;
@@ -73,7 +74,9 @@ public final class ColumnChunk {
   }
 
   static byte[] join(int tag, byte[] details, byte[] nulls, byte[] codes) {
-    ByteSink sink = new ByteSink(16);
+    ByteSink sink =
+        new ByteSink(
+            1 + ByteSink.sectionSize(details) + ByteSink.sectionSize(nulls) + codes.length);
     sink.writeByte(tag);
     sink.writeSection(details);
     sink.writeSection(nulls);
@@ -99,6 +102,7 @@ public final class ColumnChunk {
       }
       case Column.Bytes bytes -> {
         sink.writeSection(pack(size, i -> (long) bytes.ends()[i] - bytes.starts()[i]));
+        sink.reserve(Math.toIntExact(Columns.length(bytes, 0, size)));
         for (int i = 0; i < size; i++) {
           sink.writeBytes(bytes.data(), bytes.starts()[i], bytes.ends()[i]);
         }

@@ -22,9 +22,10 @@ public final class BloomBuilder {
   }
 
   public void add(Column column) {
+    long[] ofRows = BloomFilter.rawHashes(column, kind);
     for (int row = 0; row < column.size(); row++) {
       if (!column.isNull(row)) {
-        long hash = BloomFilter.rawHash(column, kind, row);
+        long hash = ofRows[row];
         if (count == 0 || hash != hashes[count - 1]) {
           hashes[count++] = hash;
           seen.set((int) Math.unsignedMultiplyHigh(BloomFilter.mix(hash), 2L * hashes.length));
@@ -39,7 +40,7 @@ public final class BloomBuilder {
     int distinct = (int) Math.ceil(-bits * Math.log1p(-seen.cardinality() / bits));
     ByteSink sink = new ByteSink(64);
     sink.writeByte(BloomFilter.TAG);
-    BloomFilter.write(count, i -> hashes[i], distinct, falsePositiveRate, sink);
+    BloomFilter.write(hashes, count, distinct, falsePositiveRate, sink);
     return sink.toBytes();
   }
 }

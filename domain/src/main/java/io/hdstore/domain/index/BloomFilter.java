@@ -14,7 +14,6 @@ import java.lang.foreign.MemorySegment;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.IntToLongFunction;
 
 /**
  * A split-block Bloom filter, with DFTracer's hash and layout: a hash count, an insert count and a
@@ -42,7 +41,7 @@ public record BloomFilter(MemorySegment words) implements ColumnIndex {
           value instanceof Value.Bytes
               ? Kind.BYTES
               : value instanceof Value.Address ? Kind.ADDRESS : Kind.WHOLE;
-      return ofRaw(rawHash(Columns.of(kind, List.of(value)), kind, 0));
+      return ofRaw(rawHashes(Columns.of(kind, List.of(value)), kind)[0]);
     }
 
     static Key ofRaw(long raw) {
@@ -54,6 +53,13 @@ public record BloomFilter(MemorySegment words) implements ColumnIndex {
       return (int) Math.unsignedMultiplyHigh(blockHash, blocks) * 8;
     }
 
+    void setIn(int[] words) {
+      int first = firstWord(words.length / 8);
+      for (int word = 0; word < 8; word++) {
+        words[first + word] |= bit(word);
+      }
+    }
+
     int bit(int word) {
       return 1 << ((bitHash * SALTS[word]) >>> 27);
     }
@@ -61,22 +67,16 @@ public record BloomFilter(MemorySegment words) implements ColumnIndex {
 
   /** Writes a filter that is sized for these distinct values. */
   static void write(Column distinct, Kind kind, double falsePositiveRate, ByteSink sink) {
-    write(
-        distinct.size(), i -> rawHash(distinct, kind, i), distinct.size(), falsePositiveRate, sink);
+    write(rawHashes(distinct, kind), distinct.size(), distinct.size(), falsePositiveRate, sink);
   }
 
   /** Writes a filter of some hashes, of which {@code count} are distinct. */
-  static void write(
-      int size, IntToLongFunction hashes, int count, double falsePositiveRate, ByteSink sink) {
+  static void write(long[] hashes, int size, int count, double falsePositiveRate, ByteSink sink) {
     long ideal = (long) Math.ceil(-count * Math.log(falsePositiveRate) / (LN2 * LN2));
     int blocks = (int) Math.ceilDiv((long) (ideal * 1.15), 256);
     int[] words = new int[8 * blocks];
     for (int i = 0; i < size; i++) {
-      Key key = Key.ofRaw(hashes.applyAsLong(i));
-      int first = key.firstWord(blocks);
-      for (int word = 0; word < 8; word++) {
-        words[first + word] |= key.bit(word);
-      }
+      Key.ofRaw(hashes[i]).setIn(words);
     }
     sink.writeInt((int) Math.max(1, Math.round(256.0 * blocks / count * LN2)));
     sink.writeInt(count);
@@ -127,27 +127,54 @@ public record BloomFilter(MemorySegment words) implements ColumnIndex {
     return words.byteSize();
   }
 
-  static long rawHash(Column column, Kind kind, int row) {
+  /** Each row's hash, which means nothing for a null. */
+  static long[] rawHashes(Column column, Kind kind) {
     return switch (column) {
-      case Column.Longs longs -> fnv(FNV_BASIS, longs.values()[row]);
-      case Column.Wides wides -> {
-        long high = wides.high()[row];
-        long low = wides.low()[row];
-        if (kind == Kind.ADDRESS ? Value.Address.isIpv4(high, low) : high == low >> 63) {
-          yield fnv(FNV_BASIS, kind == Kind.ADDRESS ? low & 0xffff_ffffL : low);
-        }
-        yield fnv(fnv(FNV_BASIS, low), high);
-      }
-      case Column.Bytes bytes -> {
-        long hash = FNV_BASIS;
-        for (int i = bytes.starts()[row]; i < bytes.ends()[row]; i++) {
-          hash = (hash ^ (bytes.data()[i] & 0xff)) * FNV_PRIME;
-        }
-        yield hash;
-      }
+      case Column.Longs longs -> rawHashes(longs);
+      case Column.Wides wides -> rawHashes(wides, kind == Kind.ADDRESS);
+      case Column.Bytes bytes -> rawHashes(bytes);
       case Column.Doubles _, Column.Lists _ ->
           throw new IllegalArgumentException("No Bloom filter holds this column");
     };
+  }
+
+  private static long[] rawHashes(Column.Longs longs) {
+    long[] values = longs.values();
+    long[] hashes = new long[longs.size()];
+    for (int row = 0; row < hashes.length; row++) {
+      hashes[row] = fnv(FNV_BASIS, values[row]);
+    }
+    return hashes;
+  }
+
+  private static long[] rawHashes(Column.Wides wides, boolean addresses) {
+    long[] hashes = new long[wides.size()];
+    for (int row = 0; row < hashes.length; row++) {
+      long high = wides.high()[row];
+      long low = wides.low()[row];
+      boolean narrow = addresses ? Value.Address.isIpv4(high, low) : high == low >> 63;
+      hashes[row] =
+          narrow
+              ? fnv(FNV_BASIS, addresses ? low & 0xffff_ffffL : low)
+              : fnv(fnv(FNV_BASIS, low), high);
+    }
+    return hashes;
+  }
+
+  private static long[] rawHashes(Column.Bytes bytes) {
+    long[] hashes = new long[bytes.size()];
+    for (int row = 0; row < hashes.length; row++) {
+      hashes[row] = fnv(bytes.data(), bytes.starts()[row], bytes.ends()[row]);
+    }
+    return hashes;
+  }
+
+  private static long fnv(byte[] data, int start, int end) {
+    long hash = FNV_BASIS;
+    for (int i = start; i < end; i++) {
+      hash = (hash ^ (data[i] & 0xff)) * FNV_PRIME;
+    }
+    return hash;
   }
 
   private static long fnv(long start, long number) {

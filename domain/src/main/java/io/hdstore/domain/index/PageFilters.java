@@ -7,6 +7,7 @@ import io.hdstore.domain.encoding.Page;
 import io.hdstore.domain.value.Kind;
 import io.hdstore.domain.value.ValueSet;
 import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -24,16 +25,16 @@ public record PageFilters(MemorySegment bytes) {
 
   public static byte[] write(Column addresses) {
     ByteSink sink = new ByteSink(4096);
-    long[] hashes = new long[Page.ROWS];
+    long[] ofRows = BloomFilter.rawHashes(addresses, Kind.ADDRESS);
     for (int page = 0; page < Page.countFor(addresses.size()); page++) {
-      int rows = Page.rowsIn(page, addresses.size());
+      int from = page * Page.ROWS;
+      long[] hashes = Arrays.copyOfRange(ofRows, from, from + Page.rowsIn(page, addresses.size()));
       BitSet seen = new BitSet(1 << COUNTING_BITS);
-      for (int row = 0; row < rows; row++) {
-        hashes[row] = BloomFilter.rawHash(addresses, Kind.ADDRESS, page * Page.ROWS + row);
-        seen.set((int) (BloomFilter.mix(hashes[row]) >>> (Long.SIZE - COUNTING_BITS)));
+      for (long hash : hashes) {
+        seen.set((int) (BloomFilter.mix(hash) >>> (Long.SIZE - COUNTING_BITS)));
       }
       ByteSink filter = new ByteSink(2048);
-      BloomFilter.write(rows, row -> hashes[row], seen.cardinality(), FALSE_POSITIVE_RATE, filter);
+      BloomFilter.write(hashes, hashes.length, seen.cardinality(), FALSE_POSITIVE_RATE, filter);
       sink.writeSection(filter.toBytes());
     }
     return sink.toBytes();

@@ -28,7 +28,7 @@ class BloomFilterTest {
   @Test
   void hasTheHashesOfDfTracersFilter() {
     long raw =
-        BloomFilter.rawHash(Columns.of(Kind.BYTES, List.of(Value.of("read"))), Kind.BYTES, 0);
+        BloomFilter.rawHashes(Columns.of(Kind.BYTES, List.of(Value.of("read"))), Kind.BYTES)[0];
     long second = 0x1791873a8483e894L;
 
     assertThat(raw).isEqualTo(0x4ce6531fbfddd605L);

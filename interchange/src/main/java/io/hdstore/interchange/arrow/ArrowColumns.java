@@ -288,9 +288,17 @@ final class ArrowColumns {
       return null;
     }
     boolean[] nulls = new boolean[size];
+    if (vector instanceof NullVector) {
+      Arrays.fill(nulls, true);
+      return nulls;
+    }
+    int skipped = from % Byte.SIZE;
+    byte[] valid =
+        slice(vector.getValidityBuffer(), from / Byte.SIZE, Math.ceilDiv(skipped + size, Byte.SIZE))
+            .toArray(ValueLayout.JAVA_BYTE);
     boolean any = false;
     for (int row = 0; row < size; row++) {
-      nulls[row] = vector.isNull(from + row);
+      nulls[row] = (valid[(skipped + row) >>> 3] >> ((skipped + row) & 7) & 1) == 0;
       any |= nulls[row];
     }
     return any ? nulls : null;
