@@ -76,6 +76,34 @@ class ScannerTest {
   }
 
   @Test
+  void groupsOfABlocksCodesAreTheGroupsOfItsRows() {
+    Expression label = Expression.of(LABEL);
+    Expression size = Expression.of(SIZE);
+    Expression tenSeconds =
+        new Expression.Arithmetic(Operator.FLOOR_DIVIDE, Expression.of(TIME), Expression.of(10));
+    Expression named =
+        new Expression.Choice(
+            new Expression.IsNull(label),
+            new Expression.Constant(Kind.BYTES, Value.of("ab")),
+            label);
+    Expression third = new Expression.Arithmetic(Operator.REMAINDER, size, Expression.of(3));
+    List<Measure> measures =
+        List.of(
+            Measure.of(Measure.Aggregate.SUM, size),
+            Measure.of(Measure.Aggregate.MIN, Expression.of(RATE)),
+            Measure.of(Measure.Aggregate.COUNT_DISTINCT, Expression.of(KIND)));
+    Expression someRows =
+        new Expression.Within(Expression.of(PORT), ValueSet.of(Range.above(Value.of(100), true)));
+    for (List<Expression> keys :
+        List.of(
+            List.of(label, tenSeconds),
+            List.of(third, named, label),
+            List.of(Expression.of(UNSET), label, Expression.of(KIND)))) {
+      check(DENSE, Scan.of(SCHEMA, someRows, new Scan.Aggregation(keys, measures)), AMPLE);
+    }
+  }
+
+  @Test
   void aNumberInThePlaceOfAConditionIsDeclined() {
     Expression port = Expression.of(PORT);
     Stream<Scan.Aggregation> byKey =

@@ -23,6 +23,7 @@ import io.hdstore.domain.value.Kind;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** One thread's work in a stage: it turns a block's rows, or a summary's cells, into input. */
@@ -82,14 +83,10 @@ public final class Feeder {
     long[] constantWords = new long[stage.shape.keyWords()];
     int[] varying = stage.keys.packConstants(block.header(), constantWords);
     Node[] chosen = inputs;
-    selector.forEachPage(
-        filter,
-        (page, positions, count) -> {
-          if (sieve == null) {
-            grouping.add(worker, columns, 0, fill(constantWords, varying, keys, chosen, count));
-          } else if (!sieve.isFilled()) {
-            sieve.add(worker, columns, fill(constantWords, varying, roughKeys, chosen, count));
-          } else {
+    if (sieve != null && sieve.isFilled()) {
+      selector.forEachPage(
+          filter,
+          (page, positions, count) -> {
             stage.keys.pack(constantWords, varying, roughKeys, columns, count);
             if (count == Page.rowsIn(page, cursor.rows())) {
               Page.selectAll(positions, count);
@@ -99,8 +96,37 @@ public final class Feeder {
               cursor.select(page, positions, kept);
               grouping.add(worker, columns, 0, fill(constantWords, varying, keys, chosen, kept));
             }
+          });
+      return;
+    }
+    IntConsumer sink =
+        sieve == null
+            ? count -> grouping.add(worker, columns, 0, count)
+            : count -> sieve.add(worker, columns, count);
+    BlockGroups early =
+        summary == null && varying.length > 0
+            ? new BlockGroups(
+                stage, cursor, evaluator, block.header(), varying, grouping.hashesKeys())
+            : null;
+    selector.forEachPage(
+        filter,
+        (page, _, count) -> {
+          if (early != null && early.takes(page, count)) {
+            fillStates(chosen, count, count);
+            early.add(columns, count);
+          } else {
+            sink.accept(fill(constantWords, varying, roughKeys, chosen, count));
           }
         });
+    if (early != null && early.hasRows()) {
+      Node[] keyNodes = early.keysOfGroups(roughKeys);
+      early.forEachPage(
+          columns,
+          count -> {
+            stage.keys.pack(constantWords, varying, keyNodes, columns, count);
+            sink.accept(count);
+          });
+    }
   }
 
   /** What {@link #feed} will read of the candidate's data. */
@@ -152,13 +178,17 @@ public final class Feeder {
       long[] constantWords, int[] varyingKeys, Node[] keyNodes, Node[] inputs, int count) {
     int rows = varyingKeys.length == 0 ? 1 : count;
     stage.keys.pack(constantWords, varyingKeys, keyNodes, columns, rows);
+    fillStates(inputs, count, rows);
+    return rows;
+  }
+
+  private void fillStates(Node[] inputs, int count, int rows) {
     for (int i = 0; i < inputs.length; i++) {
       Vector input = inputs[i].evaluate();
       long[] values = input.hasNulls() ? replaceNulls(i, input, count) : input.values;
-      columns[constantWords.length + i] =
+      columns[stage.shape.keyWords() + i] =
           rows == count ? values : new long[] {stage.shape.folds().get(i).reduce(values, count)};
     }
-    return rows;
   }
 
   /** A summary's statistics are longs or doubles, of which nothing more is known. */

@@ -57,6 +57,10 @@ public final class Grouping {
     worker(worker).add(columns, from, count);
   }
 
+  boolean hashesKeys() {
+    return !direct;
+  }
+
   /** Whether the worker's groups have outgrown its table. Only that worker may ask. */
   public boolean hasSpilled(int number) {
     Worker worker = workers[number];

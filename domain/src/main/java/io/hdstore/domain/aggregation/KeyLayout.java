@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Packs grouping keys into as few longs as their spans allow. Each key is an offset from its least
@@ -118,13 +119,18 @@ final class KeyLayout {
     }
   }
 
+  /** What a key can be in a block's rows, or null if it is a symbol or a double. */
+  @Nullable Span spanIn(BlockHeader block, int number) {
+    Key key = keys.get(number);
+    return key.symbolic() || key.expression().kind() == Kind.REAL
+        ? null
+        : Spans.of(key.expression(), field -> Span.of(block.bounds(field)));
+  }
+
   private boolean packIfConstant(int number, BlockHeader block, long[] words) {
     Key key = keys.get(number);
-    if (key.symbolic() || key.expression().kind() == Kind.REAL) {
-      return false;
-    }
-    Span span = Spans.of(key.expression(), field -> Span.of(block.bounds(field)));
-    if (!span.hasValues() || !span.isConstant()) {
+    Span span = spanIn(block, number);
+    if (span == null || !span.hasValues() || !span.isConstant()) {
       return false;
     }
     words[key.value().word()] |= (span.low() - key.base()) << key.value().shift();

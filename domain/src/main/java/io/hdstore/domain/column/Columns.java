@@ -119,7 +119,11 @@ public final class Columns {
     int[] ends = column.ends();
     long total = 0;
     for (int row = from; row < to; row++) {
-      total += nulls != null && nulls[row] ? 0 : ends[row] - starts[row];
+      total += ends[row] - starts[row];
+    }
+    // With a product in place of a branch, nulls that come at random cost little.
+    for (int row = from; nulls != null && row < to; row++) {
+      total -= (nulls[row] ? 1L : 0L) * (ends[row] - starts[row]);
     }
     return total;
   }

@@ -15,13 +15,15 @@ public interface RowStream extends AutoCloseable {
   @Override
   void close();
 
-  /** Reads the first column to its end, and closes the stream. */
+  /** Reads every value of columns that have one kind, and closes the stream. */
   default List<@Nullable Value> drainValues(Kind kind) {
     List<@Nullable Value> values = new ArrayList<>();
     try (RowStream stream = this) {
       for (Rows rows = stream.next(); rows != null; rows = stream.next()) {
-        for (int row = 0; row < rows.size(); row++) {
-          values.add(Columns.value(rows.column(0), kind, row));
+        for (Column column : rows.columns()) {
+          for (int row = 0; row < rows.size(); row++) {
+            values.add(Columns.value(column, kind, row));
+          }
         }
       }
     }

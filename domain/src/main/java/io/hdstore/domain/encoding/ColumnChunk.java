@@ -8,6 +8,7 @@ import io.hdstore.domain.value.Kind;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.util.Arrays;
+import java.util.function.Function;
 import java.util.function.IntToLongFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -30,22 +31,36 @@ public final class ColumnChunk {
   private static final int BYTES_DICTIONARY = 5;
   static final int DUAL_STACK = 6;
 
-  private final Kind kind;
-  private final int tag;
-  private final MemorySegment details;
+  private final Function<Page, Coding> readCoding;
   private final @Nullable PackedLongs nulls;
   private final PackedLongs codes;
   private @Nullable Coding coding;
 
   /** Opens the chunk for one thread. */
   public ColumnChunk(MemorySegment bytes, Kind kind) {
-    this.kind = kind;
     ByteSource source = new ByteSource(bytes);
-    tag = source.readByte();
-    details = source.readSection();
+    int tag = source.readByte();
+    MemorySegment details = source.readSection();
+    readCoding = scratch -> coding(tag, details, kind, scratch);
     MemorySegment nullBytes = source.readSection();
     nulls = nullBytes.byteSize() == 0 ? null : new PackedLongs(nullBytes);
     codes = new PackedLongs(source.rest());
+  }
+
+  private ColumnChunk(Coding coding, PackedLongs codes, @Nullable PackedLongs nulls) {
+    this.readCoding = _ -> coding;
+    this.codes = codes;
+    this.nulls = nulls;
+  }
+
+  /** A column that is in no block. A null row must have a code too. */
+  public static ColumnChunk of(Coding coding, long[] codes, boolean @Nullable [] nulls) {
+    return new ColumnChunk(
+        coding,
+        new PackedLongs(MemorySegment.ofArray(PagePacker.pack(codes, codes.length))),
+        nulls == null
+            ? null
+            : new PackedLongs(MemorySegment.ofArray(PagePacker.pack(nulls, codes.length))));
   }
 
   public static byte[] write(CodedColumn column) {
@@ -129,7 +144,7 @@ public final class ColumnChunk {
   /** The coding. A dictionary is read on the first call. */
   public Coding coding(Page scratch) {
     if (coding == null) {
-      coding = coding(tag, details, kind, scratch);
+      coding = readCoding.apply(scratch);
     }
     return coding;
   }

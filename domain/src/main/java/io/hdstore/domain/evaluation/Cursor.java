@@ -48,6 +48,11 @@ public final class Cursor {
     return rows;
   }
 
+  /** How many pages there are from this one on. */
+  public int pagesFrom(int first) {
+    return Page.countFor(rows) - first;
+  }
+
   public Page scratch() {
     return scratch;
   }

@@ -30,6 +30,7 @@ public final class Evaluator {
   private final Function<Field, Span> spans;
   private final Map<Expression, Node> nodes = new HashMap<>();
   private final Map<Node, Node> orderedNodes = new HashMap<>();
+  private final Map<Field, Node> codes = new HashMap<>();
   private final Map<Field, Node> nullMarks = new HashMap<>();
   private final Map<Field, Node[]> halves = new HashMap<>();
 
@@ -54,6 +55,11 @@ public final class Evaluator {
     return expression.kind() == Kind.REAL && !isPositive(expression)
         ? orderedNodes.computeIfAbsent(node, real -> unary(real, Kernels::order))
         : node;
+  }
+
+  /** A field's codes, which mean something only within their block. */
+  public Node codes(Field field) {
+    return codes.computeIfAbsent(field, _ -> read(field, _ -> (_, _) -> {}));
   }
 
   /** The bits of positive doubles are in order as they are. */

@@ -1,10 +1,13 @@
 package io.hdstore.domain.evaluation;
 
+import io.hdstore.domain.column.EightBytes;
 import java.nio.charset.StandardCharsets;
 import java.util.Locale;
 
 /** SQL's {@code LIKE} on UTF-8: {@code %} is any text, and {@code _} is one character. */
 public final class LikePattern {
+  private static final long EACH_BYTE = 0x0101_0101_0101_0101L;
+
   private final byte[] pattern;
 
   private final boolean anyCase;
@@ -55,14 +58,15 @@ public final class LikePattern {
     while (at < end) {
       if (next < pattern.length && pattern[next] == '%') {
         afterWildcard = ++next;
-        wildcardEnd = at;
         if (next == pattern.length) {
           return true;
         }
+        wildcardEnd = firstStart(text, at, end, afterWildcard);
+        at = wildcardEnd;
       } else if (next < pattern.length && (pattern[next] == '_' || pattern[next] == text[at])) {
         at = pattern[next++] == '_' ? afterCharacter(text, at, end) : at + 1;
       } else if (afterWildcard >= 0) {
-        wildcardEnd = nextStart(text, wildcardEnd, end, pattern[afterWildcard]);
+        wildcardEnd = firstStart(text, afterCharacter(text, wildcardEnd, end), end, afterWildcard);
         at = wildcardEnd;
         next = afterWildcard;
       } else {
@@ -75,16 +79,34 @@ public final class LikePattern {
     return next == pattern.length;
   }
 
-  /** The next place after this one where the rest of the pattern could begin. */
-  private static int nextStart(byte[] text, int at, int end, byte wanted) {
-    if (wanted == '_' || wanted == '%') {
-      return afterCharacter(text, at, end);
+  /**
+   * The first place from this one on where the pattern's rest could begin, or the end. It tries
+   * eight places at once, and by two bytes, as one alone would often raise false hopes.
+   */
+  private int firstStart(byte[] text, int from, int end, int rest) {
+    if (!isLiteral(rest)) {
+      return from;
     }
-    int next = at + 1;
-    while (next < end && text[next] != wanted) {
-      next++;
+    int second = isLiteral(rest + 1) ? 1 : 0;
+    long firsts = EACH_BYTE * (pattern[rest] & 0xff);
+    long seconds = EACH_BYTE * (pattern[rest + second] & 0xff);
+    int at = from;
+    for (; at < end && at + Long.BYTES < text.length; at += Long.BYTES) {
+      long differences =
+          (EightBytes.at(text, at) ^ firsts) | (EightBytes.at(text, at + second) ^ seconds);
+      long zeros = (differences - EACH_BYTE) & ~differences & (EACH_BYTE << 7);
+      if (zeros != 0) {
+        return Math.min(end, at + Long.numberOfTrailingZeros(zeros) / Byte.SIZE);
+      }
     }
-    return next;
+    while (at < end && text[at] != pattern[rest]) {
+      at++;
+    }
+    return Math.min(end, at);
+  }
+
+  private boolean isLiteral(int place) {
+    return place < pattern.length && pattern[place] != '%' && pattern[place] != '_';
   }
 
   private static int afterCharacter(byte[] text, int at, int end) {

@@ -1,7 +1,6 @@
 package io.hdstore.domain.evaluation;
 
 import io.hdstore.domain.column.Column;
-import io.hdstore.domain.encoding.CodeSet;
 import io.hdstore.domain.encoding.DictionaryCoding;
 import io.hdstore.domain.expression.Expression;
 import io.hdstore.domain.expression.Expression.FieldValue;
@@ -35,23 +34,7 @@ public record TextMatch(Field field, Matcher matcher) {
     return new TextMatch(field, (data, start, end) -> !matcher.matches(data, start, end));
   }
 
-  /** The codes that match, or null if others lie between them. */
-  public @Nullable CodeSet asOneRange(DictionaryCoding dictionary) {
-    int first = 0;
-    int last = -1;
-    for (int code = 0; code < dictionary.entries().size(); code++) {
-      if (holdsFor(dictionary, code)) {
-        if (last >= 0 && last < code - 1) {
-          return null;
-        }
-        first = last < 0 ? code : first;
-        last = code;
-      }
-    }
-    return CodeSet.between(first, last);
-  }
-
-  boolean holdsFor(DictionaryCoding dictionary, int code) {
+  public boolean holdsFor(DictionaryCoding dictionary, int code) {
     Column.Bytes text = (Column.Bytes) dictionary.entries();
     return matcher.matches(text.data(), text.starts()[code], text.ends()[code]);
   }

@@ -102,8 +102,8 @@ public final class Selector {
   }
 
   /**
-   * Once a page offers as many rows as the dictionary has entries, it matches all of those. If the
-   * matches are neighbours, as strings that start alike are, a test of codes finds their rows.
+   * Once a page promises about as many rows as the dictionary has entries, it matches all of those
+   * in their order, which is kind to the cache, and a test of codes finds their rows.
    */
   private Step matching(TextMatch match, Step evaluated) {
     return new Step() {
@@ -114,9 +114,10 @@ public final class Selector {
         ColumnChunk column = chosen == null ? cursor.column(match.field()) : null;
         if (column != null
             && column.coding(cursor.scratch()) instanceof DictionaryCoding dictionary
-            && dictionary.entries().size() <= count) {
-          CodeSet codes = match.asOneRange(dictionary);
-          chosen = codes == null ? evaluated : inCodes(column, codes, false);
+            && dictionary.entries().size() <= 2L * count * cursor.pagesFrom(page)) {
+          chosen =
+              inCodes(
+                  column, dictionary.codesWhere(code -> match.holdsFor(dictionary, code)), false);
         }
         return (chosen == null ? evaluated : chosen).keep(page, selected, count);
       }
