@@ -48,31 +48,50 @@ final class Strings {
 
   /** It builds the slots and the long strings in arrays, as copying each by itself is slow. */
   static void write(long vector, Column.Bytes column, int from, int size) {
-    long total = 0;
-    for (int row = from; row < from + size; row++) {
-      total += length(column, row) > INLINE ? length(column, row) : 0;
-    }
-    byte[] joined = new byte[VectorReader.arrayLength(total)];
     long[] slots = new long[2 * size];
-    byte[] data = column.data();
-    for (int i = 0, end = 0; i < size; i++) {
-      int length = length(column, from + i);
-      if (length > 0) {
-        int start = column.starts()[from + i];
-        slots[2 * i] = length | word(data, start, Math.min(length, 4)) << 32;
-        slots[2 * i + 1] = length > INLINE ? end : word(data, start + 4, length - 4);
-        if (length > INLINE) {
-          System.arraycopy(data, start, joined, end, length);
-          end += length;
-        }
+    long longBytes = fillSlots(column, from, slots);
+    long address = CApi.VECTOR_GET_DATA.call(vector);
+    if (longBytes > 0) {
+      // The rows of a small dictionary share its bytes.
+      boolean shares = column.data().length <= longBytes;
+      byte[] text = shares ? column.data() : join(column.data(), slots, longBytes);
+      long heap = keep(vector, address, text);
+      for (int i = 0; i < slots.length; i += 2) {
+        slots[i + 1] += (int) slots[i] > INLINE ? heap : 0;
       }
     }
-    long address = CApi.VECTOR_GET_DATA.call(vector);
-    long heap = total == 0 ? 0 : keep(vector, address, joined);
-    for (int i = 0; i < size; i++) {
-      slots[2 * i + 1] += (int) slots[2 * i] > INLINE ? heap : 0;
-    }
     MemorySegment.copy(slots, 0, MEMORY, JAVA_LONG, address, slots.length);
+  }
+
+  /** A long string's pointer is for now where it starts. Returns the bytes of those strings. */
+  private static long fillSlots(Column.Bytes column, int from, long[] slots) {
+    byte[] data = column.data();
+    int[] starts = column.starts();
+    int[] ends = column.ends();
+    boolean[] nulls = column.nulls();
+    long longBytes = 0;
+    for (int i = 0, row = from; i < slots.length; i += 2, row++) {
+      int start = starts[row];
+      int length = nulls != null && nulls[row] ? 0 : ends[row] - start;
+      slots[i] = length | word(data, start, Math.min(length, 4)) << 32;
+      slots[i + 1] = length > INLINE ? start : word(data, start + 4, length - 4);
+      longBytes += length > INLINE ? length : 0;
+    }
+    return longBytes;
+  }
+
+  /** Copies the long strings together, and points their slots there. */
+  private static byte[] join(byte[] data, long[] slots, long longBytes) {
+    byte[] joined = new byte[VectorReader.arrayLength(longBytes)];
+    for (int i = 0, end = 0; i < slots.length; i += 2) {
+      int length = (int) slots[i];
+      if (length > INLINE) {
+        System.arraycopy(data, (int) slots[i + 1], joined, end, length);
+        slots[i + 1] = end;
+        end += length;
+      }
+    }
+    return joined;
   }
 
   /** Hands the vector all long strings as one, and returns where it keeps that. */
@@ -94,9 +113,5 @@ final class Strings {
       word |= (data[start + i] & 0xffL) << (8 * i);
     }
     return word;
-  }
-
-  private static int length(Column.Bytes column, int row) {
-    return column.isNull(row) ? 0 : column.ends()[row] - column.starts()[row];
   }
 }
