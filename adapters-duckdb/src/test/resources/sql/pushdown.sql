@@ -187,9 +187,74 @@ SELECT status, count(*) FROM logs WHERE lower(path) = '/index' GROUP BY 1;
 -- such a condition may leave no rows
 SELECT count(*), max(id) FROM logs WHERE lower(path) = 'nothing';
 
--- a distinct count cannot be merged
---+ Not pushed down: the aggregation
+-- a distinct count under merged groups has its argument as a key
+--+ Group by: path, status
 SELECT lower(path), count(DISTINCT status) FROM logs GROUP BY 1;
+
+-- but not an argument that may differ in every row
+--+ Not pushed down: the aggregation
+SELECT lower(path), count(DISTINCT id) FROM logs GROUP BY 1;
+
+-- the least of some strings comes from their distinct values
+--+ Group by: status, path
+SELECT status, min(path), max(lower(path)), count(*), avg(took) FROM logs GROUP BY 1;
+
+-- so does what else ignores repeats
+--+ Group by: proto, port
+SELECT bit_or(proto), approx_count_distinct(port), sum(DISTINCT port), sum(port) FROM flows;
+
+-- such an aggregate may belong to an outer query
+SELECT proto, (SELECT bit_or(f.port) FROM logs WHERE lower(path) = '/index' LIMIT 1) FROM flows f GROUP BY 1;
+
+-- parts of a time that repeat are keys and conditions
+--+ Answered by the scan alone
+SELECT to_timestamp(timestamp)::DATE, hour(to_timestamp(timestamp)), count(DISTINCT src) FROM flows
+WHERE extract(minute FROM to_timestamp(timestamp)) < 20 GROUP BY ALL ORDER BY ALL;
+
+-- they hold from the year 1 on
+--+ Answered by the scan alone
+SELECT to_timestamp(id * 26000000::BIGINT - 62135596800)::DATE, isodow(to_timestamp(id * 26000001::BIGINT - 62135596800)),
+  hour(to_timestamp(id * 26000001::BIGINT - 62135596800)), count(*) FROM flows GROUP BY ALL ORDER BY ALL;
+
+-- a time as text needs only its minute
+--+ merging the scan's groups
+SELECT strftime(to_timestamp(timestamp) AT TIME ZONE 'Asia/Kathmandu', '%a %H:%M'), count(*) FROM flows GROUP BY 1;
+
+-- unless the text has seconds
+SELECT strftime(to_timestamp(timestamp), '%%%T'), count(*) FROM flows GROUP BY 1;
+
+-- a whole decimal in a quotient
+--+ Answered by the scan alone
+SELECT max(port * 8.0 / packets), min(1000 / (100.00 * packets)) FROM flows;
+
+-- the first of each key by a window
+--+ Aggregates: max(id)
+--- Rows returned: 2400
+SELECT proto, id FROM flows QUALIFY row_number() OVER (PARTITION BY proto ORDER BY id DESC) = 1;
+
+-- the same where a CTE's reader makes the test
+--+ Aggregates: min(timestamp)
+--- Rows returned: 2400
+WITH ranked AS (SELECT *, rank() OVER (PARTITION BY proto ORDER BY timestamp) AS place FROM flows)
+SELECT id FROM ranked WHERE place = 1;
+
+-- another reader of the CTE needs every row
+WITH ranked AS (SELECT id, rank() OVER (PARTITION BY proto ORDER BY id) AS place FROM flows)
+SELECT id, (SELECT max(place) FROM ranked) FROM ranked WHERE place = 1;
+
+-- so does another window
+SELECT id, count(*) OVER () FROM flows QUALIFY row_number() OVER (PARTITION BY proto ORDER BY id) = 1;
+
+-- a field may have the window's name
+SELECT count(*) FROM (SELECT *, rank() OVER (ORDER BY id DESC) AS proto FROM flows) WHERE proto = 1;
+
+-- the value at each group's end
+--+ max(id)
+--- Rows returned: 2400
+SELECT proto, arg_max(src, id), max_by(tag, id), max(id) FROM flows GROUP BY proto;
+
+-- another aggregate needs every row
+SELECT proto, arg_max(src, id), min(id) FROM flows GROUP BY proto;
 
 -- grouping sets
 --+ Group by: proto, tag

@@ -49,6 +49,7 @@ final class Templates {
       case "p" -> "(" + terms.predicate(dice.of(0, 0, 1, 2)) + ")";
       case "window" -> terms.window();
       case "calendar" -> terms.calendar();
+      case "part" -> terms.partOfTime();
       case "field" -> terms.anyField();
       case "integer" -> terms.name(dice.of(Tables.INTEGERS));
       case "address" -> terms.name(dice.of(Tables.ADDRESSES));

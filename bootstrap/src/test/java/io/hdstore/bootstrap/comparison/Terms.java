@@ -94,6 +94,22 @@ final class Terms {
     };
   }
 
+  String partOfTime() {
+    return dice.of(
+            "hour(%s)",
+            "minute(%s)",
+            "dayofweek(%s)",
+            "extract(isodow FROM %s)",
+            "date_part('DOW', %s)",
+            "%s::DATE",
+            "dayname(%s)",
+            "yearweek(%s)",
+            "hour(%s AT TIME ZONE 'Australia/Eucla')",
+            "strftime(%s, '%%d %%H:%%M %%z')",
+            "strftime(%s, '%%S')")
+        .formatted(dice.of(name(Tables.SEEN), "to_timestamp(" + name(Tables.TS) + ")"));
+  }
+
   String whole() {
     return whole(dice.of(1, 1, 2, 3)).sql();
   }

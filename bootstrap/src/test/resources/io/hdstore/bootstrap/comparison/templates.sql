@@ -84,3 +84,19 @@ SELECT count(*) FROM shards a JOIN tenants b ON ${a.address} BETWEEN b.router AN
 -- Calendar periods, which become bounds on the time.
 SELECT count(*) FROM ${table} WHERE ${calendar}
 SELECT ${calendar}, ${calendar2}, count(*) FROM ${table} WHERE ${not} (${calendar3}) GROUP BY ALL
+
+-- Parts of a time, and times as text.
+SELECT ${part}, ${part2}, count(*), count(DISTINCT ${category}) FROM ${table} WHERE ${window} GROUP BY 1, 2
+SELECT ${part}, min(seen::DATE) AS first, count(*) FROM ${table} WHERE hour(seen) ${op} ${n} GROUP BY 1 HAVING first > '2000-01-01'
+
+-- Aggregates that need each value only once.
+SELECT ${category}, ${extreme}(label), bit_and(i16) FILTER (${p}), approx_count_distinct(tenant), sum(size) FROM ${table} WHERE ${p2} GROUP BY ALL
+SELECT ${extreme}(lower(label)), sum(DISTINCT grade), count(DISTINCT proto), count(*) FROM ${table} WHERE ${p}
+SELECT tenant AS label, count(*) FROM ${table} WHERE ${p} GROUP BY tenant HAVING ${extreme}(label) ${op} tenant
+
+-- The rows at one end of each key.
+SELECT id FROM ${table} WHERE ${p} QUALIFY rank() OVER (PARTITION BY ${category} ORDER BY ${field} ${order}) = 1 AND id % 5 = 0
+SELECT count(*), sum(id) FROM (SELECT id, row_number() OVER (PARTITION BY ${bucket} ORDER BY ${whole} ${order}, id) AS n FROM ${table} WHERE ${p}) WHERE n <= 1
+SELECT ${category}, arg_${extreme}(${field}, id), ${extreme}_by(${any}, id), ${extreme2}(id) FROM ${table} WHERE ${p} GROUP BY 1
+SELECT proto, flag, arg_${extreme}(${field}, -id) FROM ${table} WHERE ${p} GROUP BY ROLLUP (proto, flag)
+SELECT ${extreme}(${integer} * 8.0 / ${integer2}), ${extreme}(${whole} / (100.000 * ${integer})) FROM ${table} WHERE ${p}

@@ -60,6 +60,17 @@ record Finish(
         .withModifiers(draft, source);
   }
 
+  /** The rows up to the end of a LIMIT, with its offset, or -1 if that is no constant. */
+  static long rowsWanted(ObjectNode select, Source source) {
+    ObjectNode limit = Selects.modifier(select, "LIMIT_MODIFIER");
+    if (limit == null || Nodes.text(limit, "limit_type").contains("PERCENT")) {
+      return -1;
+    }
+    long count = number(limit.get("limit"), -1, source);
+    long skipped = number(limit.get("offset"), 0, source);
+    return count < 0 || skipped < 0 ? -1 : count + skipped;
+  }
+
   /** Whether nothing at all is left for DuckDB. */
   boolean isComplete() {
     return !picks.contains(-1);

@@ -19,6 +19,7 @@ import io.hdstore.domain.value.Kind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -28,22 +29,14 @@ import tools.jackson.databind.node.ObjectNode;
  *
  * <p>Where the scan can work out every key, its groups are final. Where it cannot, as for {@code
  * lower(name)} or a day in a zone with summer time, it groups by what the keys and any remaining
- * conditions are made from, and DuckDB merges those groups.
+ * conditions are made from, and DuckDB merges those groups. Likewise it groups by the argument of
+ * an aggregate that needs each value only once, such as the least of some strings.
  */
 final class Grouping {
-  private static final Set<String> CALENDAR_UNITS =
-      Set.of(
-          "minute",
-          "hour",
-          "day",
-          "week",
-          "month",
-          "quarter",
-          "year",
-          "dow",
-          "isodow",
-          "doy",
-          "dayofweek");
+  private static final Set<String> EXTREMES = Set.of("min", "max");
+
+  /** Aggregates that no scan works out, and that give the same however often a value occurs. */
+  private static final Set<String> OF_VALUES = Set.of("approx_count_distinct", "bit_and", "bit_or");
 
   private final ObjectNode select;
   private final Source source;
@@ -89,7 +82,7 @@ final class Grouping {
     if (distinct == null ? !aggregates : distinct.has("distinct_on_targets")) {
       return null;
     }
-    boolean sortsGroups = Nodes.contains(select.path("modifiers"), Selects::isCommonAggregate);
+    boolean sortsGroups = aggregates(select.path("modifiers"));
     if (!aggregates && (sortsGroups || Nodes.contains(select, node -> Nodes.is(node, "WINDOW")))) {
       return null;
     }
@@ -101,6 +94,7 @@ final class Grouping {
   private static boolean aggregates(JsonNode node) {
     return Selects.isCommonAggregate(node)
         || Approximations.isSpread(node)
+        || OF_VALUES.contains(Nodes.function(node))
         || (!Nodes.hasType(node, "SELECT_NODE")
             && Nodes.children(node).stream().anyMatch(Grouping::aggregates));
   }
@@ -111,6 +105,8 @@ final class Grouping {
     merging =
         mustMerge
             || !residual.isEmpty()
+            || Stream.of("select_list", "having", "qualify", "modifiers")
+                .anyMatch(clause -> Nodes.contains(select.path(clause), this::needsValues))
             || select.path("group_sets").size() > 1
             || select.path("group_sets").path(0).size() < select.path("group_expressions").size();
     for (ObjectNode key : keys) {
@@ -127,8 +123,8 @@ final class Grouping {
     // With no key a scan gives a row even for no records, and a query with a constant key must not.
     boolean needsKeys = select.has("group_expressions") || distinctOnly || merging;
     if (!rewriteAll(residual, Place.ROW)
-        || (needsKeys && !columns.hasKeys())
-        || !rewriteClauses()) {
+        || !rewriteClauses()
+        || (needsKeys && !columns.hasKeys())) {
       return null;
     }
     Build.setWhere(select, residual);
@@ -196,6 +192,9 @@ final class Grouping {
 
   /** Makes the expression read the scan's columns, and returns whether it could. */
   private boolean rewrite(ObjectNode node, Place place) {
+    if (merging && (needsValues(node) || (Nodes.flag(node, "distinct") && ignoresRepeats(node)))) {
+      return place != Place.ROW && rewriteAll(Nodes.children(node), Place.ROW);
+    }
     if (Selects.isCommonAggregate(node) || (sketches && Approximations.isSpread(node))) {
       return place != Place.ROW && replace(node, columns.measure(node, translator, merging));
     }
@@ -229,6 +228,31 @@ final class Grouping {
     };
   }
 
+  /** Whether it is an aggregate that DuckDB must work out, and can from the distinct values. */
+  private boolean needsValues(JsonNode node) {
+    if (!ignoresRepeats(node)) {
+      return false;
+    }
+    if (!EXTREMES.contains(Nodes.function(node))) {
+      return !Nodes.function(node).equals("count");
+    }
+    Term argument = translator.key(Nodes.arguments(node).getFirst());
+    return argument == null || argument.expression().kind() == Kind.BYTES;
+  }
+
+  /** One that names anything but fields may be an aggregate of an outer query. */
+  private boolean ignoresRepeats(JsonNode node) {
+    String name = Nodes.function(node);
+    return (OF_VALUES.contains(name)
+            || EXTREMES.contains(name)
+            || (Nodes.flag(node, "distinct") && Selects.isCommonAggregate(node)))
+        && Nodes.arguments(node).size() == 1
+        && Nodes.isPlainCall(node)
+        && !Approximations.isCall(node)
+        && Selects.readsRows(Nodes.arguments(node).getFirst())
+        && !Nodes.contains(node, it -> Nodes.is(it, "COLUMN_REF") && source.field(it) == null);
+  }
+
   private static boolean unnestsAggregates(ObjectNode call) {
     return Nodes.function(call).equals("unnest") && aggregates(call);
   }
@@ -243,7 +267,7 @@ final class Grouping {
         columns.addKey(term, address);
       }
     }
-    ObjectNode argument = merging ? calendarArgument(node) : null;
+    ObjectNode argument = merging ? CalendarCalls.timeIn(node) : null;
     Term time =
         argument == null || mayMeanAlias(argument, place) ? null : translator.translate(argument);
     if (argument != null
@@ -254,20 +278,6 @@ final class Grouping {
       return true;
     }
     return rewriteAll(Nodes.children(node), place);
-  }
-
-  private static @Nullable ObjectNode calendarArgument(ObjectNode node) {
-    List<ObjectNode> arguments = Nodes.arguments(node);
-    if (Nodes.castType(node).equals("DATE")) {
-      return Nodes.child(node, "child");
-    }
-    boolean byUnit =
-        Nodes.function(node).equals("date_trunc") || Nodes.function(node).equals("date_part");
-    return byUnit
-            && arguments.size() == 2
-            && CALENDAR_UNITS.contains(Nodes.lower(Nodes.literalText(arguments.getFirst())))
-        ? arguments.getLast()
-        : null;
   }
 
   private @Nullable ObjectNode key(@Nullable Term term, ObjectNode syntax, Place place) {

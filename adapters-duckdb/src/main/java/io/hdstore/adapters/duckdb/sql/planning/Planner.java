@@ -84,6 +84,7 @@ final class Planner {
   private Plan.@Nullable Direct pushDown(ObjectNode select, Scope scope, boolean mayBeDirect) {
     ListSearches.rewrite(select, scope, planning);
     new Views(planning).merge(select, scope);
+    FirstRank.tellInner(select, scope, planning);
     ObjectNode from = Nodes.child(select, "from_table");
     Source source = Source.of(from, scope, planning);
     if (source == null) {

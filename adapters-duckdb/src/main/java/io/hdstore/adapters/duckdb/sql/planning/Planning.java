@@ -1,6 +1,8 @@
 package io.hdstore.adapters.duckdb.sql.planning;
 
 import io.hdstore.adapters.duckdb.sql.syntax.Inference;
+import io.hdstore.adapters.duckdb.sql.syntax.Nodes;
+import io.hdstore.adapters.duckdb.sql.syntax.Tables;
 import io.hdstore.application.scan.PreparedScan;
 import io.hdstore.application.sql.SqlEngine;
 import io.hdstore.domain.query.QueryLifecycle;
@@ -100,6 +102,14 @@ public final class Planning implements AutoCloseable {
       original = tools.syntax().parse(request.text());
     }
     return original;
+  }
+
+  /** Whether the statement reads a table of this name in several places. */
+  boolean isShared(String table) {
+    return Nodes.all(original()).stream()
+            .filter(it -> Nodes.sameName(Tables.name(it), table))
+            .count()
+        > 1;
   }
 
   Tools tools() {

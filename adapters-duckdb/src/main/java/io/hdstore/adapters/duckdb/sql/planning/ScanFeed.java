@@ -78,11 +78,6 @@ public final class ScanFeed implements Feed, AutoCloseable {
     return true;
   }
 
-  /** Reads one column to its end. */
-  List<@Nullable Value> values(int column) {
-    return open(List.of(column)).drainValues(output.kinds().get(column));
-  }
-
   @Override
   public List<ResultColumn> columns() {
     return columns.stream().map(column -> new ResultColumn(column.name(), column.type())).toList();

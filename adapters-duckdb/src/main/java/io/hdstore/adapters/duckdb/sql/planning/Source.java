@@ -8,12 +8,17 @@ import io.hdstore.adapters.duckdb.sql.syntax.Tables;
 import io.hdstore.adapters.duckdb.sql.translation.Term;
 import io.hdstore.adapters.duckdb.sql.translation.Translator;
 import io.hdstore.domain.expression.Expression;
+import io.hdstore.domain.query.Scan;
 import io.hdstore.domain.schema.Field;
 import io.hdstore.domain.schema.Schema;
+import io.hdstore.domain.schema.SqlType;
 import io.hdstore.domain.value.Kind;
+import io.hdstore.domain.value.Value;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -108,6 +113,23 @@ record Source(
                 branch.columns().get(field.id()) instanceof Expression.FieldValue(Field own)
                     && new FieldSample(branch.dataset(), own, branch.condition(filter.expression()))
                         .isVaried(planning));
+  }
+
+  /**
+   * Runs a scan for the plan's sake, and gives the values of its columns from this one on, which
+   * must be of one kind. Null if it is declined.
+   */
+  @Nullable List<@Nullable Value> readAhead(Scan scan, int firstColumn) {
+    List<Kind> kinds = scan.output().kinds();
+    ScanColumn stored = new ScanColumn("", SqlType.of(SqlType.Name.HUGEINT), null);
+    ScanFeed feed =
+        planning
+            .scans()
+            .tryFeed(scan, branches, false, Collections.nCopies(kinds.size(), stored), List.of());
+    return feed == null
+        ? null
+        : feed.open(IntStream.range(firstColumn, kinds.size()).boxed().toList())
+            .drainValues(kinds.get(firstColumn));
   }
 
   @Nullable Field named(String name) {

@@ -4,7 +4,6 @@ import io.hdstore.adapters.duckdb.sql.syntax.Build;
 import io.hdstore.adapters.duckdb.sql.syntax.Functions;
 import io.hdstore.adapters.duckdb.sql.syntax.Nodes;
 import io.hdstore.adapters.duckdb.sql.syntax.Selects;
-import io.hdstore.adapters.duckdb.sql.syntax.Tables;
 import io.hdstore.adapters.duckdb.sql.translation.Evaluator;
 import io.hdstore.adapters.duckdb.sql.translation.Term;
 import io.hdstore.domain.schema.SqlType;
@@ -104,7 +103,9 @@ record Subqueries(Planning planning, Scope scope, Policy policy) implements Eval
     if (ctes == null) {
       return null;
     }
-    boolean runsAgain = policy == Policy.REPEAT || ctes.stream().anyMatch(this::isShared);
+    boolean runsAgain =
+        policy == Policy.REPEAT
+            || ctes.stream().anyMatch(cte -> planning.isShared(Nodes.text(cte, "key")));
     Predicate<JsonNode> varies = node -> isUnstable(node) || (runsAgain && dependsOnOrder(node));
     if (Nodes.contains(query, varies)
         || ctes.stream().anyMatch(cte -> Nodes.contains(cte, varies))) {
@@ -113,13 +114,6 @@ record Subqueries(Planning planning, Scope scope, Policy policy) implements Eval
     ArrayNode with = wrapper.putObject("cte_map").putArray("map");
     ctes.forEach(cte -> with.add(cte.deepCopy()));
     return planning.evaluations().run(wrapper);
-  }
-
-  private boolean isShared(ObjectNode cte) {
-    return Nodes.all(planning.original()).stream()
-            .filter(node -> Nodes.sameName(Tables.name(node), Nodes.text(cte, "key")))
-            .count()
-        > 1;
   }
 
   private boolean isUnstable(JsonNode node) {

@@ -34,7 +34,7 @@ final class TableSelect {
   /** Rewrites the SELECT over its scan, unless it returns a plan that needs no DuckDB. */
   Plan.@Nullable Direct plan() {
     Filter filter =
-        DistinctOn.narrow(select, source, source.filterOf(select, Subqueries.Policy.REPLACE));
+        Contenders.narrow(select, source, source.filterOf(select, Subqueries.Policy.REPLACE));
     boolean planned =
         attempt(Grouping.of(select, source, filter, false), filter)
             || (source.isUnion() && attempt(Grouping.of(select, source, filter, true), filter))

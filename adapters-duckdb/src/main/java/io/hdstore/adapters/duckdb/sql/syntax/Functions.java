@@ -60,14 +60,16 @@ public final class Functions {
 
   /** Whether the expression gives one value for each row, which depends only on that row. */
   public boolean isPure(JsonNode expression) {
-    return !Nodes.contains(
-        expression,
-        node ->
-            switch (Nodes.text(node, "class")) {
-              case "FUNCTION" -> nature(Nodes.function(node)) != Nature.PURE;
-              case "WINDOW", "SUBQUERY" -> true;
-              default -> false;
-            });
+    return !Nodes.contains(expression, this::isImpure);
+  }
+
+  /** Whether this node itself keeps an expression from being pure. */
+  public boolean isImpure(JsonNode node) {
+    return switch (Nodes.text(node, "class")) {
+      case "FUNCTION" -> nature(Nodes.function(node)) != Nature.PURE;
+      case "WINDOW", "SUBQUERY" -> true;
+      default -> false;
+    };
   }
 
   private synchronized Map<String, Nature> load() {

@@ -38,6 +38,10 @@ record Calls(Constants constants) {
           "has_tcp_flags",
           "to_timestamp",
           "epoch",
+          "minute",
+          "hour",
+          "dayofweek",
+          "isodow",
           "date_part",
           "date_trunc",
           "time_bucket");
@@ -77,6 +81,8 @@ record Calls(Constants constants) {
       case "ceil", "ceiling" -> new Numbers(constants).round(Converter.CEILING, operand);
       case "to_timestamp" -> Times.fromSeconds(operand);
       case "epoch" -> Times.epoch(operand);
+      case "minute", "hour", "dayofweek", "isodow" ->
+          Times.part(name, operand, constants.evaluator().zone());
       default -> null;
     };
   }
@@ -120,7 +126,10 @@ record Calls(Constants constants) {
       case "nullif" -> nullIf(left, right);
       case "in_network" -> inNetwork(left, right.asText());
       case "network" -> network(left, Math.min(prefix, 32), prefix);
-      case "date_part" -> unit.equalsIgnoreCase("epoch") ? Times.epoch(right) : null;
+      case "date_part" ->
+          unit.equalsIgnoreCase("epoch")
+              ? Times.epoch(right)
+              : Times.part(unit, right, constants.evaluator().zone());
       case "date_trunc" -> Times.truncate(unit, right, constants.evaluator().zone());
       case "time_bucket" -> {
         Term width = left.literal() ? constants.cast(left, Name.INTERVAL) : left;

@@ -8,6 +8,7 @@ import io.hdstore.domain.value.Kind;
 import io.hdstore.domain.value.Range;
 import io.hdstore.domain.value.Value;
 import io.hdstore.domain.value.ValueSet;
+import java.math.BigDecimal;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +30,8 @@ record Numbers(Constants constants) {
   /** Sums, products and quotients of integers within this bound are exact as doubles. */
   private static final long EXACT = 1L << 52;
 
+  private static final int MAX_SCALE = 6;
+
   @Nullable Term apply(Operator operator, Term left, Term right) {
     if (left.isNull() || right.isNull()) {
       return null;
@@ -49,6 +52,24 @@ record Numbers(Constants constants) {
     return floats && left.name() != Name.DOUBLE && right.name() != Name.DOUBLE
         ? null
         : ofDoubles(Operator.DIVIDE, left, right);
+  }
+
+  /** A product as a double, which may also be of an integer and a whole decimal such as 8.0. */
+  @Nullable Term productAsDouble(Term left, Term right) {
+    Term integer = left.isConstant() ? right : left;
+    BigDecimal factor = (left.isConstant() ? left : right).asDecimal();
+    if (!integer.isInteger() || factor == null) {
+      return apply(Operator.MULTIPLY, left, right);
+    }
+    if (factor.stripTrailingZeros().scale() > 0 || factor.scale() > MAX_SCALE) {
+      return null;
+    }
+    // DuckDB divides the decimal's digits by a power of ten, which is exact while they are.
+    long most = EXACT / Math.powExact(10L, factor.scale());
+    var product =
+        new Expression.Arithmetic(
+            Operator.MULTIPLY, integer.expression(), Expression.of(factor.longValue()));
+    return real(new Expression.Checked(product, -most, most));
   }
 
   static @Nullable Term negate(Term operand) {

@@ -33,6 +33,21 @@ public final class Times {
   private static final Map<String, Long> UNITS =
       Map.of("second", 1L, "minute", 60L, "hour", 3600L, "day", DAY, "week", 7 * DAY);
 
+  private static final Map<String, Cycle> CYCLES =
+      Map.of(
+          "minute", new Cycle(60, 60, 0, 0),
+          "hour", new Cycle(3600, 24, 0, 0),
+          "dow", new Cycle(DAY, 7, 4, 0),
+          "dayofweek", new Cycle(DAY, 7, 4, 0),
+          "isodow", new Cycle(DAY, 7, 3, 1));
+
+  /**
+   * @param step in seconds
+   * @param atEpoch how many steps into the cycle 1970 began
+   * @param first the number of the cycle's first step
+   */
+  private record Cycle(long step, long steps, long atEpoch, long first) {}
+
   private Times() {}
 
   /** {@code to_timestamp}. */
@@ -90,13 +105,47 @@ public final class Times {
     return floor(time, width, BUCKET_ORIGIN - offset.getTotalSeconds());
   }
 
+  /** {@code date_part} for the parts that repeat with a fixed period, in a zone as above. */
+  static @Nullable Term part(String unit, Term time, ZoneId zone) {
+    Cycle cycle = CYCLES.get(Nodes.lower(unit));
+    Expression steps = cycle == null ? null : stepsOnClock(time, cycle.step(), zone);
+    if (cycle == null || steps == null) {
+      return null;
+    }
+    // Whole cycles from before the year 1 keep the remainder from being negative.
+    long earlier = Math.ceilDiv(-FIRST_SECOND, cycle.step() * cycle.steps()) * cycle.steps();
+    Expression place =
+        apply(Operator.REMAINDER, plus(steps, earlier + cycle.atEpoch()), cycle.steps());
+    return Term.of(plus(place, cycle.first()), Name.BIGINT);
+  }
+
+  /** A cast to a date, in a zone as above. */
+  static @Nullable Term date(Term time, ZoneId zone) {
+    Expression days = stepsOnClock(time, DAY, zone);
+    return days == null ? null : Term.of(days, Name.DATE);
+  }
+
+  /** Counts from 1970 on the zone's clock. */
+  private static @Nullable Expression stepsOnClock(Term time, long step, ZoneId zone) {
+    return time.name() == Name.TIMESTAMPTZ
+            && !time.isConstant()
+            && zone.normalized() instanceof ZoneOffset offset
+        ? new Expression.Checked(
+            steps(time, step, -offset.getTotalSeconds()), FIRST_SECOND / step, LAST_SECOND / step)
+        : null;
+  }
+
   private static Term floor(Term time, long width, long origin) {
+    long shift = Math.floorMod(origin, width);
+    return ofSeconds(plus(apply(Operator.MULTIPLY, steps(time, width, shift), width), shift));
+  }
+
+  /** The whole steps from an origin to the time. Both numbers are seconds. */
+  private static Expression steps(Term time, long step, long origin) {
     Expression seconds = secondsIn(time);
     long scale = seconds == null ? MICROS : 1;
-    long shift = Math.floorMod(origin, width);
     Expression source = seconds == null ? time.expression() : seconds;
-    Expression index = apply(Operator.FLOOR_DIVIDE, plus(source, -shift * scale), width * scale);
-    return ofSeconds(plus(apply(Operator.MULTIPLY, index, width), shift));
+    return apply(Operator.FLOOR_DIVIDE, plus(source, -origin * scale), step * scale);
   }
 
   private static Term ofSeconds(Expression seconds) {

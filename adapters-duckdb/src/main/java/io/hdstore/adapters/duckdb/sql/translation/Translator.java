@@ -64,6 +64,11 @@ public final class Translator {
 
   /** A term that is equal in two rows just where the expression is. It may have a mapping. */
   public @Nullable Term key(ObjectNode node) {
+    // A date is no operand, as comparing it with a time would take a conversion.
+    if (Nodes.castType(node).equals("DATE") && Selects.readsRows(node)) {
+      Term time = translate(Nodes.child(node, "child"));
+      return time == null ? null : Times.date(time, constants.evaluator().zone());
+    }
     Term term = operand(node);
     return term == null ? null : Mapped.key(term);
   }
@@ -217,7 +222,10 @@ public final class Translator {
     if ((!Calls.knows(name) && !Mapped.knows(name)) || !isPlain(node)) {
       return null;
     }
-    List<Term> arguments = operands(Nodes.arguments(node));
+    List<Term> arguments =
+        name.equals("/")
+            ? all(Nodes.arguments(node), this::partOfQuotient)
+            : operands(Nodes.arguments(node));
     if (arguments == null || arguments.stream().allMatch(Term::isConstant)) {
       return null;
     }
@@ -225,6 +233,22 @@ public final class Translator {
     return arguments.stream().allMatch(argument -> argument.mapping() == null)
         ? calls.call(name, arguments)
         : Mapped.call(name, arguments, calls);
+  }
+
+  /** In {@code bytes * 8.0 / seconds} the decimal product is only ever seen as a double. */
+  private @Nullable Term partOfQuotient(ObjectNode node) {
+    List<ObjectNode> factors = Nodes.arguments(node);
+    if (!Nodes.function(node).equals("*")
+        || !isPlain(node)
+        || factors.size() != 2
+        || factors.stream().noneMatch(it -> Nodes.literalKind(it).equals("NUMERIC"))
+        || !Selects.readsRows(node)) {
+      return operand(node);
+    }
+    List<Term> terms = translate(factors);
+    return terms == null
+        ? null
+        : new Numbers(constants).productAsDouble(terms.getFirst(), terms.getLast());
   }
 
   static boolean isPlain(ObjectNode call) {

@@ -8,9 +8,11 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
-/** A scan groups by the strings that DuckDB needs only where they repeat. */
-class StringGroupingTest {
+/** Plans that rest on a sample of a large scan. */
+class SampledPlansTest {
   private static final int EARLY_ROWS = 9000;
   private static final int LATE_ROWS = 132_000;
   private static final String LATE = " WHERE time >= 1710000000 GROUP BY 1";
@@ -21,12 +23,13 @@ class StringGroupingTest {
   /** Every URL is new, and so is every host among the early records. */
   @BeforeAll
   static void load() throws IOException {
-    StringBuilder visits = new StringBuilder("time,url,host\n");
+    StringBuilder visits = new StringBuilder("time,url,host,size\n");
     for (int i = 0; i < EARLY_ROWS; i++) {
-      visits.append("1700000000,/" + i + ",h" + i + "\n");
+      visits.append("1700000000,/" + i + ",h" + i + "," + i + "\n");
     }
     for (int i = 0; i < LATE_ROWS; i++) {
-      visits.append("1710000000,/" + i + ",h" + i % 3 + "\n");
+      visits.append(
+          "1710000000,/" + i + ",h" + i % 3 + "," + (i == 5 ? "" : i * 7919L % LATE_ROWS) + "\n");
     }
     store = new Loaded(folder);
     store.load("visits", visits.toString());
@@ -61,5 +64,22 @@ class StringGroupingTest {
     assertThat(store.rows(join.formatted("host"))).containsExactly("h," + LATE_ROWS);
     assertThat(store.plan(join.formatted("host"))).contains("Group by: host");
     assertThat(store.plan(join.formatted("url"))).doesNotContain("Group by");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "rate DESC, url LIMIT 5",
+        "2, 1 LIMIT 3 OFFSET 4",
+        "size % 5000 DESC NULLS FIRST, url LIMIT 40"
+      })
+  void theFirstRowsByAnExpressionAreAmongThoseThatReachACutoff(String order) throws Exception {
+    String sql = "SELECT url, (size % 9000) * 8.0 / 3 AS rate FROM visits ORDER BY " + order;
+
+    assertThat(store.rows(sql))
+        .isEqualTo(store.rows(sql.replace("FROM visits", "FROM visits WHERE random() >= 0")));
+    assertThat(store.plan(sql))
+        .contains("Rows returned")
+        .doesNotContain("Rows returned: " + (EARLY_ROWS + LATE_ROWS));
   }
 }
