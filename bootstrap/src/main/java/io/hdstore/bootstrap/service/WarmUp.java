@@ -8,19 +8,24 @@ import io.hdstore.application.write.Write;
 import io.hdstore.bootstrap.cluster.Casting;
 import io.hdstore.bootstrap.settings.Settings;
 import io.hdstore.domain.column.Column;
+import io.hdstore.domain.column.ColumnBuilder;
 import io.hdstore.domain.column.Rows;
 import io.hdstore.domain.error.HdException;
 import io.hdstore.domain.query.QueryLifecycle;
 import io.hdstore.domain.schema.Field;
 import io.hdstore.domain.schema.Schema;
 import io.hdstore.domain.schema.ValueType;
+import io.hdstore.domain.value.Kind;
+import io.hdstore.domain.value.Value;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.function.LongFunction;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.util.FileSystemUtils;
@@ -45,7 +50,9 @@ final class WarmUp implements AutoCloseable {
           new Field(3, "few", ValueType.UINT8, false),
           new Field(4, "kind", ValueType.UINT16, false),
           new Field(5, "many", ValueType.UINT32, false),
-          new Field(6, "n", ValueType.UINT64, false));
+          new Field(6, "n", ValueType.UINT64, false),
+          new Field(7, "word", ValueType.STRING, false),
+          new Field(8, "x", ValueType.DOUBLE, true));
 
   /** One statement of each common shape. Each takes a window, and then a number. */
   private static final List<String> STATEMENTS =
@@ -62,7 +69,9 @@ final class WarmUp implements AutoCloseable {
               + " BY 1, 2)",
           "SELECT a, b, sum(n) FROM w WHERE %s AND many > %d GROUP BY a, b ORDER BY 3 DESC LIMIT 5",
           "SELECT many, count(DISTINCT a) FROM w WHERE %s AND few = 1 AND %d > 0 GROUP BY 1 ORDER"
-              + " BY 2 DESC LIMIT 5");
+              + " BY 2 DESC LIMIT 5",
+          "SELECT word, count(*), avg(x) FROM w WHERE %s AND word LIKE '%%1%%' AND %d > 0 GROUP BY"
+              + " 1");
 
   /** Statements from this one on read every row of their window, so most rounds skip them. */
   private static final int FIRST_SCAN = 7;
@@ -128,14 +137,25 @@ final class WarmUp implements AutoCloseable {
                 skewed(random, 4).map(value -> value * 9),
                 skewed(random, 16),
                 random.doubles().mapToLong(share -> (long) (50 / (share + 1e-7))));
-        write.append(
-            Rows.of(
-                columns
-                    .map(values -> Column.Longs.of(values.limit(ROWS_A_MINUTE).toArray()))
-                    .toArray(Column[]::new)));
+        Stream<Column> numbers =
+            columns.map(values -> Column.Longs.of(values.limit(ROWS_A_MINUTE).toArray()));
+        Stream<Column> others =
+            Stream.of(
+                column(Kind.BYTES, skewed(random, 9), number -> Value.of("made-up word " + number)),
+                column(
+                    Kind.REAL,
+                    skewed(random, 16),
+                    number -> number % 4 == 0 ? null : Value.of(number / 100.0)));
+        write.append(Rows.of(Stream.concat(numbers, others).toArray(Column[]::new)));
       }
       write.commit();
     }
+  }
+
+  private static Column column(Kind kind, LongStream numbers, LongFunction<@Nullable Value> value) {
+    ColumnBuilder column = new ColumnBuilder(kind, ROWS_A_MINUTE);
+    numbers.limit(ROWS_A_MINUTE).forEach(number -> column.add(value.apply(number)));
+    return column.build();
   }
 
   /** Numbers below {@code 2^bits}, with each width about as likely as any other. */

@@ -48,10 +48,11 @@ final class PendingValues {
         growth += sketch.heapBytes();
       }
     } else {
-      int[] ends = sortByGroup(groupCount);
+      int[] ends = groupCount == 1 ? new int[] {size} : sortByGroup(groupCount);
+      long[] grouped = groupCount == 1 ? values : sorted;
       for (int group = 0; group < groupCount; group++) {
         growth -= sketches[group].heapBytes();
-        sketches[group].addAll(sorted, group == 0 ? 0 : ends[group - 1], ends[group]);
+        sketches[group].addAll(grouped, group == 0 ? 0 : ends[group - 1], ends[group]);
         growth += sketches[group].heapBytes();
       }
     }

@@ -102,8 +102,10 @@ public final class SketchFeeder {
     selector.forEachPage(
         filter,
         (page, positions, count) -> {
-          stage.keys.pack(constantWords, varying, keys, words, count);
-          int[] groupOfRow = groupsOf(words, 0, count);
+          int keyed = varying.length == 0 ? 1 : count;
+          stage.keys.pack(constantWords, varying, keys, words, keyed);
+          int[] groupOfRow = groupsOf(words, 0, keyed);
+          Arrays.fill(groupOfRow, keyed, count, groupOfRow[0]);
           if (table != null) {
             addCells(table, page, positions, groupOfRow, count);
           } else if (!pending.add(argument.evaluate(), groupOfRow, count)) {

@@ -1,11 +1,14 @@
 package io.hdstore.domain.encoding;
 
+import io.hdstore.domain.column.Hashes;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.stream.IntStream;
 
 /** A set of longs as ordered ranges, with tests that run over a page at a time. */
 public final class CodeSet {
   private static final int MAX_MAP_BITS = 22;
+  private static final int SHORT_RANGE = 4;
 
   /** The two inclusive ends of each range. */
   private final long[] ends;
@@ -15,11 +18,15 @@ public final class CodeSet {
 
   private final int shift;
 
+  /** If the map cannot decide and the ranges are short: each code's {@link #entryOf}, by hash. */
+  private final long[] hashed;
+
   private CodeSet(long[] ends) {
     this.ends = ends;
     if (size() < 2) {
-      map = new long[0];
+      map = new long[1];
       shift = 0;
+      hashed = new long[0];
       return;
     }
     long span = high(size() - 1) - low(0);
@@ -30,7 +37,17 @@ public final class CodeSet {
       stretches.set(
           (int) ((low(range) - low(0)) >>> shift), (int) ((high(range) - low(0)) >>> shift) + 1);
     }
-    map = stretches.toLongArray();
+    // The last word stays empty, and stands for all codes beyond the others.
+    map = Arrays.copyOf(stretches.toLongArray(), Math.ceilDiv(stretches.length(), Long.SIZE) + 1);
+    long members = IntStream.range(0, size()).mapToLong(it -> high(it) - low(it) + 1).sum();
+    boolean hashes =
+        shift > 0 && span > 0 && span < Long.MAX_VALUE && members <= (long) SHORT_RANGE * size();
+    hashed = new long[hashes ? 4 * Integer.highestOneBit((int) members) : 0];
+    for (int range = 0; hashes && range < size(); range++) {
+      for (long entry = entryOf(low(range)); entry - entryOf(high(range)) <= 0; entry++) {
+        hashed[slotOf(entry)] = entry;
+      }
+    }
   }
 
   public static CodeSet between(long low, long high) {
@@ -156,12 +173,29 @@ public final class CodeSet {
       return 0;
     }
     long stretch = (code - ends[0]) >>> shift;
-    long word = stretch >>> 6;
-    long marked = word < map.length ? map[(int) word] >>> stretch & 1 : 0;
+    long marked = map[(int) Math.min(stretch >>> 6, map.length - 1L)] >>> stretch & 1;
     if (shift == 0 || marked == 0) {
       return marked;
     }
+    if (hashed.length > 0) {
+      return Long.signum(hashed[slotOf(entryOf(code))]);
+    }
     int range = firstReaching(code);
     return range < size() && low(range) <= code ? 1 : 0;
+  }
+
+  /** It is above 0 for every code in the set, so 0 marks an empty slot. */
+  private long entryOf(long code) {
+    return code - ends[0] + 1;
+  }
+
+  /** The slot that holds the entry, or else an empty one. */
+  private int slotOf(long entry) {
+    int mask = hashed.length - 1;
+    int slot = (int) (Hashes.spread(entry) >>> Long.numberOfLeadingZeros(mask));
+    while (hashed[slot] != entry && hashed[slot] != 0) {
+      slot = (slot + 1) & mask;
+    }
+    return slot;
   }
 }

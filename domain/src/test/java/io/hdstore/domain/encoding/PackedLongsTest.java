@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Random;
+import java.util.TreeSet;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
@@ -61,6 +63,28 @@ class PackedLongsTest {
 
       assertThat(Arrays.copyOf(positions, count)).isEqualTo(expected);
       assertThat(read).isEqualTo(Arrays.stream(offered).mapToLong(row -> values[row]).toArray());
+    }
+  }
+
+  @Test
+  void aLongListOfCodesHoldsThoseAndNotTheirNeighbours() {
+    Random random = new Random(4);
+    for (int bits = 8; bits <= Long.SIZE; bits++) {
+      TreeSet<Long> listed = new TreeSet<>();
+      while (listed.size() < 100) {
+        long code = random.nextLong() >> (Long.SIZE - bits);
+        listed.addAll(List.of(code, code + random.nextInt(3)));
+      }
+      CodeSet.Builder set = new CodeSet.Builder();
+      listed.forEach(code -> set.add(code, code));
+      long[] codes =
+          listed.stream().flatMapToLong(code -> LongStream.of(code - 1, code, code + 1)).toArray();
+      long[] found = new long[codes.length];
+
+      set.build().test(codes, found, codes.length);
+
+      assertThat(found)
+          .isEqualTo(Arrays.stream(codes).map(code -> listed.contains(code) ? 1 : 0).toArray());
     }
   }
 
