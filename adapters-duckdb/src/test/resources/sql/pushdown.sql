@@ -253,6 +253,26 @@ SELECT count(*) FROM (SELECT *, rank() OVER (ORDER BY id DESC) AS proto FROM flo
 --- Rows returned: 2400
 SELECT proto, arg_max(src, id), max_by(tag, id), max(id) FROM flows GROUP BY proto;
 
+-- GROUP BY ALL also groups by what HAVING names
+SELECT proto, arg_max(src, id) FROM flows GROUP BY ALL HAVING id < 10;
+
+-- a repeated column may take the window's name
+SELECT count(*) FROM (SELECT proto, proto, row_number() OVER (ORDER BY id) AS proto_1 FROM flows) WHERE proto_1 = 1;
+
+-- so may a column of an outer query
+SELECT (SELECT count(*) FROM (SELECT o.n, row_number() OVER (ORDER BY id) AS n FROM flows) WHERE n = 1) FROM (SELECT 1 AS n) o;
+
+-- a decimal beside a float is no double
+SELECT max(port * 8.0 / 3::FLOAT), max(3::FLOAT / (packets * 8.0)) FROM flows;
+
+-- a decimal beyond 64 bits is no long
+SELECT max(proto * 18446744073709551616.0 / 3) FROM flows;
+
+-- a limit of no rows reads none
+--+ Rows scanned: 0
+--- Rows scanned: 2400
+SELECT arg_max(src, id), mode(port) FROM flows LIMIT 0;
+
 -- another aggregate needs every row
 SELECT proto, arg_max(src, id), min(id) FROM flows GROUP BY proto;
 

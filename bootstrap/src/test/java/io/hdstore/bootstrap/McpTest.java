@@ -21,6 +21,7 @@ import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -130,6 +131,18 @@ class McpTest {
                     + " count(*) FILTER (proto = 'tcp'), count(*) FILTER (proto <> 'tcp')"
                     + FLOWS
                     + "GROUP BY 1 ORDER BY 1"));
+  }
+
+  @Test
+  void theFirstRowIsTheFirstInTheDefaultWindow(@TempDir Path folder) throws Exception {
+    long now = Instant.now().getEpochSecond();
+    String notes =
+        "time,note\n%d,old\n%d,recent\n%d,latest\n".formatted(now - 90_000, now - 600, now - 300);
+    Path file = Files.writeString(folder.resolve("notes.csv"), notes);
+    assertThat(Outcome.of("load", "notes", file, "--url", product.api().url()).status()).isZero();
+
+    assertThat(rows("query", sql("SELECT arg_min(time, time) - %d FROM notes".formatted(now))))
+        .containsExactly(List.of("-600"));
   }
 
   @Test

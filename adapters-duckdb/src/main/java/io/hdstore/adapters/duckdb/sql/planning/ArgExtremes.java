@@ -69,6 +69,10 @@ final class ArgExtremes {
   private static @Nullable List<Term> keys(Clauses select) {
     List<Term> keys = new ArrayList<>();
     boolean byAll = Selects.groupsByAll(select.node());
+    if (byAll && select.node().has("having")) {
+      // DuckDB would also group by the columns that stand there.
+      return null;
+    }
     for (ObjectNode written :
         byAll ? select.items() : Nodes.list(select.node(), "group_expressions")) {
       if (isCall(written)) {

@@ -5,6 +5,7 @@ import io.hdstore.adapters.duckdb.sql.syntax.Nodes;
 import io.hdstore.adapters.duckdb.sql.syntax.Selects;
 import io.hdstore.adapters.duckdb.sql.translation.Term;
 import io.hdstore.domain.value.Kind;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Predicate;
@@ -69,8 +70,7 @@ record Clauses(ObjectNode node, Source source) {
     boolean isSure =
         name.isEmpty()
             ? items.stream().noneMatch(Selects::expands)
-            : source.named(name) == null
-                && items.stream().filter(it -> Nodes.sameName(Nodes.alias(it), name)).count() == 1;
+            : source.named(name) == null && hasDistinctNames();
     return item >= 0 && isSure ? items.get(item) : null;
   }
 
@@ -78,6 +78,19 @@ record Clauses(ObjectNode node, Source source) {
   static boolean isNumber(Term term) {
     Kind kind = term.expression().kind();
     return term.mapping() == null && (kind == Kind.WHOLE || kind == Kind.REAL);
+  }
+
+  /** DuckDB renames a column whose name repeats, and so may take another column's name. */
+  private boolean hasDistinctNames() {
+    List<String> names = new ArrayList<>();
+    for (ObjectNode item : items()) {
+      if (Selects.isPlainStar(item, source.label())) {
+        source.dataset().shownFields().forEach(field -> names.add(field.name()));
+      } else {
+        names.add(Nodes.shownName(item));
+      }
+    }
+    return names.stream().map(Nodes::lower).distinct().count() == names.size();
   }
 
   private boolean isHidden(JsonNode part) {

@@ -9,7 +9,9 @@ final class Contenders {
 
   /** The filter, with a condition that only those rows fail if one can be found. */
   static Filter narrow(ObjectNode select, Source source, Filter filter) {
-    if (!filter.residual().isEmpty() || !source.planning().maySample()) {
+    if (!filter.residual().isEmpty()
+        || !source.planning().maySample()
+        || Finish.rowsWanted(select, source) == 0) {
       return filter;
     }
     Clauses clauses = new Clauses(select, source);

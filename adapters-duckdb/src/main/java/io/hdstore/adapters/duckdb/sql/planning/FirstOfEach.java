@@ -10,8 +10,10 @@ import io.hdstore.domain.query.Scan;
 import io.hdstore.domain.schema.Field;
 import io.hdstore.domain.value.Value;
 import io.hdstore.domain.value.ValueSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -55,17 +57,15 @@ record FirstOfEach(List<Term> keys, List<Measure> ends) {
 
   /** What a needed row must pass, or null if finding out might not pay. */
   @Nullable Expression condition(Source source, Filter filter) {
-    List<Expression> expressions = keys.stream().map(Term::expression).toList();
-    if (expressions.stream()
-        .anyMatch(
-            key ->
-                key instanceof Expression.FieldValue(Field field)
-                    && source.isVaried(field, filter))) {
+    if (keys.stream().anyMatch(key -> mayBeVaried(key.expression(), source, filter))) {
       return null;
     }
+    // Without a key, a guard would let it see past the window that the rows' own scan gets.
+    List<Expression> expressions =
+        keys.isEmpty() ? List.of(Expression.TRUE) : keys.stream().map(Term::expression).toList();
     var groups = new Scan.Aggregation(expressions, ends);
     Scan scan = new Scan(source.dataset(), filter.expression(), groups, List.of(), MAX_KEYS + 1);
-    List<@Nullable Value> found = source.readAhead(scan, keys.size());
+    List<@Nullable Value> found = source.readAhead(scan, expressions.size());
     if (found == null || found.size() > MAX_KEYS * ends.size()) {
       return null;
     }
@@ -73,5 +73,15 @@ record FirstOfEach(List<Term> keys, List<Measure> ends) {
     ValueSet values = ValueSet.ofValues(found.stream().filter(Objects::nonNull).toList());
     return new Expression.Or(
         List.of(new Expression.Within(argument, values), new Expression.IsNull(argument)));
+  }
+
+  /** What is computed from the time is mostly a bucket of it. */
+  private static boolean mayBeVaried(Expression key, Source source, Filter filter) {
+    Set<Field> read = new HashSet<>();
+    Expression.collectFields(key, read);
+    if (!(key instanceof Expression.FieldValue)) {
+      read.remove(source.dataset().timeField());
+    }
+    return read.stream().anyMatch(field -> source.isVaried(field, filter));
   }
 }

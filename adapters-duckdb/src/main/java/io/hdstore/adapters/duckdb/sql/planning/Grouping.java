@@ -19,7 +19,6 @@ import io.hdstore.domain.value.Kind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -105,8 +104,7 @@ final class Grouping {
     merging =
         mustMerge
             || !residual.isEmpty()
-            || Stream.of("select_list", "having", "qualify", "modifiers")
-                .anyMatch(clause -> Nodes.contains(select.path(clause), this::needsValues))
+            || new Clauses(select, source).parts().anyMatch(this::needsValues)
             || select.path("group_sets").size() > 1
             || select.path("group_sets").path(0).size() < select.path("group_expressions").size();
     for (ObjectNode key : keys) {

@@ -82,7 +82,8 @@ final class TableSelect {
         return feeds.adopt(select, draft, source, feed);
       }
     }
-    Scan scan = Scan.of(source.dataset(), condition, draft.output());
+    Scan whole = Scan.of(source.dataset(), condition, draft.output());
+    Scan scan = Finish.rowsWanted(select, source) == 0 ? whole.first(0) : whole;
     return feeds.adopt(select, draft, source, tryFeed(scan, draft, remainder(draft, filter)));
   }
 

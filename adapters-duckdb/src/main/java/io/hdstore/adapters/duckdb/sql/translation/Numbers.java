@@ -61,7 +61,9 @@ record Numbers(Constants constants) {
     if (!integer.isInteger() || factor == null) {
       return apply(Operator.MULTIPLY, left, right);
     }
-    if (factor.stripTrailingZeros().scale() > 0 || factor.scale() > MAX_SCALE) {
+    if (factor.stripTrailingZeros().scale() > 0
+        || factor.scale() > MAX_SCALE
+        || factor.toBigInteger().bitLength() >= Long.SIZE) {
       return null;
     }
     // DuckDB divides the decimal's digits by a power of ten, which is exact while they are.

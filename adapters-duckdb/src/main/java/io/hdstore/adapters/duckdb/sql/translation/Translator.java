@@ -223,9 +223,7 @@ public final class Translator {
       return null;
     }
     List<Term> arguments =
-        name.equals("/")
-            ? all(Nodes.arguments(node), this::partOfQuotient)
-            : operands(Nodes.arguments(node));
+        name.equals("/") ? partsOfQuotient(Nodes.arguments(node)) : operands(Nodes.arguments(node));
     if (arguments == null || arguments.stream().allMatch(Term::isConstant)) {
       return null;
     }
@@ -235,20 +233,30 @@ public final class Translator {
         : Mapped.call(name, arguments, calls);
   }
 
-  /** In {@code bytes * 8.0 / seconds} the decimal product is only ever seen as a double. */
-  private @Nullable Term partOfQuotient(ObjectNode node) {
-    List<ObjectNode> factors = Nodes.arguments(node);
-    if (!Nodes.function(node).equals("*")
-        || !isPlain(node)
-        || factors.size() != 2
-        || factors.stream().noneMatch(it -> Nodes.literalKind(it).equals("NUMERIC"))
-        || !Selects.readsRows(node)) {
-      return operand(node);
-    }
-    List<Term> terms = translate(factors);
-    return terms == null
+  /** In {@code bytes * 8.0 / seconds} the product is seen as a double, unless it meets a float. */
+  private @Nullable List<Term> partsOfQuotient(List<ObjectNode> nodes) {
+    List<Term> parts = all(nodes, node -> isDecimalProduct(node) ? product(node) : operand(node));
+    return parts != null
+            && parts.stream().anyMatch(part -> part.name() == Name.REAL)
+            && nodes.stream().anyMatch(Translator::isDecimalProduct)
         ? null
-        : new Numbers(constants).productAsDouble(terms.getFirst(), terms.getLast());
+        : parts;
+  }
+
+  private static boolean isDecimalProduct(ObjectNode node) {
+    List<ObjectNode> factors = Nodes.arguments(node);
+    return Nodes.function(node).equals("*")
+        && isPlain(node)
+        && factors.size() == 2
+        && factors.stream().anyMatch(it -> Nodes.literalKind(it).equals("NUMERIC"))
+        && Selects.readsRows(node);
+  }
+
+  private @Nullable Term product(ObjectNode node) {
+    List<Term> factors = translate(Nodes.arguments(node));
+    return factors == null
+        ? null
+        : new Numbers(constants).productAsDouble(factors.getFirst(), factors.getLast());
   }
 
   static boolean isPlain(ObjectNode call) {
