@@ -117,9 +117,7 @@ public final class CodeSet {
   /** Writes 1 for each code in the set, and 0 for each other. The arrays may be the same. */
   public void test(long[] codes, long[] out, int count) {
     if (size() != 1) {
-      for (int i = 0; i < count; i++) {
-        out[i] = member(codes[i]);
-      }
+      testEach(codes, out, count);
       return;
     }
     // A range that holds more than half of all longs is tested by way of its complement.
@@ -168,15 +166,47 @@ public final class CodeSet {
     return ((span - distance) | distance) >>> 63;
   }
 
-  private long member(long code) {
+  /** The map's marks are gathered first, as a branch on each would often be guessed wrong. */
+  private void testEach(long[] codes, long[] out, int count) {
     if (ends.length == 0) {
-      return 0;
+      Arrays.fill(out, 0, count, 0);
+    } else if (shift == 0) {
+      for (int i = 0; i < count; i++) {
+        out[i] = marked(codes[i]);
+      }
+    } else {
+      for (int from = 0; from < count; from += Long.SIZE) {
+        testUpTo64(codes, out, from, Math.min(count, from + Long.SIZE));
+      }
     }
+  }
+
+  private void testUpTo64(long[] codes, long[] out, int from, int to) {
+    long marks = 0;
+    for (int i = from; i < to; i++) {
+      marks |= marked(codes[i]) << i;
+    }
+    long members = 0;
+    for (; marks != 0; marks &= marks - 1) {
+      int bit = Long.numberOfTrailingZeros(marks);
+      members |= search(codes[from + bit]) << bit;
+    }
+    for (int i = from; i < to; i++) {
+      out[i] = members >>> i & 1;
+    }
+  }
+
+  private long member(long code) {
+    long marked = marked(code);
+    return shift == 0 || marked == 0 ? marked : search(code);
+  }
+
+  private long marked(long code) {
     long stretch = (code - ends[0]) >>> shift;
-    long marked = map[(int) Math.min(stretch >>> 6, map.length - 1L)] >>> stretch & 1;
-    if (shift == 0 || marked == 0) {
-      return marked;
-    }
+    return map[(int) Math.min(stretch >>> 6, map.length - 1L)] >>> stretch & 1;
+  }
+
+  private long search(long code) {
     if (hashed.length > 0) {
       return Long.signum(hashed[slotOf(entryOf(code))]);
     }
