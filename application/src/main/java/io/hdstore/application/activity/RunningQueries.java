@@ -53,6 +53,11 @@ public final class RunningQueries {
     return lastId.get();
   }
 
+  /** A statement runs until its last row has been read. */
+  public boolean anyRuns() {
+    return !running.isEmpty();
+  }
+
   /** The oldest comes first. */
   public List<RunningQuery> list(Identity viewer) {
     List<Entry> visible =

@@ -166,7 +166,7 @@ final class WarmUp implements AutoCloseable {
   /** Waits until the served store has had nothing to do for a while. False means closed. */
   private boolean awaitQuiet() {
     try {
-      while (served.isBusy() || tasksSeen != activity()) {
+      while (served.isBusy() || statements.anyRuns() || tasksSeen != activity()) {
         tasksSeen = activity();
         if (closing.await(QUIET_MILLIS, TimeUnit.MILLISECONDS)) {
           return false;
