@@ -42,6 +42,9 @@ final class WarmUp implements AutoCloseable {
   private static final long QUIET_MILLIS = 300;
   private static final long START = 1_500_000_000;
 
+  /** After this many, the code suits the real data, and made-up records would only disturb it. */
+  private static final int ENOUGH_REAL_STATEMENTS = 1000;
+
   private static final List<Field> FIELDS =
       List.of(
           new Field(0, "t", ValueType.TIMESTAMP, false),
@@ -163,7 +166,7 @@ final class WarmUp implements AutoCloseable {
     return random.longs().map(value -> value >>> (63 - random.nextInt(bits)));
   }
 
-  /** Waits until the served store has had nothing to do for a while. False means closed. */
+  /** Waits until the served store has had nothing to do for a while. False ends the warm-up. */
   private boolean awaitQuiet() {
     try {
       while (served.isBusy() || statements.anyRuns() || tasksSeen != activity()) {
@@ -172,7 +175,7 @@ final class WarmUp implements AutoCloseable {
           return false;
         }
       }
-      return closing.getCount() > 0;
+      return closing.getCount() > 0 && statements.statementsBegun() < ENOUGH_REAL_STATEMENTS;
     } catch (InterruptedException e) {
       return false;
     }
