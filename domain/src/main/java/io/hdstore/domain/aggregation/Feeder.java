@@ -41,6 +41,9 @@ public final class Feeder {
   private final long[][] columns;
   private final long[][] withoutNulls;
 
+  /** What to take from the block or the summary that the cursor is in. */
+  private record Reading(Filter filter, long[] constantWords, int[] varyingKeys, Node[] inputs) {}
+
   /**
    * @param sieve takes the rows until it is filled, and from then on lets only some through
    */
@@ -82,40 +85,31 @@ public final class Feeder {
     }
     long[] constantWords = new long[stage.shape.keyWords()];
     int[] varying = stage.keys.packConstants(block.header(), constantWords);
-    Node[] chosen = inputs;
+    Reading reading = new Reading(filter, constantWords, varying, inputs);
+    IntConsumer toGroups = count -> grouping.add(worker, columns, 0, count);
     if (sieve != null && sieve.isFilled()) {
-      selector.forEachPage(
-          filter,
-          (page, positions, count) -> {
-            stage.keys.pack(constantWords, varying, roughKeys, columns, count);
-            if (count == Page.rowsIn(page, cursor.rows())) {
-              Page.selectAll(positions, count);
-            }
-            int kept = sieve.keep(worker, columns, positions, count);
-            if (kept > 0) {
-              cursor.select(page, positions, kept);
-              grouping.add(worker, columns, 0, fill(constantWords, varying, keys, chosen, kept));
-            }
-          });
+      readHeavy(reading, sieve, worker, toGroups);
       return;
     }
-    IntConsumer sink =
-        sieve == null
-            ? count -> grouping.add(worker, columns, 0, count)
-            : count -> sieve.add(worker, columns, count);
-    BlockGroups early =
+    read(
+        reading,
         summary == null && varying.length > 0
             ? new BlockGroups(
                 stage, cursor, evaluator, block.header(), varying, grouping.hashesKeys())
-            : null;
+            : null,
+        sieve == null ? toGroups : count -> sieve.add(worker, columns, count));
+  }
+
+  /** Tells the sink how many rows the columns hold, each time it has filled them. */
+  private void read(Reading reading, @Nullable BlockGroups early, IntConsumer sink) {
     selector.forEachPage(
-        filter,
+        reading.filter(),
         (page, _, count) -> {
           if (early != null && early.takes(page, count)) {
-            fillStates(chosen, count, count);
+            fillStates(reading.inputs(), count, count);
             early.add(columns, count);
           } else {
-            sink.accept(fill(constantWords, varying, roughKeys, chosen, count));
+            sink.accept(fill(reading, roughKeys, count));
           }
         });
     if (early != null && early.hasRows()) {
@@ -123,10 +117,27 @@ public final class Feeder {
       early.forEachPage(
           columns,
           count -> {
-            stage.keys.pack(constantWords, varying, keyNodes, columns, count);
+            fillKeys(reading, keyNodes, count);
             sink.accept(count);
           });
     }
+  }
+
+  /** The same for only the rows that the sieve lets through. */
+  private void readHeavy(Reading reading, Sieve filled, int worker, IntConsumer sink) {
+    selector.forEachPage(
+        reading.filter(),
+        (page, positions, count) -> {
+          fillKeys(reading, roughKeys, count);
+          if (count == Page.rowsIn(page, cursor.rows())) {
+            Page.selectAll(positions, count);
+          }
+          int kept = filled.keep(worker, columns, positions, count);
+          if (kept > 0) {
+            cursor.select(page, positions, kept);
+            sink.accept(fill(reading, keys, kept));
+          }
+        });
   }
 
   /** What {@link #feed} will read of the candidate's data. */
@@ -174,12 +185,15 @@ public final class Feeder {
   }
 
   /** Fills the columns, and returns their rows: only one, if all the rows are in one group. */
-  private int fill(
-      long[] constantWords, int[] varyingKeys, Node[] keyNodes, Node[] inputs, int count) {
-    int rows = varyingKeys.length == 0 ? 1 : count;
-    stage.keys.pack(constantWords, varyingKeys, keyNodes, columns, rows);
-    fillStates(inputs, count, rows);
+  private int fill(Reading reading, Node[] keyNodes, int count) {
+    int rows = reading.varyingKeys().length == 0 ? 1 : count;
+    fillKeys(reading, keyNodes, rows);
+    fillStates(reading.inputs(), count, rows);
     return rows;
+  }
+
+  private void fillKeys(Reading reading, Node[] keyNodes, int count) {
+    stage.keys.pack(reading.constantWords(), reading.varyingKeys(), keyNodes, columns, count);
   }
 
   private void fillStates(Node[] inputs, int count, int rows) {
