@@ -52,6 +52,7 @@ class ArrowGuardTest extends FlightFixture {
             List.of(message(new Schema(Collections.nCopies(65_537, NUMBER)))),
                 "a schema of more than 65536 fields",
             List.of(schema, batchOf((16 << 20) + 1)), "a batch of more than 16777216 rows",
+            List.of(schema, batchOf(-1)), "a damaged Arrow message",
             List.of(schema, schema), "a second schema",
             List.of(schema, header(ByteString.copyFromUtf8("nonsense"))), "a damaged Arrow message",
             List.of(smuggled), "a damaged Flight message");

@@ -8,6 +8,7 @@ import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.apache.arrow.flatbuf.DictionaryBatch;
 import org.apache.arrow.flatbuf.Footer;
 import org.apache.arrow.flatbuf.Message;
@@ -46,7 +47,7 @@ public final class ArrowGuard {
         () -> {
           Message message = Message.getRootAsMessage(header.order(ByteOrder.LITTLE_ENDIAN));
           check(message);
-          if (rowsOf(message) > MAX_BATCH_ROWS) {
+          if (batchOf(message) instanceof RecordBatch batch && batch.length() > MAX_BATCH_ROWS) {
             throw malformed.apply("has a batch of more than " + MAX_BATCH_ROWS + " rows");
           }
           return message;
@@ -100,7 +101,8 @@ public final class ArrowGuard {
         || message.version() > MetadataVersion.V5
         || type < MessageHeader.Schema
         || type > MessageHeader.RecordBatch
-        || message.bodyLength() < 0) {
+        || message.bodyLength() < 0
+        || (batchOf(message) instanceof RecordBatch batch && hasNegativeCounts(batch))) {
       throw malformed.apply(DAMAGED);
     }
     if (type == MessageHeader.Schema) {
@@ -124,16 +126,22 @@ public final class ArrowGuard {
     }
   }
 
-  private static long rowsOf(Message message) {
-    Object batch =
-        switch (message.headerType()) {
-          case MessageHeader.RecordBatch -> message.header(new RecordBatch());
-          case MessageHeader.DictionaryBatch ->
-              message.header(new DictionaryBatch()) instanceof DictionaryBatch words
-                  ? words.data()
-                  : null;
-          default -> null;
-        };
-    return batch instanceof RecordBatch rows ? rows.length() : 0;
+  private static @Nullable Object batchOf(Message message) {
+    return switch (message.headerType()) {
+      case MessageHeader.RecordBatch -> message.header(new RecordBatch());
+      case MessageHeader.DictionaryBatch ->
+          message.header(new DictionaryBatch()) instanceof DictionaryBatch words
+              ? words.data()
+              : null;
+      default -> null;
+    };
+  }
+
+  /** Arrow only asserts that there are none. */
+  private static boolean hasNegativeCounts(RecordBatch batch) {
+    return batch.length() < 0
+        || IntStream.range(0, batch.nodesLength())
+            .mapToObj(batch::nodes)
+            .anyMatch(node -> node.length() < 0 || node.nullCount() < 0);
   }
 }
