@@ -28,7 +28,8 @@ final class FirstRank {
   /** Tells a subquery, or a CTE with no other reader, that this SELECT's WHERE makes the test. */
   static void tellInner(ObjectNode select, Scope scope, Planning planning) {
     ObjectNode table = Nodes.child(select, "from_table");
-    Scope.Definition inner = scope.definition(table);
+    List<ObjectNode> ranks = tested(select.get("where_clause"));
+    Scope.Definition inner = ranks.isEmpty() ? null : scope.definition(table);
     if (inner == null
         || !Selects.onlyFilters(inner.query())
         || (Tables.isNamed(table) && planning.isShared(Tables.name(table)))) {
@@ -38,7 +39,7 @@ final class FirstRank {
     if (source == null) {
       return;
     }
-    for (ObjectNode rank : tested(select.get("where_clause"))) {
+    for (ObjectNode rank : ranks) {
       String name = Nodes.nameUnder(rank, Tables.labelOrDefault(table));
       ObjectNode item = new Clauses(inner.query(), source).itemNamedBy(Build.column(name));
       if (item != null && Nodes.is(item, "WINDOW")) {

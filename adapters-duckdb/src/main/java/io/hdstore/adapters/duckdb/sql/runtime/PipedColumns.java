@@ -76,7 +76,7 @@ final class PipedColumns {
     int size = column.size();
     int[] starts = column.starts();
     int[] ends = column.ends();
-    long used = Columns.bytes(column) - 8L * size;
+    long used = Columns.length(column, 0, size);
     if (used >= column.data().length) {
       out.writeInt(column.data().length);
       out.write(column.data());
